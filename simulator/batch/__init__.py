@@ -1,0 +1,1 @@
+"""Many games: ranges of deals in, integer tallies out."""

@@ -1,0 +1,34 @@
+"""The errors that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class DurakError(Exception):
+    """A failure whose message is complete without a traceback."""
+
+
+class InputError(DurakError, ValueError):
+    """Input that was refused before any game was played."""
+
+
+class StrategyError(DurakError):
+    """A strategy made an illegal move or raised an exception."""
+
+
+def quoted(value: object) -> str:
+    """A user's value, made short and safe to print."""
+    if isinstance(value, int) and value.bit_length() > 200:
+        return "a huge number"
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:76]}...{text[-1]}"
+
+
+def unknown(kind: str, word: object, known: Iterable[str], advice: str = "") -> InputError:
+    """The refusal of a word that is not among the known ones, with the nearest of them."""
+    choices = list(known)
+    nearest = get_close_matches(str(word)[:80].lower(), choices, n=1)
+    guess = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return InputError(
+        f"Unknown {kind} {quoted(word)}.{guess} Choose from: {', '.join(choices)}{advice}."
+    )

@@ -1,0 +1,85 @@
+"""Sets of cards, and the operations on them that need no game.
+
+A set is an integer with four bits to a rank, from the twos upwards, and within a rank one bit for
+each of clubs, diamonds, hearts and spades. A single card is a set of one. So `a | b` joins two
+sets, `a & b` is what they share, `a & ~b` is `a` without `b`, and an empty set is false.
+"""
+
+from typing import TypeAlias
+
+from simulator.native.compiling import inlined
+from simulator.native.primitives import bit_length, lowest_index, wrapping_product
+from simulator.native.primitives import count as count
+from simulator.native.primitives import each as each
+
+Cards: TypeAlias = int
+
+JACK, QUEEN, KING, ACE = 11, 12, 13, 14
+FULL_DECK_SIZE = 52
+
+NOTHING: Cards = 0
+ALL_CARDS: Cards = (1 << FULL_DECK_SIZE) - 1
+CLUBS: Cards = ALL_CARDS // 15
+
+
+@inlined
+def deck_of(size: int) -> Cards:
+    """The highest `size` cards."""
+    return ALL_CARDS ^ (ALL_CARDS >> size)
+
+
+@inlined
+def lowest(cards: Cards) -> Cards:
+    """The card of lowest rank, trump or not, or nothing."""
+    return cards & -cards
+
+
+@inlined
+def highest(cards: Cards) -> Cards:
+    """The card of highest rank, trump or not, or nothing."""
+    return (1 << bit_length(cards)) >> 1
+
+
+@inlined
+def rank(card: Cards) -> int:
+    """A card's rank, from 2 to `ACE` (14)."""
+    return (lowest_index(card) >> 2) + 2
+
+
+@inlined
+def same_suit(card: Cards) -> Cards:
+    """Every card of a card's suit."""
+    return CLUBS << (lowest_index(card) & 3)
+
+
+@inlined
+def same_rank(cards: Cards) -> Cards:
+    """Every card that shares a rank with one of these."""
+    folded = cards | cards >> 2
+    return ((folded | folded >> 1) & CLUBS) * 15
+
+
+@inlined
+def at_least(low: int) -> Cards:
+    """Every card of this rank or a higher one."""
+    return ALL_CARDS & -(1 << 4 * (min(max(low, 2), ACE + 1) - 2))
+
+
+@inlined
+def above(card: Cards) -> Cards:
+    """The higher cards of a card's suit, and spare bits past the aces: intersect it with a set."""
+    return wrapping_product(card, CLUBS << 4)
+
+
+@inlined
+def rank_counts(cards: Cards) -> int:
+    """In each rank's four bits, the number of cards of that rank."""
+    halves = cards - (cards >> 1 & CLUBS * 5)
+    return (halves & CLUBS * 3) + (halves >> 2 & CLUBS * 3)
+
+
+@inlined
+def paired(cards: Cards) -> Cards:
+    """Those of the cards that have a twin in rank among them."""
+    two_or_more = (rank_counts(cards) + CLUBS * 2) >> 2 & CLUBS
+    return cards & two_or_more * 15

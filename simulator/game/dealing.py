@@ -1,0 +1,81 @@
+"""Shuffling, and the start of a game."""
+
+import numpy as np
+
+from simulator.game.cards import FULL_DECK_SIZE, NOTHING, lowest, same_suit
+from simulator.game.chance import SHUFFLE, deal_key, derive
+from simulator.game.state import (
+    LOWEST_TRUMP,
+    MEMORY_SIZE,
+    RIGHT_OF_DEALER,
+    SEAT_SLOTS,
+    UNFINISHED,
+    Game,
+)
+from simulator.game.steps import begin_bout
+from simulator.native.compiling import inlined
+from simulator.native.primitives import high_product, wrapping_product
+
+
+@inlined
+def shuffle(game: Game, seed: int, deal: int) -> None:
+    """Stack the whole deck as the stock, by Fisher and Yates. Only the deck's size matters."""
+    game.deal = deal
+    game.deal_key = deal_key(seed, deal)
+    stream = derive(game.deal_key, SHUFFLE)
+    size, stock = game.setup.deck_size, game.stock
+    for place in range(1, FULL_DECK_SIZE + 1):
+        stock[place] = 1 << (FULL_DECK_SIZE - place)
+    stacked = NOTHING
+    for group in range(size >> 2):
+        bits = derive(stream, group)  # Enough for four cards, with a bias under one in 10^12.
+        for step in range(4):
+            done = 4 * group + step
+            place = np.uint64(done + 1)
+            chosen = np.uint64(done + 1 + high_product(bits, size - done))
+            bits = wrapping_product(bits, size - done)
+            stacked |= stock[chosen]
+            stock[chosen] = stock[place]
+            stock[place] = stacked
+
+
+@inlined
+def deal_hands(game: Game) -> None:
+    """Start a game on the stock as it was shuffled, which play leaves in place for the next."""
+    setup = game.setup
+    game.stock_size = setup.deck_size
+    for seat in range(1, setup.players + 1):
+        top = game.stock[game.stock_size]
+        game.stock_size -= setup.hand_size
+        game.hands[seat] = top ^ game.stock[game.stock_size]
+    game.shown = game.stock[1]
+    game.trumps = same_suit(game.shown)
+    game.discards = NOTHING
+    game.still_in = (2 << setup.players) - 2
+    clear_history(game)
+    begin_bout(game, _first_attacker(game))
+
+
+@inlined
+def clear_history(game: Game) -> None:
+    """Leave nothing of the game before."""
+    game.end = UNFINISHED
+    game.bouts = game.idle_bouts = 0
+    for seat in range(SEAT_SLOTS):
+        game.half_places[seat] = 0
+        game.random_numbers_used[seat] = 0
+        for slot in range(MEMORY_SIZE):
+            game.memory[seat, slot] = 0
+
+
+@inlined
+def _first_attacker(game: Game) -> int:
+    setup = game.setup
+    if setup.first_lead == RIGHT_OF_DEALER:
+        return setup.players - 1
+    if setup.first_lead == LOWEST_TRUMP:
+        dealt = game.stock[setup.deck_size] ^ game.stock[game.stock_size]
+        for seat in range(1, setup.players + 1):
+            if game.hands[seat] & lowest(dealt & game.trumps):
+                return seat
+    return 1

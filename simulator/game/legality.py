@@ -1,0 +1,48 @@
+"""Which moves the rules allow. Every move is checked, so these tests have no loops over cards."""
+
+from simulator.game.cards import CLUBS, Cards, count
+from simulator.game.shapes import shape_of
+from simulator.game.state import Game
+from simulator.native.compiling import inlined
+from simulator.native.primitives import either, wrapping_product
+
+_EIGHTS = CLUBS * 8
+
+
+@inlined
+def has_legal_shape(game: Game, cards: Cards) -> bool:
+    return game.setup.leads >> shape_of(cards) & 1 != 0
+
+
+@inlined
+def is_legal_lead(game: Game, cards: Cards) -> bool:
+    held = cards & ~game.hands[game.attacker] == 0
+    fits = count(cards) <= count(game.hands[game.defender])
+    return bool(held & fits & has_legal_shape(game, cards))
+
+
+@inlined
+def beats_one_for_one(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
+    """Whether the cards can be paired off so that each cover beats its partner.
+
+    Going up a suit, the covers so far must never outnumber the beaten cards below them. Plain
+    cards that no cover of their suit takes count as lying below every trump. A product with
+    `CLUBS` gives that running balance for all ranks at once, four bits each, and a bias of eight
+    keeps the top bit set wherever the balance is not negative.
+    """
+    ruffed = count(cover & trumps) - count(beaten & trumps)
+    balanced = _EIGHTS
+    for suit in range(4):
+        steps = ((beaten >> suit & CLUBS) << 4) - (cover >> suit & CLUBS)
+        start = either(trumps >> suit & 1, ruffed, 0)
+        balanced &= wrapping_product(steps + start + 8, CLUBS)
+    return (balanced == _EIGHTS) & (count(cover) == count(beaten))
+
+
+@inlined
+def is_legal_defence(game: Game, cards: Cards) -> bool:
+    """A defence is the set that leaves the game: the beaten cards and their covers."""
+    beaten, cover = cards & game.lead, cards & ~game.lead
+    held = cover & ~game.hands[game.defender] == 0
+    enough = (beaten == game.lead) | (beaten == 0) | (game.setup.partial_defence != 0)
+    return bool(held & enough & beats_one_for_one(cover, beaten, game.trumps))

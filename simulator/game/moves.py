@@ -1,0 +1,122 @@
+"""The words in which strategies find and weigh their moves."""
+
+from simulator.game.cards import (
+    ACE,
+    NOTHING,
+    Cards,
+    above,
+    count,
+    each,
+    lowest,
+    paired,
+    rank,
+    same_rank,
+)
+from simulator.game.legality import is_legal_lead
+from simulator.game.shapes import shape_of
+from simulator.game.view import View, game_behind
+from simulator.native.compiling import compilable, inlined
+from simulator.native.primitives import either
+
+TAKE: Cards = NOTHING
+"""The defence that beats nothing."""
+
+
+@inlined
+def cheapest(view: View, cards: Cards) -> Cards:
+    """The first of the cards in cost order (plain before trumps, then by rank), or nothing."""
+    plain = cards & ~view.trumps
+    return lowest(either(plain, plain, cards))
+
+
+@inlined
+def cheapest_pair(view: View, cards: Cards) -> Cards:
+    """The cheapest of the cards that has a twin among them, with its cheapest twin, or nothing."""
+    # Every pair holds a plain card, so the cheapest paired card is never a trump.
+    first = lowest(paired(cards) & ~view.trumps)
+    return first | cheapest(view, cards & same_rank(first) & ~first)
+
+
+@inlined
+def cost(view: View, cards: Cards) -> int:
+    """The sum of the cards' ranks, with a trump counted as its rank plus an ace."""
+    total = ACE * count(cards & view.trumps)
+    for card in each(cards):
+        total += rank(card)
+    return total
+
+
+@inlined
+def beaters(view: View, card: Cards) -> Cards:
+    """Every card of the deck that beats this one."""
+    return view.deck & (above(card) | either(card & view.trumps, NOTHING, view.trumps))
+
+
+@inlined
+def _beat_cheaply(hand: Cards, lead: Cards, trumps: Cards) -> tuple[Cards, Cards]:
+    """Beat each card that can be beaten. Returns what is left of the hand and of the lead."""
+    unbeaten = NOTHING
+    for card in each(lead):
+        higher = hand & above(card)
+        cover = lowest(either(higher, higher, hand & either(card & trumps, NOTHING, trumps)))
+        hand ^= cover
+        unbeaten |= either(cover, NOTHING, card)
+    return hand, unbeaten
+
+
+@inlined
+def cover_from(view: View, hand: Cards, lead: Cards) -> Cards:
+    """The cheapest defence that these cards could make against this lead, or `TAKE`."""
+    trumps = view.trumps
+    if view.partial_defence:
+        left, unbeaten_trumps = _beat_cheaply(hand, lead & trumps, trumps)
+        left, unbeaten = _beat_cheaply(left, lead & ~trumps, trumps)
+        return (hand ^ left) | (lead ^ unbeaten ^ unbeaten_trumps)
+    # When all must be beaten, the order of the lead's cards does not change the covers chosen.
+    left, unbeaten = _beat_cheaply(hand, lead, trumps)
+    return either(unbeaten, TAKE, (hand ^ left) | lead)
+
+
+@inlined
+def cheapest_cover(view: View) -> Cards:
+    """Your cheapest defence: the cards beaten together with those that beat them, or `TAKE`."""
+    return cover_from(view, view.hand, view.lead)
+
+
+@inlined
+def can_beat(view: View, hand: Cards, lead: Cards) -> bool:
+    """Whether these cards could beat the whole of this lead."""
+    return _beat_cheaply(hand, lead, view.trumps)[1] == NOTHING
+
+
+@inlined
+def can_lead(view: View, cards: Cards) -> bool:
+    """Whether you may lead these cards now."""
+    game = game_behind(view)
+    # Out of turn this would reveal what the attacker holds.
+    return view.lead == NOTHING and is_legal_lead(game, cards)
+
+
+@compilable
+def legal_leads(view: View) -> list[Cards]:
+    """Every lead that you may make now."""
+    hand, room = view.hand, view.cards_held(view.defender)
+    setup = game_behind(view).setup
+    leads = [card for card in each(hand)]  # noqa: C416 - numba compiles only this form
+    # A lead grows a group at a time: largest first, and equal groups by rising rank.
+    stems = [(NOTHING, NOTHING)]
+    while stems:
+        stem, last = stems.pop()
+        rest = hand & ~same_rank(stem)
+        while rest:
+            of_one_rank = group = rest & same_rank(lowest(rest))
+            rest ^= of_one_rank
+            while group:
+                cards = stem | group
+                in_order = not last or (count(group), last) < (count(last), group)
+                if in_order and count(cards) <= room and setup.lead_stems >> shape_of(cards) & 1:
+                    stems.append((cards, group))
+                    if count(cards) > 1 and setup.leads >> shape_of(cards) & 1:
+                        leads.append(cards)
+                group = (group - 1) & of_one_rank
+    return leads

@@ -1,0 +1,68 @@
+"""The state of a game, as compiled code holds it."""
+
+from typing import Annotated
+
+import numpy as np
+
+from simulator.game.cards import FULL_DECK_SIZE, Cards
+from simulator.native.records import Array, Index, Record
+
+MAX_PLAYERS = 7
+SEAT_SLOTS = MAX_PLAYERS + 1  # Seats count from 1; slot 0 stands for nobody.
+MEMORY_SIZE = 8
+
+BySeat = Annotated[Array, np.int64, SEAT_SLOTS]
+
+ENDS = ("fool", "draw", "stall")
+FOOL, DRAW, STALL = range(len(ENDS))
+UNFINISHED = -1
+
+FIRST_LEADS = ("left_of_dealer", "right_of_dealer", "lowest_trump")
+LEFT_OF_DEALER, RIGHT_OF_DEALER, LOWEST_TRUMP = range(len(FIRST_LEADS))
+
+
+class Setup(Record):
+    """A table's rules as numbers, so that new rules need no new code."""
+
+    players: int
+    deck_size: int
+    hand_size: int
+    leads: int  # A mask of shapes.
+    lead_stems: int  # The same, with every shape that grows into one by adding a group.
+    partial_defence: int
+    first_lead: int
+    defender_draws_first: int
+    defender_loses: int
+    stall_limit: int
+
+
+class Game(Record):
+    """A position, together with the players who sit at it."""
+
+    setup: Setup
+    trumps: Cards
+    hands: BySeat
+    # Entry n is the set of the stock's bottom n cards, so that any draw is one xor.
+    stock: Annotated[Array, np.int64, FULL_DECK_SIZE + 1]
+    stock_size: Index
+    attacker: Index
+    defender: Index
+    turn: Index
+    lead: Cards  # Empty while the attacker is to move.
+    shown: Cards  # The turn-up and every card that was ever led.
+    discards: Cards
+    still_in: int  # A bit a seat. At the end, those who share last place.
+    idle_bouts: int
+    bouts: int
+    end: int
+    # Twice the place, so that shared ones stay whole numbers; 0 until it is known.
+    half_places: Annotated[Array, np.uint8, SEAT_SLOTS]
+    refused_move: Cards
+
+    deal: int
+    deal_key: int
+    lineup: Annotated[Array, np.uint8, SEAT_SLOTS]
+    lead_closures: BySeat
+    defend_closures: BySeat
+    random_numbers_used: BySeat
+    memory: Annotated[Array, np.int64, SEAT_SLOTS, MEMORY_SIZE]

@@ -1,0 +1,111 @@
+"""The rules of play: one step for each kind of decision, valid from any position."""
+
+from simulator.game.cards import NOTHING, Cards, count
+from simulator.game.legality import is_legal_defence, is_legal_lead
+from simulator.game.state import DRAW, FOOL, STALL, Game
+from simulator.native.compiling import inlined
+from simulator.native.primitives import each, either, lowest_index
+
+# Raise this whenever a seed would give other games, through the engine or a built-in strategy.
+ENGINE_VERSION = 1
+
+
+class IllegalMove(Exception):
+    """The move in `Game.refused_move` breaks a rule. The position is as it was."""
+
+
+@inlined
+def left_of(seat: int, still_in: int) -> int:
+    """The next seat that is still in."""
+    later = still_in & -(2 << seat)
+    return lowest_index(either(later, later, still_in))
+
+
+@inlined
+def begin_bout(game: Game, attacker: int) -> None:
+    game.attacker = game.turn = attacker
+    game.defender = left_of(attacker, game.still_in)
+    game.lead = NOTHING
+
+
+@inlined
+def play_lead(game: Game, cards: Cards) -> None:
+    if not is_legal_lead(game, cards):
+        game.refused_move = cards
+        raise IllegalMove
+    game.hands[game.attacker] ^= cards
+    game.lead = cards
+    game.shown |= cards
+    game.turn = game.defender
+
+
+@inlined
+def play_defence(game: Game, cards: Cards) -> None:
+    """Discard `cards`, take the rest of the lead, and finish the bout."""
+    if not is_legal_defence(game, cards):
+        game.refused_move = cards
+        raise IllegalMove
+    attacker, defender, stock_size = game.attacker, game.defender, game.stock_size
+    taken = game.lead & ~cards
+    game.hands[defender] ^= game.lead ^ cards
+    game.discards |= cards
+    game.bouts += 1
+
+    if stock_size:
+        _refill(game)
+    game.idle_bouts = either(cards | (stock_size - game.stock_size), 0, game.idle_bouts + 1)
+
+    if (game.hands[attacker] == 0) | (game.hands[defender] == 0):
+        _go_out(game)
+    if game.idle_bouts >= game.setup.stall_limit and count(game.still_in) >= 3:
+        _finish(game, STALL)
+    begin_bout(game, left_of(defender - (taken == 0), game.still_in))
+
+
+@inlined
+def _refill(game: Game) -> None:
+    if game.setup.defender_draws_first:
+        _draw(game, game.defender)
+        _draw(game, game.attacker)
+    else:
+        _draw(game, game.attacker)
+        _draw(game, game.defender)
+
+
+@inlined
+def _draw(game: Game, seat: int) -> None:
+    hand, before = game.hands[seat], game.stock_size
+    missing = game.setup.hand_size - count(hand)
+    wanted = either(missing > 0, missing, 0)
+    game.stock_size = either(wanted < before, before - wanted, 0)
+    game.hands[seat] = hand | (game.stock[before] ^ game.stock[game.stock_size])
+
+
+@inlined
+def _go_out(game: Game) -> None:
+    attacker_is_out = game.hands[game.attacker] == 0
+    defender_is_out = game.hands[game.defender] == 0
+    last_two_together = attacker_is_out & defender_is_out & (count(game.still_in) == 2)
+    if last_two_together and not game.setup.defender_loses:
+        _finish(game, DRAW)
+        return
+    _leave(game, game.attacker, attacker_is_out)
+    _leave(game, game.defender, defender_is_out & (not last_two_together))
+    if count(game.still_in) == 1:
+        _finish(game, FOOL)
+
+
+@inlined
+def _leave(game: Game, seat: int, is_out: bool) -> None:
+    place = game.setup.players - count(game.still_in) + 1
+    game.half_places[seat] = 2 * place * is_out
+    game.still_in ^= is_out << seat
+
+
+@inlined
+def _finish(game: Game, end: int) -> None:
+    """Those who are still in share the last places."""
+    game.end = end
+    shared = 2 * game.setup.players - count(game.still_in) + 1
+    for seat in each(game.still_in):
+        game.half_places[lowest_index(seat)] = shared

@@ -1,0 +1,164 @@
+"""What a strategy sees: a read-only window on the game, from the seat whose turn it is.
+
+Nothing is copied, and a fact costs time only when a strategy asks for it.
+"""
+
+from simulator.game.cards import NOTHING, Cards, count, deck_of
+from simulator.game.chance import derive
+from simulator.game.state import Game
+from simulator.native.compiling import inlined
+from simulator.native.facade import compile_facade
+from simulator.native.primitives import high_product
+from simulator.native.records import Array
+
+
+class View:
+    """All that the player to move could know. Seats count from 1."""
+
+    __slots__ = ("_game",)
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    @property
+    def hand(self) -> Cards:
+        """Your cards."""
+        game = game_behind(self)
+        return int(game.hands[game.turn])
+
+    @property
+    def lead(self) -> Cards:
+        """The cards to be beaten, or nothing when you are to lead."""
+        return int(game_behind(self).lead)
+
+    @property
+    def trumps(self) -> Cards:
+        """Every card of the trump suit."""
+        return int(game_behind(self).trumps)
+
+    @property
+    def turn_up(self) -> Cards:
+        """The card that was turned up, whether or not it has been drawn."""
+        return int(game_behind(self).stock[1])
+
+    @property
+    def stock_size(self) -> int:
+        """The number of cards left to draw, the turn-up included."""
+        return _number(game_behind(self).stock_size)
+
+    @property
+    def discards(self) -> Cards:
+        """The cards that have left the game."""
+        return int(game_behind(self).discards)
+
+    @property
+    def unseen(self) -> Cards:
+        """The cards whose place you don't know: each is in the stock or another hand."""
+        game = game_behind(self)
+        return self.deck & ~int(game.hands[game.turn] | game.shown | game.discards)
+
+    @property
+    def seat(self) -> int:
+        """Your seat."""
+        return _number(game_behind(self).turn)
+
+    @property
+    def attacker(self) -> int:
+        """The seat that leads in this bout."""
+        return _number(game_behind(self).attacker)
+
+    @property
+    def defender(self) -> int:
+        """The seat that defends in this bout."""
+        return _number(game_behind(self).defender)
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+        return int(game_behind(self).setup.players)
+
+    @property
+    def players_in(self) -> int:
+        """The number of players who are not yet out."""
+        return count(game_behind(self).still_in)
+
+    @property
+    def idle_bouts(self) -> int:
+        """The bouts in a row with no card discarded or drawn."""
+        return int(game_behind(self).idle_bouts)
+
+    @property
+    def deck(self) -> Cards:
+        """Every card that the game is played with."""
+        return deck_of(int(game_behind(self).setup.deck_size))
+
+    @property
+    def hand_size(self) -> int:
+        """The rule: how many cards a player draws up to."""
+        return int(game_behind(self).setup.hand_size)
+
+    @property
+    def partial_defence(self) -> bool:
+        """The rule: whether a defender may beat part of a lead."""
+        return bool(game_behind(self).setup.partial_defence)
+
+    @property
+    def memory(self) -> Array:
+        """Eight integers that only your seat can read and write; zero when a game starts."""
+        game = game_behind(self)
+        notes: Array = game.memory[game.turn]
+        return notes
+
+    def is_in(self, seat: int) -> bool:
+        """Whether a seat is still playing."""
+        game = game_behind(self)
+        return bool(game.still_in >> _checked(game, seat) & 1)
+
+    def cards_held(self, seat: int) -> int:
+        """The number of cards in a seat's hand."""
+        game = game_behind(self)
+        return count(game.hands[_checked(game, seat)])
+
+    def known(self, seat: int) -> Cards:
+        """The cards that everyone knows a seat to hold: taken ones, and the turn-up once drawn."""
+        game = game_behind(self)
+        return int(game.hands[_checked(game, seat)] & game.shown)
+
+
+def view_of(game: Game) -> View:
+    return View(game)
+
+
+def game_behind(view: View) -> Game:
+    """For the engine alone: this shows every hand."""
+    return view._game
+
+
+VIEW_TYPE = compile_facade(View, Game, view_of, game_behind)
+
+
+@inlined
+def _number(index: int) -> int:
+    """An unsigned field as an ordinary integer, which is safe to subtract from."""
+    return int(index) + NOTHING
+
+
+@inlined
+def _checked(game: Game, seat: int) -> int:
+    if not 1 <= seat <= game.setup.players:
+        raise IndexError("there is no such seat: seats run from 1 to view.players")
+    return seat
+
+
+@inlined
+def random_below(view: View, bound: int, salt: int = 0) -> int:
+    """A random whole number from 0 to `bound - 1`, from your seat's own stream for this deal.
+
+    Another `salt` gives other numbers.
+    """
+    if bound < 1:
+        raise ValueError("random_below needs a bound of 1 or more")
+    game = game_behind(view)
+    game.random_numbers_used[game.turn] += 1
+    stream = derive(derive(int(game.deal_key), view.seat), salt)
+    return high_product(derive(stream, int(game.random_numbers_used[game.turn])), bound)

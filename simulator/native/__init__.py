@@ -1,0 +1,1 @@
+"""What the engine needs from numba and LLVM. No other package touches their internals."""

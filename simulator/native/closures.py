@@ -1,0 +1,87 @@
+"""Calls by address, so that the engine compiles once and then meets any strategy.
+
+A closure is a block of 64-bit words: the address of a function, then the values of its
+parameters. The function takes one pointer and the block, and follows numba's calling convention,
+so that an exception raised in it passes through the engine to Python.
+"""
+
+import ctypes
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from simulator.native.primitives import WORD
+
+
+class Closure:
+    """Keeps a block alive, together with the owner of the code that it points to."""
+
+    def __init__(self, owner: object, code: int, values: Sequence[float] = ()) -> None:
+        self._owner = owner
+        self._block = np.zeros(1 + len(values), np.int64)
+        self._block[0] = code
+        for slot, value in enumerate(values, 1):
+            (self._block.view(np.float64) if isinstance(value, float) else self._block)[slot] = value
+
+    @property
+    def address(self) -> int:
+        return int(self._block.ctypes.data)
+
+
+def compiled_closure(compiled: Any, values: Sequence[float]) -> Closure:
+    """A closure over a dispatcher that was compiled for `int64(pointer, int64)` alone."""
+    (result,) = compiled.overloads.values()
+    code = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    return Closure(compiled, code, values)
+
+
+# numba's convention: a status comes back, and the value goes through the first argument.
+_Callback = ctypes.CFUNCTYPE(
+    ctypes.c_int, ctypes.POINTER(ctypes.c_int64), ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64
+)
+
+
+def python_closure(function: Callable[[], int]) -> Closure:
+    """A closure that calls back into Python. The function must not raise."""
+
+    def answer(value: Any, _exception: int, _pointer: int, _block: int) -> int:
+        value[0] = function()
+        return 0
+
+    callback = _Callback(answer)
+    return Closure(callback, ctypes.cast(callback, ctypes.c_void_p).value or 0)
+
+
+def _call(_typing: Any, closure: Any, pointer: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        block, argument = args
+        convention, kinds = context.call_conv, (pointer, types.int64)
+        function_type = convention.get_function_type(types.int64, kinds)
+        code = builder.load(builder.inttoptr(block, WORD.as_pointer()))
+        function = builder.inttoptr(code, function_type.as_pointer())
+        status, value = convention.call_function(
+            builder, function, types.int64, kinds, (argument, block)
+        )
+        with builder.if_then(status.is_error, likely=False):
+            convention.return_status_propagate(builder, status)
+        return value
+
+    return types.int64(types.int64, pointer), emit
+
+
+def _values(_typing: Any, closure: Any, like: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        start = builder.add(args[0], WORD(8))
+        return builder.load(builder.inttoptr(start, context.get_value_type(like).as_pointer()))
+
+    return like(types.int64, like), emit
+
+
+call_closure: Callable[[int, Any], int] = intrinsic(_call)
+"""In compiled code: call the closure at an address."""
+
+closure_values: Callable[[int, Any], Any] = intrinsic(_values)
+"""In compiled code: a closure's values, as a tuple of the same form as the one given."""

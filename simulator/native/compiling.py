@@ -1,0 +1,55 @@
+"""The decorators through which all code is compiled. Nothing compiles until it is first used."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba import types
+from numba.core.registry import CPUDispatcher
+from numba.core.typing.templates import infer_global
+
+from simulator.native.cache import CodeCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Left alone, numba compiles a function again for each constant that is passed to it.
+        return super().get_call_template(
+            tuple(map(types.unliteral, args)),
+            {name: types.unliteral(kind) for name, kind in dict(kws).items()},
+        )
+
+
+def dispatcher(function: Callable[..., Any], cache_key: str | None = None, **options: bool) -> Any:
+    """numba's wrapper of a function, kept on disk if there is a key for it."""
+    compiled = _Dispatcher(
+        function, targetoptions={"nopython": True, "no_cfunc_wrapper": True, **options}
+    )
+    if cache_key:
+        compiled._cache = CodeCache(cache_key)
+    return compiled
+
+
+def make_compilable(function: Function, **options: bool) -> Function:
+    """Let compiled code call a function that stays plain Python for everyone else."""
+    compiled = dispatcher(function, no_cpython_wrapper=True, **options)
+    infer_global(function, types.Dispatcher(compiled))
+    vars(function)["_compiled"] = compiled  # numba holds it only weakly.
+    return function
+
+
+def compilable(function: Function) -> Function:
+    """A function for both compiled code and plain Python."""
+    return make_compilable(function)
+
+
+def inlined(function: Function) -> Function:
+    """Like `compilable`, for the hot path: its body is copied into each compiled caller."""
+    return make_compilable(function, forceinline=True)
+
+
+def kernel(function: Function) -> Function:
+    """An entry from Python into compiled code: cached on disk, and run without the GIL."""
+    key = f"{function.__module__}.{function.__qualname__}"
+    return cast(Function, dispatcher(function, key, nogil=True))

@@ -1,0 +1,53 @@
+"""Read-only windows on a record, written once as a Python class and usable when compiled."""
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import isfunction
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.extending import models, overload_attribute, overload_method, register_model
+
+from simulator.native.primitives import emits
+from simulator.native.records import Record
+
+
+class FacadeType(types.Type):  # type: ignore[misc]
+    """A pointer to a record that offers none of the record's own fields."""
+
+
+@register_model(FacadeType)
+class _FacadeModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, ir.IntType(8).as_pointer())
+
+
+def compile_facade(
+    facade: type, record: type[Record], wrap: Callable[..., Any], unwrap: Callable[..., Any]
+) -> Any:
+    """Give compiled code the public properties and methods of `facade`; returns its numba type.
+
+    `wrap` and `unwrap` go between the record and the facade, and cost nothing when compiled.
+    """
+    kind = FacadeType(facade.__name__)
+    record_kind = numba.from_dtype(record.dtype())
+    record_pointer = ir.ArrayType(ir.IntType(8), record.dtype().itemsize).as_pointer()
+    emits(wrap, kind, record_kind)(
+        lambda builder, pointer: builder.bitcast(pointer, ir.IntType(8).as_pointer())
+    )
+    emits(unwrap, record_kind, kind)(
+        lambda builder, pointer: builder.bitcast(pointer, record_pointer)
+    )
+    for name, member in vars(facade).items():
+        if isinstance(member, property):
+            _offer(overload_attribute, name, member.fget)
+        elif isfunction(member) and not name.startswith("_"):
+            _offer(overload_method, name, member)
+    return kind
+
+
+def _offer(overload: Callable[..., Any], name: str, body: Any) -> None:
+    typer = wraps(body)(lambda *_args, **_kwargs: body)
+    overload(FacadeType, name, jit_options={"forceinline": True})(typer)

@@ -1,0 +1,40 @@
+"""numpy records declared as classes, so that one declaration serves both numba and mypy."""
+
+from functools import cache
+from typing import Annotated, Any, Self, cast, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# Indexing by an unsigned field spares numba's test for a negative index.
+Index = Annotated[int, np.uint32]
+
+
+class Record:
+    """A field is an `int`, another record, or `Annotated[type, numpy dtype, *shape]`."""
+
+    @classmethod
+    def dtype(cls) -> np.dtype[Any]:
+        return _layout(cls)
+
+    @classmethod
+    def array(cls, *shape: int) -> Array:
+        return np.zeros(shape, cls.dtype())
+
+    @classmethod
+    def blank(cls) -> Self:
+        return cast(Self, cls.array(1)[0])
+
+
+@cache
+def _layout(declaration: type[Record]) -> np.dtype[Any]:
+    fields: list[Any] = []
+    for name, hint in get_type_hints(declaration, include_extras=True).items():
+        if get_origin(hint) is Annotated:
+            _, element, *shape = get_args(hint)
+            fields.append((name, element, tuple(shape)))
+        else:
+            fields.append((name, np.int64 if hint is int else _layout(hint)))
+    return np.dtype((np.record, np.dtype(fields, align=True)))
