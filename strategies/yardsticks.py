@@ -11,7 +11,7 @@ def lead_lowest(view: View) -> Cards:
 @inlined
 def lead_pairs(view: View) -> Cards:
     plain = view.hand & ~view.trumps
-    pool = plain if view.stock_size and plain else view.hand
+    pool = either((view.stock_size > 0) & (plain != 0), plain, view.hand)
     first = cheapest_pair(view, pool)
     if first:
         second = cheapest_pair(view, pool & ~first)

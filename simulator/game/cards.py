@@ -79,7 +79,18 @@ def rank_counts(cards: Cards) -> int:
 
 
 @inlined
+def all_but_first(cards: Cards) -> Cards:
+    """The cards without the first of each rank: empty unless they hold a pair."""
+    return cards & ((cards | CLUBS * 8) - CLUBS)
+
+
+@inlined
+def lowest_group(cards: Cards) -> Cards:
+    """All four cards of the lowest rank among these."""
+    return 15 << (lowest_index(cards) & 60)
+
+
+@inlined
 def paired(cards: Cards) -> Cards:
     """Those of the cards that have a twin in rank among them."""
-    two_or_more = (rank_counts(cards) + CLUBS * 2) >> 2 & CLUBS
-    return cards & two_or_more * 15
+    return cards & same_rank(all_but_first(cards))

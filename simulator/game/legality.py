@@ -1,6 +1,6 @@
 """Which moves the rules allow. Every move is checked, so these tests have no loops over cards."""
 
-from simulator.game.cards import CLUBS, Cards, count
+from simulator.game.cards import CLUBS, NOTHING, Cards, above, count
 from simulator.game.shapes import shape_of
 from simulator.game.state import Game
 from simulator.native.compiling import inlined
@@ -16,9 +16,17 @@ def has_legal_shape(game: Game, cards: Cards) -> bool:
 
 @inlined
 def is_legal_lead(game: Game, cards: Cards) -> bool:
-    held = cards & ~game.hands[game.attacker] == 0
-    fits = count(cards) <= count(game.hands[game.defender])
-    return bool(held & fits & has_legal_shape(game, cards))
+    if cards & ~game.hands[game.attacker]:
+        return False
+    if count(cards) == 1:
+        return True
+    return count(cards) <= count(game.hands[game.defender]) and has_legal_shape(game, cards)
+
+
+@inlined
+def beating(card: Cards, trumps: Cards) -> Cards:
+    """The cards that beat this one, with the spare bits of `above`."""
+    return above(card) | either(card & trumps, NOTHING, trumps)
 
 
 @inlined
@@ -42,7 +50,11 @@ def beats_one_for_one(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
 @inlined
 def is_legal_defence(game: Game, cards: Cards) -> bool:
     """A defence is the set that leaves the game: the beaten cards and their covers."""
-    beaten, cover = cards & game.lead, cards & ~game.lead
-    held = cover & ~game.hands[game.defender] == 0
-    enough = (beaten == game.lead) | (beaten == 0) | (game.setup.partial_defence != 0)
-    return bool(held & enough & beats_one_for_one(cover, beaten, game.trumps))
+    lead, hand = game.lead, game.hands[game.defender]
+    beaten, cover = cards & lead, cards & ~lead
+    if count(lead) == 1:
+        return count(cover) == count(beaten) and not cover & ~(hand & beating(lead, game.trumps))
+    if not cards:
+        return True
+    enough = (beaten == lead) | (beaten == 0) | (game.setup.partial_defence != 0)
+    return bool(enough & (cover & ~hand == 0) & beats_one_for_one(cover, beaten, game.trumps))

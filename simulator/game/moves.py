@@ -8,11 +8,12 @@ from simulator.game.cards import (
     count,
     each,
     lowest,
-    paired,
+    all_but_first,
+    lowest_group,
     rank,
     same_rank,
 )
-from simulator.game.legality import is_legal_lead
+from simulator.game.legality import beating, is_legal_lead
 from simulator.game.shapes import shape_of
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import compilable, inlined
@@ -32,9 +33,12 @@ def cheapest(view: View, cards: Cards) -> Cards:
 @inlined
 def cheapest_pair(view: View, cards: Cards) -> Cards:
     """The cheapest of the cards that has a twin among them, with its cheapest twin, or nothing."""
-    # Every pair holds a plain card, so the cheapest paired card is never a trump.
-    first = lowest(paired(cards) & ~view.trumps)
-    return first | cheapest(view, cards & same_rank(first) & ~first)
+    twins = all_but_first(cards)
+    if not twins:
+        return NOTHING
+    group = cards & lowest_group(twins)
+    first = lowest(group & ~view.trumps)  # Of two cards of one rank, at most one is a trump.
+    return first | cheapest(view, group ^ first)
 
 
 @inlined
@@ -49,7 +53,7 @@ def cost(view: View, cards: Cards) -> int:
 @inlined
 def beaters(view: View, card: Cards) -> Cards:
     """Every card of the deck that beats this one."""
-    return view.deck & (above(card) | either(card & view.trumps, NOTHING, view.trumps))
+    return view.deck & beating(card, view.trumps)
 
 
 @inlined
@@ -68,6 +72,9 @@ def _beat_cheaply(hand: Cards, lead: Cards, trumps: Cards) -> tuple[Cards, Cards
 def cover_from(view: View, hand: Cards, lead: Cards) -> Cards:
     """The cheapest defence that these cards could make against this lead, or `TAKE`."""
     trumps = view.trumps
+    if count(lead) == 1:
+        cover = cheapest(view, hand & beating(lead, trumps))
+        return either(cover, cover | lead, TAKE)
     if view.partial_defence:
         left, unbeaten_trumps = _beat_cheaply(hand, lead & trumps, trumps)
         left, unbeaten = _beat_cheaply(left, lead & ~trumps, trumps)

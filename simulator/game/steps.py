@@ -47,15 +47,21 @@ def play_defence(game: Game, cards: Cards) -> None:
         raise IllegalMove
     attacker, defender, stock_size = game.attacker, game.defender, game.stock_size
     taken = game.lead & ~cards
-    game.hands[defender] ^= game.lead ^ cards
+    attacking, defending = game.hands[attacker], game.hands[defender] ^ game.lead ^ cards
+    left = stock_size
+    if stock_size:
+        if game.setup.defender_draws_first:
+            defending, left = _draw(game, defending, left)
+            attacking, left = _draw(game, attacking, left)
+        else:
+            attacking, left = _draw(game, attacking, left)
+            defending, left = _draw(game, defending, left)
+    game.hands[attacker], game.hands[defender], game.stock_size = attacking, defending, left
     game.discards |= cards
     game.bouts += 1
+    game.idle_bouts = either(cards | (stock_size - left), 0, game.idle_bouts + 1)
 
-    if stock_size:
-        _refill(game)
-    game.idle_bouts = either(cards | (stock_size - game.stock_size), 0, game.idle_bouts + 1)
-
-    if (game.hands[attacker] == 0) | (game.hands[defender] == 0):
+    if (attacking == 0) | (defending == 0):
         _go_out(game)
     if game.idle_bouts >= game.setup.stall_limit and count(game.still_in) >= 3:
         _finish(game, STALL)
@@ -63,22 +69,11 @@ def play_defence(game: Game, cards: Cards) -> None:
 
 
 @inlined
-def _refill(game: Game) -> None:
-    if game.setup.defender_draws_first:
-        _draw(game, game.defender)
-        _draw(game, game.attacker)
-    else:
-        _draw(game, game.attacker)
-        _draw(game, game.defender)
-
-
-@inlined
-def _draw(game: Game, seat: int) -> None:
-    hand, before = game.hands[seat], game.stock_size
-    missing = game.setup.hand_size - count(hand)
-    wanted = either(missing > 0, missing, 0)
-    game.stock_size = either(wanted < before, before - wanted, 0)
-    game.hands[seat] = hand | (game.stock[before] ^ game.stock[game.stock_size])
+def _draw(game: Game, hand: Cards, stock_size: int) -> tuple[Cards, int]:
+    """The hand and the size of the stock after drawing up to the hand size."""
+    left = stock_size - game.setup.hand_size + count(hand)
+    left = either(left < stock_size, either(left > 0, left, 0), stock_size)
+    return hand | (game.stock[stock_size & 63] ^ game.stock[left & 63]), left
 
 
 @inlined
