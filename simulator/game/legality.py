@@ -31,7 +31,7 @@ def beating(card: Cards, trumps: Cards) -> Cards:
 
 @inlined
 def beats_one_for_one(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
-    """Whether the cards can be paired off so that each cover beats its partner.
+    """Whether equally many cards can be paired off so that each cover beats its partner.
 
     Going up a suit, the covers so far must never outnumber the beaten cards below them. Plain
     cards that no cover of their suit takes count as lying below every trump. A product with
@@ -44,17 +44,19 @@ def beats_one_for_one(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
         steps = ((beaten >> suit & CLUBS) << 4) - (cover >> suit & CLUBS)
         start = either(trumps >> suit & 1, ruffed, 0)
         balanced &= wrapping_product(steps + start + 8, CLUBS)
-    return (balanced == _EIGHTS) & (count(cover) == count(beaten))
+    return balanced == _EIGHTS
 
 
 @inlined
 def is_legal_defence(game: Game, cards: Cards) -> bool:
     """A defence is the set that leaves the game: the beaten cards and their covers."""
+    if cards == NOTHING:
+        return True
     lead, hand = game.lead, game.hands[game.defender]
     beaten, cover = cards & lead, cards & ~lead
+    if cover & ~hand or count(cover) != count(beaten):
+        return False
     if count(lead) == 1:
-        return count(cover) == count(beaten) and not cover & ~(hand & beating(lead, game.trumps))
-    if not cards:
-        return True
-    enough = (beaten == lead) | (beaten == 0) | (game.setup.partial_defence != 0)
-    return bool(enough & (cover & ~hand == 0) & beats_one_for_one(cover, beaten, game.trumps))
+        return cover & beating(lead, game.trumps) != NOTHING
+    enough = beaten == lead or game.setup.partial_defence != 0
+    return enough and beats_one_for_one(cover, beaten, game.trumps)
