@@ -1,0 +1,1 @@
+"""The built-in strategies, a module a family, and the loading of plug-ins."""

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from simulator.game.chance import SEATING, derive
-from simulator.game.dealing import deal_hands, shuffle
+from simulator.game.dealing import deal_hands, seat_player, shuffle
 from simulator.game.state import SEAT_SLOTS, UNFINISHED, Game
 from simulator.game.steps import play_defence, play_lead
 from simulator.game.view import view_of
@@ -24,13 +24,6 @@ class Outcome(Record):
     end: Annotated[int, np.uint8]
     losers: Annotated[int, np.uint8]  # A bit for each seat that shares last place.
     first_attacker: Annotated[int, np.uint8]
-
-
-@inlined
-def seat_player(game: Game, seat: int, strategy: int, closures: Array) -> None:
-    game.lineup[seat] = strategy
-    game.lead_closures[seat] = closures[strategy, 0]
-    game.defend_closures[seat] = closures[strategy, 1]
 
 
 @inlined
@@ -93,6 +86,7 @@ def play_deals(
         if pooled:
             draw_seating(seating, len(closures), players, game.deal_key)
         for arm in range(arms):
+            game.arm = arm
             game.setup = setups[arm]
             for place in range(players):
                 seat_player(game, place + 1, seating[lineups[arm, place]], closures)

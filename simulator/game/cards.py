@@ -47,6 +47,14 @@ def rank(card: Cards) -> int:
 
 
 @inlined
+def rank_total(cards: Cards) -> int:
+    """The sum of the cards' ranks, added up a binary digit at a time."""
+    total = count(cards & 0x0F0F0F0F0F0F0) + 2 * count(cards & 0x0FF00FF00FF00)
+    total += 4 * count(cards & 0xF0000FFFF0000) + 8 * count(cards & 0xFFFFF00000000)
+    return total + 2 * count(cards)
+
+
+@inlined
 def same_suit(card: Cards) -> Cards:
     """Every card of a card's suit."""
     return CLUBS << (lowest_index(card) & 3)

@@ -1,4 +1,4 @@
-"""Shuffling, and the start of a game."""
+"""Seating, shuffling, and the start of a game."""
 
 import numpy as np
 
@@ -15,28 +15,38 @@ from simulator.game.state import (
 from simulator.game.steps import begin_bout
 from simulator.native.compiling import inlined
 from simulator.native.primitives import high_product, wrapping_product
+from simulator.native.records import Array
+
+
+@inlined
+def seat_player(game: Game, seat: int, player: int, closures: Array) -> None:
+    game.lineup[seat] = player
+    game.lead_closures[seat] = closures[player, 0]
+    game.defend_closures[seat] = closures[player, 1]
 
 
 @inlined
 def shuffle(game: Game, seed: int, deal: int) -> None:
-    """Stack the whole deck as the stock, by Fisher and Yates. Only the deck's size matters."""
+    """Stack the whole deck as the stock, by the inside-out Fisher-Yates shuffle.
+
+    Only the deck's size matters, so variants share their shuffles.
+    """
     game.deal = deal
     game.deal_key = deal_key(seed, deal)
     stream = derive(game.deal_key, SHUFFLE)
     size, stock = game.setup.deck_size, game.stock
-    for place in range(1, FULL_DECK_SIZE + 1):
-        stock[place] = 1 << (FULL_DECK_SIZE - place)
-    stacked = NOTHING
     for group in range(size >> 2):
         bits = derive(stream, group)  # Enough for four cards, with a bias under one in 10^12.
-        for step in range(4):
-            done = 4 * group + step
-            place = np.uint64(done + 1)
-            chosen = np.uint64(done + 1 + high_product(bits, size - done))
-            bits = wrapping_product(bits, size - done)
-            stacked |= stock[chosen]
-            stock[chosen] = stock[place]
-            stock[place] = stacked
+        for suit in range(4):
+            stacked = 4 * group + suit + 1
+            place = np.uint64(1 + high_product(bits, stacked))
+            bits = wrapping_product(bits, stacked)
+            stock[np.uint64(stacked)] = stock[place]
+            stock[place] = 1 << (FULL_DECK_SIZE - stacked)
+    cards = NOTHING
+    for stacked in range(1, size + 1):
+        cards |= stock[np.uint64(stacked)]
+        stock[np.uint64(stacked)] = cards
 
 
 @inlined

@@ -10,13 +10,11 @@ from simulator.game.cards import (
     lowest,
     all_but_first,
     lowest_group,
-    rank,
-    same_rank,
+    rank_total,
 )
 from simulator.game.legality import beating, is_legal_lead
-from simulator.game.shapes import shape_of
 from simulator.game.view import View, game_behind
-from simulator.native.compiling import compilable, inlined
+from simulator.native.compiling import inlined
 from simulator.native.primitives import either
 
 TAKE: Cards = NOTHING
@@ -44,10 +42,7 @@ def cheapest_pair(view: View, cards: Cards) -> Cards:
 @inlined
 def cost(view: View, cards: Cards) -> int:
     """The sum of the cards' ranks, with a trump counted as its rank plus an ace."""
-    total = ACE * count(cards & view.trumps)
-    for card in each(cards):
-        total += rank(card)
-    return total
+    return rank_total(cards) + ACE * count(cards & view.trumps)
 
 
 @inlined
@@ -102,28 +97,3 @@ def can_lead(view: View, cards: Cards) -> bool:
     game = game_behind(view)
     # Out of turn this would reveal what the attacker holds.
     return view.lead == NOTHING and is_legal_lead(game, cards)
-
-
-@compilable
-def legal_leads(view: View) -> list[Cards]:
-    """Every lead that you may make now."""
-    hand, room = view.hand, view.cards_held(view.defender)
-    setup = game_behind(view).setup
-    leads = [card for card in each(hand)]  # noqa: C416 - numba compiles only this form
-    # A lead grows a group at a time: largest first, and equal groups by rising rank.
-    stems = [(NOTHING, NOTHING)]
-    while stems:
-        stem, last = stems.pop()
-        rest = hand & ~same_rank(stem)
-        while rest:
-            of_one_rank = group = rest & same_rank(lowest(rest))
-            rest ^= of_one_rank
-            while group:
-                cards = stem | group
-                in_order = not last or (count(group), last) < (count(last), group)
-                if in_order and count(cards) <= room and setup.lead_stems >> shape_of(cards) & 1:
-                    stems.append((cards, group))
-                    if count(cards) > 1 and setup.leads >> shape_of(cards) & 1:
-                        leads.append(cards)
-                group = (group - 1) & of_one_rank
-    return leads

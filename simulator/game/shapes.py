@@ -25,6 +25,17 @@ SHAPES: tuple[Shape, ...] = tuple(
     )
 )
 NO_SHAPE = len(SHAPES)
+NO_CARDS = NO_SHAPE + 1
+
+
+def _grown(shape: Shape, size: int) -> int:
+    return SHAPES.index((*shape, size)) if (*shape, size) in SHAPES else NO_SHAPE
+
+
+# By shape and size: the shape that one more group of that size makes.
+GROWN = np.array(
+    [[_grown(shape, size) for size in range(MAX_GROUP + 1)] for shape in (*SHAPES, (0,), ())]
+)
 
 
 def shape_name(shape: Shape) -> str:

@@ -10,6 +10,7 @@ from simulator.native.records import Array, Index, Record
 MAX_PLAYERS = 7
 SEAT_SLOTS = MAX_PLAYERS + 1  # Seats count from 1; slot 0 stands for nobody.
 MEMORY_SIZE = 8
+MAX_STEMS = 512  # A whole deck gives 195 first groups, then at most 120, 44, 40 and 36 more.
 
 BySeat = Annotated[Array, np.int64, SEAT_SLOTS]
 
@@ -28,7 +29,7 @@ class Setup(Record):
     deck_size: int
     hand_size: int
     leads: int  # A mask of shapes.
-    lead_stems: int  # The same, with every shape that grows into one by adding a group.
+    lead_stems: int  # A mask of the shapes that grow into leads as groups are added.
     partial_defence: int
     first_lead: int
     defender_draws_first: int
@@ -61,8 +62,10 @@ class Game(Record):
 
     deal: int
     deal_key: int
+    arm: int
     lineup: Annotated[Array, np.uint8, SEAT_SLOTS]
     lead_closures: BySeat
     defend_closures: BySeat
     random_numbers_used: BySeat
     memory: Annotated[Array, np.int64, SEAT_SLOTS, MEMORY_SIZE]
+    stems: Annotated[Array, np.int64, MAX_STEMS, 3]  # Scratch space for listing leads.

@@ -1,5 +1,7 @@
 """The rules of play: one step for each kind of decision, valid from any position."""
 
+import numpy as np
+
 from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.legality import is_legal_defence, is_legal_lead
 from simulator.game.state import DRAW, FOOL, STALL, Game
@@ -46,7 +48,7 @@ def play_defence(game: Game, cards: Cards) -> None:
         game.refused_move = cards
         raise IllegalMove
     attacker, defender, stock_size = game.attacker, game.defender, game.stock_size
-    taken = game.lead & ~cards
+    beat_all = game.lead & ~cards == NOTHING
     attacking, defending = game.hands[attacker], game.hands[defender] ^ game.lead ^ cards
     left = stock_size
     if stock_size:
@@ -65,7 +67,7 @@ def play_defence(game: Game, cards: Cards) -> None:
         _go_out(game)
     if game.idle_bouts >= game.setup.stall_limit and count(game.still_in) >= 3:
         _finish(game, STALL)
-    begin_bout(game, left_of(defender - (taken == 0), game.still_in))
+    begin_bout(game, left_of(defender - beat_all, game.still_in))
 
 
 @inlined
@@ -73,7 +75,7 @@ def _draw(game: Game, hand: Cards, stock_size: int) -> tuple[Cards, int]:
     """The hand and the size of the stock after drawing up to the hand size."""
     left = stock_size - game.setup.hand_size + count(hand)
     left = either(left < stock_size, either(left > 0, left, 0), stock_size)
-    return hand | (game.stock[stock_size & 63] ^ game.stock[left & 63]), left
+    return hand | (game.stock[np.uint64(stock_size)] ^ game.stock[np.uint64(left)]), left
 
 
 @inlined

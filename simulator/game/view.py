@@ -3,12 +3,12 @@
 Nothing is copied, and a fact costs time only when a strategy asks for it.
 """
 
-from simulator.game.cards import NOTHING, Cards, count, deck_of
+from simulator.game.cards import Cards, count, deck_of
 from simulator.game.chance import derive
 from simulator.game.state import Game
 from simulator.native.compiling import inlined
 from simulator.native.facade import compile_facade
-from simulator.native.primitives import high_product
+from simulator.native.primitives import high_product, signed
 from simulator.native.records import Array
 
 
@@ -44,7 +44,7 @@ class View:
     @property
     def stock_size(self) -> int:
         """The number of cards left to draw, the turn-up included."""
-        return _number(game_behind(self).stock_size)
+        return signed(game_behind(self).stock_size)
 
     @property
     def discards(self) -> Cards:
@@ -60,17 +60,17 @@ class View:
     @property
     def seat(self) -> int:
         """Your seat."""
-        return _number(game_behind(self).turn)
+        return signed(game_behind(self).turn)
 
     @property
     def attacker(self) -> int:
         """The seat that leads in this bout."""
-        return _number(game_behind(self).attacker)
+        return signed(game_behind(self).attacker)
 
     @property
     def defender(self) -> int:
         """The seat that defends in this bout."""
-        return _number(game_behind(self).defender)
+        return signed(game_behind(self).defender)
 
     @property
     def players(self) -> int:
@@ -135,12 +135,6 @@ def game_behind(view: View) -> Game:
 
 
 VIEW_TYPE = compile_facade(View, Game, view_of, game_behind)
-
-
-@inlined
-def _number(index: int) -> int:
-    """An unsigned field as an ordinary integer, which is safe to subtract from."""
-    return int(index) + NOTHING
 
 
 @inlined

@@ -11,9 +11,13 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.extending import intrinsic
 
 from simulator.native.primitives import WORD
+
+NO_MOVE = "the decision ended without returning cards"
 
 
 class Closure:
@@ -24,7 +28,9 @@ class Closure:
         self._block = np.zeros(1 + len(values), np.int64)
         self._block[0] = code
         for slot, value in enumerate(values, 1):
-            (self._block.view(np.float64) if isinstance(value, float) else self._block)[slot] = value
+            (self._block.view(np.float64) if isinstance(value, float) else self._block)[slot] = (
+                value
+            )
 
     @property
     def address(self) -> int:
@@ -79,6 +85,28 @@ def _values(_typing: Any, closure: Any, like: Any) -> Any:
 
     return like(types.int64, like), emit
 
+
+def _move(_typing: Any, value: Any) -> Any:
+    """A function that always raises has the type `none`, so that must fail only when it is run."""
+    if not isinstance(getattr(value, "type", value), types.Integer | types.NoneType):
+        raise TypingError(f"a decision must return cards, not {types.unliteral(value)}")
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        if isinstance(value, types.Integer):
+            return context.cast(builder, args[0], value, types.int64)
+        optional = types.Optional(types.int64)
+        answer = context.make_helper(
+            builder, optional, context.cast(builder, args[0], value, optional)
+        )
+        with builder.if_then(builder.not_(cgutils.as_bool_bit(builder, answer.valid)), False):
+            context.call_conv.return_user_exc(builder, TypeError, (NO_MOVE,))
+        return answer.data
+
+    return types.int64(value), emit
+
+
+as_move: Callable[[Any], int] = intrinsic(_move)
+"""In compiled code: a decision's answer as one word."""
 
 call_closure: Callable[[int, Any], int] = intrinsic(_call)
 """In compiled code: call the closure at an address."""

@@ -1,9 +1,11 @@
 """The decorators through which all code is compiled. Nothing compiles until it is first used."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 from numba import types
+from numba.core import event
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import infer_global
 
@@ -53,3 +55,18 @@ def kernel(function: Function) -> Function:
     """An entry from Python into compiled code: cached on disk, and run without the GIL."""
     key = f"{function.__module__}.{function.__qualname__}"
     return cast(Function, dispatcher(function, key, nogil=True))
+
+
+@contextmanager
+def on_compiling(callback: Callable[[], None]) -> Iterator[None]:
+    """Call back whenever something has to be compiled, rather than read from the cache."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _event: object) -> None:
+            callback()
+
+        def on_end(self, _event: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield

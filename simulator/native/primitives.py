@@ -71,6 +71,16 @@ def _bit_length(builder: Any, word: Any) -> Any:
     return builder.sub(WORD(64), builder.ctlz(word, ZERO_IS_DEFINED))
 
 
+def signed(number: int) -> int:
+    """An unsigned field as an ordinary integer, which is safe to subtract from."""
+    return int(number)
+
+
+@emits(signed, types.int64, types.int64)
+def _signed(_builder: Any, word: Any) -> Any:
+    return word
+
+
 def either(condition: int, if_true: int, if_false: int) -> int:
     """A conditional that compiles without a branch, for conditions that the cards decide."""
     return if_true if condition else if_false

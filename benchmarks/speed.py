@@ -1,0 +1,55 @@
+"""The figures of docs/speed.md. Run it on an idle machine, with the names of parts or with none."""
+
+import sys
+from functools import partial
+
+from timing import DURAK, HERE, SCRATCH, baseline_speed, measured, report_ratio, speed
+
+GAMES = 1_000_000
+ONE_TABLE = [DURAK, "run", "--lineup=pairs,pairs", "--deck=36", "--variant=classic", "--format=csv"]
+
+
+def start_up() -> None:
+    """It comes first: a child's peak memory starts from its parent's, which must still be small."""
+    cold = {"DURAK_CACHE_DIR": str(SCRATCH / "cache")}
+    print(f"first default study, compiling: {measured([DURAK, 'run'], **cold)[0]:.1f} s")
+    print(f"warm default study: {measured([DURAK, 'run'], **cold)[0]:.1f} s")
+    cold = {"DURAK_CACHE_DIR": str(SCRATCH / "other cache")}
+    print(f"first 1,000 games of pairs: {measured([*ONE_TABLE, '--games=1k'], **cold)[0]:.1f} s")
+    small, large = (measured([*ONE_TABLE, f"--games={n}"], **cold)[1] for n in ("1M", "100M"))
+    print(f"peak memory, 100M games over 1M: {large / small:.3f} ({large:.0f} MB)")
+    report_ratio(
+        "seconds for 1,000 games over importing numba and pandas",
+        lambda: measured([*ONE_TABLE, "--games=1k"])[0],
+        lambda: measured([sys.executable, "-c", "import numba, pandas"])[0],
+        rounds=7,
+    )
+
+
+def engine() -> None:
+    for deck, letters in ((36, "pp"), (52, "plpl"), (52, "ppppp")):
+        lineup = [{"p": "pairs", "l": "lowest"}[letter] for letter in letters]
+        report_ratio(
+            f"{','.join(lineup)}, {deck} cards, over the baseline",
+            partial(speed, GAMES, lineup=lineup, deck=deck),
+            partial(baseline_speed, GAMES, deck, letters),
+        )
+
+
+def threads() -> None:
+    play = partial(speed, 3 * GAMES, lineup="pairs,pairs")
+    report_ratio("two threads over one", partial(play, threads=2), play)
+
+
+def plug_in() -> None:
+    report_ratio(
+        "a plug-in copy of pairs over the built-in one",
+        partial(speed, GAMES, lineup=[HERE / "pairs_copy.py"] * 2),
+        partial(speed, GAMES, lineup="pairs,pairs"),
+    )
+
+
+if __name__ == "__main__":
+    for part in (start_up, engine, threads, plug_in):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()

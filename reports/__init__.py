@@ -1,0 +1,1 @@
+"""The questions that users ask, and the tables, charts and pages that answer them."""

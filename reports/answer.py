@@ -1,0 +1,68 @@
+"""What every question produces, before it takes any format."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import pandas as pd
+
+from simulator.stats.intervals import Estimate
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table for people to read. An empty row separates groups."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    labels: int = 1  # The leading columns that hold words rather than figures.
+
+
+class Point(NamedTuple):
+    panel: str
+    series: str
+    x: int | str
+    estimate: Estimate
+    mark: float | None = None  # What it is to be held against, such as the fair share.
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`lines` has numbers along x; `dots` lists x down the side; `heat` crosses series with x."""
+
+    name: str
+    kind: Literal["lines", "dots", "heat"]
+    title: str
+    subtitle: str
+    x_label: str
+    value_label: str
+    points: list[Point]
+    finding: str = ""
+    mark_label: str = ""
+    scale: float = 100  # Shares are drawn as percentages.
+    strategies: tuple[str, ...] = ()  # Each keeps the colour of its place in this list.
+
+    def each(self, part: str) -> list[Any]:
+        """The panels, the series or the values of x, in the order that they first appear."""
+        return list(dict.fromkeys(getattr(point, part) for point in self.points))
+
+
+@dataclass(frozen=True)
+class Answer:
+    title: str
+    tables: dict[str, pd.DataFrame]  # The first is the main one.
+    verdict: str
+    sheets: list[Sheet]
+    charts: list[Chart] = field(default_factory=list)
+    preface: list[str] = field(default_factory=list)  # To be read before the tables.
+    notes: list[str] = field(default_factory=list)  # About the run rather than the game.
+    seed: int | None = None
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return next(iter(self.tables.values()))
+
+
+def with_interval(name: str, stem: str, estimate: Estimate) -> dict[str, float]:
+    """The three columns of an estimate, such as `win_rate`, `win_low` and `win_high`."""
+    return {name: estimate.value, f"{stem}_low": estimate.low, f"{stem}_high": estimate.high}

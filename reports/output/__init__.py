@@ -1,0 +1,1 @@
+"""Showing an answer: terminal, data formats, pictures and files."""

@@ -1,0 +1,135 @@
+"""The folder that `--out` names. Files in it that we did not write are never replaced."""
+
+import hashlib
+import json
+import tempfile
+import uuid
+from collections.abc import Iterable
+from contextlib import suppress
+from io import BytesIO
+from itertools import count
+from pathlib import Path
+
+from reports.answer import Answer
+from reports.options import Name
+from reports.output.formats import csv_text
+from reports.words import counted
+from simulator.errors import DurakError, InputError, quoted
+
+MANIFEST = ".durak-files.json"
+DEFAULT_PARENT = Path("durak-results")
+NEW_FOLDER = DEFAULT_PARENT / "*"  # As `out`, this very object asks for a folder of its own.
+
+
+def new_folder(stem: str) -> Path:
+    """An empty folder under `DEFAULT_PARENT` that no other run has used."""
+    for number in count(1):
+        path = DEFAULT_PARENT / f"{stem}-{number}"
+        try:
+            path.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise InputError(
+                f"Cannot make {path}: {error.strerror}. Choose a folder with --out."
+            ) from None
+        break
+    return path
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that it is never seen half written."""
+    draft = path.with_name(f".durak-{uuid.uuid4().hex}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise DurakError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)
+
+
+def csv_bytes(text: str) -> bytes:
+    """Spreadsheets read UTF-8 as such only after a byte-order mark."""
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+class Folder:
+    """A file is ours while it has a checksum that the manifest lists under its name."""
+
+    def __init__(self, out: Name, names: Iterable[str]) -> None:
+        """Refuses a folder that cannot be written, or where one of the names is taken."""
+        self.path = Path(str(out)).expanduser()
+        try:
+            if not str(out).strip():
+                raise ValueError("it is empty")
+            self.path.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.path).close()
+            self._refuse_if_taken(names)
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
+            reason = "it is a file" if isinstance(error, FileExistsError) else None
+            raise InputError(
+                f"Cannot write to the folder {quoted(str(out))}: "
+                f"{reason or getattr(error, 'strerror', error)}. Choose another --out."
+            ) from None
+
+    def save(self, answer: Answer) -> str:
+        """Write the tables and charts, and say where they are."""
+        from reports.output.drawing import draw
+
+        files = {f"{name}.csv": csv_bytes(csv_text(table)) for name, table in answer.tables.items()}
+        for chart in answer.charts:
+            picture = BytesIO()
+            draw(chart).savefig(picture, format="png")
+            files[f"{chart.name}.png"] = picture.getvalue()
+        self._replace_ours(files)
+        return (
+            f"Saved {counted(len(answer.tables), 'table')} and "
+            f"{counted(len(answer.charts), 'chart')} in {self.path}"
+        )
+
+    def _replace_ours(self, files: dict[str, bytes]) -> None:
+        self._refuse_if_taken(files)
+        before = self._manifest()
+        stale = [name for name in before if name not in files and self._is_ours(name)]
+        after = {name: [_checksum(content)] for name, content in files.items()}
+        # Until the last file is written both versions are ours, in case we are stopped midway.
+        self._write_manifest(
+            {name: before.get(name, []) + after.get(name, []) for name in before | after}
+        )
+        for name, content in files.items():
+            write_whole(self.path / name, content)
+        for name in stale:
+            (self.path / name).unlink()
+        self._write_manifest(after)
+
+    def _refuse_if_taken(self, names: Iterable[str]) -> None:
+        for name in names:
+            path = self.path / name
+            if (path.exists() or path.is_symlink()) and not self._is_ours(name):
+                raise InputError(
+                    f"{path} was not written by durak, or has been edited since. "
+                    "Move it, or choose another --out."
+                )
+
+    def _is_ours(self, name: str) -> bool:
+        path = self.path / name
+        is_plain_file = path.name == name and path.is_file() and not path.is_symlink()
+        return is_plain_file and _checksum(path.read_bytes()) in self._manifest().get(name, [])
+
+    def _manifest(self) -> dict[str, list[str]]:
+        try:
+            listed = json.loads((self.path / MANIFEST).read_bytes())
+            return {name: list(checksums) for name, checksums in listed.items()}
+        except (OSError, ValueError, AttributeError, TypeError):
+            return {}
+
+    def _write_manifest(self, manifest: dict[str, list[str]]) -> None:
+        write_whole(self.path / MANIFEST, json.dumps(manifest, indent=1).encode())

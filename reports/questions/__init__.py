@@ -1,0 +1,1 @@
+"""One module a question. Each offers a function of the command's name."""

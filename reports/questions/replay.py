@@ -1,0 +1,102 @@
+"""The games of a run, bout by bout."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from reports.game_words import narrate
+from reports.grid import Grid
+from reports.options import (
+    MAX_GAMES,
+    Count,
+    Names,
+    Numbers,
+    Variants,
+    read_count,
+    read_range,
+    read_seed,
+)
+from reports.output.progress import progress
+from reports.output.terminal import print_output, print_remark
+from reports.seating import Seating
+from simulator.batch.experiment import Experiment
+from simulator.batch.standings import Standings
+from simulator.batch.workers import interruptibly
+from simulator.errors import unknown
+from simulator.game.transcript import Transcript, replay_deal
+
+FOOL_SEARCH_DEALS = 100_000
+FOOL_SEARCH_STEP = 64
+
+
+def replay(
+    *,
+    strategies: Names | None = None,
+    lineup: Names | None = None,
+    players: Numbers | None = None,
+    deck: Numbers = 36,
+    variant: Variants = "classic",
+    deal: str | None = None,
+    fool: str | None = None,
+    games: Count | None = None,
+    seed: int | str | None = None,
+    format: str = "table",
+    quiet: bool = False,
+) -> None:
+    """Print the games. A strategy's fault is raised after the bouts that led to it."""
+    seating = Seating.read(strategies, lineup)
+    grid = Grid.read(variant, deck, seating.player_counts(players, 2))
+    table = grid.only_table("replay")
+    experiment = seating.experiment(table, Standings(0, 0, ()), read_seed(seed))
+    every_deal = f"1-{FOOL_SEARCH_DEALS}" if fool else "1"
+    deals = read_range(every_deal if deal is None else deal, "--deal", 1, MAX_GAMES)
+    most = read_count(games, "--games") if games is not None else 3 if fool else None
+    if fool is None:
+        found = ((number, arm) for number in deals for arm in range(len(experiment.arms)))
+    else:
+        found = _lost_games(experiment, deals, _strategy_number(fool, seating))
+
+    with progress(quiet):
+        interruptibly(lambda: _transcript(experiment, deals[0], 0))  # Compiles.
+    shown = 0
+    for shown, (number, arm) in enumerate(islice(found, most), 1):
+        game = interruptibly(partial(_transcript, experiment, number, arm))
+        text = _json_line(game) if format == "json" else "\n" * (shown > 1) + narrate(game)
+        if not print_output(text, format):
+            return
+        if game.fault:
+            raise game.fault
+    if not shown:
+        print_remark(f"{fool} was never the fool in deals {deals[0]:,} to {deals[-1]:,}.")
+
+
+def _transcript(experiment: Experiment, deal: int, arm: int) -> Transcript:
+    rules, lineup = experiment.arms[arm].rules, experiment.lineups(deal)[arm]
+    return replay_deal(rules, experiment.deck, lineup, experiment.seed, deal)
+
+
+def _strategy_number(name: str, seating: Seating) -> int:
+    for number, entrant in enumerate(seating.strategies):
+        if name.strip().lower() in (entrant.label.lower(), entrant.spec.lower()):
+            return number
+    raise unknown("--fool strategy", name, (entrant.label for entrant in seating.strategies))
+
+
+def _lost_games(experiment: Experiment, deals: range, strategy: int) -> Iterator[tuple[int, int]]:
+    """The deal and arm of each game in which the strategy is the fool."""
+    for start in deals[::FOOL_SEARCH_STEP]:
+        step = range(start, min(start + FOOL_SEARCH_STEP, deals.stop))
+        outcomes = interruptibly(partial(next, experiment.blocks(step))).outcomes
+        is_fool = outcomes["half_places"] == 2 * experiment.players
+        lost = (is_fool & (outcomes["lineup"] == strategy)).any(axis=-1)
+        yield from ((start + int(row), int(arm)) for row, arm in np.argwhere(lost))
+
+
+def _json_line(game: Transcript) -> str:
+    record = {**vars(game), "fault": str(game.fault)}
+    if not game.fault:
+        del record["fault"]
+    return json.dumps(record) + "\n"

@@ -1,0 +1,68 @@
+"""A run's charts."""
+
+from reports.answer import Chart, Point
+from reports.questions.run.rows import Row
+from reports.rule_words import who_leads_first
+from simulator.batch.standings import FOOLS, LOSSES, WINS
+from simulator.game.rules import Rules
+
+_MEASURES = {
+    "loss_share": (LOSSES, "Who loses least", "Loss share (%), lower is better"),
+    "win_rate": (WINS, "Who goes out first", "Win rate (%)"),
+    "fool_rate": (FOOLS, "Who is left the fool", "Fool rate (%)"),
+}
+NAMES = (*_MEASURES, "seat_effect")
+
+_BARS = "Bars are 95% intervals, often smaller than the markers."
+
+
+def of_strategies(rows: list[Row], who: str, labels: tuple[str, ...], finding: str) -> list[Chart]:
+    """Lines by player count or, where there is only one count, a dot for each strategy."""
+    has_one_count = len({row.table.players for row in rows}) == 1
+
+    def point(row: Row, counter: int) -> Point:
+        strategy, table = str(row.traits["strategy"]), row.table
+        place = (
+            (table.title, "", strategy) if has_one_count else (table.game, strategy, table.players)
+        )
+        return Point(*place, row.cell.rate(counter), row.fair_share(counter))
+
+    return [
+        Chart(
+            name=name,
+            kind="dots" if has_one_count else "lines",
+            title=title if has_one_count else f"{title}, by number of players",
+            subtitle=f"{who} {_BARS}",
+            x_label="Strategy" if has_one_count else "Players",
+            value_label=value_label,
+            points=[point(row, counter) for row in rows],
+            finding=finding if counter == LOSSES else "",
+            mark_label="fair share",
+            strategies=labels,
+        )
+        for name, (counter, title, value_label) in _MEASURES.items()
+    ]
+
+
+def of_seats(rows: list[Row], who: str, variants: tuple[Rules, ...], finding: str) -> Chart:
+    points = [
+        Point(
+            row.table.game,
+            f"{row.table.players} players",
+            row.traits["seat"],
+            row.cell.rate(LOSSES).shifted(-row.fair_share(LOSSES)),
+            mark=0.0,
+        )
+        for row in rows
+    ]
+    return Chart(
+        name="seat_effect",
+        kind="lines",
+        title="Which seat is safest",
+        subtitle=" ".join([who, *who_leads_first(variants), _BARS]),
+        x_label="Seat",
+        value_label="Extra losses in 100 games",
+        points=points,
+        finding=finding,
+        mark_label="fair share",
+    )

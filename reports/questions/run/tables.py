@@ -1,0 +1,115 @@
+"""A run's tables, as data and for reading."""
+
+from itertools import groupby
+
+import pandas as pd
+
+from reports.answer import Sheet, with_interval
+from reports.questions.run.rows import Row, by_table
+from reports.words import decimals_for, plus_minus
+from simulator.batch.standings import (
+    BOUTS,
+    DRAWS,
+    FOOLS,
+    GAMES,
+    HALF_PLACES,
+    LOSSES,
+    SEATS,
+    STALLS,
+    WINS,
+    Cell,
+)
+
+KEY = (
+    "In percent, ± a 95% interval. Fair is what equal players would get. "
+    "Loss share counts the fool, and splits a draw or a stall."
+)
+
+
+def results(rows: list[Row]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            **row.table.columns,
+            **row.traits,
+            "deals": row.cell.deals,
+            "games": row.cell.total(GAMES),
+            "seats_played": row.cell.total(SEATS),
+            "wins": row.cell.total(WINS),
+            "fools": row.cell.total(FOOLS),
+            **with_interval("win_rate", "win", row.cell.rate(WINS)),
+            "fair_win": row.fair_share(WINS),
+            **with_interval("fool_rate", "fool", row.cell.rate(FOOLS)),
+            "fair_fool": row.fair_share(FOOLS),
+            **with_interval("loss_share", "loss", row.cell.rate(LOSSES)),
+            "draw_rate": row.cell.mean(DRAWS),
+            "stall_rate": row.cell.mean(STALLS),
+            "mean_place": row.cell.mean(HALF_PLACES) / 2,
+            "mean_bouts": row.cell.mean(BOUTS),
+            "fair_loss": row.fair_share(LOSSES),
+            **_ending_rates(row.cell),
+        }
+        for row in rows
+    )
+
+
+def _ending_rates(cell: Cell) -> dict[str, float]:
+    return {
+        **with_interval("draw_rate", "draw", cell.rate(DRAWS)),
+        **with_interval("stall_rate", "stall", cell.rate(STALLS)),
+    }
+
+
+def _whole_tables(by_seat: list[Row]) -> list[Row]:
+    """A seat takes part in every game, so its row speaks for the table."""
+    return [rows[0] for rows in by_table(by_seat)]
+
+
+def endings(by_seat: list[Row]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            **row.table.columns,
+            "deals": row.cell.deals,
+            "games": row.cell.total(GAMES),
+            **_ending_rates(row.cell),
+            "mean_bouts": row.cell.mean(BOUTS),
+        }
+        for row in _whole_tables(by_seat)
+    )
+
+
+def result_sheets(rows: list[Row]) -> list[Sheet]:
+    traits = sorted(rows[0].traits, key=lambda trait: trait != "seat")
+    header = ["Players", *map(str.capitalize, traits)]
+    header += ["Wins", "fair", "Fool", "fair", "Loss share", "fair"]
+    places = decimals_for(row.cell.rate(WINS) for row in rows)
+    sheets = []
+    for game, of_game in groupby(rows, lambda row: row.table.game):
+        lines: list[list[str]] = []
+        for of_table in by_table(list(of_game)):
+            for row in of_table:
+                line = [str(row.table.players), *(str(row.traits[trait]) for trait in traits)]
+                for counter in (WINS, FOOLS, LOSSES):
+                    line += [
+                        plus_minus(row.cell.rate(counter), places),
+                        f"{row.fair_share(counter) * 100:.1f}",
+                    ]
+                lines.append(line)
+            lines.append([])
+        sheets.append(Sheet(game, header, lines[:-1], labels=1 + len(traits)))
+    return sheets
+
+
+def endings_sheet(by_seat: list[Row]) -> Sheet:
+    lines = [
+        [
+            row.table.game,
+            str(row.table.players),
+            f"{row.cell.total(GAMES):,}",
+            plus_minus(row.cell.rate(DRAWS), 2),
+            plus_minus(row.cell.rate(STALLS), 2),
+            f"{row.cell.mean(BOUTS):.1f}",
+        ]
+        for row in _whole_tables(by_seat)
+    ]
+    header = ["Table", "Players", "Games", "Draws", "Stalls", "Bouts"]
+    return Sheet("How the games ended", header, lines)

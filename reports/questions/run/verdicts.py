@@ -1,0 +1,75 @@
+"""A run's results in sentences. Each claim allows for all the rows that it was picked from."""
+
+from collections import Counter
+
+from reports.questions.run.rows import Row, by_table
+from reports.words import joined, losses, percent
+from simulator.batch.standings import LOSSES
+
+
+def _ranked(rows: list[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: row.excess_losses)
+
+
+def _is_clearly_below(row: Row, other: Row, comparisons: int) -> bool:
+    return row.cell.rate(LOSSES, comparisons).high < other.cell.rate(LOSSES, comparisons).low
+
+
+def _against_fair(row: Row) -> str:
+    return (
+        f"{percent(row.cell.rate(LOSSES))} against a fair {1 / row.table.players:.1%}, "
+        f"or {losses(row.excess_losses)}"
+    )
+
+
+def on_strategies(rows: list[Row], labels: tuple[str, ...], in_fixed_seats: bool) -> str:
+    if len(labels) == 1:
+        return ""
+    tables = [_ranked(own) for own in by_table(rows)]
+    leaders = [
+        best
+        for best, *others in tables
+        if len(others) == len(labels) - 1
+        and all(_is_clearly_below(best, other, len(rows)) for other in others)
+    ]
+    among = f"Among {joined(labels)}{' in these seats' if in_fixed_seats else ''}"
+    if not leaders:
+        return f"{among}, these games do not show who loses least. More games may tell."
+    (name, led), *rivals = Counter(row.traits["strategy"] for row in leaders).most_common()
+    widest = _ranked([row for row in leaders if row.traits["strategy"] == name])[0]
+    if len(tables) == 1:
+        return f"{among}, {name} loses least: its loss share is {_against_fair(widest)}."
+    where = f"all {led}" if led == len(tables) else f"{led} of the {len(tables)}"
+    rest = [f"{rival} in {times}" for rival, times in rivals]
+    if unclear := len(tables) - len(leaders):
+        rest.append(f"too close to call in {unclear}")
+    return (
+        f"{among}, {name} loses least in {where} tables{f' ({joined(rest)})' if rest else ''}. "
+        f"Its edge is widest at {widest.table.title}: a loss share of {_against_fair(widest)}."
+    )
+
+
+def on_seats(rows: list[Row], labels: tuple[str, ...], in_fixed_seats: bool) -> str:
+    tables = [_ranked(own) for own in by_table(rows)]
+    uneven = [seats for seats in tables if _is_clearly_below(seats[0], seats[-1], len(rows))]
+    playing = f"With {joined(labels)} playing"
+    if not uneven:
+        return f"{playing}, these games show no seat to be safer than another."
+    safest, *_, riskiest = max(uneven, key=lambda own: own[-1].excess_losses - own[0].excess_losses)
+    mixed = in_fixed_seats and len(labels) > 1
+
+    def seat(row: Row) -> str:
+        return f"seat {row.traits['seat']}" + (f" ({row.traits['strategy']})" if mixed else "")
+
+    gap = (
+        f"{seat(safest)} has a loss share of {percent(safest.cell.rate(LOSSES))} and "
+        f"{seat(riskiest)} of {percent(riskiest.cell.rate(LOSSES))}, "
+        f"or {losses(riskiest.excess_losses - safest.excess_losses)}."
+    )
+    caution = " A fixed lineup mixes the effect of the seat with that of the strategy." * mixed
+    if len(tables) == 1:
+        return f"{playing}, {gap}{caution}"
+    return (
+        f"{playing}, the seats differ in {len(uneven)} of the {len(tables)} tables. "
+        f"The gap is widest at {safest.table.title}: {gap}{caution}"
+    )

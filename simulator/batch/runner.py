@@ -1,0 +1,120 @@
+"""Splitting experiments into tasks, and merging their results in the order of the deals.
+
+Only the complete prefix of an experiment's deals is ever looked at, so nothing that a user sees
+depends on the sizes of the tasks, or on the order in which they finish.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
+
+from simulator.batch.experiment import Experiment, Played, play
+from simulator.batch.tally import Tally
+from simulator.batch.workers import Workers
+
+MAX_TASK_DEALS = 2**26  # Keeps a task's sums of squares far inside int64.
+TASK_GROWTH = 16
+TICK_SECONDS = 0.2
+
+
+@dataclass
+class Job:
+    """An experiment, and how far it has got."""
+
+    experiment: Experiment
+    wanted_deals: int
+    tally: Tally = field(default_factory=Tally)
+
+    @property
+    def done(self) -> bool:
+        return self.tally.deals >= self.wanted_deals
+
+    @property
+    def games(self) -> int:
+        return self.tally.deals * len(self.experiment.arms)
+
+    @property
+    def wanted_games(self) -> int:
+        return self.wanted_deals * len(self.experiment.arms)
+
+
+class _Queue:
+    """One job's tasks that are out, in the order of their deals."""
+
+    def __init__(self, job: Job, workers: Workers) -> None:
+        self.job, self.workers = job, workers
+        self.tasks: list[Future[Played]] = []
+        self.deals_sent = job.tally.deals
+        self.task_deals = 1
+        self.is_timed = False  # Until then, one growing task at a time finds the pace.
+        self.fault: BaseException | None = None
+
+    @property
+    def has_work(self) -> bool:
+        unsent = self.deals_sent < self.job.wanted_deals
+        return unsent and not self.fault and (self.is_timed or not self.tasks)
+
+    def send(self) -> None:
+        left = self.job.wanted_deals - self.deals_sent
+        # Tasks shrink towards the end, so that the workers finish together.
+        fair_part = max(left // self.workers.slots(), self.task_deals // 8, 1)
+        size = min(self.task_deals, fair_part, left)
+        deals = range(self.deals_sent + 1, self.deals_sent + size + 1)
+        self.tasks.append(self.workers.executor.submit(play, self.job.experiment, deals))
+        self.deals_sent += size
+
+    def collect(self) -> None:
+        while self.tasks and self.tasks[0].done():
+            task = self.tasks.pop(0)
+            self.fault = task.exception()
+            if self.fault:
+                self.cancel()
+            else:
+                self._merge(task.result())
+
+    def cancel(self) -> None:
+        while self.tasks:
+            self.tasks.pop().cancel()
+
+    def _merge(self, played: Played) -> None:
+        self.job.tally += played.tally
+        fitting = int(played.tally.deals * self.workers.task_seconds / max(played.seconds, 1e-6))
+        ceiling = min(self.task_deals * TASK_GROWTH, MAX_TASK_DEALS)
+        self.is_timed |= played.seconds * TASK_GROWTH >= self.workers.task_seconds
+        self.task_deals = max(1, min(fitting, ceiling))
+
+
+def run_jobs(jobs: Sequence[Job], workers: Workers, tick: Callable[[], None]) -> None:
+    """Play until every job is done, calling `tick` after each step and several times a second.
+
+    Of several faults, the one raised is that of the first job, at its lowest deal.
+    """
+    queues = [_Queue(job, workers) for job in jobs if not job.done]
+    try:
+        while queues:
+            if queues[0].fault:
+                raise queues[0].fault
+            wait(_top_up(queues, workers.slots()), TICK_SECONDS, FIRST_COMPLETED)
+            for queue in queues:
+                queue.collect()
+            queues = [queue for queue in queues if not queue.job.done]
+            tick()
+    finally:
+        for queue in queues:
+            queue.cancel()
+
+
+def _top_up(queues: list[_Queue], slots: int) -> list[Future[Played]]:
+    """Keep a task running and one waiting for each slot. Returns those that are unfinished."""
+    unmerged = [task for queue in queues for task in queue.tasks]
+    unfinished = [task for task in unmerged if not task.done()]
+    # Results pile up behind a slow task, so those are bounded too.
+    room = min(2 * slots - len(unfinished), 8 * slots - len(unmerged))
+    for queue in queues:
+        if queue.fault:
+            break
+        while room > 0 and queue.has_work:
+            queue.send()
+            unfinished.append(queue.tasks[-1])
+            room -= 1
+    return unfinished

@@ -1,0 +1,22 @@
+"""Integer sums over deals. They merge exactly, so the way that work is split never shows."""
+
+from dataclasses import dataclass, field
+
+from simulator.native.records import Array
+
+Sums = dict[str, Array]
+
+LOSS_UNIT = 420  # A whole loss, which any number of players up to seven can share evenly.
+
+
+@dataclass(frozen=True)
+class Tally:
+    deals: int = 0
+    sums: Sums = field(default_factory=dict)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        # Python's integers take over from int64 here, since a long run would overflow it.
+        sums = {
+            name: self.sums.get(name, 0) + new.astype(object) for name, new in other.sums.items()
+        }
+        return Tally(self.deals + other.deals, sums)

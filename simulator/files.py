@@ -1,0 +1,91 @@
+"""Reading the text files that users write, however their editors saved them."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from simulator.errors import InputError, quoted, unknown
+
+MAX_FILE_BYTES = 1_000_000
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_WORD_PROCESSOR_SIGNS = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ', "\u200b\ufeff\x1a")
+
+
+def is_file(path: str) -> bool:
+    try:
+        return Path(path).expanduser().is_file()
+    except (OSError, ValueError, RuntimeError):
+        return False
+
+
+def read_text(path: str, kind: str) -> str:
+    """A file's text, with Unix line ends. Bytes that are not Unicode become U+FFFD."""
+    if not is_file(path):
+        raise InputError(f"There is no {kind} {quoted(path)}. Check the name and the folder.")
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {quoted(path)}: {error.strerror}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{quoted(path)} is over the limit of 1 MB for a {kind}.")
+    return re.sub(r"\r+\n?", "\n", data.decode(_encoding_of(data), errors="replace"))
+
+
+def _encoding_of(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    if b"\0" in data:  # UTF-16 without a mark: the high bytes of ASCII are zero.
+        return "utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be"
+    return "utf-8-sig"
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    for reading in (text, text.translate(_WORD_PROCESSOR_SIGNS)):
+        try:
+            return tomllib.loads(reading)
+        except (ValueError, RecursionError) as error:
+            problem = str(error)[:120]
+    raise InputError(
+        f"This is not valid TOML: {problem}. "
+        'Write one key = value a line, with words in quotes, as in variant = "five".'
+    )
+
+
+def plain_word(word: object) -> str:
+    """A key or a value in the one spelling that the code uses."""
+    return re.sub(r"[\s-]+", "_", str(word).strip().lower()).replace("defense", "defence")
+
+
+def with_known_keys(settings: Mapping[Any, Any], known: Collection[str]) -> dict[str, Any]:
+    """The settings under their plain keys. Unknown and repeated keys are refused."""
+    found: dict[str, Any] = {}
+    for written, value in settings.items():
+        key = plain_word(written)
+        if key not in known:
+            raise unknown("key", written, known)
+        if key in found:
+            raise InputError(f"The key '{key}' is given twice. Keep one.")
+        found[key] = value
+    return found
+
+
+def whole_number(value: object, name: str, low: int, high: int) -> int:
+    """An integer in a range, from a number or from its digits."""
+    too_long = isinstance(value, int) and value.bit_length() > 64
+    digits = not too_long and re.fullmatch(r"\s*\+?(\d[\d_]{0,30})(\.0*)?\s*", str(value))
+    if digits and low <= (number := int(digits[1].replace("_", ""))) <= high:
+        return number
+    raise InputError(
+        f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}."
+    )

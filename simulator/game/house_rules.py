@@ -1,0 +1,118 @@
+"""Variants as users give them: a preset, a TOML file, `PRESET:key=value` or a dict."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from simulator.errors import InputError, quoted, unknown
+from simulator.files import (
+    is_file,
+    parse_toml,
+    plain_word,
+    read_text,
+    whole_number,
+    with_known_keys,
+)
+from simulator.game.rules import CHOICES, KEYS, PRESETS, RANGES, Rules
+from simulator.game.shapes import SHAPES, Shape
+
+MAX_NAME_LENGTH = 200
+
+Variant = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def load_rules(variant: Variant) -> Rules:
+    if isinstance(variant, Mapping):
+        return _from_settings(variant)
+    text = str(variant).strip()
+    head, *changes = text.split(":")
+    if plain_word(head) in PRESETS:
+        return _from_settings(_inline_settings(head, changes))
+    if is_file(text) or text.lower().endswith(".toml"):
+        return _from_file(text)
+    raise unknown("variant", text, PRESETS, ", or give a .toml file")
+
+
+def changed(rules: Rules, key: str, value: object) -> Rules:
+    """The rules with one key set, named after the change."""
+    ((key, value),) = with_known_keys({key: value}, KEYS).items()
+    setting: dict[str, Any] = {key: _rule_value(key, value)}
+    varied = replace(rules, file="", **setting)
+    return replace(varied, name=f"{key}={varied.written(key)}")
+
+
+def _inline_settings(base: str, changes: list[str]) -> dict[str, str]:
+    settings = {"base": base}
+    for change in changes:
+        key, equals, value = change.partition("=")
+        if not equals or key in settings:
+            raise InputError(f"Cannot read {quoted(change)}. Give each rule once, as key=value.")
+        settings[key] = value
+    return settings
+
+
+def _from_file(path: str) -> Rules:
+    text = read_text(path, "rule file")
+    try:
+        rules = _from_settings(parse_toml(text), Path(path).stem)
+    except InputError as error:
+        raise InputError(f"{quoted(path)}: {error}") from None
+    return replace(rules, file=path, file_text=text)
+
+
+def _from_settings(written: Mapping[str, Any], default_name: str = "") -> Rules:
+    settings = with_known_keys(written, ("name", "base", *KEYS))
+    base = settings.pop("base", "classic")
+    if plain_word(base) not in PRESETS:
+        raise unknown("base", base, PRESETS)
+    name = settings.pop("name", default_name)
+    values = {key: _rule_value(key, value) for key, value in settings.items()}
+    rules = replace(PRESETS[plain_word(base)], **values)
+    return replace(rules, name=_checked_name(name) or default_name or rules.spec)
+
+
+def _checked_name(name: object) -> str:
+    if not isinstance(name, str | int):
+        raise InputError(f"name must be text in quotes, not {quoted(name)}.")
+    text = unicodedata.normalize("NFC", " ".join(str(name).split()))
+    if "\ufffd" in text:
+        raise InputError("The name is in an old code page. Save the file as UTF-8.")
+    if len(text) > MAX_NAME_LENGTH:
+        raise InputError(f"The name is over the limit of {MAX_NAME_LENGTH} characters.")
+    if any(unicodedata.category(sign) in ("Cc", "Cs") for sign in text):
+        raise InputError(f"The name {quoted(text)} holds a control character. Remove it.")
+    return text
+
+
+def _rule_value(key: str, value: object) -> Any:
+    if key == "leads":
+        return _leads(value)
+    if key in RANGES:
+        return whole_number(value, key, *RANGES[key])
+    if plain_word(value) not in CHOICES[key]:
+        raise unknown(key, value, CHOICES[key])
+    return plain_word(value)
+
+
+def _leads(value: object) -> tuple[Shape, ...]:
+    written = value if isinstance(value, list | tuple) else re.split(r"[,/]", str(value))
+    shapes = {_shape(entry) for entry in written}
+    if (1,) not in shapes:
+        raise InputError('leads must include "1", or a hand without a pair would have no move.')
+    return tuple(shape for shape in SHAPES if shape in shapes)
+
+
+def _shape(written: object) -> Shape:
+    groups = "".join(str(written).split())
+    if re.fullmatch(r"\d(\+\d)*", groups):
+        shape = tuple(sorted(map(int, groups.split("+")), reverse=True))
+        if shape in SHAPES:
+            return shape
+    raise InputError(
+        f"{quoted(written)} in leads is not a shape. "
+        'Write up to 6 cards in groups of 1 to 4, such as "2+2+1".'
+    )

@@ -1,0 +1,93 @@
+"""Listing the legal leads of a hand."""
+
+import numpy as np
+
+from simulator.game.cards import (
+    NOTHING,
+    Cards,
+    all_but_first,
+    count,
+    lowest,
+    lowest_group,
+    same_rank,
+)
+from simulator.game.shapes import GROWN, MAX_GROUP, NO_CARDS
+from simulator.game.state import Game
+from simulator.game.view import View, game_behind
+from simulator.native.compiling import compilable, inlined
+from simulator.native.records import Array
+
+USUAL_LEADS = 100
+
+
+@compilable
+def legal_leads(view: View) -> Array:
+    """Every lead that you may make now."""
+    leads = np.empty(USUAL_LEADS, np.int64)
+    found = list_leads(view, view.hand, leads)
+    if found > len(leads):
+        leads = np.empty(found, np.int64)
+        list_leads(view, view.hand, leads)
+    return leads[:found]
+
+
+@compilable
+def list_leads(view: View, cards: Cards, leads: Array) -> int:
+    """Write as many of the cards' leads as fit, and return how many there are.
+
+    A lead grows from a stem a group at a time: largest first, and equal groups by rising rank.
+    """
+    game, room = game_behind(view), view.cards_held(view.defender)
+    stem, shape, last_size, ranks_passed = NOTHING, NO_CARDS, MAX_GROUP, NOTHING
+    found = waiting = 0
+    while True:
+        rest = cards & ~same_rank(stem)
+        in_big_groups = rest  # A card of each rank that has `size` of them.
+        for size in range(1, min(last_size, room - count(stem)) + 1):
+            grown = GROWN[np.uint64(shape), np.uint64(size)]
+            is_lead, is_stem = game.setup.leads >> grown & 1, game.setup.lead_stems >> grown & 1
+            allowed = rest & same_rank(in_big_groups) & ~(ranks_passed if size == last_size else 0)
+            group = _first_group(allowed, size) if is_lead | is_stem else NOTHING
+            while group:
+                if found < len(leads):
+                    leads[np.uint64(found)] = stem | group
+                found += is_lead
+                if is_stem:
+                    _push(game, waiting, stem | group, grown, group)
+                    waiting += 1
+                group = _next_group(allowed, group, size)
+            in_big_groups = all_but_first(in_big_groups)
+            if not in_big_groups:
+                break
+        if not waiting:
+            return found
+        waiting -= 1
+        stem, shape, group = game.stems[waiting, 0], game.stems[waiting, 1], game.stems[waiting, 2]
+        last_size, ranks_passed = count(group), same_rank(group) | (group - 1)
+
+
+@inlined
+def _push(game: Game, place: int, stem: Cards, shape: int, group: Cards) -> None:
+    game.stems[place, 0], game.stems[place, 1], game.stems[place, 2] = stem, shape, group
+
+
+@inlined
+def _first_group(cards: Cards, size: int) -> Cards:
+    """The lowest `size` cards, which share a rank since every rank here has that many."""
+    rest = cards
+    for _ in range(size):
+        rest &= rest - 1
+    return cards ^ rest
+
+
+@inlined
+def _next_group(cards: Cards, group: Cards, size: int) -> Cards:
+    if size == 1:
+        return lowest(cards & -2 * group)
+    own_rank = lowest_group(group)
+    of_rank = cards & own_rank
+    while group:
+        group = (group - of_rank) & of_rank  # The next subset, in rising order.
+        if count(group) == size:
+            return group
+    return _first_group(cards & ~(own_rank | (own_rank - 1)), size)

@@ -1,0 +1,1 @@
+"""From integer sums over deals to estimates with intervals."""
