@@ -1,7 +1,6 @@
 """The `durak` command. Heavy packages are imported inside the commands, to keep --help quick."""
 
 import os
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -109,7 +108,7 @@ def commands() -> None:
 @option(
     "--by", metavar="WHAT", help="strategy, seat, or both. [default: strategy; seat for a lineup]"
 )
-@games("Games at each table, such as 200k or 1M.", "500k")
+@games("Games at each table, such as 200k or 1M.", "250k")
 @running
 def run(**options: Any) -> None:
     """Win rates by player count, deck size and variant.
@@ -184,21 +183,23 @@ def rules(variant: str | None) -> None:
     print_output(rules_text(variant))
 
 
-def main() -> None:
+def execute(arguments: list[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
     try:
-        sys.exit(commands.main(prog_name="durak", standalone_mode=False))
+        return commands.main(arguments, prog_name="durak", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
-        sys.exit(error.exit_code)
+        return error.exit_code
     except (DurakError, OSError) as error:
         print_remark(f"Error: {error}")
-        _leave(2 if isinstance(error, InputError) else 1)
+        return 2 if isinstance(error, InputError) else 1
     except (click.Abort, KeyboardInterrupt):
         print_remark("Stopped.")
-        _leave(130)
+        return 130
 
 
-def _leave(status: int) -> None:
-    """Exit without waiting for threads, which may be compiling or stuck in a plug-in's loop."""
-    print_output("")
-    os._exit(status)
+def main() -> None:
+    if status := execute():
+        print_output("")
+        # Don't wait for threads, which may be compiling or stuck in a plug-in's loop.
+        os._exit(status)

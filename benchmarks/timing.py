@@ -35,7 +35,7 @@ def baseline_speed(games: int, deck: int = 36, letters: str = "pp") -> float:
 
 def speed(games: int, question: Callable[..., Any] | None = None, **options: Any) -> float:
     """Games a second through the public API, from the call to the finished result."""
-    defaults = {"deck": 36, "threads": 1, "seed": 1, "quiet": True}
+    defaults: dict[str, Any] = {"deck": 36, "threads": 1, "seed": 1, "quiet": True}
     if question is None:
         defaults["variant"] = "classic"
     began = time.perf_counter()

@@ -120,6 +120,6 @@ def read_pool(value: Names) -> tuple[Entrant, ...]:
     for entrant in pool:
         if pool.count(entrant) > 1:
             raise InputError(
-                f"{entrant.label} is in the pool twice. Name it once, or fix the seats with --lineup."
+                f"{entrant.label} is in the pool twice. Name it once, or use --lineup."
             )
     return pool

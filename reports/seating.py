@@ -25,9 +25,7 @@ class Seating:
             raise InputError("Give either a pool with -s or fixed seats with --lineup, not both.")
         seats = read_strategies(lineup, "--lineup")
         if not 2 <= len(seats) <= MAX_PLAYERS:
-            raise InputError(
-                f"--lineup needs from 2 to {MAX_PLAYERS} seats, as in pairs,lowest, not {len(seats)}."
-            )
+            raise InputError(f"--lineup needs from 2 to {MAX_PLAYERS} seats, as in pairs,lowest.")
         distinct = tuple(dict.fromkeys(seats))
         return cls(distinct, tuple(map(distinct.index, seats)))
 

@@ -24,6 +24,8 @@ WHOLE_FILE = "(file)"  # The name of the strategy that a file's own lead and def
 
 _NEAR_MISSES = {"attack": "lead", "leads": "lead", "defence": "defend", "defense": "defend"}
 
+_ASSIGNMENT_TO_VIEW = r"(?:lowering View|setattr: \(View\))\.(\w+) ="
+
 _loaded: dict[tuple[str, str], "Plugin"] = {}
 _loading = threading.RLock()
 
@@ -72,7 +74,7 @@ def load(file: str, source: str) -> Plugin:
             for number, function in enumerate(reach.own_functions):
                 function.__module__ = name
                 function.__qualname__ += f"_{number}"  # A factory's functions share one name.
-                make_compilable(function, boundscheck=True)
+                make_compilable(function, boundscheck=True, forceinline=True)
             _loaded[file, fingerprint] = Plugin(file, fingerprint, strategies)
         return _loaded[file, fingerprint]
 
@@ -133,6 +135,11 @@ def _compile_failure(file: str, strategy: Strategy, error: Exception) -> str:
     report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     named = re.escape(Path(file).name)
     lines = re.findall(rf'{named}(?:", line | \(|:)(\d+)', report)
+    # For these two mistakes numba names no line, or a wrong one.
+    if undefined := re.search(r"name '(\w+)' is not defined", report):
+        lines = _lines_with(file, rf"\b{undefined[1]}\b") + lines
+    if assigned := re.search(_ASSIGNMENT_TO_VIEW, report):
+        lines = _lines_with(file, rf"\.{assigned[1]}\s*[-+|&^]?=(?!=)") + lines
     if not lines:
         codes = [getattr(strategy, kind).__code__ for kind in DECISIONS]
         culprits = [code for code in codes if code.co_name in report] or codes
@@ -140,12 +147,17 @@ def _compile_failure(file: str, strategy: Strategy, error: Exception) -> str:
     return _at(file, int(lines[0]) if lines else None, f"This does not compile: {_gist(report)}")
 
 
+def _lines_with(file: str, pattern: str) -> list[int]:
+    numbered = enumerate(linecache.getlines(file), 1)
+    return [number for number, line in numbered if re.search(pattern, line.partition("#")[0])]
+
+
 def _gist(report: str) -> str:
     if typo := re.search(r"Unknown attribute '(\w+)' of type View", report):
         offered = [name for name in vars(View) if not name.startswith("_")]
         guess = "".join(f" Did you mean view.{n}?" for n in get_close_matches(typo[1], offered, 1))
         return f"the view has no '{typo[1]}'.{guess}"
-    if re.search(r"setattr.*View|Cannot resolve setattr", report):
+    if re.search(_ASSIGNMENT_TO_VIEW, report):
         return "the view is read-only. Keep notes in view.memory."
     if wrong_type := re.search(r"a decision must return cards, not .*", report):
         return f"{wrong_type[0]}."

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from simulator.errors import InputError, quoted, unknown
@@ -55,9 +55,14 @@ class Entrant:
         return built_in()[self.name]
 
     def player(self) -> Player:
-        if self.file:
-            return plugins.compile_player(self.file, self.strategy(), self.values, _code_key())
-        return Player(self.strategy(), self.values, _code_key())
+        return _player(self)
+
+
+@lru_cache(maxsize=1024)
+def _player(entrant: Entrant) -> Player:
+    if entrant.file:
+        return plugins.compile_player(entrant.file, entrant.strategy(), entrant.values, _code_key())
+    return Player(entrant.strategy(), entrant.values, _code_key())
 
 
 def _code_key() -> str:

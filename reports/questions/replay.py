@@ -54,6 +54,7 @@ def replay(
     every_deal = f"1-{FOOL_SEARCH_DEALS}" if fool else "1"
     deals = read_range(every_deal if deal is None else deal, "--deal", 1, MAX_GAMES)
     most = read_count(games, "--games") if games is not None else 3 if fool else None
+    found: Iterator[tuple[int, int]]
     if fool is None:
         found = ((number, arm) for number in deals for arm in range(len(experiment.arms)))
     else:

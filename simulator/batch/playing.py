@@ -11,7 +11,7 @@ from simulator.game.steps import play_defence, play_lead
 from simulator.game.view import view_of
 from simulator.native.closures import call_closure
 from simulator.native.compiling import inlined, kernel
-from simulator.native.primitives import high_product
+from simulator.native.primitives import count, high_product
 from simulator.native.records import Array, Record
 
 
@@ -21,8 +21,7 @@ class Outcome(Record):
     lineup: Annotated[Array, np.uint8, SEAT_SLOTS]
     half_places: Annotated[Array, np.uint8, SEAT_SLOTS]
     bouts: Annotated[int, np.int32]
-    end: Annotated[int, np.uint8]
-    losers: Annotated[int, np.uint8]  # A bit for each seat that shares last place.
+    losers: Annotated[int, np.uint8]  # Who share last place: 1 fool, 2 in a draw, more in a stall.
     first_attacker: Annotated[int, np.uint8]
 
 
@@ -38,8 +37,7 @@ def play_game(game: Game, outcome: Outcome) -> None:
         outcome.lineup[seat] = game.lineup[seat]
         outcome.half_places[seat] = game.half_places[seat]
     outcome.bouts = game.bouts
-    outcome.end = game.end
-    outcome.losers = game.still_in
+    outcome.losers = count(game.still_in)
 
 
 @inlined

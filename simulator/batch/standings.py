@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
 
 import numpy as np
 
 from simulator.batch.experiment import Block
 from simulator.batch.tally import LOSS_UNIT, Sums, Tally
-from simulator.game.state import DRAW, MAX_PLAYERS, STALL
+from simulator.game.state import MAX_PLAYERS
 from simulator.native.compiling import inlined, kernel
-from simulator.native.primitives import count, either
+from simulator.native.primitives import count
 from simulator.native.records import Array
 from simulator.stats.intervals import Estimate, RatioSums, proportion
 
@@ -24,55 +26,87 @@ _DEALS = _PRODUCTS + _WITH_INTERVAL
 TRAITS = ("strategy", "seat")
 Grouping = tuple[str, ...]
 
-LOSS_BY_SHARERS = np.array([0] + [LOSS_UNIT // n for n in range(1, MAX_PLAYERS + 1)])
+# Within a deal, a cell's counters are packed into two words, so that a seat costs two additions.
+# GAMES is a bit for each arm.
+_WORD = (0, 0, 0, 0, 0, 0, 1, 1, 1, 0)
+_SHIFT = (0, 8, 16, 24, 40, 48, 0, 8, 24, 56)
+_WIDTH = (8, 8, 8, 16, 8, 8, 8, 16, 32, 7)
+_DEALS_AT_A_TIME = 256
 
 
-@inlined
-def loss_of(losers: int, seat: int) -> int:
-    return either(losers >> seat & 1, LOSS_BY_SHARERS[np.uint64(count(losers))], 0)
+@cache
+def _packed_scores(players: int) -> Array:
+    """A seat's two words, by the number who share last place and the seat's half place."""
+    words = np.zeros((MAX_PLAYERS + 1, 2 * MAX_PLAYERS + 2, 2), np.int64)
+    for losers, half_place in product(range(1, players + 1), range(2, 2 * players + 1)):
+        counters = {
+            SEATS: 1,
+            WINS: half_place == 2,
+            FOOLS: half_place == 2 * players,
+            LOSSES: LOSS_UNIT // losers * (half_place > 2 * (players - losers)),
+            DRAWS: losers == 2,
+            STALLS: losers > 2,
+            WITH_WINNER: losers < players,
+            HALF_PLACES: half_place,
+        }
+        for counter, value in counters.items():
+            words[losers, half_place, _WORD[counter]] += value << _SHIFT[counter]
+    return words
 
 
 @kernel
-def _add_standings(outcomes: Array, players: int, strides: Array, cells: Array) -> None:
+def _add_standings(
+    outcomes: Array, players: int, scores: Array, strides: Array, cells: Array
+) -> None:
     """Add the deals to the cells. A seat's cell is the sum of its traits times the strides."""
-    in_deal = np.zeros((len(cells), _WITH_INTERVAL), np.int64)
-    last_game = np.full(len(cells), -1)
-    touched = np.empty(outcomes.shape[1] * players + 1, np.uint64)
+    packed = np.zeros((len(cells), 2, _DEALS_AT_A_TIME), np.int64)
     strategy_stride, seat_stride = strides[0], strides[1]
-    game = 0
-    for row in range(len(outcomes)):
-        cells_touched = 0
+    for first in range(0, len(outcomes), _DEALS_AT_A_TIME):
+        deals = min(_DEALS_AT_A_TIME, len(outcomes) - first)
         for arm in range(outcomes.shape[1]):
-            outcome = outcomes[row, arm]
-            has_winner = (outcome.end != STALL) & (players > 2) | (count(outcome.losers) < players)
+            arm_bit = 1 << _SHIFT[GAMES] + arm
             for seat in range(1, players + 1):
-                place = np.uint64(seat)
-                cell = np.uint64(outcome.lineup[place] * strategy_stride + (seat - 1) * seat_stride)
-                touched[np.uint64(cells_touched)] = cell
-                cells_touched += in_deal[cell, SEATS] == 0
-                half_place = outcome.half_places[place]
-                in_deal[cell, SEATS] += 1
-                in_deal[cell, WINS] += half_place == 2
-                in_deal[cell, FOOLS] += half_place == 2 * players
-                in_deal[cell, LOSSES] += loss_of(outcome.losers, seat)
-                in_deal[cell, DRAWS] += outcome.end == DRAW
-                in_deal[cell, STALLS] += outcome.end == STALL
-                cells[cell, WITH_WINNER] += has_winner
-                cells[cell, HALF_PLACES] += half_place
-                cells[cell, BOUTS] += outcome.bouts
-                cells[cell, GAMES] += last_game[cell] != game
-                last_game[cell] = game
-            game += 1
-        for index in range(cells_touched):
-            cell = touched[index]
-            seats = in_deal[cell, SEATS]
-            cells[cell, _DEALS] += 1
-            for counter in range(_WITH_INTERVAL):
-                value = in_deal[cell, counter]
-                in_deal[cell, counter] = 0
-                cells[cell, counter] += value
-                cells[cell, _SQUARES + counter] += value * value
-                cells[cell, _PRODUCTS + counter] += value * seats
+                for row in range(deals):
+                    outcome = outcomes[np.uint64(first + row), arm]
+                    strategy, half_place = outcome.lineup[seat], outcome.half_places[seat]
+                    cell = np.uint64(strategy * strategy_stride + (seat - 1) * seat_stride)
+                    score = packed[cell, 0, row] + scores[outcome.losers, half_place, 0]
+                    length = scores[outcome.losers, half_place, 1] + (
+                        outcome.bouts << _SHIFT[BOUTS]
+                    )
+                    packed[cell, 0, row] = score | arm_bit
+                    packed[cell, 1, row] += length
+        for place in range(len(cells)):
+            _unpack(packed, place, deals, cells)
+
+
+@inlined
+def _unpack(packed: Array, cell: int, deals: int, cells: Array) -> None:
+    """Move a cell's packed deals into its sums, in loops that the compiler turns into vectors."""
+    for counter in range(_WITH_INTERVAL):
+        shift, mask = _SHIFT[counter], (1 << _WIDTH[counter]) - 1
+        total = squares = products = 0
+        for row in range(deals):
+            value = packed[cell, 0, row] >> shift & mask & 0xFFFF  # Narrow products are quicker.
+            total += value
+            squares += value * value
+            products += value * (packed[cell, 0, row] & 0xFF)
+        cells[cell, counter] += total
+        cells[cell, _SQUARES + counter] += squares
+        cells[cell, _PRODUCTS + counter] += products
+    for counter in range(_WITH_INTERVAL, GAMES):
+        shift, mask = _SHIFT[counter], (1 << _WIDTH[counter]) - 1
+        total = 0
+        for row in range(deals):
+            total += packed[cell, 1, row] >> shift & mask
+        cells[cell, counter] += total
+    games = deals_played = 0
+    for row in range(deals):
+        games += count(packed[cell, 0, row] >> _SHIFT[GAMES])
+        deals_played += packed[cell, 0, row] != 0
+        packed[cell, 0, row] = packed[cell, 1, row] = 0
+    cells[cell, GAMES] += games
+    cells[cell, _DEALS] += deals_played
 
 
 @dataclass(frozen=True)
@@ -120,7 +154,13 @@ class Standings:
             cells = np.zeros([*(sizes[trait] for trait in grouping), _DEALS + 1], np.int64)
             steps = dict(zip(grouping, np.array(cells.strides) // cells.strides[-2], strict=False))
             strides = np.array([steps.get(trait, 0) for trait in TRAITS])
-            _add_standings(block.outcomes, self.players, strides, cells.reshape(-1, _DEALS + 1))
+            _add_standings(
+                block.outcomes,
+                self.players,
+                _packed_scores(self.players),
+                strides,
+                cells.reshape(-1, _DEALS + 1),
+            )
             sums[",".join(grouping)] = cells
         return sums
 

@@ -5,10 +5,10 @@ from simulator.game.cards import (
     NOTHING,
     Cards,
     above,
+    all_but_first,
     count,
     each,
     lowest,
-    all_but_first,
     lowest_group,
     rank_total,
 )

@@ -35,7 +35,7 @@ def dispatcher(function: Callable[..., Any], cache_key: str | None = None, **opt
 
 def make_compilable(function: Function, **options: bool) -> Function:
     """Let compiled code call a function that stays plain Python for everyone else."""
-    compiled = dispatcher(function, no_cpython_wrapper=True, **options)
+    compiled = dispatcher(function, None, no_cpython_wrapper=True, **options)
     infer_global(function, types.Dispatcher(compiled))
     vars(function)["_compiled"] = compiled  # numba holds it only weakly.
     return function

@@ -17,7 +17,8 @@ class Record:
 
     @classmethod
     def dtype(cls) -> np.dtype[Any]:
-        return _layout(cls)
+        declaration: type = cls
+        return _layout(declaration)
 
     @classmethod
     def array(cls, *shape: int) -> Array:
@@ -29,7 +30,7 @@ class Record:
 
 
 @cache
-def _layout(declaration: type[Record]) -> np.dtype[Any]:
+def _layout(declaration: type) -> np.dtype[Any]:
     fields: list[Any] = []
     for name, hint in get_type_hints(declaration, include_extras=True).items():
         if get_origin(hint) is Annotated:

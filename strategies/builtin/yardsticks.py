@@ -40,7 +40,7 @@ def lead_pairs(view: View) -> Cards:
 @compilable
 def lead_at_random(view: View, salt: int = 0) -> Cards:
     leads = legal_leads(view)
-    return leads[random_below(view, len(leads), salt)]
+    return int(leads[random_below(view, len(leads), salt)])
 
 
 @compilable

@@ -26,7 +26,7 @@ def run(
     deck: Numbers = (36, 52),
     variant: Variants = ("classic", "five"),
     by: Names | None = None,
-    games: Count = 500_000,
+    games: Count = 250_000,
     seed: int | str | None = None,
     **running: Unpack[Running],
 ) -> Result:

@@ -22,10 +22,10 @@ def of_strategies(rows: list[Row], who: str, labels: tuple[str, ...], finding: s
 
     def point(row: Row, counter: int) -> Point:
         strategy, table = str(row.traits["strategy"]), row.table
-        place = (
-            (table.title, "", strategy) if has_one_count else (table.game, strategy, table.players)
-        )
-        return Point(*place, row.cell.rate(counter), row.fair_share(counter))
+        figures = row.cell.rate(counter), row.fair_share(counter)
+        if has_one_count:
+            return Point(table.title, "", strategy, *figures)
+        return Point(table.game, strategy, table.players, *figures)
 
     return [
         Chart(

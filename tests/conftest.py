@@ -1,0 +1,60 @@
+import io
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, settings
+
+import cli
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def table(self):
+        assert self.status == 0, self.err
+        return pd.read_csv(io.StringIO(self.out))
+
+    @property
+    def words(self):
+        """Everything printed, whatever its line breaks."""
+        return " ".join((self.out + self.err).split())
+
+
+@pytest.fixture
+def command(capfd):
+    """Runs `durak` in this process. The first argument is split at spaces."""
+
+    def run(line, *more):
+        status = cli.execute([*line.split(), *map(str, more)])
+        return Finished(status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write():
+    def write_file(name, text):
+        Path(name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return name
+
+    return write_file

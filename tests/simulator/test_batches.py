@@ -1,0 +1,115 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest, chisquare
+from support import ROOT
+
+import durak
+from reports.grid import Table
+from reports.seating import Seating
+from simulator.batch.standings import Standings
+from simulator.batch.tally import Tally
+from simulator.game.house_rules import load_rules
+from simulator.game.transcript import replay_deal
+from simulator.stats.intervals import RatioSums, proportion
+
+POOL = ["hoarder", "pairs", "lowest", "saver"]
+
+
+def pool_experiment(size, players, variant="classic"):
+    table = Table(load_rules(variant), 36, players)
+    return Seating.read(POOL[:size], None).experiment(table, Standings(size, players, ()), seed=1)
+
+
+@pytest.mark.parametrize(("size", "players"), [(4, 2), (3, 3), (2, 3), (2, 4), (3, 5)])
+def test_every_even_seating_is_equally_likely_and_fully_rotated(size, players):
+    block = next(pool_experiment(size, players).blocks(range(1, 3001)))
+    lineups = block.outcomes["lineup"][:, :, 1 : players + 1]
+    seen = Counter(map(tuple, lineups[:, 0].tolist()))
+    seatings = product(range(size), repeat=players)
+    assert set(seen) == {s for s in seatings if np.ptp(np.bincount(s, minlength=size)) <= 1}
+    assert chisquare(list(seen.values())).pvalue > 0.001
+    for turn in range(players):
+        assert (lineups[:, turn] == np.roll(lineups[:, 0], -turn, axis=1)).all()
+
+
+@pytest.mark.parametrize("by", ["strategy", "seat", "strategy,seat"])
+def test_the_tallies_are_those_of_the_replayed_games(by):
+    variant, deals = "classic:stall_limit=10", 600
+    experiment, seats = pool_experiment(2, 3, variant), []
+    for deal in range(1, deals + 1):
+        for arm, lineup in enumerate(experiment.lineups(deal)):
+            game = replay_deal(load_rules(variant), 36, lineup, 1, deal)
+            end, places = game.result["end"], game.result["places"]
+            for seat, place in enumerate(places, 1):
+                seats.append({
+                    "deal": deal, "game": (deal, arm), "seat": seat,
+                    "strategy": game.lineup[seat - 1], "win_rate": game.result["winner"] == seat,
+                    "fool_rate": game.result["fool"] == seat, "mean_place": place,
+                    "loss_share": (place == max(places)) / places.count(place),
+                    "draw_rate": end == "draw", "stall_rate": end == "stall",
+                    "mean_bouts": len(game.bouts), "fair_fool": (end == "fool") / 3,
+                    "fair_win": (game.result["winner"] is not None) / 3,
+                })  # fmt: skip
+    groups = pd.DataFrame(seats).groupby(by.split(","))
+    expected = groups[list(seats[0])[4:]].mean()
+    expected = expected.assign(games=groups.game.nunique(), deals=groups.deal.nunique())
+    options = {"players": 3, "deck": 36, "variant": variant, "games": 3 * deals, "seed": 1}
+    table = durak.run(strategies=POOL[:2], by=by, **options).table.set_index(by.split(","))
+    assert expected.stall_rate.min() > 0
+    pd.testing.assert_frame_equal(table[expected.columns].sort_index(), expected)
+
+
+def test_sums_outgrow_int64():
+    part = Tally(1, {"squares": np.array([2**62])})
+    assert (Tally() + part + part + part).sums["squares"][0] == 3 * 2**62
+
+
+def coin_tosses(hits, deals, weight=1):
+    square = weight**2
+    return RatioSums(
+        deals, hits * weight, deals * weight, hits * square, deals * square, hits * square
+    )
+
+
+def test_independent_games_get_the_exact_binomial_interval():
+    ours, exact = proportion(coin_tosses(300, 1000)), binomtest(300, 1000).proportion_ci()
+    assert (ours.low, ours.high) == pytest.approx(exact)
+
+
+def test_copies_of_a_game_on_one_deal_add_no_certainty():
+    assert proportion(coin_tosses(30, 100, weight=5)) == proportion(coin_tosses(30, 100))
+
+
+@pytest.mark.parametrize("hits", [0, 1000])
+def test_an_unseen_event_still_has_an_interval(hits):
+    estimate = proportion(coin_tosses(hits, 1000))
+    assert 0 <= estimate.low < estimate.high <= 1
+    assert estimate.margin == pytest.approx(0.00368, abs=1e-5)
+
+
+def test_the_cache_is_used_and_survives_damage_and_a_bad_folder(tmp_path):
+    script = """
+from simulator.batch.standings import _add_standings as kernel, _packed_scores
+from simulator.batch.playing import Outcome
+import numpy as np
+kernel(Outcome.array(0, 1), 2, _packed_scores(2), np.zeros(4, int), np.zeros((1, 23), int))
+print(sum(kernel.stats.cache_hits.values()))
+"""
+
+    def hits(folder):
+        environment = {**os.environ, "DURAK_CACHE_DIR": str(folder), "PYTHONPATH": str(ROOT)}
+        return int(subprocess.check_output([sys.executable, "-c", script], env=environment))
+
+    assert [hits(tmp_path), hits(tmp_path)] == [0, 1]
+    (code,) = tmp_path.rglob("*.code")
+    code.write_bytes(code.read_bytes()[:500])
+    assert hits(tmp_path) == 0
+    assert hits(Path(code) / "under a file") == 0

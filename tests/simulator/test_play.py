@@ -1,0 +1,138 @@
+"""Properties of play under random house rules, for every registered strategy."""
+
+import random
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from referee import Referee, can_pair_off, shape
+from support import cards, position, tables
+
+from simulator.game.cards import ALL_CARDS, count, each, rank, rank_total
+from simulator.game.house_rules import load_rules
+from simulator.game.leads import legal_leads
+from simulator.game.legality import is_legal_defence, is_legal_lead
+from simulator.game.notation import card_codes
+from simulator.game.rules import PRESETS
+from simulator.game.shapes import NO_SHAPE, SHAPES, shape_name, shape_of
+from simulator.game.transcript import replay_deal, take_turn
+from simulator.game.view import View, game_behind
+from strategies.registry import built_in, find, find_all
+
+DECK = card_codes(ALL_CARDS)
+seeds = st.integers(0, 2**63 - 1)
+
+
+@pytest.mark.parametrize("name", built_in())
+@settings(max_examples=40)
+@given(table=tables(), seed=seeds)
+def test_games_end_and_satisfy_the_referee(name, table, seed):
+    rules, deck, players = table
+    lineup = find_all([name, "pairs", "random", "lowest", name, "pairs", "lowest"][:players])
+    game = replay_deal(rules, deck, lineup, seed, 1)
+    assert game.fault is None
+    Referee(vars(game), rules).judge()
+
+
+def test_the_referee_notices_a_changed_game():
+    game = replay_deal(PRESETS["classic"], 36, find_all(["pairs", "pairs"]), 1, 1)
+    game.bouts.pop()
+    with pytest.raises(AssertionError):
+        Referee(vars(game), PRESETS["classic"]).judge()
+
+
+def everything_seen(view):
+    facts = [name for name, member in vars(View).items() if isinstance(member, property)]
+    questions = [name for name in dir(View) if not name.startswith("_") and name not in facts]
+    seats = range(1, view.players + 1)
+    return [np.ravel(getattr(view, name)).tolist() for name in facts] + [
+        getattr(view, name)(seat) for name in questions for seat in seats
+    ]
+
+
+def redealt(view, chance):
+    """The same position, with the cards that this player cannot see dealt afresh."""
+    game = game_behind(view).copy()
+    hidden = list(each(view.unseen))
+    chance.shuffle(hidden)
+    for seat in range(1, view.players + 1):
+        if seat != view.seat:
+            unknown = view.cards_held(seat) - count(view.known(seat))
+            game.hands[seat] = view.known(seat) + sum(hidden.pop() for _ in range(unknown))
+    for size in range(2, view.stock_size + 1):
+        game.stock[size] = game.stock[size - 1] | hidden.pop()
+    assert not hidden
+    return game
+
+
+@pytest.mark.parametrize("name", built_in())
+@settings(max_examples=8)
+@given(table=tables(), seed=seeds)
+def test_redealing_the_hidden_cards_changes_no_view_and_no_move(name, table, seed):
+    rules, deck, players = table
+    seen = []
+
+    def note(view):
+        real, other = game_behind(view).copy(), redealt(view, random.Random(seed))
+        seen.append([(everything_seen(View(game)), take_turn(game)) for game in (real, other)])
+
+    assert replay_deal(rules, deck, [find(name)] * players, seed, 1, note).fault is None
+    assert seen
+    assert all(real == other for real, other in seen)
+
+
+def test_taken_cards_and_the_drawn_turn_up_are_known():
+    views = []
+    game = replay_deal(
+        PRESETS["classic"], 36, find_all(["pairs", "random"]), 3, 1,
+        lambda view: views.append((view.known(1), view.known(2), view.discards)),
+    )  # fmt: skip
+    known, discards = {1: set(), 2: set()}, set()
+    for bout, view in zip(game.bouts, views[::2], strict=True):
+        assert view == (cards(known[1]), cards(known[2]), cards(discards))
+        discards |= {*bout["beaten"], *bout["cover"]}
+        known[bout["attacker"]] -= set(bout["lead"])
+        known[bout["defender"]] = (known[bout["defender"]] | set(bout["lead"])) - discards
+        for role in ("attacker", "defender"):
+            known[bout[role]] |= {game.stock[-1]} & set(bout[f"{role}_draws"])
+
+
+@given(
+    st.sets(st.sampled_from(DECK[:12] + DECK[-12:]), max_size=9) | st.sets(st.sampled_from(DECK))
+)
+def test_shapes_and_rank_totals(hand):
+    expected = SHAPES.index(shape(hand)) if 0 < len(hand) <= 6 else NO_SHAPE
+    assert shape_of(cards(hand)) == expected
+    assert rank_total(cards(hand)) == sum(map(rank, each(cards(hand))))
+
+
+@given(
+    shapes=st.sets(st.sampled_from(SHAPES)),
+    hand=st.sets(st.sampled_from(DECK[:8] + DECK[-8:]), min_size=1, max_size=10),
+    room=st.integers(1, 7),
+)
+def test_legal_leads_lists_each_exactly_once(shapes, hand, room):
+    rules = load_rules({"leads": ["1", *map(shape_name, shapes)]})
+    game = position(rules, [hand, DECK[20 : 20 + room]], deck=52)
+    subsets = [each for size in range(len(hand) + 1) for each in combinations(hand, size)]
+    legal = [each for each in subsets if shape(each) in rules.leads and len(each) <= room]
+    assert sorted(legal_leads(View(game))) == sorted(map(cards, legal))
+    assert [each for each in subsets if is_legal_lead(game, cards(each))] == legal
+
+
+@settings(max_examples=60)
+@given(order=st.permutations(DECK[:8] + DECK[-12:]), size=st.integers(1, 5), partial=st.booleans())
+def test_the_defence_check_agrees_with_brute_force(order, size, partial):
+    lead, hand, foreign = order[:size], order[size : size + 4], order[-1]
+    game = position(PRESETS["prostoy" if partial else "classic"], [[], hand], trump="D", deck=52)
+    game.lead = cards(lead)
+    in_reach = [*lead, *hand, foreign]
+    for move in (some for n in range(len(in_reach) + 1) for some in combinations(in_reach, n)):
+        beaten = [card for card in move if card in lead]
+        covers = [card for card in move if card not in lead]
+        allowed = foreign not in move and (partial or len(beaten) in (0, size))
+        assert is_legal_defence(game, cards(move)) == (
+            allowed and can_pair_off(covers, beaten, "D")
+        )

@@ -1,0 +1,52 @@
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import chisquare
+from support import SMALL, position
+
+import durak
+from simulator.game.rules import PRESETS
+from simulator.game.transcript import play_out
+from simulator.native.compiling import on_compiling
+from strategies.registry import built_in, find, find_all
+
+
+@pytest.mark.parametrize("name", ["hoarder", "counter"])
+def test_some_styles_clearly_beat_pairs(name):
+    table = durak.run(strategies=[name, "pairs"], **SMALL | {"games": 50_000}).table
+    assert table.loss_high[0] < 0.48
+
+
+def test_random_is_uniform_over_legal_leads():
+    rules, lineup, leads = PRESETS["classic"], find_all(["random", "lowest"]), Counter()
+    for key in range(2000):
+        game = position(rules, ["6C 6D 7C 7D 8H", "9C 9D 10C 10D JH"])
+        game.deal_key = key
+        leads[tuple(play_out(game, rules, lineup).bouts[0]["lead"])] += 1
+    assert len(leads) == 5 + 2 + 6 + 1 + 1
+    assert chisquare(list(leads.values())).pvalue > 0.001
+
+
+def test_parameters_and_rules_change_the_games_and_compile_nothing():
+    usual = durak.run(strategies="pairs,hoarder", **SMALL).table
+    compiled = []
+    with on_compiling(lambda: compiled.append(True)):
+        never = durak.run(strategies="pairs,HOARDER:Keep_From=15", **SMALL).table
+        durak.run(strategies="pairs,hoarder", **SMALL | {"variant": {"defence": "partial"}})
+    assert never.strategy[1] == "hoarder:keep_from=15"
+    assert never.loss_share[1] == 0.5 != usual.loss_share[1]
+    assert not compiled
+
+
+def test_every_strategy_says_what_it_does():
+    assert all(strategy.about.endswith(".") for strategy in built_in().values())
+
+
+@given(st.sampled_from(["", "hoarder:", "hoarder:keep_from=", "pairs:", "x.py:"]), st.text())
+def test_any_name_gives_a_strategy_or_a_refusal(start, rest):
+    with suppress(durak.InputError):
+        entrant = find(start + rest)
+        assert find(entrant.spec) == entrant

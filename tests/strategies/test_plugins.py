@@ -1,0 +1,140 @@
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import ONE_TABLE, ROOT, SMALL
+
+import durak
+
+IMPORT = "from durak import *\n"
+
+
+def wins(spec):
+    return durak.run(lineup=[spec, "lowest"], **SMALL).table.wins.tolist()
+
+
+def test_a_copy_of_pairs_plays_the_same_games():
+    assert wins(ROOT / "benchmarks" / "pairs_copy.py") == wins("pairs")
+
+
+@pytest.mark.parametrize("example", ["cautious.py", "bully.py"])
+def test_the_examples_beat_lowest_under_classic_and_play_every_preset(example):
+    pool = [ROOT / "examples" / example, "lowest"]
+    table = durak.run(
+        strategies=pool, variant="classic,five,prostoy,simple", games=2000, seed=1
+    ).table
+    own = table[(table.strategy != "lowest") & (table.variant == "classic")]
+    assert (own.loss_high < own.fair_loss).all()
+
+
+def test_an_edit_takes_effect_in_the_file_or_in_what_it_reads(write):
+    source = "import pathlib\nUSE = int(pathlib.Path('use.txt').read_text())\ndef lead(view):\n"
+    source += "    return lead_pairs(view) if USE else cheapest(view, view.hand)"
+    write("mine.py", IMPORT + source)
+    write("use.txt", "1")
+    assert wins("mine.py") == wins("pairs")
+    write("use.txt", "0")
+    assert wins("mine.py") == wins("lowest") != wins("pairs")
+    write("mine.py", IMPORT + source.replace("if USE", "if not USE"))
+    assert wins("mine.py") == wins("pairs")
+
+
+def test_a_file_can_hold_several_strategies(write):
+    write("family.py", """
+        from durak import *
+        def make(use_pairs):
+            def lead(view):
+                return lead_pairs(view) if use_pairs else cheapest(view, view.hand)
+            return Strategy(lead=lead)
+        bold, timid = make(True), make(False)
+    """)  # fmt: skip
+    assert [wins("family.py:bold"), wins("family.py:timid")] == [wins("pairs"), wins("lowest")]
+    with pytest.raises(durak.InputError, match="bold, timid"):
+        wins("family.py")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
+def test_any_usual_encoding_will_do(encoding):
+    source = f"{IMPORT}# пары\ndef lead(view):\n    return lead_pairs(view)\n"
+    Path("mine.py").write_text(source, encoding=encoding, newline="\r\n")
+    assert wins("mine.py") == wins("pairs")
+
+
+def test_a_plug_in_named_like_a_built_in_keeps_its_file_name(write):
+    write("pairs.py", IMPORT + "def lead(view): return lowest(view.hand)")
+    table = durak.run(strategies="pairs,pairs.py", **SMALL).table
+    assert table.strategy.tolist() == ["pairs", "pairs.py"]
+
+
+def test_memory_is_private_to_a_seat_and_a_game(write):
+    write("notes.py", """
+        from durak import *
+        def lead(view):
+            assert view.memory[0] in (0, view.seat) and view.memory[1] in (0, view.turn_up)
+            view.memory[0], view.memory[1] = view.seat, view.turn_up
+            return lead_pairs(view)
+    """)  # fmt: skip
+    pd.testing.assert_series_equal(
+        durak.run(lineup="notes.py,notes.py", **SMALL).table.wins,
+        durak.run(lineup="pairs,pairs", **SMALL).table.wins,
+    )
+
+
+@pytest.mark.parametrize(
+    ("decision", "message"),
+    [
+        ("lead(view): return NOTHING", "at least one card"),
+        ("lead(view): return lowest(view.unseen)", "does not hold"),
+        ("lead(view): return view.hand", "has the shape"),
+        ("lead(view): return -1", "must be a set of cards"),
+        ("lead(view): return cheapest_pair(view, view.hand) or lowest(view.hand)", "no more cards"),
+        ("defend(view): return lowest(view.hand)", "one cover for each"),
+        ("defend(view): return lowest(view.hand) | lowest(view.lead)", "cannot beat"),
+        ("lead(view): raise ValueError('no idea')", "ValueError: no idea At: bad.py, line 2"),
+        ("lead(view): return lowest(view.hand) * (1 // min(view.stock_size, 1))", "ZeroDivision"),
+        ("lead(view): return view.memory[8]", "IndexError"),
+        ("lead(view): return view.known(9)", "no such seat"),
+        ("lead(view):\n  if view.stock_size: return lowest(view.hand)", "without returning"),
+    ],
+)
+def test_a_fault_names_the_strategy_the_rule_and_a_replay(command, write, decision, message):
+    write("bad.py", f"{IMPORT}def {decision}")
+    line = f"run -s bad.py -s lowest {ONE_TABLE} --seed 1"
+    failed = command(line, "--threads", 3)
+    assert (failed.status, failed.out) == (1, "")
+    assert failed.err.startswith("Error: bad ")
+    assert message in failed.words
+    assert "Hand: " in failed.err
+    assert command(line, "--threads", 1) == failed
+    replayed = command("replay", *shlex.split(failed.err.split("durak replay")[1]))
+    assert (replayed.status, replayed.err) == (1, failed.err)
+    assert "The game stops here." in replayed.out
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def lead(view)\n    pass", "line 2"),
+        ("import no_such_module", "line 2: ModuleNotFoundError"),
+        ("def lead(view):\n    return view.hnd", "line 3: This does not compile: the view has no"),
+        ("def lead(view):\n    view.hand = 1\n    return 1", "3: This does not compile: the view is"),
+        ("def lead(view):\n    return view._game.hands[1]", "line 3"),
+        ("def f(x):\n    return nowhere(x)\ndef lead(view):\n    return f(1)", "line 3"),
+        ("def lead(view):\n    return cheapest(view.hand)", "line 3"),
+        ("def lead(view):\n    return count('a')", "line 3"),
+        ("def lead(view):\n    return 1.5", "must return cards"),
+        ("def lead(view):\n    import json\n    return 1", "line 3"),
+        ("import random\ndef lead(view):\n    return random.randrange(3)", "random_below"),
+        ("def lead(view, deep):\n    return 1", "needs a number"),
+        ("def defence(view):\n    return 0", "Call the function 'defend'"),
+        ("x = 1", "no strategy"),
+    ],
+)  # fmt: skip
+def test_a_broken_file_gets_its_own_name_and_line(command, write, source, message):
+    write("bad.py", IMPORT + source)
+    failed = command(f"run -s bad.py {ONE_TABLE}")
+    assert failed.status == 2
+    assert failed.err.startswith("Error: bad.py")
+    assert message in failed.err
+    assert len(failed.err.splitlines()) <= 3

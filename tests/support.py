@@ -1,0 +1,51 @@
+"""Positions, generators and paths that several test files use."""
+
+import sys
+from itertools import accumulate
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from simulator.game.cards import same_suit
+from simulator.game.house_rules import load_rules
+from simulator.game.notation import card_from_code
+from simulator.game.rules import CHOICES
+from simulator.game.shapes import SHAPES, shape_name
+from simulator.game.state import UNFINISHED, Game
+from simulator.game.steps import begin_bout
+
+ROOT = Path(__file__).parents[1]
+DURAK = str(Path(sys.executable).with_name("durak"))
+ONE_TABLE = "--players 2 --deck 36 --variant classic"
+SMALL = {"players": 2, "deck": 36, "variant": "classic", "games": 2000, "seed": 1}
+
+
+def cards(text):
+    return sum(map(card_from_code, text.split() if isinstance(text, str) else text))
+
+
+def position(rules, hands, stock=(), trump="S", deck=36):
+    """Seat 1 is to lead. The stock is listed top first."""
+    game = Game.blank()
+    game.setup = rules.setup(deck, len(hands))
+    game.hands[1 : len(hands) + 1] = [cards(hand) for hand in hands]
+    game.stock[1 : len(stock) + 1] = list(accumulate(map(card_from_code, reversed(stock))))
+    game.stock_size = len(stock)
+    game.shown = game.stock[1]
+    game.trumps = same_suit(card_from_code(f"A{trump}"))
+    game.still_in = (2 << len(hands)) - 2
+    game.end = UNFINISHED
+    begin_bout(game, 1)
+    return game
+
+
+@st.composite
+def tables(draw):
+    """Random house rules, with a deck and a player count that can be dealt."""
+    shapes = draw(st.sets(st.sampled_from(SHAPES), max_size=6))
+    players = draw(st.integers(2, 7))
+    hand_size = draw(st.integers(1, min(8, 51 // players)))
+    deck = 4 * draw(st.integers(max(2, players * hand_size // 4 + 1), 13))
+    rules = {key: draw(st.sampled_from(choices)) for key, choices in CHOICES.items()}
+    rules |= {"hand_size": hand_size, "max_players": 7, "stall_limit": draw(st.integers(10, 30))}
+    return load_rules({**rules, "leads": ["1", *map(shape_name, shapes)]}), deck, players
