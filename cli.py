@@ -1,5 +1,6 @@
 """The `durak` command. Heavy packages are imported inside the commands, to keep --help quick."""
 
+import gc
 import os
 from collections.abc import Callable
 from typing import Any
@@ -199,7 +200,9 @@ def execute(arguments: list[str] | None = None) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Importing numba and pandas makes many objects and no garbage.
     if status := execute():
         print_output("")
         # Don't wait for threads, which may be compiling or stuck in a plug-in's loop.
         os._exit(status)
+    gc.freeze()  # Spares the collection at exit.

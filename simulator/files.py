@@ -3,6 +3,7 @@
 import codecs
 import re
 import tomllib
+import unicodedata
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -64,7 +65,8 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def plain_word(word: object) -> str:
     """A key or a value in the one spelling that the code uses."""
-    return re.sub(r"[\s-]+", "_", str(word).strip().lower()).replace("defense", "defence")
+    text = unicodedata.normalize("NFKC", str(word)).strip().lower()
+    return re.sub(r"[\s-]+", "_", text).replace("defense", "defence")
 
 
 def with_known_keys(settings: Mapping[Any, Any], known: Collection[str]) -> dict[str, Any]:

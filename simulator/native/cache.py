@@ -19,6 +19,7 @@ import numpy as np
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 CHECKSUM_SIZE = hashlib.sha256().digest_size
@@ -58,7 +59,8 @@ class CodeCache(NullCache):  # type: ignore[misc]
         checksum, payload = stored[:CHECKSUM_SIZE], stored[CHECKSUM_SIZE:]
         if hashlib.sha256(payload).digest() != checksum:
             return None
-        target_context.refresh()
+        # numba would load all of its compiler here. Finished code needs only the runtime.
+        rtsys.initialize(target_context)
         return CompileResult._rebuild(target_context, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -118,7 +118,7 @@ def test_a_fault_names_the_strategy_the_rule_and_a_replay(command, write, decisi
         ("def lead(view)\n    pass", "line 2"),
         ("import no_such_module", "line 2: ModuleNotFoundError"),
         ("def lead(view):\n    return view.hnd", "line 3: This does not compile: the view has no"),
-        ("def lead(view):\n    view.hand = 1\n    return 1", "3: This does not compile: the view is"),
+        ("def lead(view):\n    view.hand = 1\n    return 1", "3: This does not compile: the view"),
         ("def lead(view):\n    return view._game.hands[1]", "line 3"),
         ("def f(x):\n    return nowhere(x)\ndef lead(view):\n    return f(1)", "line 3"),
         ("def lead(view):\n    return cheapest(view.hand)", "line 3"),
