@@ -61,14 +61,20 @@ def games(meaning: str, default: str) -> Decorator:
 
 def formats(*names: str) -> Decorator:
     choice = click.Choice(names, case_sensitive=False)
-    return click.option("--format", type=choice, default="table", help="[default: table]")
+    return click.option("--format", type=choice, help="[default: table]")
 
 
 lineup = option("--lineup", metavar="A,B,...", help="The strategy in each seat, instead of a pool.")
 seed = option("--seed", metavar="N", help="Gives the same games again. [default: a fresh one]")
 quiet = click.option("-q", "--quiet", is_flag=True, help="No progress, speed or notes.")
 any_format = formats("table", "csv", "json", "markdown")
+precision = option(
+    "--precision",
+    metavar="0.1%",
+    help="Play until every loss share is known this well; --games is then a cap.",
+)
 running = together(
+    option("--study", metavar="FILE", help="Take options from a TOML file. Flags override it."),
     seed,
     option("--threads", metavar="N", help="[default: every core that may be used]"),
     any_format,
@@ -82,11 +88,10 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, (), False)}
 
 
-def ask(question: Callable[..., "durak.Result"], format: str, **options: Any) -> None:
-    from reports.output.printing import print_result
+def ask(question: Callable[..., "durak.Result"], **options: Any) -> None:
+    from reports.printing import ask_and_print
 
-    result = question(**given(options))
-    print_result(result, format, options.get("quiet", False), options.get("seed") is not None)
+    ask_and_print(question, given(options))
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -107,9 +112,13 @@ def commands() -> None:
 @lineup
 @tables(players="2-5", deck="36,52", variant="classic,five")
 @option(
-    "--by", metavar="WHAT", help="strategy, seat, or both. [default: strategy; seat for a lineup]"
+    "--by",
+    metavar="WHAT",
+    help="Any of strategy, seat, trumps and pairs. [default: strategy; seat for a lineup]",
 )
 @games("Games at each table, such as 200k or 1M.", "250k")
+@precision
+@option("--save-games", metavar="FILE", help="Write a row for each game, as .csv or .parquet.")
 @running
 def run(**options: Any) -> None:
     """Win rates by player count, deck size and variant.
@@ -125,10 +134,94 @@ def run(**options: Any) -> None:
     """
     from reports.output.folder import NEW_FOLDER
 
-    chosen = given(options).keys() & {"strategies", "lineup", "players", "deck", "variant", "out"}
-    if not chosen and options["format"] == "table":
+    chosen = given(options).keys() & {
+        "strategies",
+        "lineup",
+        "players",
+        "deck",
+        "variant",
+        "out",
+        "study",
+    }
+    if not chosen and options["format"] in (None, "table"):
         options["out"] = NEW_FOLDER
     ask(durak.run, **options)
+
+
+@commands.command()
+@click.argument("variants", nargs=-1)
+@option("--vary", metavar="KEY=A,B", help="Make the variants from one base, by changing one rule.")
+@option("--strong", metavar="NAME", help="Who plays every seat. [default: counter]")
+@option("--weak", metavar="NAME", help="Whom it meets to measure skill. [default: lowest]")
+@tables(players="2-5", deck="36", variant="classic,five")
+@games("Games at each table.", "300k")
+@precision
+@running
+def compare(variants: tuple[str, ...], variant: tuple[str, ...], **options: Any) -> None:
+    """What a rule changes: variants against the first one, on the same shuffles.
+
+    \b
+    Examples:
+      durak compare classic five kitchen.toml
+      durak compare five --vary hand_size=4,5,6 --players 3
+    """
+    ask(durak.compare, variant=variants + variant, **options)
+
+
+@commands.command()
+@click.argument("first", metavar="[A]", required=False)
+@click.argument("second", metavar="[B]", required=False)
+@option("--field", metavar="NAME", help="The others, with three players or more. [default: pairs]")
+@option("--margin", metavar="0.5%", help="Loss shares this close are equal. [default: 0.5%]")
+@tables(players="2", deck="36", variant="classic")
+@games("Give up after this many games.", "10M")
+@running
+def duel(**options: Any) -> None:
+    """Which of two strategies is stronger, played until that is known.
+
+    A defaults to pairs, and B to the strongest fast built-in strategy.
+
+    \b
+    Examples:
+      durak duel mine.py
+      durak duel hoarder pairs --players 4 --format json
+    """
+    ask(durak.duel, **options)
+
+
+@commands.command()
+@pool("every fast built-in one")
+@tables(players="2", deck="36", variant="classic")
+@games("Games between each pair.", "100k")
+@precision
+@running
+def tournament(**options: Any) -> None:
+    """Every pair of strategies head to head, with Elo ratings.
+
+    \b
+    Examples:
+      durak tournament
+      durak tournament -s pairs -s hoarder -s mine.py --precision 0.2%
+    """
+    ask(durak.tournament, **options)
+
+
+@commands.command()
+@option("--length", metavar="N", help="Games in an evening. [default: 10]")
+@pool("the strongest fast built-in one")
+@lineup
+@tables(players="2-5", deck="36", variant="classic")
+@games("Games at each table.", "200k")
+@running
+def series(**options: Any) -> None:
+    """Whether the fool, who deals next, stays the fool over an evening.
+
+    \b
+    Examples:
+      durak series --length 10
+      durak series --lineup pairs,pairs,lowest --variant simple
+    """
+    ask(durak.series, **options)
 
 
 @commands.command()

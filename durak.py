@@ -9,7 +9,11 @@ from pathlib import Path as _Path
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 if _TYPE_CHECKING:
+    from reports.questions.compare import compare
+    from reports.questions.duel import duel
     from reports.questions.run import run
+    from reports.questions.series import series
+    from reports.questions.tournament import tournament
     from reports.result import Result
     from simulator.errors import DurakError, InputError, StrategyError
     from simulator.game.cards import (
@@ -46,7 +50,11 @@ if _TYPE_CHECKING:
     from strategies.builtin.yardsticks import lead_pairs
 
 _HOMES = {
+    "reports.questions.compare": "compare",
+    "reports.questions.duel": "duel",
     "reports.questions.run": "run",
+    "reports.questions.series": "series",
+    "reports.questions.tournament": "tournament",
     "reports.result": "Result",
     "simulator.errors": "DurakError InputError StrategyError",
     "simulator.game.cards": "ACE JACK KING NOTHING QUEEN Cards at_least count each highest lowest "
@@ -60,11 +68,45 @@ _HOMES = {
 }
 
 __all__ = [
-    "ACE", "JACK", "KING", "NOTHING", "QUEEN", "TAKE",
-    "Between", "Cards", "DurakError", "InputError", "Result", "Strategy", "StrategyError", "View",
-    "at_least", "beaters", "can_beat", "can_lead", "cheapest", "cheapest_cover", "cheapest_pair",
-    "cost", "count", "cover_from", "each", "highest", "lead_pairs", "legal_leads", "lowest",
-    "paired", "random_below", "rank", "run", "same_rank", "same_suit",
+    "ACE",
+    "JACK",
+    "KING",
+    "NOTHING",
+    "QUEEN",
+    "TAKE",
+    "Between",
+    "Cards",
+    "DurakError",
+    "InputError",
+    "Result",
+    "Strategy",
+    "StrategyError",
+    "View",
+    "at_least",
+    "beaters",
+    "can_beat",
+    "can_lead",
+    "cheapest",
+    "cheapest_cover",
+    "cheapest_pair",
+    "compare",
+    "cost",
+    "count",
+    "cover_from",
+    "duel",
+    "each",
+    "highest",
+    "lead_pairs",
+    "legal_leads",
+    "lowest",
+    "paired",
+    "random_below",
+    "rank",
+    "run",
+    "same_rank",
+    "same_suit",
+    "series",
+    "tournament",
 ]  # fmt: skip
 
 

@@ -5,6 +5,8 @@ from functools import partial
 
 from timing import DURAK, HERE, SCRATCH, baseline_speed, measured, report_ratio, speed
 
+import durak
+
 GAMES = 1_000_000
 ONE_TABLE = [DURAK, "run", "--lineup=pairs,pairs", "--deck=36", "--variant=classic", "--format=csv"]
 
@@ -49,7 +51,16 @@ def plug_in() -> None:
     )
 
 
+def questions() -> None:
+    shared = {"players": 3, "variant": "classic,five"}
+    report_ratio(
+        "compare over run, with pairs and lowest",
+        partial(speed, GAMES // 2, durak.compare, strong="pairs", weak="lowest", **shared),
+        partial(speed, GAMES // 2, strategies="pairs,lowest", **shared),
+    )
+
+
 if __name__ == "__main__":
-    for part in (start_up, engine, threads, plug_in):
+    for part in (start_up, engine, threads, plug_in, questions):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

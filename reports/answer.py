@@ -57,6 +57,7 @@ class Answer:
     preface: list[str] = field(default_factory=list)  # To be read before the tables.
     notes: list[str] = field(default_factory=list)  # About the run rather than the game.
     seed: int | None = None
+    is_one_row: bool = False  # JSON is then one object rather than a list.
 
     @property
     def table(self) -> pd.DataFrame:

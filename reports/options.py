@@ -17,6 +17,7 @@ from simulator.game.state import MAX_PLAYERS
 from strategies.registry import Entrant, find_all
 
 MAX_GAMES = 10**12
+CAP_WITH_PRECISION = 10**9
 MAX_SEED = 2**63 - 1
 MAX_LIST = 500
 
@@ -123,3 +124,34 @@ def read_pool(value: Names) -> tuple[Entrant, ...]:
                 f"{entrant.label} is in the pool twice. Name it once, or use --lineup."
             )
     return pool
+
+
+def read_share(value: float | str, option: str) -> float:
+    """A small positive share, such as `0.1%` or `0.001`."""
+    text = "" if isinstance(value, int) else "".join(str(value).split()).replace(",", ".")
+    try:
+        share = float(Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1))
+    except (ArithmeticError, ValueError):
+        share = 0.0
+    if not 0 < share < (0.5 if text.endswith("%") else 0.1):
+        raise InputError(
+            f"{option} must be above zero: a percentage under 50%, such as 0.1%, "
+            f"or a fraction under 0.1, such as 0.001. It is {quoted(value)}."
+        )
+    return share
+
+
+def read_effort(games: Count | None, precision: float | str | None, usual: int) -> dict[str, Any]:
+    """A study's games and precision. With a precision, the games are only a cap."""
+    default = usual if precision is None else CAP_WITH_PRECISION
+    return {
+        "games": read_count(default if games is None else games, "--games"),
+        "precision": None if precision is None else read_share(precision, "--precision"),
+    }
+
+
+def read_strategy(value: Name, option: str) -> Entrant:
+    entrant, *others = read_strategies(value, option)
+    if others:
+        raise InputError(f"{option} takes one strategy.")
+    return entrant

@@ -29,6 +29,10 @@ class Seating:
         distinct = tuple(dict.fromkeys(seats))
         return cls(distinct, tuple(map(distinct.index, seats)))
 
+    @property
+    def is_drawn(self) -> bool:
+        return not self.lineup and len(self.strategies) > 1
+
     def player_counts(self, players: Numbers | None, default: Numbers) -> Numbers:
         if not self.lineup:
             return default if players is None else players
@@ -39,10 +43,9 @@ class Seating:
         return len(self.lineup)
 
     def experiment(self, table: Table, scorer: Scorer, seed: int) -> Experiment:
-        pooled = not self.lineup and len(self.strategies) > 1
         fixed = (Arm(table.rules, self.lineup or (0,) * table.players),)
-        arms = rotations(table.rules, table.players) if pooled else fixed
-        return Experiment(table.deck, self.strategies, arms, scorer, seed, pooled)
+        arms = rotations(table.rules, table.players) if self.is_drawn else fixed
+        return Experiment(table.deck, self.strategies, arms, scorer, seed)
 
     def describe(self) -> str:
         labels = [entrant.label for entrant in self.strategies]

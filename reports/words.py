@@ -34,6 +34,10 @@ def percent(estimate: Estimate) -> str:
     return plus_minus(estimate, unit="%")
 
 
+def signed_percent(estimate: Estimate) -> str:
+    return plus_minus(estimate, sign="+", unit="%")
+
+
 def one_in(share: float) -> str:
     """A share as a count of games, to two figures: 0.047 is `21 games`."""
     games = 1 / abs(share)

@@ -69,11 +69,13 @@ def plain_word(word: object) -> str:
     return re.sub(r"[\s-]+", "_", text).replace("defense", "defence")
 
 
-def with_known_keys(settings: Mapping[Any, Any], known: Collection[str]) -> dict[str, Any]:
+def with_known_keys(
+    settings: Mapping[Any, Any], known: Collection[str], synonyms: Mapping[str, str] | None = None
+) -> dict[str, Any]:
     """The settings under their plain keys. Unknown and repeated keys are refused."""
     found: dict[str, Any] = {}
     for written, value in settings.items():
-        key = plain_word(written)
+        key = (synonyms or {}).get(plain_word(written), plain_word(written))
         if key not in known:
             raise unknown("key", written, known)
         if key in found:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
+from simulator.batch.playing import MAX_STRATEGIES
 from simulator.errors import InputError, quoted, unknown
 from simulator.files import is_file, read_text
 from simulator.game.player import Player
@@ -17,7 +18,7 @@ from simulator.game.strategy import Parameter, Strategy, parameters_of
 from simulator.native.cache import package_digest
 from strategies import builtin, plugins
 
-MAX_STRATEGIES = 32
+STRONGEST_FAST = "counter"
 
 
 @cache
@@ -30,6 +31,11 @@ def built_in() -> dict[str, Strategy]:
         if isinstance(value, Strategy)
     }
     return dict(sorted(found.items()))
+
+
+def fast_built_in() -> list[str]:
+    """The names that defaults draw on."""
+    return list(built_in())
 
 
 @dataclass(frozen=True)
@@ -83,8 +89,11 @@ def find(spec: str) -> Entrant:
 
 
 def find_all(specs: Iterable[str]) -> list[Entrant]:
-    """The strategies in order. Different ones that would share a label keep their full names."""
-    entrants = [find(spec) for spec in specs]
+    return with_distinct_labels([find(spec) for spec in specs])
+
+
+def with_distinct_labels(entrants: list[Entrant]) -> list[Entrant]:
+    """Different strategies that would share a label keep their full names."""
     if len(set(entrants)) > MAX_STRATEGIES:
         raise InputError(f"A study can hold at most {MAX_STRATEGIES} strategies.")
     uses = Counter(entrant.label for entrant in set(entrants))

@@ -8,8 +8,10 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from reports.answer import Chart, Point
@@ -39,6 +41,7 @@ _THEME: dict[Any, Any] = {
     "legend.frameon": False,
     "text.usetex": False,
 }
+_DIVERGING = LinearSegmentedColormap.from_list("losses", ["#4f9fd6", "#f2f2f2", "#ee9646"])
 _MARK: dict[str, Any] = {"color": FAINT_INK, "linestyle": (0, (4, 3)), "linewidth": 1.2}
 
 
@@ -114,7 +117,7 @@ def legend_handles(chart: Chart) -> list[Line2D]:
 
 def draw_panel(axes: Axes, chart: Chart, panel: str) -> None:
     points = [point for point in chart.points if point.panel == panel]
-    {"lines": _draw_lines, "dots": _draw_dots}[chart.kind](axes, chart, points)
+    {"lines": _draw_lines, "dots": _draw_dots, "heat": _draw_heat}[chart.kind](axes, chart, points)
 
 
 def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
@@ -158,6 +161,33 @@ def _draw_dots(axes: Axes, chart: Chart, points: list[Point]) -> None:
     axes.grid(axis="x")
 
 
+def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:
+    """Rows and columns are the same strategies. Blue is below the mark, and orange above."""
+    names = list(dict.fromkeys(point.series for point in points))
+    reach = max(abs(point.estimate.value - (point.mark or 0)) for point in chart.points) or 1
+    for point in points:
+        row, column = names.index(point.series), names.index(str(point.x))
+        shade = _DIVERGING(0.5 + (point.estimate.value - (point.mark or 0)) / reach / 2)
+        axes.add_patch(Rectangle((column - 0.47, row - 0.46), 0.94, 0.92, color=shade, lw=0))
+        room = axes.get_figure(root=True).get_figwidth() / len(names)  # type: ignore[union-attr]
+        figure = f"{point.estimate.value * chart.scale:.{1 if room > 0.6 else 0}f}"
+        axes.text(
+            column, row, figure, ha="center", va="center", c="#000001", size=min(10, room * 24)
+        )
+    places = range(len(names))
+    axes.set_xticks(
+        places,
+        [lettered(name, 18) for name in names],
+        rotation=40,
+        ha="right",
+        rotation_mode="anchor",
+    )
+    axes.set_yticks(places, [lettered(name, 18) for name in names])
+    axes.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(names) - 0.5, -0.5), xlabel=chart.x_label)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+
+
 def _shifts(chart: Chart, step: float) -> dict[str, float]:
     """Series stand a little apart, so that equal values don't hide each other."""
     series = chart.each("series")
@@ -183,5 +213,5 @@ def _value_limits(chart: Chart) -> tuple[float, float]:
     """The same for every panel, so that they can be compared by eye."""
     ends = [end for p in chart.points for end in (p.estimate.low, p.estimate.high, p.mark)]
     low, high = (pick(end for end in ends if end is not None) * chart.scale for pick in (min, max))
-    padding = (high - low) * 0.07 or 1
+    padding = (high - low) * 0.07 if high - low > 0.01 else 1
     return low - padding, high + padding

@@ -85,7 +85,7 @@ def csv_text(table: pd.DataFrame) -> str:
 def as_json(answer: Answer) -> str:
     table = answer.table.round(DECIMALS)
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
-    return json.dumps(rows, indent=1, allow_nan=False) + "\n"
+    return json.dumps(rows[0] if answer.is_one_row else rows, indent=1, allow_nan=False) + "\n"
 
 
 RENDERERS: dict[str, Callable[[Answer], str]] = {

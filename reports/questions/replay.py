@@ -23,7 +23,6 @@ from reports.output.progress import progress
 from reports.output.terminal import print_output, print_remark
 from reports.seating import Seating
 from simulator.batch.experiment import Experiment
-from simulator.batch.standings import Standings
 from simulator.batch.workers import interruptibly
 from simulator.errors import unknown
 from simulator.game.transcript import Transcript, replay_deal
@@ -50,7 +49,7 @@ def replay(
     seating = Seating.read(strategies, lineup)
     grid = Grid.read(variant, deck, seating.player_counts(players, 2))
     table = grid.only_table("replay")
-    experiment = seating.experiment(table, Standings(0, 0, ()), read_seed(seed))
+    experiment = seating.experiment(table, lambda _: {}, read_seed(seed))
     every_deal = f"1-{FOOL_SEARCH_DEALS}" if fool else "1"
     deals = read_range(every_deal if deal is None else deal, "--deal", 1, MAX_GAMES)
     most = read_count(games, "--games") if games is not None else 3 if fool else None

@@ -1,17 +1,25 @@
 """What is played on each deal at one table, and what is kept of it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
-from simulator.batch.playing import Outcome, draw_seating, play_deals
+from simulator.batch.playing import (
+    DRAWN,
+    MAX_STRATEGIES,
+    Detail,
+    Outcome,
+    Plan,
+    draw_seating,
+    play_deals,
+    play_series,
+)
 from simulator.batch.tally import Sums, Tally
 from simulator.game.chance import deal_key
 from simulator.game.faults import strategy_error
-from simulator.game.player import Recipe, closure_table
+from simulator.game.player import Player, Recipe, closure_table
 from simulator.game.rules import Rules
 from simulator.game.state import Game, Setup
 from simulator.native.records import Array
@@ -25,57 +33,59 @@ class Arm:
     """One game of every deal."""
 
     rules: Rules
-    lineup: tuple[int, ...]  # By seat: a strategy's number or, in a pool, a place in the seating.
+    lineup: tuple[int, ...]  # By seat: a strategy's number, or `DRAWN` + a place in the seating.
 
 
 @dataclass(frozen=True)
 class Block:
     """The games of consecutive deals."""
 
-    first_deal: int
     outcomes: Array  # By deal and arm.
+    details: Array  # The same, if the experiment is detailed.
 
 
-class Scorer(Protocol):
-    def score(self, block: Block) -> Sums:
-        """Integer sums over the block's deals."""
+Scorer = Callable[[Block], Sums]
 
 
 @dataclass(frozen=True)
 class Experiment:
+    """In a series the arms are the evening's games, and a whole evening counts as one deal."""
+
     deck: int
     strategies: tuple[Recipe, ...]
     arms: tuple[Arm, ...]
     scorer: Scorer
     seed: int
-    pooled: bool = False  # Whether each deal draws its seating from the strategies.
+    detailed: bool = False
+    is_series: bool = False
+    keeps_games: bool = False  # Whether tasks send back every outcome.
 
     @property
     def players(self) -> int:
         return len(self.arms[0].lineup)
 
+    @property
+    def pooled(self) -> bool:
+        return any(arm.lineup[0] >= DRAWN for arm in self.arms)
+
     def lineups(self, deal: int) -> list[list[Recipe]]:
         """Who sits where in each game of a deal."""
-        seating = self._blank_seating()
-        if self.pooled:
-            draw_seating(seating, len(self.strategies), self.players, deal_key(self.seed, deal))
+        seating = _blank_seating()
+        draw_seating(seating[DRAWN:], len(self.strategies), self.players, deal_key(self.seed, deal))
         return [[self.strategies[seating[place]] for place in arm.lineup] for arm in self.arms]
 
     def blocks(self, deals: range) -> Iterator[Block]:
         """Play the deals. Each block is overwritten by the next; no deals give an empty one."""
         players = [recipe.player() for recipe in self.strategies]
-        setups = np.array(
-            [arm.rules.setup(self.deck, self.players) for arm in self.arms], Setup.dtype()
-        )
-        lineups = np.array([arm.lineup for arm in self.arms], np.uint8)
-        table = (setups, lineups, closure_table(players), self._blank_seating(), self.pooled)
-        game = Game.blank()
+        plan, game = self._plan(players), Game.blank()
         size = max(1, min(len(deals), GAMES_IN_A_BLOCK // len(self.arms)))
         outcomes = Outcome.array(size, len(self.arms))
+        details = Detail.array(size if self.detailed else 1, len(self.arms))
+        kernel = play_series if self.is_series else play_deals
         for first in deals[::size] or [deals.start]:
-            block = Block(first, outcomes[: deals.stop - first])
+            block = Block(outcomes[: deals.stop - first], details[: deals.stop - first])
             try:
-                play_deals(game, *table, self.seed, first, block.outcomes)
+                kernel(game, plan, first, block.outcomes, block.details)
             except Exception as error:
                 if not game.deal:  # Play never began, so no strategy is to blame.
                     raise
@@ -83,8 +93,22 @@ class Experiment:
                 raise strategy_error(error, game, rules, self.strategies, self.seed) from None
             yield block
 
-    def _blank_seating(self) -> Array:
-        return np.arange(max(len(self.strategies), self.players), dtype=np.uint8)
+    def _plan(self, players: list[Player]) -> Plan:
+        variants = {arm.rules for arm in self.arms}
+        setups = {rules: rules.setup(self.deck, self.players) for rules in variants}
+        return (
+            np.array([setups[arm.rules] for arm in self.arms], Setup.dtype()),
+            np.array([arm.lineup for arm in self.arms], np.uint8),
+            closure_table(players),
+            _blank_seating(),
+            self.pooled,
+            self.detailed,
+            self.seed,
+        )
+
+
+def _blank_seating() -> Array:
+    return np.arange(DRAWN + MAX_STRATEGIES, dtype=np.uint8)
 
 
 @dataclass(frozen=True)
@@ -93,21 +117,25 @@ class Played:
 
     tally: Tally
     seconds: float
+    outcomes: list[Array]
 
 
 def play(experiment: Experiment, deals: range) -> Played:
     """The task that workers run."""
     began = time.perf_counter()
     sums: Sums = {}
+    outcomes = []
     for block in experiment.blocks(deals):
-        for name, added in experiment.scorer.score(block).items():
+        for name, added in experiment.scorer(block).items():
             sums[name] = sums.get(name, 0) + added
-    return Played(Tally(len(deals), sums), time.perf_counter() - began)
+        if experiment.keeps_games:
+            outcomes.append(block.outcomes.copy())
+    return Played(Tally(len(deals), sums), time.perf_counter() - began, outcomes)
 
 
 def rotations(rules: Rules, players: int) -> tuple[Arm, ...]:
-    """The arms that move a seating round the table."""
+    """The arms that move a pool's seating round the table."""
     return tuple(
-        Arm(rules, tuple((seat + turn) % players for seat in range(players)))
+        Arm(rules, tuple(DRAWN + (seat + turn) % players for seat in range(players)))
         for turn in range(players)
     )

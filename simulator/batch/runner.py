@@ -11,10 +11,23 @@ from dataclasses import dataclass, field
 from simulator.batch.experiment import Experiment, Played, play
 from simulator.batch.tally import Tally
 from simulator.batch.workers import Workers
+from simulator.native.records import Array
 
 MAX_TASK_DEALS = 2**26  # Keeps a task's sums of squares far inside int64.
+FIRST_LOOK = 100
 TASK_GROWTH = 16
 TICK_SECONDS = 0.2
+
+
+def next_look(deals: int) -> int:
+    """The first count above `deals` at which a stopping rule is consulted.
+
+    The schedule is fixed, so a run stops at the same deal however it was split or capped.
+    """
+    look = FIRST_LOOK
+    while look <= deals:
+        look += look // 4
+    return look
 
 
 @dataclass
@@ -22,20 +35,39 @@ class Job:
     """An experiment, and how far it has got."""
 
     experiment: Experiment
-    wanted_deals: int
+    most_deals: int
+    # A stopping rule: how many times wider than wanted the intervals still are.
+    shortfall: Callable[[Tally], float] | None = None
+    take_games: Callable[[int, Array], None] | None = None  # Gets the first deal and the outcomes.
     tally: Tally = field(default_factory=Tally)
+    expected_deals: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.expected_deals = self.most_deals
 
     @property
     def done(self) -> bool:
-        return self.tally.deals >= self.wanted_deals
+        return self.tally.deals >= self.expected_deals
 
     @property
     def games(self) -> int:
         return self.tally.deals * len(self.experiment.arms)
 
     @property
-    def wanted_games(self) -> int:
-        return self.wanted_deals * len(self.experiment.arms)
+    def expected_games(self) -> int:
+        return self.expected_deals * len(self.experiment.arms)
+
+    def limit_after(self, deals: int) -> int:
+        """The deal that a task starting here must not cross."""
+        return min(self.most_deals, next_look(deals)) if self.shortfall else self.most_deals
+
+    def add(self, tally: Tally) -> None:
+        self.tally += tally
+        deals = self.tally.deals
+        if self.shortfall and deals == next_look(deals - 1):
+            shortfall = self.shortfall(self.tally)
+            needed = next_look(int(deals * min(shortfall, 1e6) ** 2)) if shortfall > 1 else deals
+            self.expected_deals = min(self.most_deals, needed)
 
 
 class _Queue:
@@ -51,33 +83,38 @@ class _Queue:
 
     @property
     def has_work(self) -> bool:
-        unsent = self.deals_sent < self.job.wanted_deals
+        unsent = self.deals_sent < self.job.expected_deals
         return unsent and not self.fault and (self.is_timed or not self.tasks)
 
     def send(self) -> None:
-        left = self.job.wanted_deals - self.deals_sent
+        left = self.job.expected_deals - self.deals_sent
         # Tasks shrink towards the end, so that the workers finish together.
-        fair_part = max(left // self.workers.slots(), self.task_deals // 8, 1)
-        size = min(self.task_deals, fair_part, left)
-        deals = range(self.deals_sent + 1, self.deals_sent + size + 1)
+        size = min(self.task_deals, max(left // self.workers.slots(), self.task_deals // 8, 1))
+        last = min(self.deals_sent + size, self.job.limit_after(self.deals_sent))
+        deals = range(self.deals_sent + 1, last + 1)
         self.tasks.append(self.workers.executor.submit(play, self.job.experiment, deals))
-        self.deals_sent += size
+        self.deals_sent = last
 
     def collect(self) -> None:
         while self.tasks and self.tasks[0].done():
             task = self.tasks.pop(0)
             self.fault = task.exception()
-            if self.fault:
-                self.cancel()
-            else:
+            if not self.fault:
                 self._merge(task.result())
+            if self.fault or self.job.done:
+                self.cancel()
 
     def cancel(self) -> None:
         while self.tasks:
             self.tasks.pop().cancel()
 
     def _merge(self, played: Played) -> None:
-        self.job.tally += played.tally
+        first_deal = self.job.tally.deals + 1
+        for outcomes in played.outcomes:
+            if self.job.take_games:
+                self.job.take_games(first_deal, outcomes)
+            first_deal += len(outcomes)
+        self.job.add(played.tally)
         fitting = int(played.tally.deals * self.workers.task_seconds / max(played.seconds, 1e-6))
         ceiling = min(self.task_deals * TASK_GROWTH, MAX_TASK_DEALS)
         self.is_timed |= played.seconds * TASK_GROWTH >= self.workers.task_seconds

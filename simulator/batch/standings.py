@@ -23,7 +23,8 @@ _SQUARES = _COUNTED
 _PRODUCTS = _SQUARES + _WITH_INTERVAL
 _DEALS = _PRODUCTS + _WITH_INTERVAL
 
-TRAITS = ("strategy", "seat")
+OPENING_TRAITS = ("trumps", "pairs")
+TRAITS = ("strategy", "seat", *OPENING_TRAITS)
 Grouping = tuple[str, ...]
 
 # Within a deal, a cell's counters are packed into two words, so that a seat costs two additions.
@@ -56,11 +57,11 @@ def _packed_scores(players: int) -> Array:
 
 @kernel
 def _add_standings(
-    outcomes: Array, players: int, scores: Array, strides: Array, cells: Array
+    outcomes: Array, details: Array, players: int, scores: Array, strides: Array, cells: Array
 ) -> None:
     """Add the deals to the cells. A seat's cell is the sum of its traits times the strides."""
     packed = np.zeros((len(cells), 2, _DEALS_AT_A_TIME), np.int64)
-    strategy_stride, seat_stride = strides[0], strides[1]
+    strategy_stride, seat_stride, trumps_stride, pairs_stride = strides
     for first in range(0, len(outcomes), _DEALS_AT_A_TIME):
         deals = min(_DEALS_AT_A_TIME, len(outcomes) - first)
         for arm in range(outcomes.shape[1]):
@@ -70,6 +71,10 @@ def _add_standings(
                     outcome = outcomes[np.uint64(first + row), arm]
                     strategy, half_place = outcome.lineup[seat], outcome.half_places[seat]
                     cell = np.uint64(strategy * strategy_stride + (seat - 1) * seat_stride)
+                    if trumps_stride or pairs_stride:
+                        detail = details[first + row, arm]
+                        cell += np.uint64(detail.trumps[seat] * trumps_stride)
+                        cell += np.uint64(detail.pairs[seat] * pairs_stride)
                     score = packed[cell, 0, row] + scores[outcome.losers, half_place, 0]
                     length = scores[outcome.losers, half_place, 1] + (
                         outcome.bouts << _SHIFT[BOUTS]
@@ -129,7 +134,6 @@ class Cell:
         """A counter's share of the seats played."""
         unit = LOSS_UNIT if counter == LOSSES else 1
         sums = RatioSums(
-            deals=self.deals,
             top=self.total(counter),
             bottom=self.total(SEATS) * unit,
             top_squares=self.total(_SQUARES + counter),
@@ -145,17 +149,20 @@ class Standings:
 
     strategies: int
     players: int
+    hand_size: int
     groupings: tuple[Grouping, ...]
 
-    def score(self, block: Block) -> Sums:
+    def __call__(self, block: Block) -> Sums:
+        sizes = {"strategy": self.strategies, "seat": self.players}
+        sizes |= {"trumps": self.hand_size + 1, "pairs": self.hand_size // 2 + 1}
         sums = {}
         for grouping in self.groupings:
-            sizes = {"strategy": self.strategies, "seat": self.players}
             cells = np.zeros([*(sizes[trait] for trait in grouping), _DEALS + 1], np.int64)
             steps = dict(zip(grouping, np.array(cells.strides) // cells.strides[-2], strict=False))
             strides = np.array([steps.get(trait, 0) for trait in TRAITS])
             _add_standings(
                 block.outcomes,
+                block.details,
                 self.players,
                 _packed_scores(self.players),
                 strides,

@@ -102,3 +102,10 @@ def lowest_group(cards: Cards) -> Cards:
 def paired(cards: Cards) -> Cards:
     """Those of the cards that have a twin in rank among them."""
     return cards & same_rank(all_but_first(cards))
+
+
+@inlined
+def count_pairs(cards: Cards) -> int:
+    """Three of a kind holds one pair, and four of a kind two."""
+    groups = rank_counts(cards)
+    return count(groups & CLUBS * 2) + 2 * count(groups & CLUBS * 4)

@@ -19,6 +19,13 @@ class Estimate:
     def shifted(self, by: float) -> "Estimate":
         return Estimate(self.value + by, self.low + by, self.high + by)
 
+    def negated(self) -> "Estimate":
+        return Estimate(-self.value, -self.high, -self.low)
+
+    def within(self, low: float, high: float) -> "Estimate":
+        """Cut to the values that are possible."""
+        return Estimate(self.value, max(self.low, low), min(self.high, high))
+
     def excludes(self, value: float) -> bool:
         return not self.low <= value <= self.high
 
@@ -27,7 +34,6 @@ class Estimate:
 class RatioSums:
     """Sums over deals, as Python integers, for the ratio top / bottom."""
 
-    deals: int
     top: int
     bottom: int
     top_squares: int

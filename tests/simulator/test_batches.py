@@ -14,7 +14,6 @@ from support import ROOT
 import durak
 from reports.grid import Table
 from reports.seating import Seating
-from simulator.batch.standings import Standings
 from simulator.batch.tally import Tally
 from simulator.game.house_rules import load_rules
 from simulator.game.transcript import replay_deal
@@ -25,7 +24,7 @@ POOL = ["hoarder", "pairs", "lowest", "saver"]
 
 def pool_experiment(size, players, variant="classic"):
     table = Table(load_rules(variant), 36, players)
-    return Seating.read(POOL[:size], None).experiment(table, Standings(size, players, ()), seed=1)
+    return Seating.read(POOL[:size], None).experiment(table, None, seed=1)
 
 
 @pytest.mark.parametrize(("size", "players"), [(4, 2), (3, 3), (2, 3), (2, 4), (3, 5)])
@@ -74,9 +73,7 @@ def test_sums_outgrow_int64():
 
 def coin_tosses(hits, deals, weight=1):
     square = weight**2
-    return RatioSums(
-        deals, hits * weight, deals * weight, hits * square, deals * square, hits * square
-    )
+    return RatioSums(hits * weight, deals * weight, hits * square, deals * square, hits * square)
 
 
 def test_independent_games_get_the_exact_binomial_interval():
@@ -98,9 +95,10 @@ def test_an_unseen_event_still_has_an_interval(hits):
 def test_the_cache_is_used_and_survives_damage_and_a_bad_folder(tmp_path):
     script = """
 from simulator.batch.standings import _add_standings as kernel, _packed_scores
-from simulator.batch.playing import Outcome
+from simulator.batch.playing import Detail, Outcome
 import numpy as np
-kernel(Outcome.array(0, 1), 2, _packed_scores(2), np.zeros(4, int), np.zeros((1, 23), int))
+games = Outcome.array(0, 1), Detail.array(0, 1)
+kernel(*games, 2, _packed_scores(2), np.zeros(4, int), np.zeros((1, 23), int))
 print(sum(kernel.stats.cache_hits.values()))
 """
 

@@ -1,23 +1,34 @@
 """Who wins and who is the fool, over a grid of tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Unpack
 
 from reports.answer import Answer
 from reports.conduct import Running, conduct
 from reports.grid import Grid
-from reports.options import Count, Names, Numbers, Variants, read_count, read_seed, read_words
+from reports.options import (
+    Count,
+    Name,
+    Names,
+    Numbers,
+    Variants,
+    read_effort,
+    read_seed,
+    read_words,
+)
 from reports.questions.run import charts, tables, verdicts
 from reports.questions.run.rows import Row, rows_of
 from reports.result import Result
 from reports.rule_words import house_rule_notes, who_leads_first
 from reports.seating import Seating
 from reports.study import Study
+from reports.study_files import question
 from simulator.batch.experiment import Experiment
-from simulator.batch.standings import TRAITS, Grouping, Standings
+from simulator.batch.standings import LOSSES, OPENING_TRAITS, TRAITS, Grouping, Standings, cells_of
 from simulator.batch.tally import Tally
 
 
+@question
 def run(
     *,
     strategies: Names | None = None,
@@ -26,28 +37,31 @@ def run(
     deck: Numbers = (36, 52),
     variant: Variants = ("classic", "five"),
     by: Names | None = None,
-    games: Count = 250_000,
+    games: Count | None = None,
+    precision: float | str | None = None,
+    save_games: Name | None = None,
     seed: int | str | None = None,
     **running: Unpack[Running],
 ) -> Result:
     """Win rates for a pool of `strategies` or a fixed `lineup`, with `games` at each table.
 
-    `players` defaults to 2 to 5. `by` defaults to "strategy" for a pool and "seat" for a lineup.
+    The defaults are 2 to 5 `players` and 250,000 `games`. `by` takes "strategy" (a pool's default),
+    "seat" (a lineup's), "trumps" and "pairs". With a `precision`, `games` is only a cap.
     """
     seating = Seating.read(strategies, lineup)
     default_by = "seat" if seating.lineup else "strategy"
     study = Run(
         grid=Grid.read(variant, deck, seating.player_counts(players, "2-5")),
         strategies=seating.strategies,
-        games=read_count(games, "--games"),
         seed=read_seed(seed),
         lineup=seating.lineup,
         by=read_words(default_by if by is None else by, "--by", TRAITS),
+        **read_effort(games, precision, usual=250_000),
     )
-    return conduct(study, **running)
+    return conduct(study, running, save_games)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Run(Study):
     command = "run"
     files = ("results.csv", "endings.csv", *(f"{name}.png" for name in charts.NAMES))
@@ -61,17 +75,27 @@ class Run(Study):
 
     def experiments(self) -> list[Experiment]:
         usual = [("strategy",), ("seat",), ("strategy", "seat")]
-        groupings = tuple(dict.fromkeys(map(self._grouping, [*usual, self.by])))
-        return [
-            self.seating.experiment(
-                table, Standings(len(self.strategies), table.players, groupings), self.seed
+        openings = [(trait,) for trait in self._opening_traits]
+        groupings = tuple(dict.fromkeys(map(self._grouping, [*usual, *openings, self.by])))
+        experiments = []
+        for table in self.grid.tables:
+            scorer = Standings(
+                len(self.strategies), table.players, table.rules.hand_size, groupings
             )
-            for table in self.grid.tables
-        ]
+            experiment = self.seating.experiment(table, scorer, self.seed)
+            experiments.append(replace(experiment, detailed=bool(openings)))
+        return experiments
+
+    def widest_margin(self, number: int, tally: Tally) -> float:
+        return max(cell.rate(LOSSES).margin for _, cell in cells_of(tally, self._grouping(self.by)))
+
+    @property
+    def _opening_traits(self) -> list[str]:
+        return [trait for trait in self.by if trait in OPENING_TRAITS]
 
     def _grouping(self, by: Grouping) -> Grouping:
         """Where a seat always has the same strategy, its row names that strategy too."""
-        is_fixed = self.lineup or len(self.strategies) == 1
+        is_fixed = not self.seating.is_drawn
         return ("strategy", *by) if is_fixed and "seat" in by and "strategy" not in by else by
 
     def answer(self, tallies: list[Tally]) -> Answer:
@@ -89,18 +113,20 @@ class Run(Study):
             preface += who_leads_first(self.grid.variants)
         about_seats = verdicts.on_seats(by_seat, self.labels, bool(self.lineup))
         about_strategies = verdicts.on_strategies(by_strategy, self.labels, bool(self.lineup))
-        findings = [
-            about_strategies if "strategy" in self.by else "",
-            about_seats if "seat" in self.by or not about_strategies else "",
-        ]
+        openings = {trait: rows((trait,)) for trait in self._opening_traits}
+        findings = {
+            trait: verdicts.on_openings(openings[trait], trait, self.labels) for trait in openings
+        }
+        findings |= {"strategy": about_strategies, "seat": about_seats}
         return Answer(
             title=f"Results by {' and '.join(self.by)}",
             preface=[*preface, tables.KEY],
             tables={"results": tables.results(asked), "endings": tables.endings(by_seat)},
             sheets=[*tables.result_sheets(asked), tables.endings_sheet(by_seat)],
             charts=[
+                *(charts.of_openings(openings[t], t, who, findings[t]) for t in openings),
                 *charts.of_strategies(by_strategy, who, self.labels, about_strategies),
                 charts.of_seats(by_seat, who, self.grid.variants, about_seats),
             ],
-            verdict=" ".join(filter(None, findings)),
+            verdict=" ".join(filter(None, map(findings.get, self.by))) or about_seats,
         )

@@ -11,7 +11,7 @@ _MEASURES = {
     "win_rate": (WINS, "Who goes out first", "Win rate (%)"),
     "fool_rate": (FOOLS, "Who is left the fool", "Fool rate (%)"),
 }
-NAMES = (*_MEASURES, "seat_effect")
+NAMES = (*_MEASURES, "seat_effect", "trumps", "pairs")
 
 _BARS = "Bars are 95% intervals, often smaller than the markers."
 
@@ -45,16 +45,6 @@ def of_strategies(rows: list[Row], who: str, labels: tuple[str, ...], finding: s
 
 
 def of_seats(rows: list[Row], who: str, variants: tuple[Rules, ...], finding: str) -> Chart:
-    points = [
-        Point(
-            row.table.game,
-            f"{row.table.players} players",
-            row.traits["seat"],
-            row.cell.rate(LOSSES).shifted(-row.fair_share(LOSSES)),
-            mark=0.0,
-        )
-        for row in rows
-    ]
     return Chart(
         name="seat_effect",
         kind="lines",
@@ -62,7 +52,28 @@ def of_seats(rows: list[Row], who: str, variants: tuple[Rules, ...], finding: st
         subtitle=" ".join([who, *who_leads_first(variants), _BARS]),
         x_label="Seat",
         value_label="Extra losses in 100 games",
-        points=points,
+        points=[_excess(row, "seat") for row in rows],
         finding=finding,
         mark_label="fair share",
     )
+
+
+def of_openings(rows: list[Row], trait: str, who: str, finding: str) -> Chart:
+    """Hands so rare that their intervals would swamp the chart are left to the table."""
+    shown = [row for row in rows if row.cell.rate(LOSSES).margin < 0.1] or rows
+    return Chart(
+        name=trait,
+        kind="lines",
+        title=f"What {trait} in the opening hand are worth",
+        subtitle=f"{who} {_BARS}",
+        x_label=f"{trait.capitalize()} dealt",
+        value_label="Extra losses in 100 games",
+        points=[_excess(row, trait) for row in shown],
+        finding=finding,
+        mark_label="fair share",
+    )
+
+
+def _excess(row: Row, trait: str) -> Point:
+    excess = row.cell.rate(LOSSES).shifted(-row.fair_share(LOSSES))
+    return Point(row.table.game, f"{row.table.players} players", row.traits[trait], excess, 0.0)

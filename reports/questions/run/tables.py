@@ -81,7 +81,7 @@ def result_sheets(rows: list[Row]) -> list[Sheet]:
     traits = sorted(rows[0].traits, key=lambda trait: trait != "seat")
     header = ["Players", *map(str.capitalize, traits)]
     header += ["Wins", "fair", "Fool", "fair", "Loss share", "fair"]
-    places = decimals_for(row.cell.rate(WINS) for row in rows)
+    places = decimals_for(row.cell.rate(WINS) for row in rows) if len(traits) < 3 else 1
     sheets = []
     for game, of_game in groupby(rows, lambda row: row.table.game):
         lines: list[list[str]] = []

@@ -73,3 +73,25 @@ def on_seats(rows: list[Row], labels: tuple[str, ...], in_fixed_seats: bool) -> 
         f"{playing}, the seats differ in {len(uneven)} of the {len(tables)} tables. "
         f"The gap is widest at {safest.table.title}: {gap}{caution}"
     )
+
+
+def on_openings(rows: list[Row], trait: str, labels: tuple[str, ...]) -> str:
+    """Compares a hand with none of the trumps or pairs to a hand with one."""
+    steps = []
+    for own in by_table(rows):
+        by_number = {row.traits[trait]: row for row in own}
+        if not {0, 1} <= by_number.keys():
+            continue
+        better, worse = _ranked([by_number[0], by_number[1]])
+        if _is_clearly_below(better, worse, len(rows)):
+            steps.append((by_number[0], by_number[1]))
+    playing, noun = f"With {joined(labels)} playing", trait.removesuffix("s")
+    if not steps:
+        return f"{playing}, these games do not show what a {noun} in the opening hand is worth."
+    none, one = max(steps, key=lambda step: abs(step[0].excess_losses - step[1].excess_losses))
+    where = f"{'matters most at' if len(steps) > 1 else 'matters at'} {none.table.title}"
+    return (
+        f"{playing}, a {noun} in the opening hand {where}: the loss share is "
+        f"{percent(none.cell.rate(LOSSES))} with none and {percent(one.cell.rate(LOSSES))} with "
+        f"one, which is {losses(one.excess_losses - none.excess_losses)}."
+    )

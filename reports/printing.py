@@ -1,12 +1,23 @@
 """Printing a result for the command line."""
 
+from collections.abc import Callable
+from typing import Any
+
 from reports.output.formats import RENDERERS, remarks, wrapped
 from reports.output.terminal import print_output, print_remark
 from reports.result import Result, answer_of
+from reports.study_files import with_study
+from simulator.errors import unknown
+from simulator.files import plain_word
 
 
-def print_result(result: Result, format: str, quiet: bool, seed_was_given: bool) -> None:
-    answer = answer_of(result)
+def ask_and_print(question: Callable[..., Result], given: dict[str, Any]) -> None:
+    options = with_study(question, given)
+    format = plain_word(options.pop("format", "table"))
+    if format not in RENDERERS:
+        raise unknown("format", format, RENDERERS)
+    answer = answer_of(question(**options))
+    quiet, seed_was_given = options.get("quiet"), "seed" in options
     print_output(RENDERERS[format](answer), format)
     for remark in remarks(answer, format):
         # Even a quiet run names a seed that it picked, or it could never be repeated.

@@ -1,0 +1,87 @@
+"""The checks of docs/statistics.md: do the intervals hold over many seeds, and what does pairing save?"""
+
+import sys
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+import durak
+
+TABLE: dict[str, Any] = {"players": 3, "deck": 36, "quiet": True}
+POOL: dict[str, Any] = {"strategies": "pairs,hoarder,lowest", "variant": "classic", **TABLE}
+PAIRED: dict[str, Any] = {"strong": "pairs", **TABLE}
+LONG_RUN_SEED = 0
+
+
+def coverage(
+    question: Callable[..., durak.Result],
+    options: dict[str, Any],
+    effort: dict[str, Any],
+    stems: dict[str, str],
+    seeds: int,
+    long_run: int,
+) -> pd.DataFrame:
+    """For each row and column, the share of seeds whose interval holds a long run's value."""
+    truth = question(games=long_run, seed=LONG_RUN_SEED, **options).table
+    key = "measure" if "measure" in truth else "strategy"
+    truth = truth.set_index(key)
+    held = []
+    for seed in range(1, seeds + 1):
+        table = question(seed=seed, threads=1, **effort, **options).table.set_index(key)
+        low, high = (
+            table.loc[truth.index, [f"{s}_{end}" for s in stems.values()]]
+            for end in ("low", "high")
+        )
+        true = truth[list(stems)]
+        held.append((true >= low.to_numpy()) & (true <= high.to_numpy()))
+    return pd.concat(held).groupby(level=0).mean()
+
+
+def false_winners(seeds: int) -> Counter[str]:
+    duels = (
+        durak.duel("random:salt=1", "random:salt=2", margin="3%", seed=seed, threads=1, quiet=True)
+        for seed in range(1, seeds + 1)
+    )
+    return Counter(duel.table.verdict[0] for duel in duels)
+
+
+def saving_from_pairing() -> None:
+    table = durak.compare(games="2M", seed=1, **PAIRED | {"players": 2}).table.set_index("measure")
+    widths = {s: table[f"{s}_high"] - table[f"{s}_low"] for s in ("base", "value", "difference")}
+    saving = (widths["base"] ** 2 + widths["value"] ** 2) / widths["difference"] ** 2
+    print(saving[["first_lead_edge", "draw_rate", "mean_bouts", "skill_gap"]].round(2))
+    two: dict[str, Any] = {"deck": 36, "variant": "classic", "seed": 1, "quiet": True}
+    for rival in ("hoarder", "hoarder:keep_from=14"):
+        mirrored = durak.run(strategies=[rival, "pairs"], players=2, games="1M", **two).table
+        apart = [
+            durak.run(lineup=lineup, games="500k", **two).table.query("strategy == 'pairs'")
+            for lineup in ([rival, "pairs"], ["pairs", rival])
+        ]
+        unpaired = sum((each.loss_high - each.loss_low).item() ** 2 for each in apart) / 4
+        print(
+            f"{rival} against pairs: {unpaired / (mirrored.loss_high - mirrored.loss_low)[0] ** 2:.2f}"
+        )
+
+
+def main(seeds: int) -> None:
+    rates = {"win_rate": "win", "fool_rate": "fool", "loss_share": "loss", "draw_rate": "draw"}
+    checks: list[tuple[Callable[..., durak.Result], dict[str, Any], dict[str, str], str]] = [
+        (durak.run, POOL, rates | {"stall_rate": "stall"}, "1%"),
+        (durak.compare, PAIRED, {"difference": "difference"}, "1.5%"),
+        (durak.tournament, POOL | {"players": 2}, {"rating": "rating"}, "1.5%"),
+    ]
+    for question, options, stems, precision in checks:
+        for effort in ({"games": 10_000}, {"precision": precision}):
+            print(f"\n{question.__name__}, {effort}")
+            print(
+                coverage(question, options, effort, stems, seeds, 10_000_000).round(3), flush=True
+            )
+    print(f"\nDuels between equals: {dict(false_winners(seeds // 2))}")
+    print("\nIndependent games needed for each paired one:")
+    saving_from_pairing()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000)

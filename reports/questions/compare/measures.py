@@ -1,0 +1,163 @@
+"""What is observed of each variant on each deal, and the measures that are made of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reports.grid import Table
+from reports.rule_words import example
+from simulator.batch.experiment import Block
+from simulator.batch.observing import losses_by_seat, moments_of, observed
+from simulator.batch.tally import LOSS_UNIT, Sums, Tally
+from simulator.game.rules import Rules
+from simulator.game.shapes import SHAPES, Shape, shape_name
+from simulator.native.records import Array
+from simulator.stats.intervals import Estimate
+from simulator.stats.moments import DEALS, Contrast, Moments, Ratio, minus
+
+STRONG, WEAK = 0, 1
+BASE, OTHER = "base", "other"
+
+
+def _shapes_of(*variants: Rules) -> list[Shape]:
+    return [shape for shape in SHAPES if any(shape in rules.leads for rules in variants)]
+
+
+@dataclass(frozen=True)
+class Observer:
+    """Each variant has one arm of strong players, then the rotations of a strong and weak pool."""
+
+    variants: tuple[Rules, ...]
+    players: int
+
+    def __call__(self, block: Block) -> Sums:
+        sums: Sums = {}
+        seen = [self._observe(block, place) for place in range(len(self.variants))]
+        for place, rules in enumerate(self.variants[1:], 1):
+            shapes = _shapes_of(self.variants[0], rules)
+            columns: dict[str, Array] = {}
+            for side, number in ((BASE, 0), (OTHER, place)):
+                leads = block.details["leads"][:, number * (1 + self.players)]
+                own = seen[number] | {shape_name(s): leads[:, SHAPES.index(s)] for s in shapes}
+                columns |= {f"{side} {name}": values for name, values in own.items()}
+            sums |= observed(f"variant {place}", columns)
+        return sums
+
+    def _observe(self, block: Block, place: int) -> dict[str, Array]:
+        arm, players = place * (1 + self.players), self.players
+        game, mixed = block.outcomes[:, arm], block.outcomes[:, arm + 1 : arm + 1 + players]
+        losses = losses_by_seat(game, players)
+        is_weak = mixed["lineup"][..., 1 : players + 1] == WEAK
+        weak_seats = players * np.einsum("ds->d", is_weak[:, 0], dtype=np.int32)
+        weak_losses = np.einsum("das,das->d", losses_by_seat(mixed, players), is_weak)
+        return {
+            **{f"seat {seat}": losses[:, seat - 1] for seat in range(1, players + 1)},
+            "leader": losses[np.arange(len(game)), game["first_attacker"] - 1],
+            "draws": game["losers"] == 2,
+            "stalls": game["losers"] > 2,
+            "bouts": game["bouts"],
+            "takes": block.details["takes"][:, arm],
+            "weak losses": weak_losses,
+            "weak seats": weak_seats,
+            "strong losses": players * LOSS_UNIT - weak_losses,
+            "strong seats": players**2 - weak_seats,
+        }
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    label: str
+    family: str  # The chart that shows it.
+    terms: Contrast
+    offset: float = 0.0
+
+    @property
+    def scale(self) -> float:
+        return 1 if self.family == "mean_bouts" else 100
+
+    @property
+    def is_of_losses(self) -> bool:
+        return self.family in ("seat_edge", "first_lead_edge", "skill_gap")
+
+    def on(self, side: str) -> Contrast:
+        def named(name: str) -> str:
+            return name if name == DEALS else f"{side} {name}"
+
+        return [
+            (w, Ratio(named(top), named(bottom), unit)) for w, (top, bottom, unit) in self.terms
+        ]
+
+
+def _measures(players: int, shapes: list[Shape]) -> list[Measure]:
+    def edge(name: str, label: str, family: str, losses: str) -> Measure:
+        return Measure(name, label, family, [(-1, Ratio(losses, unit=LOSS_UNIT))], 1 / players)
+
+    def plain(name: str, label: str, ratio: Ratio) -> Measure:
+        return Measure(name, label, name, [(1, ratio)])
+
+    weak, strong = (Ratio(f"{who} losses", f"{who} seats", LOSS_UNIT) for who in ("weak", "strong"))
+    return [
+        *(
+            edge(f"seat_{seat}_edge", f"Seat {seat}'s edge", "seat_edge", f"seat {seat}")
+            for seat in range(1, players + 1)
+        ),
+        edge("first_lead_edge", "First leader's edge", "first_lead_edge", "leader"),
+        plain("draw_rate", "Draws", Ratio("draws")),
+        plain("stall_rate", "Stalls", Ratio("stalls")),
+        plain("mean_bouts", "Bouts in a game", Ratio("bouts")),
+        plain("take_rate", "Bouts taken", Ratio("takes", "bouts")),
+        *(
+            Measure(
+                f"lead_{shape_name(shape)}",
+                f"Leads of {shape_name(shape)} ({example(shape)})",
+                "lead_shapes",
+                [(1, Ratio(shape_name(shape), "bouts"))],
+            )
+            for shape in shapes
+        ),
+        Measure("skill_gap", "Skill gap", "skill_gap", [(1, weak), (-1, strong)]),
+    ]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One variant against the base, at one deck and player count."""
+
+    base: Rules
+    table: Table
+    moments: Moments
+
+    @classmethod
+    def of(cls, group: list[Table], place: int, tally: Tally) -> "Comparison":
+        return cls(group[0].rules, group[place], moments_of(tally, f"variant {place}"))
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        return _measures(self.table.players, _shapes_of(self.base, self.table.rules))
+
+    def family(self, name: str) -> list[Measure]:
+        return [measure for measure in self.measures if measure.family == name]
+
+    def level(self, measure: Measure, side: str) -> Estimate:
+        terms = measure.on(side)
+        if measure.family == "mean_bouts":
+            return self.moments.estimate(terms).within(1, float("inf"))
+        if measure.family == "skill_gap":
+            return self.moments.estimate(terms).within(-1, 1)
+        ((weight, ratio),) = terms
+        share = self.moments.share(ratio)
+        return (share if weight > 0 else share.negated()).shifted(measure.offset)
+
+    def change(self, measure: Measure, comparisons: int = 1) -> Estimate:
+        change = self.moments.estimate(minus(measure.on(OTHER), measure.on(BASE)), comparisons)
+        if self.base == self.table.rules:  # The games are the same by construction.
+            return Estimate(change.value, change.value, change.value)
+        return change if measure.family == "mean_bouts" else change.within(-2, 2)
+
+    def estimates(self, measure: Measure) -> tuple[Estimate, Estimate, Estimate]:
+        return self.level(measure, BASE), self.level(measure, OTHER), self.change(measure)
+
+    def times_led(self, shape: Shape) -> int:
+        return sum(self.moments.total(f"{side} {shape_name(shape)}") for side in (BASE, OTHER))

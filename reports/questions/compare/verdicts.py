@@ -1,0 +1,144 @@
+"""A comparison in sentences. Each claim allows for every difference that was measured."""
+
+from collections.abc import Callable
+from itertools import permutations
+
+from reports.questions.compare.measures import BASE, OTHER, Comparison, Measure
+from reports.rule_words import shapes_with_examples
+from reports.words import joined, losses, plus_minus
+from simulator.stats.moments import Contrast, minus
+
+_SUBJECTS = {
+    "seat_edge": "a seat's edge",
+    "first_lead_edge": "the first leader's edge",
+    "skill_gap": "the skill gap",
+    "mean_bouts": "the length of a game",
+    "draw_rate": "the draw rate",
+    "stall_rate": "the stall rate",
+    "take_rate": "the share of bouts taken",
+    "lead_shapes": "the mix of leads",
+}
+_IN_THE_VERDICT = ("first_lead_edge", "skill_gap", "mean_bouts", "draw_rate", "stall_rate")
+
+
+class Findings:
+    def __init__(self, comparisons: list[Comparison], strong: str, weak: str) -> None:
+        self.strong, self.weak = strong, weak
+        self.claims = sum(len(c.measures) + c.table.players**2 for c in comparisons)
+        self.by_variant: dict[str, list[Comparison]] = {}
+        for comparison in comparisons:
+            self.by_variant.setdefault(comparison.table.rules.name, []).append(comparison)
+
+    def verdict(self) -> str:
+        def summary(own: list[Comparison]) -> list[str]:
+            clear = [family for family in _IN_THE_VERDICT if self._largest(own, family)]
+            unclear = [_SUBJECTS[family] for family in _IN_THE_VERDICT if family not in clear]
+            return [
+                self._fairness(own),
+                *(self._change(own, family) for family in clear),
+                f"No clear change shows in {joined(unclear, 'or')}." if unclear else "",
+            ]
+
+        who = f"With {self.strong} in every seat, and against {self.weak} for skill:"
+        return "\n".join([who, *self._for_each_variant(summary)])
+
+    def on(self, family: str) -> str:
+        def finding(own: list[Comparison]) -> list[str]:
+            return [self._fairness(own) if family == "seat_edge" else self._change(own, family)]
+
+        return f"With {self.strong} playing: {' '.join(self._for_each_variant(finding))}"
+
+    def _for_each_variant(self, say: Callable[[list[Comparison]], list[str]]) -> list[str]:
+        paragraphs = []
+        for name, own in self.by_variant.items():
+            base, rules = own[0].base, own[0].table.rules
+            if rules == base:
+                paragraphs.append(f"{name} is the same game as {base.name}, and differs by zero.")
+                continue
+            changed = sorted(set(rules.leads) ^ set(base.leads))
+            unused = [shape for shape in changed if not any(c.times_led(shape) for c in own)]
+            is_untested = unused == changed and rules.differences(base) == ["leads"]
+            sentences = [] if is_untested else say(own)
+            if unused:
+                sentences.append(
+                    f"{self.strong} never led {shapes_with_examples(unused, 'or')}, so these games "
+                    "say nothing about that rule. Try a --strong player that uses it."
+                )
+            paragraphs.append(" ".join(filter(None, [f"{name} against {base.name}.", *sentences])))
+        return paragraphs
+
+    def _largest(self, own: list[Comparison], family: str) -> tuple[Comparison, Measure] | None:
+        clear = [
+            (comparison, measure)
+            for comparison in own
+            for measure in comparison.family(family)
+            if comparison.change(measure, self.claims).excludes(0)
+        ]
+        return max(clear, key=lambda found: abs(found[0].change(found[1]).value), default=None)
+
+    def _change(self, own: list[Comparison], family: str) -> str:
+        largest = self._largest(own, family)
+        if largest is None:
+            return f"No clear change shows in {_SUBJECTS[family]}."
+        comparison, measure = largest
+        before, after, change = comparison.estimates(measure)
+        scale, unit = measure.scale, " bouts" if measure.scale == 1 else "%"
+        subject = f"the share of {measure.label[0].lower()}{measure.label[1:]}"
+        subject = subject if family == "lead_shapes" else _SUBJECTS[family]
+        where = f" changes most with {_where([comparison])}: it" if len(own) > 1 else ""
+        felt = (
+            f", or {losses(-change.value)} for that player" if family == "first_lead_edge" else ""
+        )
+        return (
+            f"{subject[0].upper()}{subject[1:]}{where} goes from {before.value * scale:z.2f} to "
+            f"{after.value * scale:z.2f}{unit} ({plus_minus(change, 2, scale, '+')}{felt})."
+        )
+
+    def _fairness(self, own: list[Comparison]) -> str:
+        fairer = [each for each in own if self._is_more_even(each, OTHER, BASE)]
+        less_fair = [each for each in own if self._is_more_even(each, BASE, OTHER)]
+        if not fairer and not less_fair:
+            return "The seats are not clearly more even, or less."
+        groups = (("more even", fairer), ("less even", less_fair))
+        claims = joined(f"{words} with {_where(found)}" for words, found in groups if found)
+        most = max(fairer + less_fair, key=lambda each: abs(_gap_change(each)[2]))
+        before, after, _ = _gap_change(most)
+        change = most.moments.estimate(minus(_widest_gap(most, OTHER), _widest_gap(most, BASE)))
+        where = f" with {_where([most])}" if len(fairer + less_fair) > 1 else ""
+        return (
+            f"The seats are {claims}: the gap between the best and the worst{where} goes from "
+            f"{before:.2%} to {after:.2%} ({plus_minus(change, 2, sign='+')})."
+        )
+
+    def _is_more_even(self, comparison: Comparison, side: str, than: str) -> bool:
+        """Whether one side's widest gap between seats clearly exceeds every gap on the other."""
+        widest = _widest_gap(comparison, than)
+        return all(
+            comparison.moments.estimate(minus(widest, gap), self.claims).low > 0
+            for gap in _gaps(comparison, side)
+        )
+
+
+def _gaps(comparison: Comparison, side: str) -> list[Contrast]:
+    seats = [measure.on(side) for measure in comparison.family("seat_edge")]
+    return [minus(first, second) for first, second in permutations(seats, 2)]
+
+
+def _widest_gap(comparison: Comparison, side: str) -> Contrast:
+    return max(_gaps(comparison, side), key=lambda gap: comparison.moments.estimate(gap).value)
+
+
+def _gap_change(comparison: Comparison) -> tuple[float, float, float]:
+    before, after = (
+        comparison.moments.estimate(_widest_gap(comparison, side)).value for side in (BASE, OTHER)
+    )
+    return before, after, after - before
+
+
+def _where(comparisons: list[Comparison]) -> str:
+    by_deck: dict[int, list[int]] = {}
+    for comparison in comparisons:
+        by_deck.setdefault(comparison.table.deck, []).append(comparison.table.players)
+    return joined(
+        f"{joined(counts, 'or')} players ({deck} cards)" for deck, counts in by_deck.items()
+    )

@@ -1,0 +1,201 @@
+"""Which of two strategies is stronger, played only until that is known."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from reports.answer import Answer, Chart, Point, Sheet, with_interval
+from reports.conduct import Running, conduct
+from reports.grid import Grid, Table
+from reports.options import (
+    Count,
+    Name,
+    Numbers,
+    Variants,
+    read_count,
+    read_seed,
+    read_share,
+    read_strategy,
+)
+from reports.result import Result
+from reports.rule_words import house_rule_notes
+from reports.study import Study
+from reports.study_files import question
+from reports.words import counted, losses, plus_minus, signed_percent
+from simulator.batch.experiment import Arm, Block, Experiment
+from simulator.batch.observing import losses_by_seat, moments_of, observed
+from simulator.batch.tally import LOSS_UNIT, Sums, Tally
+from simulator.stats.intervals import Estimate
+from simulator.stats.moments import Ratio
+from simulator.stats.sequential import anytime_estimate
+from strategies.registry import STRONGEST_FAST, with_distinct_labels
+
+FIRST, SECOND, FIELD = range(3)
+
+
+@question
+def duel(
+    first: Name = "pairs",
+    second: Name = STRONGEST_FAST,
+    *,
+    field: Name = "pairs",
+    margin: float | str = "0.5%",
+    players: Numbers = 2,
+    deck: Numbers = 36,
+    variant: Variants = "classic",
+    games: Count = 10_000_000,
+    seed: int | str | None = None,
+    **running: Unpack[Running],
+) -> Result:
+    """Play mirrored deals until one is stronger, they are equal within `margin`, or `games` end.
+
+    With more than two players the two take turns in each seat, among players of `field`.
+    """
+    grid = Grid.read(variant, deck, players)
+    named = {"A": first, "B": second, "--field": field}
+    entrants = [read_strategy(name, option) for option, name in named.items()]
+    study = Duel(
+        grid=grid,
+        strategies=tuple(with_distinct_labels(entrants[: grid.only_table("duel").players])),
+        games=read_count(games, "--games"),
+        seed=read_seed(seed),
+        margin=read_share(margin, "--margin"),
+    )
+    return conduct(study, running)
+
+
+def mirrored_arms(table: Table) -> tuple[Arm, ...]:
+    """The first strategy in each seat and, unless those are the same games, the second."""
+    seats = range(table.players)
+    turns = [(FIRST, SECOND)] if table.players == 2 else [(FIRST, FIELD), (SECOND, FIELD)]
+    return tuple(
+        Arm(table.rules, tuple(player if seat == own else others for seat in seats))
+        for player, others in turns
+        for own in seats
+    )
+
+
+@dataclass(frozen=True)
+class _Observer:
+    players: int
+
+    def __call__(self, block: Block) -> Sums:
+        lost = losses_by_seat(block.outcomes, self.players)
+        lineups = block.outcomes["lineup"][..., 1 : self.players + 1]
+        sides = {"first": FIRST, "second": SECOND}
+        return observed(
+            "duel", {n: np.einsum("das,das->d", lost, lineups == s) for n, s in sides.items()}
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Duel(Study):
+    command = "duel"
+    files = ("duel.csv", "difference.png")
+
+    margin: float
+
+    @property
+    def table(self) -> Table:
+        return self.grid.tables[0]
+
+    def experiments(self) -> list[Experiment]:
+        table = self.table
+        observer = _Observer(table.players)
+        return [Experiment(table.deck, self.strategies, mirrored_arms(table), observer, self.seed)]
+
+    def loss_share(self, side: str) -> Ratio:
+        return Ratio(side, unit=LOSS_UNIT * self.table.players)
+
+    def difference(self, tally: Tally) -> Estimate:
+        contrast = [(1, self.loss_share("first")), (-1, self.loss_share("second"))]
+        return anytime_estimate(moments_of(tally, "duel"), contrast)
+
+    def stopping_rule(self, number: int) -> Callable[[Tally], float]:
+        def shortfall(tally: Tally) -> float:
+            difference = self.difference(tally)
+            if self._outcome(difference) != "undecided":
+                return 0.0
+            size = abs(difference.value)
+            return max(1.01, difference.margin / max(size, self.margin - size))
+
+        return shortfall
+
+    def _outcome(self, difference: Estimate) -> str:
+        if difference.excludes(0):
+            return "first" if difference.value < 0 else "second"
+        return (
+            "equal"
+            if -self.margin < difference.low and difference.high < self.margin
+            else "undecided"
+        )
+
+    def answer(self, tallies: list[Tally]) -> Answer:
+        (tally,), table, (first, second, *field) = tallies, self.table, self.labels
+        difference, games = self.difference(tally), tally.deals * len(mirrored_arms(table))
+        moments = moments_of(tally, "duel")
+        shares = [
+            anytime_estimate(moments, [(1, self.loss_share(side))]).within(0, 1)
+            for side in ("first", "second")
+        ]
+        row = {
+            "verdict": self._outcome(difference),
+            **table.columns,
+            "first": first,
+            "second": second,
+            "field": field[0] if field else None,
+            "deals": tally.deals,
+            "games": games,
+            **with_interval("first_loss_share", "first_loss", shares[0]),
+            **with_interval("second_loss_share", "second_loss", shares[1]),
+            **with_interval("difference", "difference", difference),
+            "margin": self.margin,
+        }
+        among = f", each among players of {field[0]}" if field else ""
+        verdict = f"At {table.title}{among}, {self._verdict(difference, games)}"
+        lines = [[first, plus_minus(shares[0], 2)], [second, plus_minus(shares[1], 2)]]
+        lines.append(["Difference", plus_minus(difference, 2, sign="+")])
+        chart = Chart(
+            name="difference",
+            kind="dots",
+            title=f"{first} against {second}",
+            subtitle=f"Mirrored deals{among}. Bars are anytime-valid 95% intervals.",
+            x_label="Strategy",
+            value_label="Loss share (%), lower is better",
+            points=[
+                Point(table.title, "", name, share)
+                for name, share in zip((first, second), shares, strict=True)
+            ],
+            finding=verdict,
+            strategies=self.labels,
+        )
+        return Answer(
+            title=f"Duel: {first} against {second}",
+            preface=[
+                *house_rule_notes(self.grid.variants),
+                "In percent, ± a 95% interval that holds however often it is looked at.",
+            ],
+            tables={"duel": pd.DataFrame([row])},
+            sheets=[Sheet(table.title, ["Strategy", "Loss share"], lines)],
+            charts=[chart],
+            verdict=verdict,
+            is_one_row=True,
+        )
+
+    def _verdict(self, difference: Estimate, games: int) -> str:
+        (first, second), outcome = self.labels[:2], self._outcome(difference)
+        after = f"after {counted(games, 'game')}"
+        if outcome in ("first", "second"):
+            winner, loser = (first, second) if outcome == "first" else (second, first)
+            gain = difference if outcome == "second" else difference.negated()
+            return (
+                f"{winner} is stronger than {loser} {after}: its loss share is lower by "
+                f"{plus_minus(gain)} points, which is {losses(-gain.value)}."
+            )
+        gap = f"their loss shares differ by {signed_percent(difference)}"
+        if outcome == "equal":
+            return f"{first} and {second} are equal within {self.margin * 100:g}% {after}: {gap}."
+        return f"{first} against {second} is undecided {after}: {gap}. More --games may tell."

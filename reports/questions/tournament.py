@@ -1,0 +1,248 @@
+"""Every pair of strategies head to head, with ratings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, permutations
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from reports.answer import Answer, Chart, Point, Sheet, with_interval
+from reports.conduct import Running, conduct
+from reports.grid import Grid, Table
+from reports.options import Count, Names, Numbers, Variants, read_effort, read_pool, read_seed
+from reports.result import Result
+from reports.rule_words import house_rule_notes
+from reports.study import Study
+from reports.study_files import question
+from reports.words import joined, percent, plus_minus
+from simulator.batch.experiment import Arm, Block, Experiment
+from simulator.batch.observing import losses_by_seat, moments_of, observed
+from simulator.batch.tally import LOSS_UNIT, Sums, Tally
+from simulator.errors import InputError
+from simulator.stats.intervals import Estimate
+from simulator.stats.moments import Ratio
+from simulator.stats.ratings import Pair, cycles, ratings
+from strategies.registry import fast_built_in
+
+GAMES_A_PAIR = 2  # On each deal.
+MATRIX_COLUMNS = 8
+CYCLES_NAMED = 3
+
+
+@question
+def tournament(
+    strategies: Names | None = None,
+    *,
+    players: Numbers = 2,
+    deck: Numbers = 36,
+    variant: Variants = "classic",
+    games: Count | None = None,
+    precision: float | str | None = None,
+    seed: int | str | None = None,
+    **running: Unpack[Running],
+) -> Result:
+    """Play `games` (100,000) between each pair of `strategies`; by default the fast built-in ones.
+
+    With more than two players the two take alternate seats, and then swap.
+    """
+    pool = read_pool(fast_built_in() if strategies is None else strategies)
+    if len(pool) < 2:
+        raise InputError("A tournament needs two strategies or more, as in -s pairs -s lowest.")
+    study = Tournament(
+        grid=Grid.read(variant, deck, players),
+        strategies=pool,
+        seed=read_seed(seed),
+        **read_effort(games, precision, usual=100_000),
+    )
+    return conduct(study, running)
+
+
+@dataclass(frozen=True)
+class _Observer:
+    strategies: int
+    players: int
+
+    def __call__(self, block: Block) -> Sums:
+        lost = losses_by_seat(block.outcomes, self.players)
+        # A pair's first member holds the odd seats in one arm, and the even seats in the next.
+        first_lost = np.einsum("das->da", lost[:, ::2, ::2]) + np.einsum(
+            "das->da", lost[:, 1::2, 1::2]
+        )
+        pairs = combinations(range(self.strategies), 2)
+        return observed(
+            "losses", {f"{a} to {b}": first_lost[:, n] for n, (a, b) in enumerate(pairs)}
+        )
+
+
+class _Standing:
+    """The tournament at one table."""
+
+    def __init__(self, table: Table, tally: Tally, labels: tuple[str, ...]) -> None:
+        self.table, self.labels, self.moments = table, labels, moments_of(tally, "losses")
+        self.games = GAMES_A_PAIR * tally.deals
+        self.losses = {
+            (a, b): Ratio(f"{a} to {b}", unit=GAMES_A_PAIR * LOSS_UNIT)
+            for a, b in combinations(range(len(labels)), 2)
+        }
+
+    def loss_share(self, own: int, opponent: int, comparisons: int = 1) -> Estimate:
+        if own > opponent:
+            return self.loss_share(opponent, own, comparisons).negated().shifted(1)
+        return self.moments.share(self.losses[own, opponent], comparisons)
+
+    @cached_property
+    def ratings(self) -> list[Estimate]:
+        return ratings(self.moments, self.losses, self.games)
+
+    @cached_property
+    def order(self) -> list[int]:
+        return sorted(range(len(self.labels)), key=lambda number: -self.ratings[number].value)
+
+    def clear_wins(self, tables: int) -> set[Pair]:
+        pairs, claims = permutations(self.order, 2), tables * len(self.losses)
+        return {(a, b) for a, b in pairs if self.loss_share(a, b, claims).high < 0.5}
+
+    def circles(self, tables: int) -> list[list[str]]:
+        return [[self.labels[n] for n in cycle] for cycle in cycles(self.clear_wins(tables))]
+
+    def sheets(self) -> list[Sheet]:
+        names = [f"{rank}. {self.labels[number]}" for rank, number in enumerate(self.order, 1)]
+        rated = [
+            [name, plus_minus(self.ratings[n], 1, scale=1, sign="+")]
+            for name, n in zip(names, self.order, strict=True)
+        ]
+        sheets = [Sheet(f"Ratings at {self.table.title}", ["Strategy", "Elo"], rated)]
+        widest = max(self.loss_share(*pair).margin for pair in self.losses)
+        for start in range(0, len(names), MATRIX_COLUMNS):
+            opponents = self.order[start : start + MATRIX_COLUMNS]
+            rows = [
+                [
+                    name,
+                    *(
+                        "" if a == b else f"{self.loss_share(a, b).value * 100:.1f}"
+                        for b in opponents
+                    ),
+                ]
+                for name, a in zip(names, self.order, strict=True)
+            ]
+            header = ["Strategy", *(f"v {start + n}" for n in range(1, len(opponents) + 1))]
+            title = f"The row's loss share against the column (%), each within ±{widest * 100:.2f}"
+            sheets.append(Sheet(title, header, rows))
+        return sheets
+
+    def verdict(self, tables: int) -> str:
+        (best, second, *_), wins = self.order, self.clear_wins(tables)
+        name, rating = self.labels[best], plus_minus(self.ratings[best], 1, scale=1, sign="+")
+        unbeaten = [self.labels[other] for other in self.order[1:] if (best, other) not in wins]
+        reach = (
+            f"does not clearly beat {joined(unbeaten, 'or')}" if unbeaten else "beats every other"
+        )
+        text = (
+            f"At {self.table.title}, {name} has the highest rating ({rating} Elo) and {reach}. "
+            f"Against {self.labels[second]}, the next, its loss share is "
+            f"{percent(self.loss_share(best, second))}."
+        )
+        circles = self.circles(tables)
+        told = [" beats ".join([*circle, circle[0]]) for circle in circles[:CYCLES_NAMED]]
+        told += [f"and {len(circles) - CYCLES_NAMED} more"] * (len(circles) > CYCLES_NAMED)
+        return f"{text} The ratings hide a circle: {'; '.join(told)}." if circles else text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tournament(Study):
+    command = "tournament"
+    files = ("ratings.csv", "head_to_head.csv", "cycles.csv", "ratings.png", "head_to_head.png")
+
+    def experiments(self) -> list[Experiment]:
+        experiments = []
+        for rules, deck, players in self.grid.tables:
+            arms = tuple(
+                Arm(rules, tuple(pair[(seat + swap) % 2] for seat in range(players)))
+                for pair in combinations(range(len(self.strategies)), 2)
+                for swap in range(GAMES_A_PAIR)
+            )
+            observer = _Observer(len(self.strategies), players)
+            experiments.append(Experiment(deck, self.strategies, arms, observer, self.seed))
+        return experiments
+
+    def games_a_deal(self, experiment: Experiment) -> int:
+        return GAMES_A_PAIR
+
+    def widest_margin(self, number: int, tally: Tally) -> float:
+        standing = _Standing(self.grid.tables[number], tally, self.labels)
+        return max(standing.loss_share(*pair).margin for pair in standing.losses)
+
+    def answer(self, tallies: list[Tally]) -> Answer:
+        labels, tables = self.labels, self.grid.tables
+        standings = [_Standing(*each, labels) for each in zip(tables, tallies, strict=True)]
+        verdict = " ".join(each.verdict(len(tables)) for each in standings)
+        verdict = f"Among {joined(labels)}: {verdict}"
+        return Answer(
+            title="Tournament",
+            preface=[
+                *house_rule_notes(self.grid.variants),
+                "Ratings have a mean of zero, ± a 95% interval. A lead of 100 Elo points means a "
+                "loss share of 36% head to head.",
+            ],
+            tables=self._tables(standings),
+            sheets=[sheet for standing in standings for sheet in standing.sheets()],
+            charts=self._charts(standings, verdict),
+            verdict=verdict,
+        )
+
+    def _tables(self, standings: list[_Standing]) -> dict[str, pd.DataFrame]:
+        rated, pairings, circles = [], [], []
+        for each in standings:
+            table, size = each.table.columns, {"deals": each.moments.deals, "games": each.games}
+            for own in each.order:
+                row = {**table, "strategy": self.labels[own]}
+                in_all = {**size, "games": each.games * (len(self.labels) - 1)}
+                rated.append(
+                    {**row, **in_all, **with_interval("rating", "rating", each.ratings[own])}
+                )
+                for other in (other for other in each.order if other != own):
+                    share = with_interval("loss_share", "loss", each.loss_share(own, other))
+                    pairings.append({**row, "opponent": self.labels[other], **size, **share})
+            circles += [{**table, "cycle": " > ".join(c)} for c in each.circles(len(standings))]
+        return {
+            "ratings": pd.DataFrame(rated),
+            "head_to_head": pd.DataFrame(pairings),
+            "cycles": pd.DataFrame(circles, columns=[*standings[0].table.columns, "cycle"]),
+        }
+
+    def _charts(self, standings: list[_Standing], verdict: str) -> list[Chart]:
+        labels = self.labels
+        return [
+            Chart(
+                name="ratings",
+                kind="dots",
+                title="How strong each strategy is",
+                subtitle="Ratings from every pairing, with a mean of zero. Bars are 95% intervals.",
+                x_label="Strategy",
+                value_label="Elo rating",
+                points=[
+                    Point(each.table.title, "", labels[own], each.ratings[own])
+                    for each in standings
+                    for own in each.order
+                ],
+                finding=verdict,
+                scale=1,
+                strategies=labels,
+            ),
+            Chart(
+                name="head_to_head",
+                kind="heat",
+                title="Head to head",
+                subtitle="The row's loss share against the column, in percent. Under 50, in blue, "
+                "the row is stronger.",
+                x_label="Opponent",
+                value_label="Loss share (%)",
+                points=[
+                    Point(each.table.title, labels[a], labels[b], each.loss_share(a, b), 0.5)
+                    for each in standings
+                    for a, b in permutations(each.order, 2)
+                ],
+            ),
+        ]

@@ -1,0 +1,86 @@
+"""Study files: a command's options in TOML."""
+
+import inspect
+import re
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from reports.conduct import Running
+from reports.options import listed
+from simulator.errors import InputError, quoted
+from simulator.files import parse_toml, plain_word, read_text, with_known_keys
+
+Options = ParamSpec("Options")
+Value = TypeVar("Value")
+
+_OTHER_SPELLINGS = {"strategy": "strategies", "variants": "variant", "decks": "deck"}
+_MAY_NAME_FILES = ("strategies", "lineup", "variant", "first", "second", "field", "strong", "weak")
+_SWITCHES = ("quiet",)
+# A flag also overrides the file's options that it would contradict.
+_DISPLACES = {"lineup": ("strategies", "players"), "strategies": ("lineup",)}
+
+
+def question(function: Callable[Options, Value]) -> Callable[Options, Value]:
+    """Lets a question take its options from `study=`, and refuses those that it doesn't know."""
+
+    @wraps(function)
+    def ask(*positional: Any, **options: Any) -> Value:
+        bound = inspect.signature(function).bind_partial(*positional).arguments
+        if twice := bound.keys() & options.keys():
+            raise InputError(f"'{twice.pop()}' is given twice.")
+        merged = with_study(function, bound | options)
+        merged.pop("format", None)
+        known = with_known_keys(merged, _option_names(function))
+        return function(**known)  # type: ignore[call-arg]
+
+    return ask
+
+
+def _option_names(function: Callable[..., Any]) -> list[str]:
+    parameters = inspect.signature(function).parameters.values()
+    named = [each.name for each in parameters if each.kind != each.VAR_KEYWORD]
+    return [*named, *(name for name in Running.__annotations__ if name != "study")]
+
+
+def with_study(function: Callable[..., Any], given: dict[str, Any]) -> dict[str, Any]:
+    """The options given, over those of the study file that they name."""
+    given = dict(given)
+    if (path := given.pop("study", None)) is None:
+        return given
+    text = read_text(str(path), "study file")
+    try:
+        stored = _read(text, function, Path(str(path)).expanduser().parent)
+    except InputError as error:
+        raise InputError(f"{quoted(str(path))}: {error}") from None
+    displaced = {name for flag in given for name in _DISPLACES.get(flag, ())}
+    return {name: value for name, value in stored.items() if name not in displaced} | given
+
+
+def _read(text: str, function: Callable[..., Any], folder: Path) -> dict[str, Any]:
+    written = parse_toml(text)
+    if not written:
+        raise InputError("This study file is empty.")
+    command = next((v for k, v in written.items() if plain_word(k) == "command"), function.__name__)
+    if plain_word(command) != function.__name__:
+        raise InputError(
+            f"This study is for the command {quoted(command)}, not {function.__name__}."
+        )
+    options = with_known_keys(
+        written, ["command", "format", *_option_names(function)], _OTHER_SPELLINGS
+    )
+    options.pop("command", None)
+    for name, value in options.items():
+        if name in _SWITCHES and not isinstance(value, bool):
+            raise InputError(f"{name} must be true or false, not {quoted(value)}.")
+        if name in _MAY_NAME_FILES:
+            options[name] = [_beside(folder, item) for item in listed(value, name)]
+    return options
+
+
+def _beside(folder: Path, item: object) -> object:
+    """A study names its files from its own folder, so that the folder can be shared."""
+    if isinstance(item, str) and re.search(r"\.toml$|\.py(:|$)", item, re.IGNORECASE):
+        return item if item.startswith("~") else str(folder / item)
+    return item
