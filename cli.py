@@ -73,14 +73,13 @@ precision = option(
     metavar="0.1%",
     help="Play until every loss share is known this well; --games is then a cap.",
 )
-running = together(
-    option("--study", metavar="FILE", help="Take options from a TOML file. Flags override it."),
-    seed,
-    option("--threads", metavar="N", help="[default: every core that may be used]"),
-    any_format,
-    option("--out", metavar="DIR", help="Save the tables and charts in this folder."),
-    quiet,
+threads = option("--threads", metavar="N", help="[default: every core that may be used]")
+overwrite = click.option("--overwrite", is_flag=True, help="Replace a run stored in --out.")
+study = option("--study", metavar="FILE", help="Take options from a TOML file. Flags override it.")
+out = option(
+    "--out", metavar="DIR", help="Store the run, tables and charts; it resumes from there."
 )
+running = together(study, seed, threads, any_format, out, overwrite, quiet)
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
@@ -222,6 +221,41 @@ def series(**options: Any) -> None:
       durak series --lineup pairs,pairs,lowest --variant simple
     """
     ask(durak.series, **options)
+
+
+@commands.command()
+@click.argument("folder", metavar="DIR")
+@option("--by", metavar="WHAT", help="strategy, seat or both, for a stored run of run.")
+@any_format
+@quiet
+def show(**options: Any) -> None:
+    """Print a stored run, without playing anything.
+
+    \b
+    Examples:
+      durak show results
+      durak show results --by seat --format csv
+    """
+    ask(durak.show, **options)
+
+
+@commands.command()
+@click.argument("folders", metavar="[DIR]...", nargs=-1)
+@option("--out", metavar="PATH", help="An .html file or a folder. [default: the first DIR]")
+@pool("that of run")
+@tables(players="2-5", deck="36,52", variant="classic,five")
+@games("Games at each table.", "that of each command")
+@together(study, seed, threads, overwrite, quiet)
+def report(**options: Any) -> None:
+    """Make a page to send to someone, from stored runs or from a standard study.
+
+    \b
+    Examples:
+      durak report
+      durak report --variant classic,kitchen.toml --players 3 --deck 36
+      durak report results other-results --out page.html
+    """
+    print_output(f"{durak.report(**given(options))}\n", "path")
 
 
 @commands.command()

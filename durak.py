@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 if _TYPE_CHECKING:
     from reports.questions.compare import compare
     from reports.questions.duel import duel
+    from reports.questions.report import report
     from reports.questions.run import run
     from reports.questions.series import series
+    from reports.questions.show import show
     from reports.questions.tournament import tournament
     from reports.result import Result
     from simulator.errors import DurakError, InputError, StrategyError
@@ -52,6 +54,8 @@ if _TYPE_CHECKING:
 _HOMES = {
     "reports.questions.compare": "compare",
     "reports.questions.duel": "duel",
+    "reports.questions.report": "report",
+    "reports.questions.show": "show",
     "reports.questions.run": "run",
     "reports.questions.series": "series",
     "reports.questions.tournament": "tournament",
@@ -102,10 +106,12 @@ __all__ = [
     "paired",
     "random_below",
     "rank",
+    "report",
     "run",
     "same_rank",
     "same_suit",
     "series",
+    "show",
     "tournament",
 ]  # fmt: skip
 

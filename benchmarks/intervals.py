@@ -1,4 +1,4 @@
-"""The checks of docs/statistics.md: do the intervals hold over many seeds, and what does pairing save?"""
+"""The checks of docs/statistics.md: whether intervals hold, and what pairing the deals saves."""
 
 import sys
 from collections import Counter
@@ -48,7 +48,8 @@ def false_winners(seeds: int) -> Counter[str]:
 
 
 def saving_from_pairing() -> None:
-    table = durak.compare(games="2M", seed=1, **PAIRED | {"players": 2}).table.set_index("measure")
+    result = durak.compare(strong="pairs", players=2, games="2M", seed=1, quiet=True)
+    table = result.table.set_index("measure")
     widths = {s: table[f"{s}_high"] - table[f"{s}_low"] for s in ("base", "value", "difference")}
     saving = (widths["base"] ** 2 + widths["value"] ** 2) / widths["difference"] ** 2
     print(saving[["first_lead_edge", "draw_rate", "mean_bouts", "skill_gap"]].round(2))
@@ -60,9 +61,7 @@ def saving_from_pairing() -> None:
             for lineup in ([rival, "pairs"], ["pairs", rival])
         ]
         unpaired = sum((each.loss_high - each.loss_low).item() ** 2 for each in apart) / 4
-        print(
-            f"{rival} against pairs: {unpaired / (mirrored.loss_high - mirrored.loss_low)[0] ** 2:.2f}"
-        )
+        print(f"{rival} v pairs: {unpaired / (mirrored.loss_high - mirrored.loss_low)[0] ** 2:.2f}")
 
 
 def main(seeds: int) -> None:
@@ -70,11 +69,12 @@ def main(seeds: int) -> None:
     checks: list[tuple[Callable[..., durak.Result], dict[str, Any], dict[str, str], str]] = [
         (durak.run, POOL, rates | {"stall_rate": "stall"}, "1%"),
         (durak.compare, PAIRED, {"difference": "difference"}, "1.5%"),
+        (durak.compare, PAIRED | {"players": 2}, {"difference": "difference"}, "1%"),
         (durak.tournament, POOL | {"players": 2}, {"rating": "rating"}, "1.5%"),
     ]
     for question, options, stems, precision in checks:
         for effort in ({"games": 10_000}, {"precision": precision}):
-            print(f"\n{question.__name__}, {effort}")
+            print(f"\n{question.__name__}, {options['players']} players, {effort}")
             print(
                 coverage(question, options, effort, stems, seeds, 10_000_000).round(3), flush=True
             )

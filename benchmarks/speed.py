@@ -2,6 +2,7 @@
 
 import sys
 from functools import partial
+from typing import Any
 
 from timing import DURAK, HERE, SCRATCH, baseline_speed, measured, report_ratio, speed
 
@@ -52,7 +53,7 @@ def plug_in() -> None:
 
 
 def questions() -> None:
-    shared = {"players": 3, "variant": "classic,five"}
+    shared: dict[str, Any] = {"players": 3, "variant": "classic,five"}
     report_ratio(
         "compare over run, with pairs and lowest",
         partial(speed, GAMES // 2, durak.compare, strong="pairs", weak="lowest", **shared),
@@ -60,7 +61,18 @@ def questions() -> None:
     )
 
 
+def storing() -> None:
+    """The charts are drawn once a run, so their time is taken off."""
+
+    def stored_speed(games: int = 10 * GAMES) -> float:
+        play = partial(speed, lineup="pairs,pairs", threads=2, out=SCRATCH / "run", overwrite=True)
+        return games / (games / play(games) - 1000 / play(1000))
+
+    plain = partial(speed, 10 * GAMES, lineup="pairs,pairs", threads=2)
+    report_ratio("with --out over without", stored_speed, plain, rounds=7)
+
+
 if __name__ == "__main__":
-    for part in (start_up, engine, threads, plug_in, questions):
+    for part in (start_up, engine, threads, plug_in, questions, storing):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

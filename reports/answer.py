@@ -7,6 +7,8 @@ import pandas as pd
 
 from simulator.stats.intervals import Estimate
 
+MAX_PANELS = 24
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -41,6 +43,16 @@ class Chart:
     mark_label: str = ""
     scale: float = 100  # Shares are drawn as percentages.
     strategies: tuple[str, ...] = ()  # Each keeps the colour of its place in this list.
+
+    @property
+    def shown_panels(self) -> list[str]:
+        return self.each("panel")[:MAX_PANELS]
+
+    @property
+    def caption(self) -> str:
+        total = len(self.each("panel"))
+        cut = f" The first {MAX_PANELS} of {total} panels are shown."
+        return self.subtitle + cut * (total > MAX_PANELS)
 
     def each(self, part: str) -> list[Any]:
         """The panels, the series or the values of x, in the order that they first appear."""

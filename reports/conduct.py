@@ -1,61 +1,102 @@
 """Carrying out a study: prepare, play, answer and save."""
 
 import time
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
+from functools import partial
 from typing import TypedDict
 
-from reports.options import Name
+from reports.options import Name, read_seed
 from reports.output.folder import NEW_FOLDER, Folder, new_folder
 from reports.output.game_file import GameFile
 from reports.output.progress import Progress, progress
 from reports.result import Result
+from reports.storage import Keeper, resumed
 from reports.study import Study
 from reports.words import counted
 from simulator.batch.experiment import play
 from simulator.batch.runner import Job, run_jobs
-from simulator.batch.workers import MAX_THREADS, interruptibly, local_threads, usable_cores
+from simulator.batch.store import exclusive
+from simulator.batch.workers import MAX_THREADS, Workers, interruptibly, local_threads, usable_cores
+from simulator.errors import InputError
 from simulator.files import whole_number
 
 
 class Running(TypedDict, total=False):
-    """The options that every question takes."""
+    """The options that every question takes. docs/commands.md explains them."""
 
     study: Name | None
+    seed: int | str | None
     threads: int | str | None
     out: Name | None
+    overwrite: bool
     quiet: bool
 
 
 def conduct(study: Study, running: Running, save_games: Name | None = None) -> Result:
-    threads = running.get("threads")
-    threads = (
-        usable_cores() if threads is None else whole_number(threads, "--threads", 1, MAX_THREADS)
-    )
-    jobs = study.jobs()
+    study = replace(study, seed=read_seed(running.get("seed")))
+    workplace = workers_for(running)
     game_file = None if save_games is None else GameFile(save_games)
-    with progress(running.get("quiet", False)) as shown, ExitStack() as stack:
-        out = running.get("out")
-        out = new_folder(study.command) if out is NEW_FOLDER else out
-        folder = None if out is None else Folder(out, study.files)
+    with ExitStack() as stack:
+        shown = stack.enter_context(progress(running.get("quiet", False)))
+        folder = _folder(study, running.get("out"))
+        jobs, keeper = study.jobs(), None
+        if folder:
+            stack.enter_context(exclusive(folder.path))
+            any_seed, overwrite = running.get("seed") is None, running.get("overwrite", False)
+            study, jobs = resumed(folder.path, study, any_seed, overwrite)
+        if game_file and any(job.games for job in jobs):
+            raise InputError(
+                "--save-games cannot resume a stored run. Leave it out, or add --overwrite."
+            )
+        workers = stack.enter_context(workplace)
         interruptibly(lambda: play(jobs[0].experiment, range(1, 1)))  # Compiles, plays nothing.
+        if folder:
+            keeper = interruptibly(partial(Keeper, folder.path, study, jobs))
+            folder.clear()
         if game_file:
             stack.enter_context(game_file.recording(jobs))
-        workers = stack.enter_context(local_threads(threads))
-        began = time.perf_counter()
-        # Saved games come a table at a time, so that their order is fixed.
-        for batch in [[job] for job in jobs] if game_file else [jobs]:
-            run_jobs(batch, workers, lambda: _show(jobs, shown))
-        seconds = time.perf_counter() - began
-    answer = study.conclude([job.tally for job in jobs])
-    games = sum(job.games for job in jobs)
-    answer.notes.append(
-        f"Played {counted(games, 'game')} in {seconds:.1f} s on {counted(threads, 'thread')}: "
-        f"{games / seconds:,.0f} games a second."
-    )
-    if folder:
-        answer.notes.append(folder.save(answer))
+        speed = _play(jobs, workers, shown, keeper)
+        answer = study.conclude([job.tally for job in jobs])
+        answer.notes.append(speed)
+        if folder:
+            answer.notes.append(folder.save(answer))
     return Result(answer)
 
 
-def _show(jobs: list[Job], shown: Progress) -> None:
-    shown.update(sum(job.games for job in jobs), sum(job.expected_games for job in jobs))
+def workers_for(running: Running) -> AbstractContextManager[Workers]:
+    threads = running.get("threads")
+    return local_threads(
+        usable_cores() if threads is None else whole_number(threads, "--threads", 1, MAX_THREADS)
+    )
+
+
+def _folder(study: Study, out: Name | None) -> Folder | None:
+    if out is None:
+        return None
+    return Folder(new_folder(study.command) if out is NEW_FOLDER else out, study.files)
+
+
+def _play(jobs: list[Job], workers: Workers, shown: Progress, keeper: Keeper | None) -> str:
+    """Play the jobs to their end, and say how fast that went."""
+
+    def tick() -> None:
+        shown.update(sum(job.games for job in jobs), sum(job.expected_games for job in jobs))
+        if keeper:
+            keeper.commit_if_due()
+
+    stored, began = sum(job.games for job in jobs), time.perf_counter()
+    # Saved games come a table at a time, so that their order is fixed.
+    batches = [[job] for job in jobs] if jobs[0].take_games else [jobs]
+    try:
+        tick()
+        for batch in batches:
+            run_jobs(batch, workers, tick)
+    finally:
+        if keeper:
+            keeper.commit()
+    games, seconds = sum(job.games for job in jobs) - stored, time.perf_counter() - began
+    return f"Found {counted(stored, 'game')} stored. " * bool(stored) + (
+        f"Played {counted(games, 'game')} in {seconds:.1f} s on "
+        f"{counted(workers.slots(), 'thread')}: {games / seconds:,.0f} games a second."
+    )

@@ -69,6 +69,14 @@ class Grid:
             if table.obstacle
         ]
 
+    def by_size(self) -> list[list[Table]]:
+        """For each deck and player count that the first variant allows, the tables that do."""
+        return [
+            [Table(rules, *size) for rules in self.variants if not rules.obstacle(*size)]
+            for size in product(self.decks, self.players)
+            if not self.variants[0].obstacle(*size)
+        ]
+
     def only_table(self, command: str) -> Table:
         options = {"--variant": self.variants, "--deck": self.decks, "--players": self.players}
         for option, values in options.items():

@@ -30,12 +30,12 @@ Variants = Variant | Iterable[Variant]
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 
-def listed(value: object, option: str) -> list[Any]:
+def listed(value: object, option: str, split: bool = True) -> list[Any]:
     """The items of a list, of a string with commas, or of a list of such strings."""
     is_single = isinstance(value, str | Mapping) or not isinstance(value, Iterable)
     items: list[Any] = []
     for item in [value] if is_single else value:  # type: ignore[attr-defined]
-        if isinstance(item, str) and not is_file(item):
+        if split and isinstance(item, str) and not is_file(item):
             items += [part.strip() for part in item.split(",")]
         else:
             items.append(item)

@@ -16,8 +16,10 @@ def ask_and_print(question: Callable[..., Result], given: dict[str, Any]) -> Non
     format = plain_word(options.pop("format", "table"))
     if format not in RENDERERS:
         raise unknown("format", format, RENDERERS)
-    answer = answer_of(question(**options))
     quiet, seed_was_given = options.get("quiet"), "seed" in options
+    if not hasattr(question, "__wrapped__"):  # It plays nothing, so it has no progress to hide.
+        options.pop("quiet", None)
+    answer = answer_of(question(**options))
     print_output(RENDERERS[format](answer), format)
     for remark in remarks(answer, format):
         # Even a quiet run names a seed that it picked, or it could never be repeated.

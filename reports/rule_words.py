@@ -4,6 +4,12 @@ from reports.words import joined
 from simulator.game.rules import KEYS, PRESETS, Rules
 from simulator.game.shapes import Shape, shape_name
 
+THE_GAME = (
+    "The attacker lays a whole lead at once, with no more cards than the defender holds. The "
+    "defender beats each card with a higher one of its suit or, on a plain card, any trump, and "
+    "then leads; or else takes. The first player out wins, and the last with cards is the fool."
+)
+
 ABOUT_PRESETS = {
     "classic": "Fool with Couples: a lead is one card, or one or two pairs with or without a "
     "spare card.",
@@ -72,6 +78,10 @@ def house_rule_notes(variants: tuple[Rules, ...]) -> list[str]:
     return [
         difference(rules, PRESETS[rules.base]) for rules in variants if rules.spec not in PRESETS
     ]
+
+
+def about(rules: Rules) -> str:
+    return next(iter(house_rule_notes((rules,))), ABOUT_PRESETS[rules.base])
 
 
 def who_leads_first(variants: tuple[Rules, ...]) -> list[str]:

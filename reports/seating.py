@@ -47,6 +47,11 @@ class Seating:
         arms = rotations(table.rules, table.players) if self.is_drawn else fixed
         return Experiment(table.deck, self.strategies, arms, scorer, seed)
 
+    def options(self) -> dict[str, tuple[Entrant, ...]]:
+        if self.lineup:
+            return {"lineup": tuple(self.strategies[number] for number in self.lineup)}
+        return {"strategy": self.strategies}
+
     def describe(self) -> str:
         labels = [entrant.label for entrant in self.strategies]
         if self.lineup:

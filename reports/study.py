@@ -1,16 +1,18 @@
 """A question with all of its options settled."""
 
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import starmap
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from reports.answer import Answer
-from reports.grid import Grid
+from reports.grid import Grid, Table
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
+from simulator.game.rules import Rules
 from strategies.registry import Entrant
 
 
@@ -24,8 +26,12 @@ class Study(ABC):
     grid: Grid
     strategies: tuple[Entrant, ...]
     games: int
-    seed: int
+    seed: int = 0
     precision: float | None = None
+
+    @abstractmethod
+    def own_options(self) -> dict[str, Any]:
+        """The command's options beyond the shared ones. Its arguments go under the empty name."""
 
     @abstractmethod
     def experiments(self) -> list[Experiment]: ...
@@ -51,17 +57,25 @@ class Study(ABC):
             return None
         return lambda tally: self.widest_margin(number, tally) / precision
 
-    def jobs(self) -> list[Job]:
-        return [
+    def jobs(self, tallies: list[Tally] | None = None) -> list[Job]:
+        """The work to do, going on from any tallies."""
+        jobs = [
             Job(each, -(-self.games // self.games_a_deal(each)), self.stopping_rule(number))
             for number, each in enumerate(self.experiments())
         ]
+        for job, tally in zip(jobs, tallies or [], strict=False):
+            job.add(tally)
+        return jobs
 
-    def conclude(self, tallies: list[Tally]) -> Answer:
+    def played_tables(self, tallies: list[Tally]) -> list[tuple[Table, Tally]]:
+        """An unfinished run may not have reached them all."""
+        return [each for each in zip(self.grid.tables, tallies, strict=True) if each[1].deals]
+
+    def conclude(self, tallies: list[Tally], is_finished: bool = True) -> Answer:
         """The answer, with what every question says about its run."""
         answer = self.answer(tallies)
         verdict = answer.verdict
-        if self.precision is not None:
+        if self.precision is not None and is_finished:
             widest = max(starmap(self.widest_margin, enumerate(tallies)))
             if widest > self.precision:
                 verdict += (
@@ -70,3 +84,54 @@ class Study(ABC):
                 )
         notes = [*self.grid.skipped, *answer.notes]
         return replace(answer, verdict=verdict, notes=notes, seed=self.seed)
+
+    def _options(self, name: Callable[[Any], str]) -> dict[str, Any]:
+        """The options but for `games`, with `name` standing for each variant and strategy."""
+        options = {
+            **self.own_options(),
+            "variant": self.grid.variants,
+            "deck": self.grid.decks,
+            "players": self.grid.players,
+            "precision": self.precision,
+            "seed": self.seed,
+        }
+
+        def written(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(map(written, value))
+            if isinstance(value, float):
+                return f"{value * 100:.12g}%"
+            return name(value) if isinstance(value, Rules | Entrant) else value
+
+        return {key: written(value) for key, value in options.items() if value not in (None, ())}
+
+    def identity(self) -> dict[str, Any]:
+        """What two runs must share for one to go on from the other."""
+        options = self._options(lambda each: getattr(each, "label", each.name))
+        return {key or "pairing": value for key, value in options.items()}
+
+    def command_line(self) -> str:
+        words = ["durak", self.command]
+        for key, value in {**self._options(lambda each: each.spec), "games": self.games}.items():
+            values = [str(each) for each in (value if isinstance(value, tuple) else [value])]
+            words += [f"--{key}", ",".join(values)] if key else values
+        return shlex.join(words)
+
+    def as_record(self) -> dict[str, Any]:
+        """For a stored run. The fields' names are part of its format."""
+        return {"command": self.command, **asdict(self)}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        values = _with_tuples(record)
+        del values["command"]
+        variants = tuple(Rules(**rules) for rules in values["grid"].pop("variants"))
+        values["grid"] = Grid(variants, **values["grid"])
+        values["strategies"] = tuple(Entrant(**entrant) for entrant in values["strategies"])
+        return cls(**values)
+
+
+def _with_tuples(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_tuples(item) for key, item in value.items()}
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value

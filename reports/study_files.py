@@ -17,7 +17,7 @@ Value = TypeVar("Value")
 
 _OTHER_SPELLINGS = {"strategy": "strategies", "variants": "variant", "decks": "deck"}
 _MAY_NAME_FILES = ("strategies", "lineup", "variant", "first", "second", "field", "strong", "weak")
-_SWITCHES = ("quiet",)
+_SWITCHES = ("quiet", "overwrite")
 # A flag also overrides the file's options that it would contradict.
 _DISPLACES = {"lineup": ("strategies", "players"), "strategies": ("lineup",)}
 

@@ -49,6 +49,7 @@ class Entrant:
     values: Mapping[str, float] = field(default_factory=dict, hash=False)  # Beyond the defaults.
     file: str = ""
     source: str = ""
+    parameters: Mapping[str, float] = field(default_factory=dict, compare=False)  # All of them.
 
     @property
     def spec(self) -> str:
@@ -84,8 +85,11 @@ def find(spec: str) -> Entrant:
     else:
         name, *parts = spec.split(":")
         entrant = _built_in(name)
-    values = _values(parts, parameters_of(entrant.strategy()), entrant.label)
-    return replace(entrant, values=values, label=":".join([entrant.label, *_written(values)]))
+    known = parameters_of(entrant.strategy())
+    values = _values(parts, known, entrant.label)
+    parameters = {name: parameter.default for name, parameter in known.items()} | values
+    label = ":".join([entrant.label, *_written(values)])
+    return replace(entrant, label=label, values=values, parameters=parameters)
 
 
 def find_all(specs: Iterable[str]) -> list[Entrant]:

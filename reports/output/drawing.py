@@ -19,7 +19,6 @@ from reports.output.lettering import fonts_for, lettered
 from reports.output.palette import style_of
 
 INK, FAINT_INK, GRID = "#1f2328", "#59636e", "#e1e4e8"
-MAX_PANELS = 24
 FIGURE_WIDTH = 9.0
 
 _THEME: dict[Any, Any] = {
@@ -54,11 +53,11 @@ def themed(chart: Chart) -> Iterator[None]:
 
 def draw(chart: Chart) -> Figure:
     """The whole chart, with its title and legend, as a figure fit to publish."""
-    panels = chart.each("panel")[:MAX_PANELS]
+    panels = chart.shown_panels
     columns = min(len(panels), 2) if chart.kind != "heat" else 1
     rows = math.ceil(len(panels) / columns)
     with themed(chart):
-        subtitle = lettered(chart.subtitle + _cut_note(chart), 112, 4)
+        subtitle = lettered(chart.caption, 112, 4)
         title = lettered(chart.title, 72, 2)
         title_height = 0.2 + 0.26 * (title.count("\n") + 1)
         heading = title_height + 0.12 + 0.18 * (subtitle.count("\n") + 1)
@@ -81,11 +80,6 @@ def draw(chart: Chart) -> Figure:
             labels = [str(handle.get_label()) for handle in handles]
             figure.legend(handles, labels, loc="outside lower center", ncols=legend_columns)
     return figure
-
-
-def _cut_note(chart: Chart) -> str:
-    total = len(chart.each("panel"))
-    return f" The first {MAX_PANELS} of {total} panels are shown." if total > MAX_PANELS else ""
 
 
 def _legend_columns(handles: list[Line2D]) -> int:
@@ -169,10 +163,10 @@ def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:
         row, column = names.index(point.series), names.index(str(point.x))
         shade = _DIVERGING(0.5 + (point.estimate.value - (point.mark or 0)) / reach / 2)
         axes.add_patch(Rectangle((column - 0.47, row - 0.46), 0.94, 0.92, color=shade, lw=0))
-        room = axes.get_figure(root=True).get_figwidth() / len(names)  # type: ignore[union-attr]
-        figure = f"{point.estimate.value * chart.scale:.{1 if room > 0.6 else 0}f}"
+        room = (axes.figure.get_figwidth() - 1.4) / len(names)  # type: ignore[union-attr]
+        figure = f"{point.estimate.value * chart.scale:.{1 if room > 0.38 else 0}f}"
         axes.text(
-            column, row, figure, ha="center", va="center", c="#000001", size=min(10, room * 24)
+            column, row, figure, ha="center", va="center", c="#000001", size=min(10, room * 27)
         )
     places = range(len(names))
     axes.set_xticks(

@@ -3,9 +3,7 @@
 import hashlib
 import json
 import tempfile
-import uuid
 from collections.abc import Iterable
-from contextlib import suppress
 from io import BytesIO
 from itertools import count
 from pathlib import Path
@@ -14,7 +12,8 @@ from reports.answer import Answer
 from reports.options import Name
 from reports.output.formats import csv_text
 from reports.words import counted
-from simulator.errors import DurakError, InputError, quoted
+from simulator.errors import InputError, quoted
+from simulator.files import DRAFTS, write_whole
 
 MANIFEST = ".durak-files.json"
 DEFAULT_PARENT = Path("durak-results")
@@ -35,19 +34,6 @@ def new_folder(stem: str) -> Path:
             ) from None
         break
     return path
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file in one step, so that it is never seen half written."""
-    draft = path.with_name(f".durak-{uuid.uuid4().hex}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        raise DurakError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink(missing_ok=True)
 
 
 def csv_bytes(text: str) -> bytes:
@@ -80,6 +66,12 @@ class Folder:
                 f"{reason or getattr(error, 'strerror', error)}. Choose another --out."
             ) from None
 
+    def clear(self) -> None:
+        """Remove our tables and charts, which are about to be outdated, and any crash's drafts."""
+        self._replace_ours({})
+        for draft in self.path.glob(DRAFTS):
+            draft.unlink()
+
     def save(self, answer: Answer) -> str:
         """Write the tables and charts, and say where they are."""
         from reports.output.drawing import draw
@@ -91,7 +83,7 @@ class Folder:
             files[f"{chart.name}.png"] = picture.getvalue()
         self._replace_ours(files)
         return (
-            f"Saved {counted(len(answer.tables), 'table')} and "
+            f"Saved the run, {counted(len(answer.tables), 'table')} and "
             f"{counted(len(answer.charts), 'chart')} in {self.path}"
         )
 

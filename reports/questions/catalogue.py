@@ -1,17 +1,11 @@
 """What there is to choose from: `durak strategies` and `durak rules`."""
 
 from reports.output.formats import wrapped
-from reports.rule_words import ABOUT_PRESETS, describe, house_rule_notes
+from reports.rule_words import ABOUT_PRESETS, THE_GAME, about, describe
 from simulator.game.house_rules import load_rules
 from simulator.game.rules import CHOICES, KEYS, PRESETS, RANGES
 from simulator.game.strategy import parameters_of
 from strategies.registry import built_in
-
-_THE_GAME = (
-    "The attacker lays a whole lead at once, with no more cards than the defender holds. The "
-    "defender beats each card with a higher one of its suit or, on a plain card, any trump, and "
-    "then leads; or else takes. The first player out wins, and the last with cards is the fool."
-)
 
 
 def strategies_text() -> str:
@@ -30,9 +24,8 @@ def rules_text(variant: str | None) -> str:
     if variant is None:
         return _overview()
     rules = load_rules(variant)
-    about = house_rule_notes((rules,)) or [ABOUT_PRESETS[rules.base]]
     details = [wrapped(line, "    ").replace("    ", "  - ", 1) for line in describe(rules)]
-    parts = [wrapped("\n".join([rules.name, *about])), wrapped(_THE_GAME), "\n".join(details)]
+    parts = [wrapped("\n".join([rules.name, about(rules)])), wrapped(THE_GAME), "\n".join(details)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -44,5 +37,5 @@ def _overview() -> str:
     keys = [f"    {key:12} {values[key]}" for key in KEYS]
     house_rules = "A house-rule file is TOML, with a name, a base from above, and any of:"
     closing = "For one variant in full: durak rules five, or durak rules kitchen.toml"
-    parts = [wrapped(_THE_GAME), "\n".join(presets), "\n".join([house_rules, *keys]), closing]
+    parts = [wrapped(THE_GAME), "\n".join(presets), "\n".join([house_rules, *keys]), closing]
     return "\n\n".join(parts) + "\n"

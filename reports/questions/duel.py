@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,6 @@ from reports.options import (
     Numbers,
     Variants,
     read_count,
-    read_seed,
     read_share,
     read_strategy,
 )
@@ -47,7 +46,6 @@ def duel(
     deck: Numbers = 36,
     variant: Variants = "classic",
     games: Count = 10_000_000,
-    seed: int | str | None = None,
     **running: Unpack[Running],
 ) -> Result:
     """Play mirrored deals until one is stronger, they are equal within `margin`, or `games` end.
@@ -61,7 +59,6 @@ def duel(
         grid=grid,
         strategies=tuple(with_distinct_labels(entrants[: grid.only_table("duel").players])),
         games=read_count(games, "--games"),
-        seed=read_seed(seed),
         margin=read_share(margin, "--margin"),
     )
     return conduct(study, running)
@@ -101,6 +98,13 @@ class Duel(Study):
     @property
     def table(self) -> Table:
         return self.grid.tables[0]
+
+    def own_options(self) -> dict[str, Any]:
+        return {
+            "": self.strategies[:FIELD],
+            "field": self.strategies[FIELD:],
+            "margin": self.margin,
+        }
 
     def experiments(self) -> list[Experiment]:
         table = self.table

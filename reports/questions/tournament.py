@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, permutations
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ import pandas as pd
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.conduct import Running, conduct
 from reports.grid import Grid, Table
-from reports.options import Count, Names, Numbers, Variants, read_effort, read_pool, read_seed
+from reports.options import Count, Names, Numbers, Variants, read_effort, read_pool
 from reports.result import Result
 from reports.rule_words import house_rule_notes
 from reports.study import Study
@@ -40,7 +40,6 @@ def tournament(
     variant: Variants = "classic",
     games: Count | None = None,
     precision: float | str | None = None,
-    seed: int | str | None = None,
     **running: Unpack[Running],
 ) -> Result:
     """Play `games` (100,000) between each pair of `strategies`; by default the fast built-in ones.
@@ -53,7 +52,6 @@ def tournament(
     study = Tournament(
         grid=Grid.read(variant, deck, players),
         strategies=pool,
-        seed=read_seed(seed),
         **read_effort(games, precision, usual=100_000),
     )
     return conduct(study, running)
@@ -155,6 +153,9 @@ class Tournament(Study):
     command = "tournament"
     files = ("ratings.csv", "head_to_head.csv", "cycles.csv", "ratings.png", "head_to_head.png")
 
+    def own_options(self) -> dict[str, Any]:
+        return {"strategy": self.strategies}
+
     def experiments(self) -> list[Experiment]:
         experiments = []
         for rules, deck, players in self.grid.tables:
@@ -176,7 +177,7 @@ class Tournament(Study):
 
     def answer(self, tallies: list[Tally]) -> Answer:
         labels, tables = self.labels, self.grid.tables
-        standings = [_Standing(*each, labels) for each in zip(tables, tallies, strict=True)]
+        standings = [_Standing(*each, labels) for each in self.played_tables(tallies)]
         verdict = " ".join(each.verdict(len(tables)) for each in standings)
         verdict = f"Among {joined(labels)}: {verdict}"
         return Answer(

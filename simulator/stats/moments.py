@@ -84,8 +84,10 @@ class Moments:
         )
         return value, max(variance, 0.0)
 
-    def estimate(self, contrast: Contrast, comparisons: int = 1) -> Estimate:
-        """A normal interval, by the delta method."""
+    def estimate(self, contrast: Contrast, comparisons: int = 1, reach: float = 1) -> Estimate:
+        """A normal interval, by the delta method. `reach` is what one extreme deal would add."""
         value, variance = self.sum_and_variance(contrast)
-        margin = critical_value(comparisons) * math.sqrt(variance + UNSEEN_DEALS / self.deals**2)
+        margin = critical_value(comparisons) * math.sqrt(
+            variance + UNSEEN_DEALS * (reach / self.deals) ** 2
+        )
         return Estimate(value, value - margin, value + margin)

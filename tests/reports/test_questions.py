@@ -169,7 +169,8 @@ def test_saved_games_match_the_table_and_replay(command, name):
     assert games[["players", "deal"]].apply(tuple, axis=1).is_monotonic_increasing
     row = games.iloc[-1]
     shown = command(
-        f"replay --lineup {row.lineup} --variant {row.rules} --seed 3 --deal {row.deal} --format json"
+        f"replay --lineup {row.lineup} --variant {row.rules} --seed 3 --format json --deal",
+        row.deal,
     )
     assert len(json.loads(shown.out)["bouts"]) == row.bouts
     Path(name).write_text("mine")

@@ -1,8 +1,7 @@
 """What a change of rules does, measured on the same shuffles."""
 
 from dataclasses import dataclass
-from itertools import product
-from typing import Unpack
+from typing import Any, Unpack
 
 from reports.answer import Answer
 from reports.conduct import Running, conduct
@@ -16,7 +15,6 @@ from reports.options import (
     read_decks,
     read_effort,
     read_players,
-    read_seed,
     read_strategy,
     read_variants,
     with_distinct_names,
@@ -48,7 +46,6 @@ def compare(
     deck: Numbers = 36,
     games: Count | None = None,
     precision: float | str | None = None,
-    seed: int | str | None = None,
     **running: Unpack[Running],
 ) -> Result:
     """Compare a list of variants with the first of them; by default `five` with `classic`.
@@ -65,7 +62,6 @@ def compare(
     study = Compare(
         grid=Grid(variants, read_decks(deck), read_players(players)).checked(),
         strategies=tuple(with_distinct_labels(pair)),
-        seed=read_seed(seed),
         **read_effort(games, precision, usual=300_000),
     )
     if not study.groups():
@@ -92,15 +88,11 @@ class Compare(Study):
     command = "compare"
     files = ("differences.csv", *(f"{name}.png" for name in charts.NAMES))
 
+    def own_options(self) -> dict[str, Any]:
+        return {"strong": self.strategies[:1], "weak": self.strategies[1:]}
+
     def groups(self) -> list[list[Table]]:
-        """For each deck and player count, the first variant's table and then the others."""
-        groups = []
-        for deck, players in product(self.grid.decks, self.grid.players):
-            base, *others = (Table(rules, deck, players) for rules in self.grid.variants)
-            others = [table for table in others if not table.obstacle]
-            if others and not base.obstacle:
-                groups.append([base, *others])
-        return groups
+        return [group for group in self.grid.by_size() if len(group) > 1]
 
     def experiments(self) -> list[Experiment]:
         experiments = []
@@ -133,7 +125,10 @@ class Compare(Study):
 
     def answer(self, tallies: list[Tally]) -> Answer:
         comparisons = [
-            each for n, tally in enumerate(tallies) for each in self._comparisons(n, tally)
+            each
+            for n, tally in enumerate(tallies)
+            if tally.deals
+            for each in self._comparisons(n, tally)
         ]
         (base, *others), (strong, weak) = self.grid.variants, self.labels
         who = f"{strong} plays every seat; for skill it meets {weak}."

@@ -18,6 +18,7 @@ from simulator.stats.moments import DEALS, Contrast, Moments, Ratio, minus
 
 STRONG, WEAK = 0, 1
 BASE, OTHER = "base", "other"
+_OF_BOUTS = ("mean_bouts", "take_rate", "lead_shapes")
 
 
 def _shapes_of(*variants: Rules) -> list[Shape]:
@@ -140,18 +141,27 @@ class Comparison:
     def family(self, name: str) -> list[Measure]:
         return [measure for measure in self.measures if measure.family == name]
 
+    def _reach(self, measure: Measure) -> float:
+        """A stall is rare, but adds a whole stall limit of like bouts to what counts bouts."""
+        if self.table.players == 2 or measure.family not in _OF_BOUTS:
+            return 1
+        limit = max(self.base.stall_limit, self.table.rules.stall_limit)
+        usual_bouts = self.moments.value(Ratio(f"{BASE} bouts"))
+        return limit if measure.family == "mean_bouts" else max(1, limit / usual_bouts)
+
     def level(self, measure: Measure, side: str) -> Estimate:
-        terms = measure.on(side)
-        if measure.family == "mean_bouts":
-            return self.moments.estimate(terms).within(1, float("inf"))
-        if measure.family == "skill_gap":
-            return self.moments.estimate(terms).within(-1, 1)
+        terms, reach = measure.on(side), self._reach(measure)
+        if reach > 1 or measure.family in ("mean_bouts", "skill_gap"):
+            possible = {"mean_bouts": (1, float("inf")), "skill_gap": (-1, 1)}
+            estimate = self.moments.estimate(terms, reach=reach)
+            return estimate.within(*possible.get(measure.family, (0, 1)))
         ((weight, ratio),) = terms
         share = self.moments.share(ratio)
         return (share if weight > 0 else share.negated()).shifted(measure.offset)
 
     def change(self, measure: Measure, comparisons: int = 1) -> Estimate:
-        change = self.moments.estimate(minus(measure.on(OTHER), measure.on(BASE)), comparisons)
+        contrast = minus(measure.on(OTHER), measure.on(BASE))
+        change = self.moments.estimate(contrast, comparisons, self._reach(measure))
         if self.base == self.table.rules:  # The games are the same by construction.
             return Estimate(change.value, change.value, change.value)
         return change if measure.family == "mean_bouts" else change.within(-2, 2)

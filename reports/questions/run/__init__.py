@@ -1,7 +1,7 @@
 """Who wins and who is the fool, over a grid of tables."""
 
 from dataclasses import dataclass, replace
-from typing import Unpack
+from typing import Any, Unpack
 
 from reports.answer import Answer
 from reports.conduct import Running, conduct
@@ -13,7 +13,6 @@ from reports.options import (
     Numbers,
     Variants,
     read_effort,
-    read_seed,
     read_words,
 )
 from reports.questions.run import charts, tables, verdicts
@@ -26,6 +25,7 @@ from reports.study_files import question
 from simulator.batch.experiment import Experiment
 from simulator.batch.standings import LOSSES, OPENING_TRAITS, TRAITS, Grouping, Standings, cells_of
 from simulator.batch.tally import Tally
+from simulator.errors import InputError
 
 
 @question
@@ -40,7 +40,6 @@ def run(
     games: Count | None = None,
     precision: float | str | None = None,
     save_games: Name | None = None,
-    seed: int | str | None = None,
     **running: Unpack[Running],
 ) -> Result:
     """Win rates for a pool of `strategies` or a fixed `lineup`, with `games` at each table.
@@ -53,7 +52,6 @@ def run(
     study = Run(
         grid=Grid.read(variant, deck, seating.player_counts(players, "2-5")),
         strategies=seating.strategies,
-        seed=read_seed(seed),
         lineup=seating.lineup,
         by=read_words(default_by if by is None else by, "--by", TRAITS),
         **read_effort(games, precision, usual=250_000),
@@ -86,6 +84,22 @@ class Run(Study):
             experiments.append(replace(experiment, detailed=bool(openings)))
         return experiments
 
+    def own_options(self) -> dict[str, Any]:
+        return {**self.seating.options(), "by": self.by}
+
+    def identity(self) -> dict[str, Any]:
+        """Tallies by strategy and seat are always kept, so only opening hands make a difference."""
+        return super().identity() | {"by": self.by if self._opening_traits else None}
+
+    def regrouped(self, by: Names) -> "Run":
+        wanted = read_words(by, "--by", TRAITS)
+        kept = [self.by, *((trait,) for trait in self._opening_traits)]
+        if set(wanted) & set(OPENING_TRAITS) and wanted not in kept:
+            raise InputError(
+                f"This run kept no results by {','.join(wanted)}. Play it with that --by."
+            )
+        return replace(self, by=wanted)
+
     def widest_margin(self, number: int, tally: Tally) -> float:
         return max(cell.rate(LOSSES).margin for _, cell in cells_of(tally, self._grouping(self.by)))
 
@@ -102,7 +116,7 @@ class Run(Study):
         def rows(by: Grouping) -> list[Row]:
             return [
                 row
-                for table, tally in zip(self.grid.tables, tallies, strict=True)
+                for table, tally in self.played_tables(tallies)
                 for row in rows_of(table, tally, self._grouping(by), self.labels)
             ]
 

@@ -1,14 +1,14 @@
 """Evenings in which the fool deals the next game."""
 
 from dataclasses import dataclass, replace
-from typing import Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.conduct import Running, conduct
 from reports.grid import Grid
-from reports.options import Count, Names, Numbers, Variants, read_count, read_seed
+from reports.options import Count, Names, Numbers, Variants, read_count
 from reports.questions.series.measures import Evening, Measure, Observer
 from reports.result import Result
 from reports.rule_words import house_rule_notes, who_leads_first
@@ -34,7 +34,6 @@ def series(
     deck: Numbers = 36,
     variant: Variants = "classic",
     games: Count = 200_000,
-    seed: int | str | None = None,
     **running: Unpack[Running],
 ) -> Result:
     """Play evenings of `length` games, by default with the strongest fast strategy in every seat.
@@ -48,7 +47,6 @@ def series(
         grid=Grid.read(variant, deck, seating.player_counts(players, "2-5")),
         strategies=seating.strategies,
         games=read_count(games, "--games"),
-        seed=read_seed(seed),
         lineup=seating.lineup,
         length=whole_number(length, "--length", 2, MAX_LENGTH),
     )
@@ -67,6 +65,9 @@ class Series(Study):
     def seating(self) -> Seating:
         return Seating(self.strategies, self.lineup)
 
+    def own_options(self) -> dict[str, Any]:
+        return {**self.seating.options(), "length": self.length}
+
     def experiments(self) -> list[Experiment]:
         experiments = []
         for table in self.grid.tables:
@@ -76,9 +77,7 @@ class Series(Study):
         return experiments
 
     def answer(self, tallies: list[Tally]) -> Answer:
-        evenings = [
-            Evening(*each, self.length) for each in zip(self.grid.tables, tallies, strict=True)
-        ]
+        evenings = [Evening(*each, self.length) for each in self.played_tables(tallies)]
         rows = [
             {
                 **evening.table.columns,

@@ -1,0 +1,110 @@
+"""Filling the page's template from stored runs."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from reports.answer import Chart, Sheet, with_interval
+from reports.game_words import bouts_of, outcome
+from reports.output.folder import csv_bytes
+from reports.output.formats import csv_text
+from reports.output.text import printable
+from reports.rule_words import THE_GAME, about, describe
+from reports.words import decimals_for, plus_minus
+from simulator.game.notation import with_signs
+from simulator.game.transcript import Transcript
+
+if TYPE_CHECKING:
+    from reports.questions.show import OpenedRun
+
+MARK = '<meta name="generator" content="durak-sim">'
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A chart on the page, with a picture and a table for each of its panels."""
+
+    anchor: str
+    chart: Chart
+    panels: list[dict[str, Any]]
+    legend: list[tuple[str, str]]
+    csv: str
+
+
+def page(runs: Sequence["OpenedRun"]) -> str:
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    templates.globals |= {"about": about, "describe": describe, "with_signs": with_signs}
+    templates.globals |= {"download": download}
+    entrants = {(e.label, e.source_hash): e for run in runs for e in run.study.strategies}
+    colours = tuple(dict.fromkeys(label for label, _ in entrants))
+    variants = {(rules.name, rules): rules for run in runs for rules in run.study.grid.variants}
+    game = Transcript(**runs[0].stored.sample_game)
+    return templates.get_template("report.html").render(
+        parts=[(run, _exhibits(run, number, colours)) for number, run in enumerate(runs, 1)],
+        games=sum(job.games for run in runs for job in run.study.jobs(run.stored.tallies)),
+        the_game=THE_GAME,
+        variants=variants.values(),
+        entrants=entrants.values(),
+        game=game,
+        bouts=list(bouts_of(game)),
+        outcome=outcome(game),
+        version=version("durak-sim"),
+    )
+
+
+def download(table: pd.DataFrame) -> str:
+    return f"data:text/csv;base64,{b64encode(csv_bytes(csv_text(table))).decode()}"
+
+
+def _exhibits(run: "OpenedRun", number: int, colours: tuple[str, ...]) -> list[Exhibit]:
+    from reports.page.pictures import legend, panel_picture
+
+    exhibits = []
+    for own in run.answer.charts:
+        if len(own.strategies) == 1 or not own.points:  # A strategy against itself shows nothing.
+            continue
+        chart = replace(own, strategies=colours if own.strategies else ())
+        anchor = f"{chart.name}-{number}"
+        panels = [
+            {"picture": panel_picture(chart, panel, f"{anchor}-{n}"), "sheet": _sheet(chart, panel)}
+            for n, panel in enumerate(chart.shown_panels)
+        ]
+        exhibits.append(Exhibit(anchor, chart, panels, legend(chart), download(_data(chart))))
+    return exhibits
+
+
+def _data(chart: Chart) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"panel": panel, "series": series, "x": x}
+        | with_interval("value", "value", estimate)
+        | {"mark": mark}
+        for panel, series, x, estimate, mark in chart.points
+    )
+
+
+def _sheet(chart: Chart, panel: str) -> Sheet:
+    """A panel's figures, with the shorter of its two lists across the top."""
+    points = [point for point in chart.points if point.panel == panel]
+    places = decimals_for((point.estimate for point in points), chart.scale)
+    cells = {(p.series, str(p.x)): plus_minus(p.estimate, places, chart.scale) for p in points}
+    series, xs = (list(dict.fromkeys(key[part] for key in cells)) for part in (0, 1))
+    if chart.kind == "heat" or len(series) > len(xs):
+        xs = series if chart.kind == "heat" else xs
+        rows = [[name, *(cells.get((name, x), "") for x in xs)] for name in series]
+        return Sheet(panel, [f"{chart.x_label} →", *xs], rows)
+    rows = [[x, *(cells.get((name, x), "") for name in series)] for x in xs]
+    return Sheet(panel, [chart.x_label, *(name or chart.value_label for name in series)], rows)

@@ -1,0 +1,77 @@
+import base64
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+from support import ROOT
+
+import durak
+
+NAMES = ["<b>x</b>", "$\\frac$", "[red]", "=1+1", "кухня", "W" * 200]
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    (folder / "mine.py").write_text(
+        '"""<script>alert(1)</script>"""\nfrom durak import lead_pairs as lead'
+    )
+    variants = [folder / f"{number}.toml" for number in range(len(NAMES))]
+    for size, (path, name) in enumerate(zip(variants, NAMES, strict=True), 1):
+        path.write_text(f"name = '{name}'\nhand_size = {size} # </pre>", encoding="utf-8")
+    pool = ["lowest", folder / "mine.py"]
+    return durak.report(
+        strategies=pool, variant=variants, players=3, deck=36, games=600, seed=1, out=folder / "o"
+    )
+
+
+def test_the_page_has_every_part_and_keeps_text_as_text(page):
+    html = page.read_text(encoding="utf-8")
+    headings = re.findall("<h2.*?>(.*?)<", html)
+    assert (headings[0], headings[-1]) == ("Findings", "How this was measured")
+    assert {"The rules", "The players", "A sample game", "Tournament"} <= set(headings)
+    assert "durak compare --strong" in html
+    assert "hand_size = 1 # &lt;/pre&gt;" in html
+    assert not re.search("<script|<b>x|https?:", html)
+    downloads = [base64.b64decode(data) for data in re.findall(r'base64,([^"]+)', html)]
+    assert any(b"'=1+1" in data for data in downloads)
+    assert not any(re.search(rb"(?m)(^|,)=1", data) for data in downloads)
+
+
+@pytest.mark.skipif(not shutil.which("chromium") and not os.getenv("CI"), reason="needs chromium")
+def test_the_page_in_a_browser(page):
+    quietly = ["--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quietly)
+        for scheme in ("light", "dark"):
+            tab = browser.new_page(viewport={"width": 375, "height": 700}, color_scheme=scheme)
+            events = []
+            for kind in ("console", "pageerror", "request"):
+                tab.on(
+                    kind, lambda event, events=events: events.append(getattr(event, "url", event))
+                )
+            tab.goto(page.as_uri())
+            assert events == [page.as_uri()]
+            assert tab.evaluate("document.documentElement.scrollWidth") <= 375
+            assert all(name in tab.inner_text("main") for name in NAMES)
+            assert (
+                tab.locator("figure").count() == tab.locator("[role=img][aria-label]").count() > 9
+            )
+        browser.close()
+
+
+def test_stored_runs_of_every_question_make_one_page(command):
+    folders = [
+        shutil.copytree(f, f.name) for f in sorted((ROOT / "tests/stored/format-1").iterdir())
+    ]
+    written = command("report", *folders)
+    assert written.out == f"{Path(folders[0], 'report.html')}\n"
+    assert "Does the fool stay the fool?" in Path(written.out.strip()).read_text(encoding="utf-8")
+    assert (
+        command("report duel --out duel/report.html").status == command("report duel").status == 0
+    )
+    Path("duel/report.html").write_text("mine")
+    assert (command("report duel").status, Path("duel/report.html").read_text()) == (2, "mine")

@@ -1,0 +1,160 @@
+import os
+import shlex
+import shutil
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import DURAK, ONE_TABLE, ROOT
+
+import durak
+from reports.questions.show import open_run
+from simulator.batch.store import read_run
+from simulator.native.compiling import on_compiling
+
+RUN = f"run -s pairs -s lowest {ONE_TABLE} --format csv"
+STORED = sorted((ROOT / "tests" / "stored").glob("*/*/"))
+
+
+@pytest.fixture(autouse=True)
+def without_pictures(monkeypatch):
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        RUN,
+        "run --lineup pairs,lowest --by trumps --precision 3% --format csv",
+        "compare --strong pairs --players 3 --format csv",
+        "duel hoarder:keep_from=13 pairs --players 3 --format json",
+        "tournament -s pairs -s lowest --format csv",
+        "series -s pairs --players 2 --format csv",
+    ],
+)
+def test_an_extended_run_equals_a_fresh_one_and_its_command_repeats_it(command, line):
+    command(line, "--games", "1k", "--seed", 5, "--out", "grown")
+    grown = command(line, "--games", "9k", "--out", "grown")
+    fresh = command(line, "--games", "9k", "--seed", 5, "--out", "fresh")
+    assert "stored. Played" in grown.err
+    assert grown.out == fresh.out == command("show grown --format", line.split()[-1]).out
+    assert contents("grown") == contents("fresh")
+    again = shlex.split(open_run("grown").study.command_line())[1:]
+    assert command("", *again, "--format", line.split()[-1]).out == fresh.out
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("blow", ["SIGINT", "SIGKILL"])
+def test_a_stopped_run_resumes(command, blow):
+    line = "run -s pairs -s lowest --players 2-3 --deck 36 --variant five --seed 1 --format csv"
+    arguments = [DURAK, *line.split(), "--games=1e11", "--threads=1", "--out=o"]
+    with subprocess.Popen(arguments, stderr=subprocess.DEVNULL) as process:
+        try:
+            while not (Path("o/run.sqlite").exists() and read_run(Path("o")).tallies[0].deals):
+                assert process.poll() is None
+                time.sleep(0.05)
+            assert "Another run is using" in command(line, "--out", "o").err
+        finally:
+            process.send_signal(getattr(signal, blow))
+    assert "unfinished" in command("show o").out
+    games = 2 * read_run(Path("o")).tallies[0].deals + 1000
+    assert command(line, "--games", games, "--out", "o").out == command(line, "--games", games).out
+
+
+def test_a_full_disk_leaves_the_run_to_be_resumed(command, monkeypatch):
+    def no_space(_):
+        raise OSError(28, "No space left on device")
+
+    command(RUN, "--games", "1k", "--seed", 1, "--out", "o")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", no_space)
+        failed = command(RUN, "--games", "5k", "--out", "o")
+    assert (failed.status, "No space left" in failed.err) == (1, True)
+    assert (
+        command(RUN, "--games", "5k", "--out", "o").out
+        == command(RUN, "--games", "5k", "--seed", 1).out
+    )
+
+
+def test_a_different_study_is_refused_by_name_and_touches_nothing(command, write):
+    write("mine.py", "from durak import lead_pairs as lead")
+    write("v.toml", "hand_size = 4")
+    line = "run -s mine.py -s lowest --variant v.toml --players 2 --games 1k --seed 1 --out o"
+    command(line)
+    write("o/notes.txt", "mine")
+    before = contents("o")
+
+    def refusal(line):
+        refused = command(line)
+        assert (refused.status, contents("o")) == (2, before)
+        return refused.err
+
+    assert "seed is 1, not 2" in refusal(f"{line} --seed 2")
+    assert "players is 2, not 2,3" in refusal(f"{line} --players 3")
+    assert "1,000 games" in refusal(f"{line} --games 10")
+    assert "--save-games" in refusal(f"{line} --save-games g.csv")
+    assert "run of durak run" in refusal("duel --out o")
+    write("mine.py", "from durak import cheapest_cover as defend")
+    assert "mine.py has been edited" in refusal(line)
+    write("v.toml", "hand_size = 6")
+    assert "hand_size in v was 4, not 6" in refusal(line)
+    assert command("duel pairs lowest --out o --overwrite").status == 0
+    assert {"notes.txt", "duel.csv"} <= contents("o").keys()
+    assert "results.csv" not in contents("o")
+
+
+def test_show_regroups_and_neither_compiles_nor_loads_a_plug_in(command, write):
+    write("mine.py", "print('loaded')\nfrom durak import lead_pairs as lead")
+    line = f"run -s mine.py -s lowest {ONE_TABLE} --games 1k --seed 1 --format csv"
+    command(line, "--out", "o")
+    both = command(line, "--by", "strategy,seat").out.removeprefix("loaded\n")
+    Path("mine.py").unlink()
+    with on_compiling(pytest.fail):
+        assert command("show o --by seat,strategy --format csv -q").out == both
+    assert "kept no results by trumps" in command("show o --by trumps").err
+
+
+def set_version(path):
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 99")
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes().replace(b"[1000,", b"[1001,")), "damaged"),
+        (lambda path: path.write_bytes(b""), "damaged"),
+        (lambda path: path.write_text("my notes"), "damaged"),
+        (set_version, "newer release"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_left_alone(command, harm, message):
+    command(RUN, "--games", "1k", "--out", "o")
+    harm(Path("o/run.sqlite"))
+    before = contents("o")
+    for line in ("show o", "report o", f"{RUN} --out o", f"{RUN} --out o --overwrite"):
+        refused = command(line)
+        assert (refused.status, message in refused.err, contents("o")) == (2, True, before)
+
+
+def test_the_file_does_not_grow_with_the_games(command):
+    for games in ("1k", "1M"):
+        command(RUN, "--games", games, "--out", games)
+    assert Path("1k/run.sqlite").stat().st_size == Path("1M/run.sqlite").stat().st_size
+
+
+@pytest.mark.parametrize("folder", STORED, ids=lambda folder: f"{folder.parent.name}-{folder.name}")
+def test_runs_of_every_format_version_open(folder):
+    expected = pd.read_csv(folder / "expected.csv")
+    table = durak.show(shutil.copytree(folder, "copy")).table[expected.columns]
+    pd.testing.assert_frame_equal(table, expected, atol=1e-9, check_dtype=False)
