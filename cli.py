@@ -79,7 +79,11 @@ study = option("--study", metavar="FILE", help="Take options from a TOML file. F
 out = option(
     "--out", metavar="DIR", help="Store the run, tables and charts; it resumes from there."
 )
-running = together(study, seed, threads, any_format, out, overwrite, quiet)
+no_compile = click.option(
+    "--no-compile", is_flag=True, help="Run plug-ins as plain Python, to debug."
+)
+playing = together(study, seed, threads, no_compile, quiet)
+running = together(any_format, out, overwrite, playing)
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
@@ -107,7 +111,7 @@ def commands() -> None:
 
 
 @commands.command()
-@pool("lowest, pairs, shedder, hoarder, counter")
+@pool("lowest, pairs, hoarder, counter, expert")
 @lineup
 @tables(players="2-5", deck="36,52", variant="classic,five")
 @option(
@@ -150,7 +154,7 @@ def run(**options: Any) -> None:
 @commands.command()
 @click.argument("variants", nargs=-1)
 @option("--vary", metavar="KEY=A,B", help="Make the variants from one base, by changing one rule.")
-@option("--strong", metavar="NAME", help="Who plays every seat. [default: counter]")
+@option("--strong", metavar="NAME", help="Who plays every seat. [default: expert]")
 @option("--weak", metavar="NAME", help="Whom it meets to measure skill. [default: lowest]")
 @tables(players="2-5", deck="36", variant="classic,five")
 @games("Games at each table.", "300k")
@@ -178,7 +182,7 @@ def compare(variants: tuple[str, ...], variant: tuple[str, ...], **options: Any)
 def duel(**options: Any) -> None:
     """Which of two strategies is stronger, played until that is known.
 
-    A defaults to pairs, and B to the strongest fast built-in strategy.
+    A defaults to pairs, and B to expert.
 
     \b
     Examples:
@@ -207,7 +211,7 @@ def tournament(**options: Any) -> None:
 
 @commands.command()
 @option("--length", metavar="N", help="Games in an evening. [default: 10]")
-@pool("the strongest fast built-in one")
+@pool("expert")
 @lineup
 @tables(players="2-5", deck="36", variant="classic")
 @games("Games at each table.", "200k")
@@ -245,7 +249,7 @@ def show(**options: Any) -> None:
 @pool("that of run")
 @tables(players="2-5", deck="36,52", variant="classic,five")
 @games("Games at each table.", "that of each command")
-@together(study, seed, threads, overwrite, quiet)
+@together(overwrite, playing)
 def report(**options: Any) -> None:
     """Make a page to send to someone, from stored runs or from a standard study.
 
@@ -267,6 +271,8 @@ def report(**options: Any) -> None:
 @games("Stop after this many games.", "3 with --fool")
 @seed
 @formats("table", "json")
+@option("--view", metavar="SEAT", help="Also show what this seat saw at each decision.")
+@no_compile
 @quiet
 def replay(**options: Any) -> None:
     """Show the games of a run, bout by bout.
@@ -280,6 +286,83 @@ def replay(**options: Any) -> None:
     from reports.questions.replay import replay
 
     replay(**given(options))
+
+
+@commands.command()
+@option("--hand", metavar="CARDS", required=True, help="Your cards.")
+@option("--trump", metavar="SUIT", help="The trump suit, unless --turn-up gives it.")
+@option("--stock", metavar="N", help="Cards left to draw. [default: as many as can be]")
+@option("--lead", metavar="CARDS", help="The lead to be answered. Without it, you lead.")
+@option("--turn-up", metavar="CARD", help="The card under the stock.")
+@option("--discards", metavar="CARDS", help="Cards known to have left the game.")
+@option("--others", metavar="N,N,...", help="The sizes of the other hands, from your left.")
+@option(
+    "--opponent",
+    metavar="CARDS",
+    multiple=True,
+    help="Cards known to be in another hand; repeat it from your left.",
+)
+@tables(players="2", deck="36", variant="classic")
+@click.option("--all", is_flag=True, help="List every legal move, not only the best eight.")
+@together(seed, any_format, quiet)
+def advise(**options: Any) -> None:
+    """Rank the moves of a position, with the chances of each.
+
+    A card is a rank and then a suit: 10h, 10♥, Qd or дч. A Latin T is a ten and a Cyrillic Т an
+    ace; D is a queen as a rank and diamonds as a suit. What is left out is sampled.
+
+    \b
+    Examples:
+      durak advise --hand "7h 7s Qd Ac 10c" --trump S --stock 12
+      durak advise --hand "9h As" --lead 7h --opponent "Kd 8s" --trump S --stock 0
+    """
+    ask(durak.advise, **options)
+
+
+@commands.command()
+@click.argument("strategy", metavar="NAME", required=False)
+@option("--against", metavar="NAME", multiple=True, help="The opponents. [default: pairs]")
+@option("--generations", metavar="N", help="Rounds of the search. [default: 40]")
+@tables(players="2", deck="36", variant="classic")
+@games("Games for each candidate in each round.", "10k")
+@together(any_format, playing)
+def tune(**options: Any) -> None:
+    """Find better parameters for a strategy.
+
+    \b
+    Examples:
+      durak tune hoarder --against pairs
+      durak tune mine.py --against expert,pairs --players 2-4
+    """
+    ask(durak.tune, **options)
+
+
+@commands.command()
+@click.argument("file")
+def new(file: str) -> None:
+    """Write a commented strategy to start from.
+
+    \b
+    Example:
+      durak new mine.py
+    """
+    from reports.questions.new import write_starter
+
+    print_output(write_starter(file))
+
+
+@commands.command()
+@click.argument("strategy", metavar="NAME")
+@games("Games against each built-in strategy.", "20k")
+@together(any_format, playing)
+def check(**options: Any) -> None:
+    """Try a strategy under every preset, then measure its speed and strength.
+
+    \b
+    Example:
+      durak check mine.py
+    """
+    ask(durak.check, **options)
 
 
 @commands.command()

@@ -9,6 +9,8 @@ from pathlib import Path as _Path
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 if _TYPE_CHECKING:
+    from reports.questions.advise import advise
+    from reports.questions.check import check
     from reports.questions.compare import compare
     from reports.questions.duel import duel
     from reports.questions.report import report
@@ -16,6 +18,7 @@ if _TYPE_CHECKING:
     from reports.questions.series import series
     from reports.questions.show import show
     from reports.questions.tournament import tournament
+    from reports.questions.tune import tune
     from reports.result import Result
     from simulator.errors import DurakError, InputError, StrategyError
     from simulator.game.cards import (
@@ -47,6 +50,7 @@ if _TYPE_CHECKING:
         cost,
         cover_from,
     )
+    from simulator.game.notation import card_names
     from simulator.game.strategy import Between, Strategy
     from simulator.game.view import View, random_below
     from strategies.builtin.yardsticks import lead_pairs
@@ -56,6 +60,10 @@ _HOMES = {
     "reports.questions.duel": "duel",
     "reports.questions.report": "report",
     "reports.questions.show": "show",
+    "reports.questions.advise": "advise",
+    "reports.questions.check": "check",
+    "reports.questions.tune": "tune",
+    "simulator.game.notation": "card_names",
     "reports.questions.run": "run",
     "reports.questions.series": "series",
     "reports.questions.tournament": "tournament",
@@ -86,13 +94,16 @@ __all__ = [
     "Strategy",
     "StrategyError",
     "View",
+    "advise",
     "at_least",
     "beaters",
     "can_beat",
     "can_lead",
+    "card_names",
     "cheapest",
     "cheapest_cover",
     "cheapest_pair",
+    "check",
     "compare",
     "cost",
     "count",
@@ -113,6 +124,7 @@ __all__ = [
     "series",
     "show",
     "tournament",
+    "tune",
 ]  # fmt: skip
 
 

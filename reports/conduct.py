@@ -14,23 +14,30 @@ from reports.result import Result
 from reports.storage import Keeper, resumed
 from reports.study import Study
 from reports.words import counted
-from simulator.batch.experiment import play
+from simulator.batch.experiment import Experiment, play
 from simulator.batch.runner import Job, run_jobs
 from simulator.batch.store import exclusive
 from simulator.batch.workers import MAX_THREADS, Workers, interruptibly, local_threads, usable_cores
 from simulator.errors import InputError
 from simulator.files import whole_number
+from strategies.registry import Entrant, InPython
 
 
-class Running(TypedDict, total=False):
-    """The options that every question takes. docs/commands.md explains them."""
+class Playing(TypedDict, total=False):
+    """The options of everything that plays batches of games. docs/commands.md explains them."""
 
     study: Name | None
     seed: int | str | None
     threads: int | str | None
+    no_compile: bool
+    quiet: bool
+
+
+class Running(Playing, total=False):
+    """Those of a question whose run can be stored."""
+
     out: Name | None
     overwrite: bool
-    quiet: bool
 
 
 def conduct(study: Study, running: Running, save_games: Name | None = None) -> Result:
@@ -38,7 +45,7 @@ def conduct(study: Study, running: Running, save_games: Name | None = None) -> R
     workplace = workers_for(running)
     game_file = None if save_games is None else GameFile(save_games)
     with ExitStack() as stack:
-        shown = stack.enter_context(progress(running.get("quiet", False)))
+        shown = stack.enter_context(progress(running))
         folder = _folder(study, running.get("out"))
         jobs, keeper = study.jobs(), None
         if folder:
@@ -50,7 +57,7 @@ def conduct(study: Study, running: Running, save_games: Name | None = None) -> R
                 "--save-games cannot resume a stored run. Leave it out, or add --overwrite."
             )
         workers = stack.enter_context(workplace)
-        interruptibly(lambda: play(jobs[0].experiment, range(1, 1)))  # Compiles, plays nothing.
+        prepared(jobs, running)
         if folder:
             keeper = interruptibly(partial(Keeper, folder.path, study, jobs))
             folder.clear()
@@ -59,16 +66,37 @@ def conduct(study: Study, running: Running, save_games: Name | None = None) -> R
         speed = _play(jobs, workers, shown, keeper)
         answer = study.conclude([job.tally for job in jobs])
         answer.notes.append(speed)
+        if running.get("no_compile"):
+            answer.notes.append("Plug-ins ran as plain Python, some hundreds of times slower.")
         if folder:
             answer.notes.append(folder.save(answer))
     return Result(answer)
 
 
-def workers_for(running: Running) -> AbstractContextManager[Workers]:
-    threads = running.get("threads")
-    return local_threads(
+def workers_for(playing: Playing) -> AbstractContextManager[Workers]:
+    threads = playing.get("threads")
+    threads = (
         usable_cores() if threads is None else whole_number(threads, "--threads", 1, MAX_THREADS)
     )
+    return local_threads(1 if playing.get("no_compile") else threads)
+
+
+def prepared(jobs: list[Job], playing: Playing) -> list[Job]:
+    """Compile what the jobs need, so that a broken plug-in is refused before any game."""
+    if playing.get("no_compile"):
+        for job in jobs:
+            job.experiment = with_plain_plug_ins(job.experiment)
+    for experiment in {job.experiment.strategies: job.experiment for job in jobs}.values():
+        interruptibly(partial(play, experiment, range(1, 1)))
+    return jobs
+
+
+def with_plain_plug_ins(experiment: Experiment) -> Experiment:
+    strategies = tuple(
+        InPython(each) if isinstance(each, Entrant) and each.file else each
+        for each in experiment.strategies
+    )
+    return replace(experiment, strategies=strategies)
 
 
 def _folder(study: Study, out: Name | None) -> Folder | None:

@@ -6,8 +6,10 @@ from typing import Any
 
 from reports.output.formats import wrapped
 from reports.words import joined
-from simulator.game.notation import card_from_code, with_signs
+from simulator.game.faults import describe_view
+from simulator.game.notation import card_codes, card_from_code, with_signs
 from simulator.game.transcript import Transcript
+from simulator.game.view import View
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,32 @@ class Bout:
     @property
     def taken(self) -> list[str]:
         return [card for card in self.record["lead"] if card not in self.record["beaten"]]
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a seat saw at one decision, as data and in words."""
+
+    facts: dict[str, Any]
+    lines: list[str]
+
+
+def seen(view: View, bout: int) -> Seen:
+    seats = range(1, view.players + 1)
+    sets = ("hand", "lead", "turn_up", "discards", "unseen")
+    facts = {
+        "bout": bout,
+        "seat": view.seat,
+        **{name: card_codes(getattr(view, name)) for name in sets},
+        "stock_size": view.stock_size,
+        "cards_held": [view.cards_held(seat) for seat in seats],
+        "known": [card_codes(view.known(seat)) for seat in seats],
+    }
+    return Seen(facts, describe_view(view))
+
+
+def _view_text(view: Seen) -> str:
+    return wrapped("\n".join(view.lines), "  | ") + "\n"
 
 
 def bouts_of(game: Transcript) -> Iterator[Bout]:
@@ -58,7 +86,7 @@ def outcome(game: Transcript) -> str:
     return f"{player(winner)} wins. {ending}" if winner else ending
 
 
-def narrate(game: Transcript) -> str:
+def narrate(game: Transcript, views: list[Seen]) -> str:
     lines = [f"Deal {game.deal} of seed {game.seed}: {game.variant}, {game.deck} cards"]
     lines += [
         f"Seat {seat} ({name}): {with_signs(hand)}"
@@ -69,6 +97,7 @@ def narrate(game: Transcript) -> str:
     text = wrapped("\n".join(lines))
     for bout in bouts_of(game):
         text += f"\n\nBout {bout.number}, stock {bout.stock_size}\n"
+        text += "".join(_view_text(view) for view in views if view.facts["bout"] == bout.number)
         text += wrapped("\n".join(_bout_lines(bout)), "  ")
     return f"{text}\n\n{wrapped(outcome(game))}\n"
 

@@ -17,7 +17,7 @@ def ask_and_print(question: Callable[..., Result], given: dict[str, Any]) -> Non
     if format not in RENDERERS:
         raise unknown("format", format, RENDERERS)
     quiet, seed_was_given = options.get("quiet"), "seed" in options
-    if not hasattr(question, "__wrapped__"):  # It plays nothing, so it has no progress to hide.
+    if question.__name__ == "show":  # It plays nothing, so it has no progress to hide.
         options.pop("quiet", None)
     answer = answer_of(question(**options))
     print_output(RENDERERS[format](answer), format)

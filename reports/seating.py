@@ -9,7 +9,7 @@ from simulator.errors import InputError
 from simulator.game.state import MAX_PLAYERS
 from strategies.registry import Entrant
 
-DEFAULT_POOL = ("lowest", "pairs", "shedder", "hoarder", "counter")
+DEFAULT_POOL = ("lowest", "pairs", "hoarder", "counter", "expert")
 
 
 @dataclass(frozen=True)

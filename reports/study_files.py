@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, get_args
 
-from reports.conduct import Running
 from reports.options import listed
 from simulator.errors import InputError, quoted
 from simulator.files import parse_toml, plain_word, read_text, with_known_keys
@@ -16,8 +15,8 @@ Options = ParamSpec("Options")
 Value = TypeVar("Value")
 
 _OTHER_SPELLINGS = {"strategy": "strategies", "variants": "variant", "decks": "deck"}
-_MAY_NAME_FILES = ("strategies", "lineup", "variant", "first", "second", "field", "strong", "weak")
-_SWITCHES = ("quiet", "overwrite")
+_MAY_NAME_FILES = "strategy strategies lineup variant first second field strong weak against"
+_SWITCHES = ("quiet", "overwrite", "no_compile")
 # A flag also overrides the file's options that it would contradict.
 _DISPLACES = {"lineup": ("strategies", "players"), "strategies": ("lineup",)}
 
@@ -39,9 +38,11 @@ def question(function: Callable[Options, Value]) -> Callable[Options, Value]:
 
 
 def _option_names(function: Callable[..., Any]) -> list[str]:
-    parameters = inspect.signature(function).parameters.values()
-    named = [each.name for each in parameters if each.kind != each.VAR_KEYWORD]
-    return [*named, *(name for name in Running.__annotations__ if name != "study")]
+    names: list[str] = []
+    for parameter in inspect.signature(function).parameters.values():
+        is_group = parameter.kind == parameter.VAR_KEYWORD
+        names += get_args(parameter.annotation)[0].__annotations__ if is_group else [parameter.name]
+    return [name for name in names if name != "study"]
 
 
 def with_study(function: Callable[..., Any], given: dict[str, Any]) -> dict[str, Any]:
@@ -74,7 +75,7 @@ def _read(text: str, function: Callable[..., Any], folder: Path) -> dict[str, An
     for name, value in options.items():
         if name in _SWITCHES and not isinstance(value, bool):
             raise InputError(f"{name} must be true or false, not {quoted(value)}.")
-        if name in _MAY_NAME_FILES:
+        if name in _MAY_NAME_FILES.split():
             options[name] = [_beside(folder, item) for item in listed(value, name)]
     return options
 

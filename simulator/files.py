@@ -79,7 +79,8 @@ def with_known_keys(
     """The settings under their plain keys. Unknown and repeated keys are refused."""
     found: dict[str, Any] = {}
     for written, value in settings.items():
-        key = (synonyms or {}).get(plain_word(written), plain_word(written))
+        key = plain_word(written)
+        key = key if key in known else (synonyms or {}).get(key, key)
         if key not in known:
             raise unknown("key", written, known)
         if key in found:

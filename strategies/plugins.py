@@ -35,6 +35,19 @@ class Plugin:
     file: str
     fingerprint: str
     strategies: dict[str, Strategy]
+    uses_global_randomness: bool
+
+    def compile(self, name: str, values: Mapping[str, float], code_key: str) -> Player:
+        if self.uses_global_randomness:
+            raise InputError(
+                f"{self.file} draws from Python's or numpy's random numbers, so its games could "
+                "not be replayed. Use random_below(view, bound) from durak."
+            )
+        try:
+            return Player(self.strategies[name], values, code_key)
+        except Exception as error:  # numba reports unsupported Python in many ways.
+            failure = _compile_failure(self.file, self.strategies[name], error)
+            raise InputError(f"{failure}\nTo run it as plain Python, add --no-compile.") from None
 
     def choose(self, name: str | None) -> str:
         names = [each for each in self.strategies if each != WHOLE_FILE]
@@ -61,11 +74,6 @@ def load(file: str, source: str) -> Plugin:
         except (InputError, NameError) as error:
             raise InputError(f"{file}: {error}") from None
         reach = Reach(module, strategies.values())
-        if reach.uses_global_randomness:
-            raise InputError(
-                f"{file} draws from Python's or numpy's random numbers, so its games could not "
-                "be replayed. Use random_below(view, bound) from durak."
-            )
         fingerprint = digest(source, reach.constants)
         if (file, fingerprint) not in _loaded:
             # Compiled code is linked and cached by its module's name.
@@ -75,7 +83,9 @@ def load(file: str, source: str) -> Plugin:
                 function.__module__ = name
                 function.__qualname__ += f"_{number}"  # A factory's functions share one name.
                 make_compilable(function, boundscheck=True, forceinline=True)
-            _loaded[file, fingerprint] = Plugin(file, fingerprint, strategies)
+            _loaded[file, fingerprint] = Plugin(
+                file, fingerprint, strategies, reach.uses_global_randomness
+            )
         return _loaded[file, fingerprint]
 
 
@@ -87,13 +97,6 @@ def recall(file: str, source: str, fingerprint: str) -> Plugin:
             f"{file} reads values that differ between processes. Put them in the file."
         )
     return plugin
-
-
-def compile_player(file: str, strategy: Strategy, values: Mapping[str, float], key: str) -> Player:
-    try:
-        return Player(strategy, values, key)
-    except Exception as error:  # numba reports unsupported Python in many ways.
-        raise InputError(_compile_failure(file, strategy, error)) from None
 
 
 def _execute(file: str, source: str) -> ModuleType:

@@ -18,7 +18,8 @@ from simulator.game.strategy import Parameter, Strategy, parameters_of
 from simulator.native.cache import package_digest
 from strategies import builtin, plugins
 
-STRONGEST_FAST = "counter"
+STRONGEST_FAST = "expert"
+SLOW = ("search",)  # Thousands of times slower than the rest, so no default includes it.
 
 
 @cache
@@ -35,7 +36,7 @@ def built_in() -> dict[str, Strategy]:
 
 def fast_built_in() -> list[str]:
     """The names that defaults draw on."""
-    return list(built_in())
+    return [name for name in built_in() if name not in SLOW]
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,11 @@ class Entrant:
         own_name = "" if self.file and self.name == plugins.WHOLE_FILE else self.name
         return ":".join(filter(None, [self.file, own_name, *_written(self.values)]))
 
+    def with_values(self, values: Mapping[str, float]) -> "Entrant":
+        stem = self.label.removesuffix(":".join(["", *_written(self.values)]))
+        label = ":".join([stem, *_written(values)])
+        return replace(self, label=label, values=values, parameters={**self.parameters, **values})
+
     def strategy(self) -> Strategy:
         if self.file:
             return plugins.recall(self.file, self.source, self.source_hash).strategies[self.name]
@@ -68,8 +74,32 @@ class Entrant:
 @lru_cache(maxsize=1024)
 def _player(entrant: Entrant) -> Player:
     if entrant.file:
-        return plugins.compile_player(entrant.file, entrant.strategy(), entrant.values, _code_key())
+        plugin = plugins.recall(entrant.file, entrant.source, entrant.source_hash)
+        return plugin.compile(entrant.name, entrant.values, _code_key())
     return Player(entrant.strategy(), entrant.values, _code_key())
+
+
+@dataclass(frozen=True)
+class InPython:
+    """A plug-in that runs as plain Python."""
+
+    entrant: Entrant
+
+    @property
+    def label(self) -> str:
+        return self.entrant.label
+
+    @property
+    def spec(self) -> str:
+        return self.entrant.spec
+
+    def player(self) -> Player:
+        return _python_player(self.entrant)
+
+
+@lru_cache(maxsize=1024)
+def _python_player(entrant: Entrant) -> Player:
+    return Player(entrant.strategy(), entrant.values, code_key=None)
 
 
 def _code_key() -> str:
@@ -86,10 +116,8 @@ def find(spec: str) -> Entrant:
         name, *parts = spec.split(":")
         entrant = _built_in(name)
     known = parameters_of(entrant.strategy())
-    values = _values(parts, known, entrant.label)
-    parameters = {name: parameter.default for name, parameter in known.items()} | values
-    label = ":".join([entrant.label, *_written(values)])
-    return replace(entrant, label=label, values=values, parameters=parameters)
+    defaults = {name: parameter.default for name, parameter in known.items()}
+    return replace(entrant, parameters=defaults).with_values(_values(parts, known, entrant.label))
 
 
 def find_all(specs: Iterable[str]) -> list[Entrant]:

@@ -19,6 +19,8 @@ def wrapped(text: str, indent: str = "") -> str:
         textwrap.fill(
             line, WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
         )
+        if not line.startswith("-s ")  # It is there to be copied.
+        else line
         for line in printable(text).splitlines()
     )
     return "\n".join(lines)

@@ -1,7 +1,7 @@
 """A progress bar on standard error, shown only on a terminal."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -50,6 +50,8 @@ class _Bar(Progress):
 
 
 @contextmanager
-def progress(quiet: bool) -> Iterator[Progress]:
+def progress(options: Mapping[str, object]) -> Iterator[Progress]:
+    # A bar would trample on a plain plug-in's prints and its debugger.
+    quiet = options.get("quiet") or options.get("no_compile")
     with ExitStack() as stack:
         yield Progress() if quiet or not sys.stderr.isatty() else _Bar(stack)

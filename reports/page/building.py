@@ -105,6 +105,6 @@ def _sheet(chart: Chart, panel: str) -> Sheet:
     if chart.kind == "heat" or len(series) > len(xs):
         xs = series if chart.kind == "heat" else xs
         rows = [[name, *(cells.get((name, x), "") for x in xs)] for name in series]
-        return Sheet(panel, [f"{chart.x_label} →", *xs], rows)
+        return Sheet(panel, [chart.x_label, *xs], rows)
     rows = [[x, *(cells.get((name, x), "") for name in series)] for x in xs]
     return Sheet(panel, [chart.x_label, *(name or chart.value_label for name in series)], rows)

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 
-from reports.game_words import narrate
+from reports.conduct import with_plain_plug_ins
+from reports.game_words import Seen, narrate, seen
 from reports.grid import Grid
 from reports.options import (
     MAX_GAMES,
@@ -25,7 +26,9 @@ from reports.seating import Seating
 from simulator.batch.experiment import Experiment
 from simulator.batch.workers import interruptibly
 from simulator.errors import unknown
-from simulator.game.transcript import Transcript, replay_deal
+from simulator.files import whole_number
+from simulator.game.transcript import Transcript, compile_replay, replay_deal
+from simulator.game.view import View
 
 FOOL_SEARCH_DEALS = 100_000
 FOOL_SEARCH_STEP = 64
@@ -43,6 +46,8 @@ def replay(
     games: Count | None = None,
     seed: int | str | None = None,
     format: str = "table",
+    view: int | str | None = None,
+    no_compile: bool = False,
     quiet: bool = False,
 ) -> None:
     """Print the games. A strategy's fault is raised after the bouts that led to it."""
@@ -50,6 +55,8 @@ def replay(
     grid = Grid.read(variant, deck, seating.player_counts(players, 2))
     table = grid.only_table("replay")
     experiment = seating.experiment(table, lambda _: {}, read_seed(seed))
+    experiment = with_plain_plug_ins(experiment) if no_compile else experiment
+    seat = None if view is None else whole_number(view, "--view", 1, table.players)
     every_deal = f"1-{FOOL_SEARCH_DEALS}" if fool else "1"
     deals = read_range(every_deal if deal is None else deal, "--deal", 1, MAX_GAMES)
     most = read_count(games, "--games") if games is not None else 3 if fool else None
@@ -59,12 +66,17 @@ def replay(
     else:
         found = _lost_games(experiment, deals, _strategy_number(fool, seating))
 
-    with progress(quiet):
-        interruptibly(lambda: _transcript(experiment, deals[0], 0))  # Compiles.
+    with progress({"quiet": quiet, "no_compile": no_compile}):
+        interruptibly(lambda: [recipe.player() for recipe in experiment.strategies])
+        interruptibly(compile_replay)
     shown = 0
     for shown, (number, arm) in enumerate(islice(found, most), 1):
-        game = interruptibly(partial(_transcript, experiment, number, arm))
-        text = _json_line(game) if format == "json" else "\n" * (shown > 1) + narrate(game)
+        game, views = interruptibly(partial(_transcript, experiment, number, arm, seat))
+        text = (
+            _json_line(game, views)
+            if format == "json"
+            else "\n" * (shown > 1) + narrate(game, views)
+        )
         if not print_output(text, format):
             return
         if game.fault:
@@ -73,9 +85,19 @@ def replay(
         print_remark(f"{fool} was never the fool in deals {deals[0]:,} to {deals[-1]:,}.")
 
 
-def _transcript(experiment: Experiment, deal: int, arm: int) -> Transcript:
+def _transcript(
+    experiment: Experiment, deal: int, arm: int, seat: int | None
+) -> tuple[Transcript, list[Seen]]:
     rules, lineup = experiment.arms[arm].rules, experiment.lineups(deal)[arm]
-    return replay_deal(rules, experiment.deck, lineup, experiment.seed, deal)
+    views: list[Seen] = []
+    decisions = count()
+
+    def watch(view: View) -> None:
+        bout = next(decisions) // 2 + 1
+        if view.seat == seat:
+            views.append(seen(view, bout))
+
+    return replay_deal(rules, experiment.deck, lineup, experiment.seed, deal, watch), views
 
 
 def _strategy_number(name: str, seating: Seating) -> int:
@@ -95,8 +117,7 @@ def _lost_games(experiment: Experiment, deals: range, strategy: int) -> Iterator
         yield from ((start + int(row), int(arm)) for row, arm in np.argwhere(lost))
 
 
-def _json_line(game: Transcript) -> str:
-    record = {**vars(game), "fault": str(game.fault)}
-    if not game.fault:
-        del record["fault"]
-    return json.dumps(record) + "\n"
+def _json_line(game: Transcript, views: list[Seen]) -> str:
+    extras = {"fault": game.fault and str(game.fault), "views": [view.facts for view in views]}
+    record = {key: value for key, value in vars(game).items() if key not in extras}
+    return json.dumps(record | {key: value for key, value in extras.items() if value}) + "\n"

@@ -22,6 +22,7 @@ from simulator.files import write_whole
 RUN_FILE, LOCK_FILE = "run.sqlite", ".durak-lock"
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"DURK")
+ROOM_FOR_A_SUM = 24
 MAX_RUN_BYTES = 2**30
 
 _SCHEMA = f"""
@@ -44,12 +45,15 @@ def _checksum(run: tuple[Any, ...], tallies: list[tuple[Any, ...]]) -> str:
     return hashlib.sha256(json.dumps([run, tallies]).encode()).hexdigest()
 
 
+def _padded(tally: Tally) -> str:
+    """With room for every sum to grow, so that the file keeps its size."""
+    text = json.dumps({name: sums.tolist() for name, sums in tally.sums.items()})
+    return text.ljust(sum(len(name) + ROOM_FOR_A_SUM * s.size for name, s in tally.sums.items()))
+
+
 def write_run(folder: Path, stored: StoredRun) -> None:
     run = (stored.engine_version, json.dumps(stored.study), json.dumps(stored.sample_game))
-    tallies = [
-        (number, tally.deals, json.dumps({name: s.tolist() for name, s in tally.sums.items()}))
-        for number, tally in enumerate(stored.tallies)
-    ]
+    tallies = [(number, tally.deals, _padded(tally)) for number, tally in enumerate(stored.tallies)]
     with closing(sqlite3.connect(":memory:")) as database:
         database.executescript(_SCHEMA)
         database.execute("INSERT INTO run VALUES (?, ?, ?, ?)", (*run, _checksum(run, tallies)))

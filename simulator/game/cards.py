@@ -109,3 +109,19 @@ def count_pairs(cards: Cards) -> int:
     """Three of a kind holds one pair, and four of a kind two."""
     groups = rank_counts(cards)
     return count(groups & CLUBS * 2) + 2 * count(groups & CLUBS * 4)
+
+
+@inlined
+def first_cards(cards: Cards, number: int) -> Cards:
+    """The lowest `number` of the cards, or all of them."""
+    rest = cards
+    for _ in range(number):
+        rest &= rest - 1
+    return cards ^ rest
+
+
+@inlined
+def next_subset(subset: Cards, cards: Cards) -> Cards:
+    """The next subset of the cards of the same size, or nothing (Gosper's method)."""
+    carried = ((subset | ~cards) + lowest(subset)) & cards
+    return carried | first_cards(cards, count(subset) - count(carried)) if carried else NOTHING

@@ -29,13 +29,14 @@ def strategy_error(
     view = View(game)
     lineup = [recipes[game.lineup[seat]] for seat in range(1, view.players + 1)]
     culprit = lineup[view.seat - 1]
-    if isinstance(error, IllegalMove):
+    raised = culprit.player().take_failure() or error
+    if isinstance(raised, IllegalMove):
         move = int(game.refused_move)
         what = f"made an illegal {'defence' if view.lead else 'lead'}"
         details = [f"Move: {_move_name(move)}", f"Rule: {_broken_rule(view, move, rules)}"]
     else:
         what = "raised an exception"
-        details = [f"Error: {type(error).__name__}: {error}", *_origin(error, culprit, view)]
+        details = [f"Error: {type(raised).__name__}: {raised}", *_origin(raised, culprit, view)]
     specs = [recipe.spec for recipe in lineup]
     command = replay_command(specs, rules, count(view.deck), seed, int(game.deal))
     lines = [
@@ -104,7 +105,7 @@ def _broken_defence(view: View, defence: Cards) -> str:
     )
 
 
-def _origin(error: Exception, culprit: Recipe, view: View) -> list[str]:
+def _origin(error: BaseException, culprit: Recipe, view: View) -> list[str]:
     """Compiled code keeps no line numbers, so repeat the decision in Python to find the line."""
     try:
         with redirect_stdout(StringIO()):

@@ -7,8 +7,10 @@ from simulator.game.cards import (
     Cards,
     all_but_first,
     count,
+    first_cards,
     lowest,
     lowest_group,
+    next_subset,
     same_rank,
 )
 from simulator.game.shapes import GROWN, MAX_GROUP, NO_CARDS
@@ -47,7 +49,7 @@ def list_leads(view: View, cards: Cards, leads: Array) -> int:
             grown = GROWN[np.uint64(shape), np.uint64(size)]
             is_lead, is_stem = game.setup.leads >> grown & 1, game.setup.lead_stems >> grown & 1
             allowed = rest & same_rank(in_big_groups) & ~(ranks_passed if size == last_size else 0)
-            group = _first_group(allowed, size) if is_lead | is_stem else NOTHING
+            group = first_cards(allowed, size) if is_lead | is_stem else NOTHING
             while group:
                 if found < len(leads):
                     leads[np.uint64(found)] = stem | group
@@ -72,22 +74,16 @@ def _push(game: Game, place: int, stem: Cards, shape: int, group: Cards) -> None
 
 
 @inlined
-def _first_group(cards: Cards, size: int) -> Cards:
-    """The lowest `size` cards, which share a rank since every rank here has that many."""
-    rest = cards
-    for _ in range(size):
-        rest &= rest - 1
-    return cards ^ rest
-
-
-@inlined
 def _next_group(cards: Cards, group: Cards, size: int) -> Cards:
+    """The next `size` cards of one rank. Every rank among the cards has that many."""
     if size == 1:
         return lowest(cards & -2 * group)
     own_rank = lowest_group(group)
-    of_rank = cards & own_rank
-    while group:
-        group = (group - of_rank) & of_rank  # The next subset, in rising order.
-        if count(group) == size:
-            return group
-    return _first_group(cards & ~(own_rank | (own_rank - 1)), size)
+    higher = cards & ~(own_rank | (own_rank - 1))
+    return next_subset(group, cards & own_rank) or first_cards(higher, size)
+
+
+@inlined
+def lead_space(view: View) -> Array:
+    """Room for `list_leads` that costs no allocation. For built-in strategies: seats share it."""
+    return game_behind(view).listed_leads

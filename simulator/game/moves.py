@@ -12,7 +12,7 @@ from simulator.game.cards import (
     lowest_group,
     rank_total,
 )
-from simulator.game.legality import beating, is_legal_lead
+from simulator.game.legality import beating, has_legal_shape, is_legal_lead
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import inlined
 from simulator.native.primitives import either
@@ -97,3 +97,9 @@ def can_lead(view: View, cards: Cards) -> bool:
     game = game_behind(view)
     # Out of turn this would reveal what the attacker holds.
     return view.lead == NOTHING and is_legal_lead(game, cards)
+
+
+@inlined
+def has_lead_shape(view: View, cards: Cards) -> bool:
+    """Whether the rules allow a lead of this shape, whoever holds the cards."""
+    return has_legal_shape(game_behind(view), cards)

@@ -1,5 +1,6 @@
 """A strategy made ready to sit at a table."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
@@ -7,16 +8,23 @@ import numpy as np
 from numba import types
 
 from simulator.game.cards import Cards
+from simulator.game.state import Game
 from simulator.game.strategy import (
     DECISIONS,
     Decision,
     Strategy,
     decision_arguments,
-    decision_parameters,
+    decision_values,
 )
 from simulator.game.view import VIEW_TYPE, View
 from simulator.native.cache import digest
-from simulator.native.closures import Closure, as_move, closure_values, compiled_closure
+from simulator.native.closures import (
+    NO_MOVE,
+    as_move,
+    closure_values,
+    compiled_closure,
+    python_closure,
+)
 from simulator.native.compiling import dispatcher
 from simulator.native.records import Array
 
@@ -26,21 +34,43 @@ _entries: dict[str, Any] = {}
 class Player:
     """A strategy with values for its parameters, and a closure for each of its decisions."""
 
-    def __init__(self, strategy: Strategy, values: Mapping[str, float], code_key: str) -> None:
-        """`code_key` must change whenever the strategy's code, or anything it reads, does."""
-        self._strategy, self._values = strategy, values
-        self.closures = [self._compile(getattr(strategy, kind), code_key) for kind in DECISIONS]
+    def __init__(
+        self, strategy: Strategy, values: Mapping[str, float], code_key: str | None
+    ) -> None:
+        """`code_key` must change whenever the strategy's code, or anything it reads, does.
+
+        With none, the engine calls the decisions as plain Python.
+        """
+        decisions: list[Decision] = [getattr(strategy, kind) for kind in DECISIONS]
+        self._lead, self._defend = ((each, decision_arguments(each, values)) for each in decisions)
+        self._failure = threading.local()
+        if code_key is None:
+            self.closures = [python_closure(self._answer_engine, Game)] * len(decisions)
+        else:
+            self.closures = [
+                compiled_closure(_entry(each, code_key), decision_values(each, values))
+                for each in decisions
+            ]
 
     def decide_in_python(self, view: View) -> Cards:
-        decision: Decision = self._strategy.defend if view.lead else self._strategy.lead
-        return decision(view, *decision_arguments(decision, self._values))
+        decision, arguments = self._defend if view.lead else self._lead
+        return decision(view, *arguments)
 
-    def _compile(self, decision: Decision, code_key: str) -> Closure:
-        numbers = [
-            type(parameter.default)(self._values.get(parameter.name, parameter.default))
-            for parameter in decision_parameters(decision)
-        ]
-        return compiled_closure(_entry(decision, code_key), numbers)
+    def take_failure(self) -> BaseException | None:
+        """What a decision in plain Python last raised on this thread."""
+        failure: BaseException | None = vars(self._failure).pop("error", None)
+        return failure
+
+    def _answer_engine(self, game: Game) -> Cards:
+        """No exception can cross compiled code, so a failure stops it with an illegal move."""
+        try:
+            move = self.decide_in_python(View(game))
+            if not isinstance(move, int | np.integer) or not -(2**63) <= move < 2**63:
+                raise TypeError(NO_MOVE)
+        except BaseException as error:
+            self._failure.error = error
+            return -1
+        return int(move)
 
 
 class Recipe(Protocol):

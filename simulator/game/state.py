@@ -68,4 +68,5 @@ class Game(Record):
     defend_closures: BySeat
     random_numbers_used: BySeat
     memory: Annotated[Array, np.int64, SEAT_SLOTS, MEMORY_SIZE]
+    listed_leads: Annotated[Array, np.int64, 256]
     stems: Annotated[Array, np.int64, MAX_STEMS, 3]  # Scratch space for listing leads.

@@ -74,12 +74,16 @@ def decision_parameters(decision: Decision) -> Iterator[Parameter]:
             yield Parameter(argument.name, _number(default, argument.name, kind), allowed)
 
 
-def decision_arguments(decision: Decision, values: Mapping[str, float]) -> tuple[Any, ...]:
-    """What follows the view in a call of the decision."""
-    numbers = (
+def decision_values(decision: Decision, values: Mapping[str, float]) -> list[float]:
+    return [
         type(parameter.default)(values.get(parameter.name, parameter.default))
         for parameter in decision_parameters(decision)
-    )
+    ]
+
+
+def decision_arguments(decision: Decision, values: Mapping[str, float]) -> tuple[Any, ...]:
+    """What follows the view in a call of the decision."""
+    numbers = iter(decision_values(decision, values))
     return tuple(
         argument.default._make(next(numbers) for _ in argument.default)
         if _is_group(argument.default)

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
+
+from numba import typeof
 
 from simulator.errors import StrategyError
 from simulator.game.cards import Cards
@@ -53,6 +55,12 @@ def take_turn(game: Game) -> Cards:
         move = call_closure(game.lead_closures[game.turn], view_of(game))
         play_lead(game, move)
     return move
+
+
+def compile_replay() -> None:
+    record, word = typeof(Game.blank()), typeof(0)
+    cast(Any, start_game).compile((record, word, word))
+    cast(Any, take_turn).compile((record,))
 
 
 def replay_deal(

@@ -16,6 +16,7 @@ from numba.core.errors import TypingError
 from numba.extending import intrinsic
 
 from simulator.native.primitives import WORD
+from simulator.native.records import Record
 
 NO_MOVE = "the decision ended without returning cards"
 
@@ -50,11 +51,13 @@ _Callback = ctypes.CFUNCTYPE(
 )
 
 
-def python_closure(function: Callable[[], int]) -> Closure:
-    """A closure that calls back into Python. The function must not raise."""
+def python_closure(function: Callable[[Any], int], record: type[Record]) -> Closure:
+    """A closure that calls Python with the record behind the pointer. It must not raise."""
+    memory = ctypes.c_char * record.dtype().itemsize
 
-    def answer(value: Any, _exception: int, _pointer: int, _block: int) -> int:
-        value[0] = function()
+    def answer(value: Any, _exception: int, pointer: int, _block: int) -> int:
+        contents: Any = memory.from_address(pointer)
+        value[0] = function(np.frombuffer(contents, record.dtype())[0])
         return 0
 
     callback = _Callback(answer)

@@ -11,6 +11,7 @@ from referee import Referee, can_pair_off, shape
 from support import cards, position, tables
 
 from simulator.game.cards import ALL_CARDS, count, each, rank, rank_total
+from simulator.game.defences import list_moves
 from simulator.game.house_rules import load_rules
 from simulator.game.leads import legal_leads
 from simulator.game.legality import is_legal_defence, is_legal_lead
@@ -22,6 +23,12 @@ from simulator.game.view import View, game_behind
 from strategies.registry import built_in, find, find_all
 
 DECK = card_codes(ALL_CARDS)
+
+
+def quick(name):
+    return "search:rollouts=24:nodes=2000" if name == "search" else name
+
+
 seeds = st.integers(0, 2**63 - 1)
 
 
@@ -30,7 +37,9 @@ seeds = st.integers(0, 2**63 - 1)
 @given(table=tables(), seed=seeds)
 def test_games_end_and_satisfy_the_referee(name, table, seed):
     rules, deck, players = table
-    lineup = find_all([name, "pairs", "random", "lowest", name, "pairs", "lowest"][:players])
+    lineup = find_all(
+        [quick(name), "pairs", "random", "lowest", quick(name), "pairs", "lowest"][:players]
+    )
     game = replay_deal(rules, deck, lineup, seed, 1)
     assert game.fault is None
     Referee(vars(game), rules).judge()
@@ -78,7 +87,7 @@ def test_redealing_the_hidden_cards_changes_no_view_and_no_move(name, table, see
         real, other = game_behind(view).copy(), redealt(view, random.Random(seed))
         seen.append([(everything_seen(View(game)), take_turn(game)) for game in (real, other)])
 
-    assert replay_deal(rules, deck, [find(name)] * players, seed, 1, note).fault is None
+    assert replay_deal(rules, deck, [find(quick(name))] * players, seed, 1, note).fault is None
     assert seen
     assert all(real == other for real, other in seen)
 
@@ -127,12 +136,16 @@ def test_legal_leads_lists_each_exactly_once(shapes, hand, room):
 def test_the_defence_check_agrees_with_brute_force(order, size, partial):
     lead, hand, foreign = order[:size], order[size : size + 4], order[-1]
     game = position(PRESETS["prostoy" if partial else "classic"], [[], hand], trump="D", deck=52)
-    game.lead = cards(lead)
-    in_reach = [*lead, *hand, foreign]
+    game.lead, game.turn = cards(lead), 2
+    in_reach, legal = [*lead, *hand, foreign], 0
     for move in (some for n in range(len(in_reach) + 1) for some in combinations(in_reach, n)):
         beaten = [card for card in move if card in lead]
         covers = [card for card in move if card not in lead]
+        legal += is_legal_defence(game, cards(move))
         allowed = foreign not in move and (partial or len(beaten) in (0, size))
         assert is_legal_defence(game, cards(move)) == (
             allowed and can_pair_off(covers, beaten, "D")
         )
+    listed = list_moves(View(game), 1000)
+    assert len(set(listed)) == len(listed) == legal
+    assert all(is_legal_defence(game, move) for move in listed)

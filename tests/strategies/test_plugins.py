@@ -137,4 +137,5 @@ def test_a_broken_file_gets_its_own_name_and_line(command, write, source, messag
     assert failed.status == 2
     assert failed.err.startswith("Error: bad.py")
     assert message in failed.err
-    assert len(failed.err.splitlines()) <= 3
+    assert len(failed.err.splitlines()) <= 4
+    assert ("--no-compile" in failed.err) == ("does not compile" in failed.err)

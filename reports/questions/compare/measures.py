@@ -143,11 +143,12 @@ class Comparison:
 
     def _reach(self, measure: Measure) -> float:
         """A stall is rare, but adds a whole stall limit of like bouts to what counts bouts."""
-        if self.table.players == 2 or measure.family not in _OF_BOUTS:
+        if measure.family not in _OF_BOUTS:
             return 1
         limit = max(self.base.stall_limit, self.table.rules.stall_limit)
+        limit = limit if self.table.players > 2 else 2  # Two players never stall.
         usual_bouts = self.moments.value(Ratio(f"{BASE} bouts"))
-        return limit if measure.family == "mean_bouts" else max(1, limit / usual_bouts)
+        return limit if measure.family == "mean_bouts" else limit / usual_bouts
 
     def level(self, measure: Measure, side: str) -> Estimate:
         terms, reach = measure.on(side), self._reach(measure)

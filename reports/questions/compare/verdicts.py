@@ -46,9 +46,11 @@ class Findings:
         def finding(own: list[Comparison]) -> list[str]:
             return [self._fairness(own) if family == "seat_edge" else self._change(own, family)]
 
-        return f"With {self.strong} playing: {' '.join(self._for_each_variant(finding))}"
+        return " ".join(self._for_each_variant(finding, f", with {self.strong} playing"))
 
-    def _for_each_variant(self, say: Callable[[list[Comparison]], list[str]]) -> list[str]:
+    def _for_each_variant(
+        self, say: Callable[[list[Comparison]], list[str]], who: str = ""
+    ) -> list[str]:
         paragraphs = []
         for name, own in self.by_variant.items():
             base, rules = own[0].base, own[0].table.rules
@@ -64,7 +66,9 @@ class Findings:
                     f"{self.strong} never led {shapes_with_examples(unused, 'or')}, so these games "
                     "say nothing about that rule. Try a --strong player that uses it."
                 )
-            paragraphs.append(" ".join(filter(None, [f"{name} against {base.name}.", *sentences])))
+            paragraphs.append(
+                " ".join(filter(None, [f"From {base.name} to {name}{who}:", *sentences]))
+            )
         return paragraphs
 
     def _largest(self, own: list[Comparison], family: str) -> tuple[Comparison, Measure] | None:

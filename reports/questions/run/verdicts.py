@@ -64,7 +64,8 @@ def on_seats(rows: list[Row], labels: tuple[str, ...], in_fixed_seats: bool) -> 
     gap = (
         f"{seat(safest)} has a loss share of {percent(safest.cell.rate(LOSSES))} and "
         f"{seat(riskiest)} of {percent(riskiest.cell.rate(LOSSES))}, "
-        f"which is {losses(riskiest.excess_losses - safest.excess_losses)}."
+        f"which is {losses(riskiest.excess_losses - safest.excess_losses)} "
+        f"for seat {riskiest.traits['seat']}."
     )
     caution = " A fixed lineup mixes the effect of the seat with that of the strategy." * mixed
     if len(tables) == 1:

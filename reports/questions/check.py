@@ -1,0 +1,87 @@
+"""Whether a strategy plays legally everywhere, and how fast and how well."""
+
+import time
+from typing import Any, Unpack
+
+import pandas as pd
+
+from reports.answer import Answer, Sheet
+from reports.conduct import Playing
+from reports.options import Count, Name, read_count, read_seed, read_strategy
+from reports.questions.run import run
+from reports.questions.tournament import tournament
+from reports.result import Result
+from reports.study_files import question
+from reports.words import joined, plus_minus
+from simulator.game.rules import PRESETS
+from simulator.stats.intervals import Estimate
+from simulator.stats.moments import critical_value
+from strategies.registry import SLOW, fast_built_in
+
+
+@question
+def check(strategy: Name, *, games: Count = 20_000, **playing: Unpack[Playing]) -> Result:
+    """Try a strategy under every preset, deck and player count, then against the built-in ones.
+
+    The first illegal move raises `StrategyError`.
+    """
+    entrant, number = read_strategy(strategy, "NAME"), read_count(games, "--games")
+    seed = read_seed(playing.get("seed"))
+    options: dict[str, Any] = {**playing, "seed": seed}
+    # A random opponent brings about positions that sensible ones never would.
+    pool = list(dict.fromkeys([entrant.spec, "pairs", "random"]))
+    tried = run(strategies=pool, variant=list(PRESETS), games=max(1, number // 20), **options)
+    pace = _speed(entrant.spec, number, options)
+    opponents = [name for name in fast_built_in() if name != entrant.spec]
+    pairings = (tournament([entrant.spec, name], games=number, **options) for name in opponents)
+    rows = [
+        each.tables["head_to_head"].query("strategy != @name")
+        for name, each in zip(opponents, pairings, strict=True)
+    ]
+    table = pd.concat(rows, ignore_index=True).sort_values("loss_share", ignore_index=True)
+    shares = {
+        str(row["opponent"]): Estimate(row["loss_share"], row["loss_low"], row["loss_high"])
+        for row in table.to_dict("records")
+    }
+    widening = critical_value(len(shares)) / critical_value()
+    clear = {
+        name: share.value
+        for name, share in shares.items()
+        if abs(share.value - 0.5) > share.margin * widening
+    }
+    standing = {
+        "beats": [name for name, value in clear.items() if value < 0.5],
+        "is level with": [name for name in shares if name not in clear],
+        "loses to": [name for name, value in clear.items() if value > 0.5],
+    }
+    ranking = "; ".join(f"{verb} {joined(names)}" for verb, names in standing.items() if names)
+    verdict = (
+        f"{entrant.label} made no illegal move at {len(tried.tables['endings'])} tables: every "
+        f"preset, with both decks and 2 to 5 players. It plays {pace:,.0f} games a second against "
+        f"itself on one thread, {pace / _speed('pairs', number, options):.2g} times the speed of pairs. "
+        f"It {ranking}. "
+        f"{joined(SLOW)} is left out because it is slow: try durak duel {entrant.spec} {SLOW[0]}."
+    )
+    lines = [[name, plus_minus(share, 1)] for name, share in shares.items()]
+    return Result(
+        Answer(
+            title=f"Check of {entrant.label}",
+            tables={"head_to_head": table},
+            sheets=[
+                Sheet("classic, 36 cards, 2 players", ["Opponent", "Its loss share (%)"], lines)
+            ],
+            verdict=verdict,
+            seed=seed,
+        )
+    )
+
+
+def _speed(spec: str, games: int, options: dict[str, Any]) -> float:
+    """Two sizes are timed, so that what a run costs besides its games drops out."""
+    local = {**options, "threads": 1}
+    seconds = []
+    for size in (1, 1 + 5 * games):
+        began = time.perf_counter()
+        run(lineup=[spec, spec], deck=36, variant="classic", games=size, **local)
+        seconds.append(time.perf_counter() - began)
+    return 5 * games / max(seconds[1] - seconds[0], seconds[1] / 2)

@@ -1,0 +1,1 @@
+"""Playing moves out: by sampling the hidden cards, or exactly."""
