@@ -82,7 +82,8 @@ out = option(
 no_compile = click.option(
     "--no-compile", is_flag=True, help="Run plug-ins as plain Python, to debug."
 )
-playing = together(study, seed, threads, no_compile, quiet)
+scheduler = option("--scheduler", metavar="tcp://HOST:PORT", help="Play on a Dask cluster.")
+playing = together(study, seed, threads, scheduler, no_compile, quiet)
 running = together(any_format, out, overwrite, playing)
 
 

@@ -16,7 +16,8 @@ SIMPLER = ["random", "lowest", "pairs", "shedder", "saver", "hoarder", "counter"
 def match(strategy: str, opponent: str, games: int) -> None:
     row = durak.run(strategies=[strategy, opponent], games=games, seed=SEED, **TABLE).table.iloc[0]
     print(
-        f"{strategy:28} against {opponent:7} wins {row.win_rate:.1%} ±{row.win_high - row.win_rate:.1%}, "
+        f"{strategy:28} against {opponent:7} "
+        f"wins {row.win_rate:.1%} ±{row.win_high - row.win_rate:.1%}, "
         f"{row.wins / (row.wins + row.fools):.1%} of decided games",
         flush=True,
     )

@@ -4,7 +4,7 @@ import time
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import partial
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from reports.options import Name, read_seed
 from reports.output.folder import NEW_FOLDER, Folder, new_folder
@@ -14,6 +14,7 @@ from reports.result import Result
 from reports.storage import Keeper, resumed
 from reports.study import Study
 from reports.words import counted
+from simulator.batch.cluster import cluster_workers
 from simulator.batch.experiment import Experiment, play
 from simulator.batch.runner import Job, run_jobs
 from simulator.batch.store import exclusive
@@ -29,6 +30,7 @@ class Playing(TypedDict, total=False):
     study: Name | None
     seed: int | str | None
     threads: int | str | None
+    scheduler: Any  # An address or a distributed.Client.
     no_compile: bool
     quiet: bool
 
@@ -75,6 +77,12 @@ def conduct(study: Study, running: Running, save_games: Name | None = None) -> R
 
 def workers_for(playing: Playing) -> AbstractContextManager[Workers]:
     threads = playing.get("threads")
+    if playing.get("scheduler") is not None:
+        if threads is not None or playing.get("no_compile"):
+            raise InputError(
+                "--threads and --no-compile are for this machine. Drop them or --scheduler."
+            )
+        return cluster_workers(playing["scheduler"])
     threads = (
         usable_cores() if threads is None else whole_number(threads, "--threads", 1, MAX_THREADS)
     )

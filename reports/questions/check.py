@@ -32,6 +32,7 @@ def check(strategy: Name, *, games: Count = 20_000, **playing: Unpack[Playing]) 
     pool = list(dict.fromkeys([entrant.spec, "pairs", "random"]))
     tried = run(strategies=pool, variant=list(PRESETS), games=max(1, number // 20), **options)
     pace = _speed(entrant.spec, number, options)
+    relative_pace = pace / _speed("pairs", number, options)
     opponents = [name for name in fast_built_in() if name != entrant.spec]
     pairings = (tournament([entrant.spec, name], games=number, **options) for name in opponents)
     rows = [
@@ -58,7 +59,7 @@ def check(strategy: Name, *, games: Count = 20_000, **playing: Unpack[Playing]) 
     verdict = (
         f"{entrant.label} made no illegal move at {len(tried.tables['endings'])} tables: every "
         f"preset, with both decks and 2 to 5 players. It plays {pace:,.0f} games a second against "
-        f"itself on one thread, {pace / _speed('pairs', number, options):.2g} times the speed of pairs. "
+        f"itself on one thread, {relative_pace:.2g} times the speed of pairs. "
         f"It {ranking}. "
         f"{joined(SLOW)} is left out because it is slow: try durak duel {entrant.spec} {SLOW[0]}."
     )
@@ -78,7 +79,7 @@ def check(strategy: Name, *, games: Count = 20_000, **playing: Unpack[Playing]) 
 
 def _speed(spec: str, games: int, options: dict[str, Any]) -> float:
     """Two sizes are timed, so that what a run costs besides its games drops out."""
-    local = {**options, "threads": 1}
+    local: dict[str, Any] = {**options, "threads": 1, "scheduler": None}
     seconds = []
     for size in (1, 1 + 5 * games):
         began = time.perf_counter()

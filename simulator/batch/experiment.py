@@ -122,6 +122,8 @@ class Played:
 
 def play(experiment: Experiment, deals: range) -> Played:
     """The task that workers run."""
+    for recipe in experiment.strategies:
+        recipe.player()  # Compiling is no part of the pace.
     began = time.perf_counter()
     sums: Sums = {}
     outcomes = []

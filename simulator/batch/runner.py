@@ -4,6 +4,7 @@ Only the complete prefix of an experiment's deals is ever looked at, so nothing 
 depends on the sizes of the tasks, or on the order in which they finish.
 """
 
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from simulator.native.records import Array
 MAX_TASK_DEALS = 2**26  # Keeps a task's sums of squares far inside int64.
 FIRST_LOOK = 100
 TASK_GROWTH = 16
+SHORTEST_TASK_SECONDS = 0.05
 TICK_SECONDS = 0.2
 
 
@@ -77,7 +79,7 @@ class _Queue:
         self.job, self.workers = job, workers
         self.tasks: list[Future[Played]] = []
         self.deals_sent = job.tally.deals
-        self.task_deals = 1
+        self.task_deals, self.began = 1, time.monotonic()
         self.is_timed = False  # Until then, one growing task at a time finds the pace.
         self.fault: BaseException | None = None
 
@@ -89,7 +91,8 @@ class _Queue:
     def send(self) -> None:
         left = self.job.expected_deals - self.deals_sent
         # Tasks shrink towards the end, so that the workers finish together.
-        size = min(self.task_deals, max(left // self.workers.slots(), self.task_deals // 8, 1))
+        fair_part = left // (2 * self.workers.slots())
+        size = min(self.task_deals, max(fair_part, self.task_deals // 8, 1))
         last = min(self.deals_sent + size, self.job.limit_after(self.deals_sent))
         deals = range(self.deals_sent + 1, last + 1)
         self.tasks.append(self.workers.executor.submit(play, self.job.experiment, deals))
@@ -115,9 +118,12 @@ class _Queue:
                 self.job.take_games(first_deal, outcomes)
             first_deal += len(outcomes)
         self.job.add(played.tally)
-        fitting = int(played.tally.deals * self.workers.task_seconds / max(played.seconds, 1e-6))
+        # Tasks start short and lengthen with the run, so that progress shows at once.
+        age = time.monotonic() - self.began
+        seconds = min(self.workers.task_seconds, max(SHORTEST_TASK_SECONDS, age / 10))
+        fitting = int(played.tally.deals * seconds / max(played.seconds, 1e-6))
         ceiling = min(self.task_deals * TASK_GROWTH, MAX_TASK_DEALS)
-        self.is_timed |= played.seconds * TASK_GROWTH >= self.workers.task_seconds
+        self.is_timed |= played.seconds * TASK_GROWTH >= SHORTEST_TASK_SECONDS
         self.task_deals = max(1, min(fitting, ceiling))
 
 

@@ -43,36 +43,37 @@ class DefenceWeights(NamedTuple):
 
 # fmt: off
 LEAD_DEEP = LeadWeights(
-    cards=0.195, plain_ranks=-2.01, trumps=-3.32, trump_ranks=-2.88, pairs_kept=0.399, drawn=1.26,
-    covered=-2.29, covered_cards=1.01, covered_whole_hand=0.468, rest_is_a_lead=0.025,
-    last_cards=-0.881, turn_up=0.133, crowd_cards=1.35, crowd_covered=-1.79, pair_ranks=0.0,
-    gives_turn_up=0.0,
+    cards=1.04, plain_ranks=-7.1, trumps=-9.74, trump_ranks=-6.13, pairs_kept=2.03, drawn=4.35,
+    covered=-9.2, covered_cards=-0.195, covered_whole_hand=0.361, rest_is_a_lead=-1.71,
+    last_cards=-0.151, turn_up=1.79, crowd_cards=-0.486, crowd_covered=-3.35, pair_ranks=1.39,
+    gives_turn_up=0.572,
 )
 LEAD_LATE = LeadWeights(
-    cards=2.52, plain_ranks=-1.17, trumps=-3.11, trump_ranks=-0.91, pairs_kept=1.83, drawn=-3.32,
-    covered=-2.04, covered_cards=0.0263, covered_whole_hand=-0.861, rest_is_a_lead=-2.25,
-    last_cards=2.03, turn_up=3.98, crowd_cards=1.05, crowd_covered=-1.24, pair_ranks=0.0,
-    gives_turn_up=0.0,
+    cards=12.4, plain_ranks=-2.2, trumps=-11.1, trump_ranks=-0.929, pairs_kept=7.25, drawn=-9.58,
+    covered=-0.355, covered_cards=-1.37, covered_whole_hand=2.13, rest_is_a_lead=-4.01,
+    last_cards=-0.424, turn_up=5.36, crowd_cards=4.32, crowd_covered=-1.73, pair_ranks=1.82,
+    gives_turn_up=-4.89,
 )
 LEAD_ENDING = LeadWeights(
-    cards=2.98, plain_ranks=-0.642, trumps=-2.24, trump_ranks=-0.44, pairs_kept=1.44, drawn=0.412,
-    covered=-2.24, covered_cards=0.0553, covered_whole_hand=-2.04, rest_is_a_lead=1.4,
-    last_cards=3.55, turn_up=-1.0, crowd_cards=-0.168, crowd_covered=1.83, pair_ranks=0.0,
-    gives_turn_up=0.0,
+    cards=7.46, plain_ranks=-1.27, trumps=-4.19, trump_ranks=-2.26, pairs_kept=4.45, drawn=-0.804,
+    covered=-3.12, covered_cards=-1.04, covered_whole_hand=-3.85, rest_is_a_lead=3.97,
+    last_cards=7.62, turn_up=0.85, crowd_cards=-0.125, crowd_covered=8.09, pair_ranks=-1.76,
+    gives_turn_up=-1.65,
 )
 DEFEND_DEEP = DefenceWeights(
-    lead=0.387, cards=1.14, beaten_ranks=-2.83, beaten_trumps=0.31, plain_ranks=0.172, trumps=-5.02,
-    trump_ranks=-2.98, pairs_lost=-0.915, held=0.207, attacker_holds=1.5, stock=-0.292,
-    rest_is_a_lead=-0.534, turn_up=1.56, crowd=1.13, pair_ranks=0.0, last_trump=0.0,
+    lead=1.38, cards=3.21, beaten_ranks=-4.45, beaten_trumps=-1.74, plain_ranks=-1.22, trumps=-9.35,
+    trump_ranks=-7.16, pairs_lost=-1.81, held=0.783, attacker_holds=3.26, stock=-2.67,
+    rest_is_a_lead=-1.1, turn_up=3.05, crowd=-1.7, pair_ranks=-0.151, last_trump=-1.62,
 )
 DEFEND_LATE = DefenceWeights(
-    lead=2.55, cards=2.34, beaten_ranks=-0.418, beaten_trumps=0.337, plain_ranks=-0.439,
-    trumps=-1.99, trump_ranks=-0.743, pairs_lost=-1.87, held=0.837, attacker_holds=-1.64,
-    stock=0.326, rest_is_a_lead=2.4, turn_up=2.97, crowd=-0.253, pair_ranks=0.0, last_trump=0.0,
+    lead=10.1, cards=6.08, beaten_ranks=-0.572, beaten_trumps=-3.79, plain_ranks=-0.783,
+    trumps=-5.87, trump_ranks=-1.92, pairs_lost=-4.94, held=4.01, attacker_holds=-6.85,
+    stock=-0.428, rest_is_a_lead=2.76, turn_up=7.84, crowd=2.14, pair_ranks=1.76, last_trump=0.768,
 )
 DEFEND_ENDING = DefenceWeights(
-    lead=5.59, cards=2.3, beaten_ranks=0.551, beaten_trumps=1.24, plain_ranks=-1.68, trumps=-1.55,
-    trump_ranks=-1.22, pairs_lost=-2.16, held=-0.738, attacker_holds=3.24, stock=2.29,
-    rest_is_a_lead=1.35, turn_up=1.09, crowd=-2.22, pair_ranks=0.0, last_trump=0.0,
+    lead=38.8, cards=4.81, beaten_ranks=-0.601, beaten_trumps=-0.0688, plain_ranks=0.53,
+    trumps=-0.0449, trump_ranks=-5.02, pairs_lost=-2.44, held=-5.11, attacker_holds=1.53,
+    stock=10.2, rest_is_a_lead=0.879, turn_up=1.37, crowd=-2.87, pair_ranks=-0.392,
+    last_trump=0.065,
 )
 # fmt: on

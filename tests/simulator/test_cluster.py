@@ -1,0 +1,138 @@
+"""Against a real scheduler and worker processes, whose folder has none of the user's files."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from distributed import Client
+from support import DURAK, ONE_TABLE, ROOT, SMALL
+
+import durak
+from benchmarks.local_cluster import local_cluster
+
+pytestmark = pytest.mark.xdist_group("cluster")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with local_cluster(tmp_path_factory.mktemp("workers")) as running:
+        running.add_worker("one")
+        running.add_worker("two")
+        yield running
+
+
+@pytest.fixture
+def client(cluster):
+    with Client(cluster.address, set_as_default=False) as connected:
+        connected.wait_for_workers(2)
+        yield connected
+
+
+def tasks(client):
+    return client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run -s mine.py -s pairs --variant v.toml --players 2-3 --deck 36 --precision 0.5%",
+        "compare classic v.toml --strong mine.py --players 3 --games 20k",
+        "duel mine.py pairs",
+        "tournament -s mine.py -s pairs -s lowest --games 10k",
+        "series -s mine.py --players 3 --games 10k",
+        "tune mine.py --generations 2 --games 500",
+    ],
+)
+def test_every_question_gives_the_bytes_of_a_local_run(command, write, cluster, client, line):
+    shutil.copy(ROOT / "examples" / "cautious.py", "mine.py")
+    write("v.toml", "hand_size = 4")
+    line += " --seed 1 --format csv"
+    remote = command(line, "--scheduler", cluster.address)
+    assert remote[:2] == (0, command(line).out), remote.err
+
+
+def test_a_stored_run_moves_between_this_machine_and_a_cluster(client):
+    options = {**SMALL, "strategies": "pairs,lowest"}
+    for games, scheduler in ((1000, None), (5000, client), (9000, None)):
+        result = durak.run(**options | {"games": games}, scheduler=scheduler, out="o")
+    assert result.table.equals(durak.run(**options | {"games": 9000}).table)
+    assert client.status == "running"
+
+
+def test_an_illegal_move_gives_the_local_message(command, write, cluster, client):
+    write(
+        "bad.py",
+        "from durak import *\ndef lead(view): return highest(view.hand) | lowest(view.hand)",
+    )
+    line = f"run -s bad.py -s pairs {ONE_TABLE} --seed 1"
+    assert command(line, "--scheduler", cluster.address) == command(line)
+
+
+def test_workers_may_die_and_join_midway(tmp_path):
+    options = {**SMALL, "lineup": "pairs,pairs", "games": "12M"}
+    with (
+        local_cluster(tmp_path) as own,
+        Client(own.address) as client,
+        ThreadPoolExecutor() as pool,
+    ):
+        doomed = own.add_worker("doomed")
+        client.wait_for_workers(1)
+        remote = pool.submit(durak.run, **options, scheduler=client)
+        wait_until(lambda: tasks(client) > 1)
+        doomed.kill()
+        assert not remote.done()
+        own.add_worker("late")
+        assert remote.result(120).table.equals(durak.run(**options).table)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+def test_a_huge_study_keeps_few_tasks_out_and_ctrl_c_cancels_them(cluster, client):
+    arguments = [DURAK, "run", "-s", "pairs", "--games=1e11", f"--scheduler={cluster.address}"]
+    with subprocess.Popen(arguments, stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_until(lambda: tasks(client) > 1)
+            assert max(tasks(client) for _ in range(200)) <= 16
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+    wait_until(lambda: tasks(client) == 0)
+
+
+def test_no_workers_and_then_one_of_another_version(command, tmp_path):
+    other = shutil.copytree(ROOT / "simulator", tmp_path / "other" / "simulator")
+    steps = other / "game" / "steps.py"
+    steps.write_text(steps.read_text() + "\nENGINE_VERSION = 99\n")
+    with local_cluster(tmp_path) as own, Client(own.address) as client:
+        line = f"run -s pairs {ONE_TABLE} --scheduler {own.address}"
+        assert "has no workers" in command(line).err
+        own.add_worker("stranger", PYTHONPATH=str(other.parent))
+        client.wait_for_workers(1)
+        refused = command(line)
+    assert (refused.status, refused.out) == (2, "")
+    assert "worker stranger" in refused.err
+    assert "engine 99" in refused.err
+
+
+def test_an_unreachable_scheduler_and_missing_dask(command, monkeypatch):
+    with socket.socket() as reserved:  # Ours, and not listening.
+        reserved.bind(("127.0.0.1", 0))
+        line = f"run -s pairs --scheduler tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        done = subprocess.run([DURAK, *line.split()], capture_output=True, text=True)
+        assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+        assert "No scheduler answers" in done.stderr
+        monkeypatch.setattr("simulator.batch.cluster.find_spec", lambda _: None)
+        assert 'pip install ".[cluster]"' in command(line).err
+    assert not list(Path().iterdir())
