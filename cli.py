@@ -98,7 +98,27 @@ def ask(question: Callable[..., "durak.Result"], **options: Any) -> None:
     ask_and_print(question, given(options))
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class Commands(click.Group):
+    """Lists the commands by what people want to do."""
+
+    PURPOSES = (
+        ("Settle an argument", "run compare series"),
+        ("Play better", "advise replay"),
+        ("Write and improve a bot", "new check duel tournament tune"),
+        ("Share results", "report show"),
+        ("Look things up", "rules strategies"),
+    )
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for purpose, names in self.PURPOSES:
+            with formatter.section(purpose):
+                formatter.write_dl(
+                    (name.ljust(10), self.commands[name].get_short_help_str(64))
+                    for name in names.split()
+                )
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="durak-sim", prog_name="durak")
 def commands() -> None:
     """Study the card game Fool with Couples and its house rules.
@@ -162,7 +182,9 @@ def run(**options: Any) -> None:
 @precision
 @running
 def compare(variants: tuple[str, ...], variant: tuple[str, ...], **options: Any) -> None:
-    """What a rule changes: variants against the first one, on the same shuffles.
+    """What a rule changes, measured on the same shuffles.
+
+    Each variant is compared with the first.
 
     \b
     Examples:
@@ -181,7 +203,9 @@ def compare(variants: tuple[str, ...], variant: tuple[str, ...], **options: Any)
 @games("Give up after this many games.", "10M")
 @running
 def duel(**options: Any) -> None:
-    """Which of two strategies is stronger, played until that is known.
+    """Which of two strategies is stronger.
+
+    It plays only until that is known.
 
     A defaults to pairs, and B to expert.
 
@@ -218,7 +242,7 @@ def tournament(**options: Any) -> None:
 @games("Games at each table.", "200k")
 @running
 def series(**options: Any) -> None:
-    """Whether the fool, who deals next, stays the fool over an evening.
+    """Whether the fool, who deals next, stays the fool.
 
     \b
     Examples:
@@ -252,7 +276,9 @@ def show(**options: Any) -> None:
 @games("Games at each table.", "that of each command")
 @together(overwrite, playing)
 def report(**options: Any) -> None:
-    """Make a page to send to someone, from stored runs or from a standard study.
+    """Make a page to send to someone.
+
+    It shows stored runs, or plays a standard study first.
 
     \b
     Examples:
@@ -357,7 +383,7 @@ def new(file: str) -> None:
 @games("Games against each built-in strategy.", "20k")
 @together(any_format, playing)
 def check(**options: Any) -> None:
-    """Try a strategy under every preset, then measure its speed and strength.
+    """Try a strategy's legality, speed and strength.
 
     \b
     Example:

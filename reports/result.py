@@ -76,6 +76,11 @@ class Result:
     def __repr__(self) -> str:
         return as_terminal_text(self._answer)
 
+    def _repr_html_(self) -> str:
+        from reports.page.notebook import notebook_html
+
+        return notebook_html(self._answer)
+
 
 def answer_of(result: Result) -> Answer:
     return result._answer

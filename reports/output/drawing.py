@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from statistics import fmean
 from typing import Any
 
@@ -82,6 +83,12 @@ def draw(chart: Chart) -> Figure:
     return figure
 
 
+def png(chart: Chart) -> bytes:
+    picture = BytesIO()
+    draw(chart).savefig(picture, format="png")
+    return picture.getvalue()
+
+
 def _legend_columns(handles: list[Line2D]) -> int:
     widest = max((len(str(handle.get_label())) for handle in handles), default=1)
     fitting = max(1, 104 // (widest + 8))
@@ -148,7 +155,7 @@ def _draw_dots(axes: Axes, chart: Chart, points: list[Point]) -> None:
     else:
         for x, mark in marks.items():
             axes.plot([mark, mark], [rows.index(x) - 0.5, rows.index(x) + 0.5], **_MARK)
-    axes.set_yticks(range(len(rows)), [lettered(str(x), 20, 2) for x in rows])
+    axes.set_yticks(range(len(rows)), [lettered(str(x), 24, 2) for x in rows])
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=_value_limits(chart), xlabel=chart.value_label)
     axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.tick_params(axis="y", length=0)
@@ -171,12 +178,12 @@ def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:
     places = range(len(names))
     axes.set_xticks(
         places,
-        [lettered(name, 18) for name in names],
+        [lettered(name, 24) for name in names],
         rotation=40,
         ha="right",
         rotation_mode="anchor",
     )
-    axes.set_yticks(places, [lettered(name, 18) for name in names])
+    axes.set_yticks(places, [lettered(name, 24) for name in names])
     axes.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(names) - 0.5, -0.5), xlabel=chart.x_label)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

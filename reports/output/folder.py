@@ -4,7 +4,6 @@ import hashlib
 import json
 import tempfile
 from collections.abc import Iterable
-from io import BytesIO
 from itertools import count
 from pathlib import Path
 
@@ -74,13 +73,10 @@ class Folder:
 
     def save(self, answer: Answer) -> str:
         """Write the tables and charts, and say where they are."""
-        from reports.output.drawing import draw
+        from reports.output.drawing import png
 
         files = {f"{name}.csv": csv_bytes(csv_text(table)) for name, table in answer.tables.items()}
-        for chart in answer.charts:
-            picture = BytesIO()
-            draw(chart).savefig(picture, format="png")
-            files[f"{chart.name}.png"] = picture.getvalue()
+        files |= {f"{chart.name}.png": png(chart) for chart in answer.charts}
         self._replace_ours(files)
         return (
             f"Saved the run, {counted(len(answer.tables), 'table')} and "

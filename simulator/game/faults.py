@@ -39,6 +39,7 @@ def strategy_error(
         details = [f"Error: {type(raised).__name__}: {raised}", *_origin(raised, culprit, view)]
     specs = [recipe.spec for recipe in lineup]
     command = replay_command(specs, rules, count(view.deck), seed, int(game.deal))
+    command += " --no-compile" * any(recipe.player().is_plain_python for recipe in lineup)
     lines = [
         f"{culprit.label} {what} in bout {game.bouts + 1} of deal {game.deal}.",
         *(f"  {line}" for line in [*details, *describe_view(view)]),

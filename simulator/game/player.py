@@ -44,6 +44,7 @@ class Player:
         decisions: list[Decision] = [getattr(strategy, kind) for kind in DECISIONS]
         self._lead, self._defend = ((each, decision_arguments(each, values)) for each in decisions)
         self._failure = threading.local()
+        self.is_plain_python = code_key is None
         if code_key is None:
             self.closures = [python_closure(self._answer_engine, Game)] * len(decisions)
         else:

@@ -1,6 +1,7 @@
 """Against a real scheduler and worker processes, whose folder has none of the user's files."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -136,3 +137,13 @@ def test_an_unreachable_scheduler_and_missing_dask(command, monkeypatch):
         monkeypatch.setattr("simulator.batch.cluster.find_spec", lambda _: None)
         assert 'pip install ".[cluster]"' in command(line).err
     assert not list(Path().iterdir())
+
+
+def test_the_commands_and_the_snippet_in_the_docs(command, cluster, client):
+    page = (
+        (ROOT / "docs" / "cluster.md").read_text().replace("tcp://127.0.0.1:8786", cluster.address)
+    )
+    shutil.copytree(ROOT / "examples", "examples")
+    (line,) = re.findall(r"^durak (.*)", page, re.M)
+    assert command(line, "--games", 100).status == 0
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1].replace('"10M"', "100"), {})

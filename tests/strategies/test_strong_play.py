@@ -169,6 +169,7 @@ def test_plain_python_plays_the_same_games_and_allows_any_library(command, write
     assert "--no-compile" in command(f"run -s mine.py {ONE_TABLE}").err
     failed = command(f"run -s mine.py {ONE_TABLE} --no-compile")
     assert (failed.status, failed.out) == (1, "1\n")
+    assert failed.err.endswith(" --no-compile\n")
     assert "KeyError: 1 At: mine.py, line 4" in failed.words
 
 

@@ -41,7 +41,9 @@ def advise(
     sizes = None if others is None else listed(others, "--others")
     known = [opponent] if isinstance(opponent, str) else list(opponent)
     default_players = 1 + (len(sizes) if sizes else 1)
-    table = Grid.read(variant, deck, players or default_players).only_table("advise")
+    table = Grid.read(variant, deck, default_players if players is None else players).only_table(
+        "advise"
+    )
     if table.players == 2:
         known = [" ".join(known)] * bool(known)
     position = Position(table, Typed(hand, trump, stock, lead, turn_up, discards, sizes, known))
@@ -50,7 +52,7 @@ def advise(
         ranked = interruptibly(lambda: chances(game, number))
     shown, view = ranked if all else ranked[:FINALISTS], View(game)
     is_exact = not ranked[0].rollouts
-    notes = [f"{len(ranked) - len(shown)} more moves: see --all."] * (len(shown) < len(ranked))
+    notes = [f"--all lists all {len(ranked)} moves."] * (len(shown) < len(ranked))
     notes += [f"Only the first {MOST_MOVES:,} moves were tried."] * (len(ranked) == MOST_MOVES)
     method = (
         "Exact, with best play on both sides."
