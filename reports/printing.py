@@ -24,6 +24,4 @@ def ask_and_print(question: Callable[..., Result], given: dict[str, Any]) -> Non
     for remark in remarks(answer, format):
         # Even a quiet run names a seed that it picked, or it could never be repeated.
         if not quiet or (remark.startswith("Seed: ") and not seed_was_given):
-            print_remark(
-                wrapped(remark) if max(map(len, remark.split()), default=0) < 60 else remark
-            )
+            print_remark(wrapped(remark, keep_words_whole=True))

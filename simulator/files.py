@@ -50,7 +50,7 @@ def _encoding_of(data: bytes) -> str:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding
-    if b"\0" in data:  # UTF-16 without a mark: the high bytes of ASCII are zero.
+    if data.count(0) > len(data) // 8:  # UTF-16 without a mark: the high bytes of ASCII are zero.
         return "utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be"
     return "utf-8-sig"
 

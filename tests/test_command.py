@@ -38,6 +38,11 @@ def test_version_and_catalogues(command):
     assert "2+1 (7 7 9)" in command("rules five").words
 
 
+def test_shell_completion():
+    asking = {"_DURAK_COMPLETE": "bash_complete", "COMP_WORDS": "durak tou", "COMP_CWORD": "1"}
+    assert finished([DURAK], **asking).stdout == "plain,tournament\n"
+
+
 def test_a_users_own_modules_do_not_get_in_the_way(write):
     write("strategies.py", "from durak import lead_pairs as lead")
     Path("reports").mkdir()

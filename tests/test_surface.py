@@ -70,7 +70,16 @@ def test_the_public_surface_is_as_pinned():
 
 @pytest.mark.parametrize(
     ("options", "wins", "fools"),
-    [PINNED],
+    [
+        ({"lineup": "pairs,lowest"}, [597, 248], [248, 597]),
+        ({"lineup": "pairs,lowest,pairs", "variant": "prostoy"}, [401, 191, 408], [287, 445, 185]),
+        ({"lineup": "lowest,lowest", "variant": "simple"}, [390, 369], [369, 390]),
+        (
+            {"strategies": "pairs,lowest", "players": 5, "deck": 52, "variant": "five"},
+            [695, 305],
+            [336, 619],
+        ),
+    ],
 )
 def test_seeded_results_of_the_yardsticks_never_change(options, wins, fools):
     table = durak.run(

@@ -14,16 +14,13 @@ WIDTH = 80
 DECIMALS = 10  # Far finer than any interval, and coarse enough that machines agree.
 
 
-def wrapped(text: str, indent: str = "") -> str:
-    lines = (
-        textwrap.fill(
-            line, WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
-        )
-        if not line.startswith("-s ")  # It is there to be copied.
-        else line
-        for line in printable(text).splitlines()
+def wrapped(text: str, indent: str = "", keep_words_whole: bool = False) -> str:
+    """Lines that fit the terminal. One that starts with `-s` is there to be copied, and stays."""
+    wrapper = textwrap.TextWrapper(
+        WIDTH, indent, indent, break_long_words=not keep_words_whole, break_on_hyphens=False
     )
-    return "\n".join(lines)
+    lines = printable(text).splitlines()
+    return "\n".join(line if line.startswith("-s ") else wrapper.fill(line) for line in lines)
 
 
 def _closing(answer: Answer) -> list[str]:

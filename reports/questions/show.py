@@ -41,11 +41,11 @@ def open_run(name: Name, by: Names | None = None) -> OpenedRun:
     if stored.study["command"] not in _STUDIES:
         raise InputError(f"{folder} is from a newer release. Upgrade durak-sim to open it.")
     study = _STUDIES[stored.study["command"]].from_record(stored.study)
+    jobs = study.jobs(stored.tallies)
     if by is not None:
         if not isinstance(study, Run):
             raise InputError(f"--by is for results of run, and {folder} holds a {study.command}.")
         study = study.regrouped(by)
-    jobs = study.jobs(stored.tallies)
     if not any(job.games for job in jobs):
         raise InputError(f"The run in {folder} is unfinished, with no games yet. Run it again.")
     is_finished = all(job.done for job in jobs)

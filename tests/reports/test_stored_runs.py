@@ -123,6 +123,17 @@ def test_show_regroups_and_neither_compiles_nor_loads_a_plug_in(command, write):
     assert "kept no results by trumps" in command("show o --by trumps").err
 
 
+def test_a_run_that_met_its_precision_is_finished_in_any_grouping(command):
+    command(RUN, "--precision", "2%", "--seed", 1, "--out", "o")
+    shown = command("show o --by strategy,seat").words
+    assert "unfinished" not in shown
+    assert "cap" not in shown
+    assert (
+        "by is strategy, not seat"
+        in command(RUN, "--precision", "2%", "--by", "seat", "--out", "o").err
+    )
+
+
 def set_version(path):
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 99")

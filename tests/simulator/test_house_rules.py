@@ -52,6 +52,7 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         ('leads = ["1", "5"]', "not a shape"),
         ('leads = ["1", "4+3"]', "not a shape"),
         ("base = five", "line 1"),
+        ('hand_size = 4\nname = "a\0b"', "line 2"),
         ('name = "a\\u001b[31m"', "control character"),
         ('name = "кухня"'.encode("cp1251"), "UTF-8"),
         pytest.param("#" * 1_000_001, "limit of 1 MB", id="too big"),

@@ -88,8 +88,9 @@ class Run(Study):
         return {**self.seating.options(), "by": self.by}
 
     def identity(self) -> dict[str, Any]:
-        """Tallies by strategy and seat are always kept, so only opening hands make a difference."""
-        return super().identity() | {"by": self.by if self._opening_traits else None}
+        """Tallies by strategy and seat are always kept, so `by` seldom changes what is played."""
+        matters = self._opening_traits or self.precision
+        return super().identity() | {"by": self.by if matters else None}
 
     def regrouped(self, by: Names) -> "Run":
         wanted = read_words(by, "--by", TRAITS)
@@ -98,7 +99,8 @@ class Run(Study):
             raise InputError(
                 f"This run kept no results by {','.join(wanted)}. Play it with that --by."
             )
-        return replace(self, by=wanted)
+        # The precision was asked of the rows that were played for, not of these.
+        return replace(self, by=wanted, precision=self.precision if wanted == self.by else None)
 
     def widest_margin(self, number: int, tally: Tally) -> float:
         return max(cell.rate(LOSSES).margin for _, cell in cells_of(tally, self._grouping(self.by)))
