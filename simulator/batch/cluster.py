@@ -14,7 +14,7 @@ from simulator.errors import DurakError, InputError, quoted
 from simulator.game.steps import ENGINE_VERSION
 from simulator.native.cache import engine_digest
 
-# Long enough for one client to feed thousands of cores; docs/cluster.md has the measurement.
+# Long enough for one client to feed over a thousand cores; docs/cluster.md has the measurement.
 TASK_SECONDS = 10.0
 CONNECT_SECONDS = 5
 FIRST_WORKER_SECONDS = 5
