@@ -24,6 +24,12 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def with_a_steady_seed(monkeypatch):
+    """Commands that pick their own seed are seeded too."""
+    monkeypatch.setattr("secrets.randbelow", lambda bound: 123_456_789 % bound)
+
+
 class Finished(NamedTuple):
     status: int
     out: str

@@ -219,3 +219,19 @@ def test_any_text_gives_a_value_or_a_refusal(text):
         assert 0 < read_share(text, "--precision") < 0.5
     with suppress(durak.InputError):
         assert with_study(durak.run, {"study": "s.toml"})
+
+
+@pytest.mark.parametrize("games", [1, 7, 40])
+def test_the_smallest_runs_still_give_an_answer(games):
+    for seed in range(8):
+        small = {"games": games, "seed": seed, "players": 2 + seed % 2}
+        results = [
+            durak.run(strategies="pairs,lowest,hoarder", by="strategy,seat,trumps,pairs", **small),
+            durak.compare(strong="pairs", **small),
+            durak.duel("pairs", "lowest", **small),
+            durak.tournament("pairs,lowest,hoarder", **small),
+            durak.series(strategies="pairs,lowest,hoarder", length=2, **small),
+        ]
+        for result in results:
+            assert " ".join(result.verdict.split()) in " ".join(repr(result).split())
+            assert np.isfinite(result.table.select_dtypes("number")).all(axis=None)

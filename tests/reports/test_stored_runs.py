@@ -66,7 +66,7 @@ def test_a_stopped_run_resumes(command, blow):
         finally:
             process.send_signal(getattr(signal, blow))
     assert "unfinished" in command("show o").out
-    games = 2 * read_run(Path("o")).tallies[0].deals + 1000
+    games = 3 * max(tally.deals for tally in read_run(Path("o")).tallies) + 1000
     assert command(line, "--games", games, "--out", "o").out == command(line, "--games", games).out
 
 
@@ -160,7 +160,7 @@ def test_a_damaged_or_newer_file_is_left_alone(command, harm, message):
 
 def test_the_file_does_not_grow_with_the_games(command):
     for games in ("1k", "1M"):
-        command(RUN, "--games", games, "--out", games)
+        command(RUN, "--games", games, "--seed", 1, "--out", games)
     assert Path("1k/run.sqlite").stat().st_size == Path("1M/run.sqlite").stat().st_size
 
 
