@@ -10,7 +10,6 @@ from reports.study import Study
 from simulator.batch.runner import Job
 from simulator.batch.store import RUN_FILE, StoredRun, read_run, write_run
 from simulator.errors import InputError
-from simulator.game.rules import KEYS
 from simulator.game.steps import ENGINE_VERSION
 from simulator.game.transcript import replay_deal
 
@@ -72,10 +71,8 @@ def _differences(before: Study, now: Study) -> Iterator[str]:
         if old != new:
             yield f"its {name} is {old}, not {new}"
     for old_rules, rules in zip(before.grid.variants, now.grid.variants, strict=True):
-        for key in KEYS:
-            old, new = old_rules.written(key), rules.written(key)
-            if old != new:
-                yield f"{key} in {rules.name} was {old}, not {new}"
+        for key in rules.differences(old_rules):
+            yield f"{key} in {rules.name} was {old_rules.written(key)}, not {rules.written(key)}"
     for old_entrant, entrant in zip(before.strategies, now.strategies, strict=True):
         # Built-in strategies change only with the engine's version.
         if (old_entrant.file or entrant.file) and old_entrant.source_hash != entrant.source_hash:
