@@ -55,7 +55,7 @@ def list_leads(view: View, cards: Cards, leads: Array) -> int:
                     leads[np.uint64(found)] = stem | group
                 found += is_lead
                 if is_stem:
-                    _push(game, waiting, stem | group, grown, group)
+                    push_stem(game, waiting, stem | group, grown, group)
                     waiting += 1
                 group = _next_group(allowed, group, size)
             in_big_groups = all_but_first(in_big_groups)
@@ -64,13 +64,18 @@ def list_leads(view: View, cards: Cards, leads: Array) -> int:
         if not waiting:
             return found
         waiting -= 1
-        stem, shape, group = game.stems[waiting, 0], game.stems[waiting, 1], game.stems[waiting, 2]
+        stem, shape, group = stem_at(game, waiting)
         last_size, ranks_passed = count(group), same_rank(group) | (group - 1)
 
 
 @inlined
-def _push(game: Game, place: int, stem: Cards, shape: int, group: Cards) -> None:
+def push_stem(game: Game, place: int, stem: Cards, shape: int, group: Cards) -> None:
     game.stems[place, 0], game.stems[place, 1], game.stems[place, 2] = stem, shape, group
+
+
+@inlined
+def stem_at(game: Game, place: int) -> tuple[Cards, int, Cards]:
+    return game.stems[place, 0], game.stems[place, 1], game.stems[place, 2]
 
 
 @inlined

@@ -16,7 +16,8 @@ from simulator.game.view import View, random_below
 from simulator.native.compiling import compilable
 from simulator.native.primitives import bit_length
 from simulator.native.records import Array
-from strategies.builtin.expert import expert_defence, expert_lead, expert_worth, likely_defences
+from strategies.builtin.expert import expert_defence, expert_lead, expert_worth
+from strategies.builtin.expert.candidates import likely_defences
 from strategies.lookahead.rollouts import EVERY_SEAT, loss_of, move_forces, play_to_the_end
 from strategies.lookahead.solver import DRAWS, NO, WINS, YES, is_solvable, new_solver
 
