@@ -67,9 +67,8 @@ def read_suit(text: str) -> Cards:
 def read_cards(typed: str | Iterable[str]) -> Cards:
     """Cards as people type them, with commas or spaces between them."""
     cards = NOTHING
-    for word in re.findall(
-        r"[^\s,;]+", _plain(typed if isinstance(typed, str) else " ".join(typed))
-    ):
+    is_list = isinstance(typed, Iterable) and not isinstance(typed, str)
+    for word in re.findall(r"[^\s,;]+", _plain(" ".join(map(str, typed)) if is_list else typed)):
         if word[:-1] not in _RANKS or word[-1] not in _SUITS:
             raise InputError(
                 f"{quoted(word)} is not a card. Write a rank and a suit, as in 10h or Q♠."

@@ -11,19 +11,21 @@ from simulator.game.defences import list_moves
 from simulator.game.positions import Snapshot, copy_position, imagine
 from simulator.game.state import FOOL, Game
 from simulator.game.view import View, view_of
-from simulator.native.compiling import kernel
+from simulator.native.compiling import compilable, kernel
 from simulator.native.records import Array
 from simulator.stats.intervals import Estimate, RatioSums, proportion
 from strategies.lookahead.rollouts import EVERY_SEAT, loss_of, move_forces, play_to_the_end
-from strategies.lookahead.solver import DRAWS, UNKNOWN, WINS, YES, is_solvable, new_solver
+from strategies.lookahead.solver import DRAWS, LOSES, NO, WINS, YES, Solver, is_solvable, new_solver
 
 # Efforts are counted rather than timed, so that a seed gives the same advice anywhere.
-NODES = 3_000_000
+NODES = 6_000_000
+FIRST_NODES_A_MOVE = 4000
 ROLLOUT_CARDS = 4_000_000  # Rollouts times the cards still in play.
 FINALISTS = 8
 MOST_MOVES = 50_000
 
-_WIN, _DRAW, _FOOL, _LOSS = range(4)
+_WIN, _DRAW, _FOOL, _LOSS, _LOSS_SQUARED = range(5)
+_UNPROVEN = WINS + 1
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Chances:
     win: Estimate
     draw: Estimate  # Sharing last place, in a draw or a stall.
     fool: Estimate
-    loss_share: float
+    loss: Estimate
     rollouts: int  # None were needed if the result is exact.
 
 
@@ -41,11 +43,7 @@ def chances(game: Game, seed: int) -> list[Chances]:
     view, games = View(game), Game.array(1)
     moves = _legal_moves(game)
     if is_solvable(view):
-        results = np.zeros(len(moves), np.int64)
-        if _solve(game, games, moves, NODES, results):
-            return _ranked(
-                [_exact(view, *each) for each in zip(moves, results.tolist(), strict=True)]
-            )
+        return _solved(game, games, moves)
     in_play = view.stock_size + sum(view.cards_held(seat + 1) for seat in range(view.players))
     half = ROLLOUT_CARDS // max(in_play, 10) // 2
     ranked = _sampled(game, games, moves, seed, range(max(1, half // len(moves))))
@@ -56,23 +54,44 @@ def chances(game: Game, seed: int) -> list[Chances]:
 
 
 def _ranked(judged: list[Chances]) -> list[Chances]:
-    return sorted(judged, key=lambda each: (each.loss_share, -each.win.value))
+    return sorted(judged, key=lambda each: (each.loss.value, -each.win.value))
+
+
+def _solved(game: Game, games: Array, moves: Array) -> list[Chances]:
+    """Nothing is hidden, so there is nothing to sample: an unproven move is played out once."""
+    results = np.full(len(moves), _UNPROVEN)
+    _solve(game, games, moves, NODES, results)
+    is_open = results == _UNPROVEN
+    proven = zip(moves[~is_open], results[~is_open].tolist(), strict=True)
+    judged = [_exact(View(game), *each) for each in proven]
+    if is_open.any():
+        judged += map(_as_a_guess, _sampled(game, games, moves[is_open], 0, range(1)))
+    # Where the values tie, a proof of winning beats a guess, and a guess a proof of losing.
+    return sorted(judged, key=lambda each: (each.loss.value, each.loss.low + each.loss.high))
+
+
+def _as_a_guess(played: Chances) -> Chances:
+    figures = (played.win, played.draw, played.fool, played.loss)
+    win, draw, fool, loss = (Estimate(each.value, 0.0, 1.0) for each in figures)
+    return Chances(played.move, win, draw, fool, loss, played.rollouts)
 
 
 def _exact(view: View, move: Cards, result: int) -> Chances:
     is_first_out = result == WINS and view.players == 2
-    facts = (is_first_out, result == DRAWS, result < DRAWS)
-    win, draw, fool = (Estimate(*[float(fact)] * 3) for fact in facts)
-    return Chances(int(move), win, draw, fool, (1 - result) / 2, 0)
+    facts = (is_first_out, result == DRAWS, result < DRAWS, (1 - result) / 2)
+    win, draw, fool, loss = (Estimate(*[float(fact)] * 3) for fact in facts)
+    return Chances(int(move), win, draw, fool, loss, 0)
 
 
 def _sampled(game: Game, games: Array, moves: Array, seed: int, deals: range) -> list[Chances]:
-    counts, total = np.zeros((len(moves), _LOSS + 1), np.int64), len(deals)
+    counts, total = np.zeros((len(moves), _LOSS_SQUARED + 1), np.int64), len(deals)
     _roll_out(game, games, Snapshot.blank(), moves, seed, deals.start, deals.stop, counts)
     judged = []
-    for move, (*events, loss) in zip(moves.tolist(), counts.tolist(), strict=True):
+    for move, (*events, lost, squares) in zip(moves.tolist(), counts.tolist(), strict=True):
         win, draw, fool = (proportion(RatioSums(n, total, n, total, n)) for n in events)
-        judged.append(Chances(move, win, draw, fool, loss / total / LOSS_UNIT, total))
+        units = total * LOSS_UNIT
+        loss = proportion(RatioSums(lost, units, squares, units * LOSS_UNIT, lost * LOSS_UNIT))
+        judged.append(Chances(move, win, draw, fool, loss, total))
     return _ranked(judged)
 
 
@@ -82,18 +101,29 @@ def _legal_moves(game: Game) -> Array:
 
 
 @kernel
-def _solve(seen: Game, games: Array, moves: Array, nodes: int, results: Array) -> bool:
+def _solve(seen: Game, games: Array, moves: Array, nodes: int, results: Array) -> None:
+    """The moves take turns, with growing shares of the nodes, so that a hard one starves none."""
     view, solver = view_of(seen), new_solver(nodes)
-    for place, move in enumerate(moves):
-        results[place] = DRAWS - 1
-        for goal in (DRAWS, WINS):
-            answer = move_forces(view, games, move, goal, solver)
-            if answer == UNKNOWN:
-                return False
-            if answer != YES:
-                break
-            results[place] = goal
-    return True
+    allowance, share, left_open = solver[3], FIRST_NODES_A_MOVE, len(moves)
+    while nodes > 0 and left_open:
+        for place, move in enumerate(moves):
+            if results[place] == _UNPROVEN and nodes > 0:
+                allowance[0] = granted = nodes if left_open == 1 else min(share, nodes)
+                results[place] = _result_of(view, games, move, solver)
+                left_open -= results[place] != _UNPROVEN
+                nodes -= max(1, granted - allowance[0])
+        share *= 8
+
+
+@compilable
+def _result_of(view: View, games: Array, move: Cards, solver: Solver) -> int:
+    result = LOSES
+    for goal in (DRAWS, WINS):
+        answer = move_forces(view, games, move, goal, solver)
+        if answer != YES:
+            return result if answer == NO else _UNPROVEN
+        result = goal
+    return result
 
 
 @kernel
@@ -117,3 +147,4 @@ def _roll_out(
             counts[place, _WIN] += game.half_places[view.seat] == 2
             counts[place, _FOOL if game.end == FOOL else _DRAW] += loss > 0
             counts[place, _LOSS] += loss
+            counts[place, _LOSS_SQUARED] += loss * loss

@@ -179,3 +179,43 @@ def test_replay_shows_what_one_seat_saw(command):
     assert [view["bout"] for view in game["views"]] == list(range(1, len(game["bouts"]) + 1))
     assert game["views"][0]["hand"] == game["hands"][1]
     assert "| Seat 2 answers" in command(line).out
+
+
+HARD_ENDING = {"opponent": "JD KC 8H QS 7S 6H 10D QC", "trump": "S", "stock": 0, "all": True}
+
+
+def test_an_ending_over_the_budget_tells_its_proofs_from_its_guesses(monkeypatch):
+    truth = durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING).table
+    assert truth.exact.all()
+    assert truth.move[truth.win == 1].tolist() == [["7D"]]
+    monkeypatch.setattr("strategies.lookahead.advice.NODES", 50_000)
+    result = durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING)
+    guesses, proofs = (result.table[result.table.exact == each] for each in (False, True))
+    assert len(guesses) and len(proofs)
+    assert (guesses.loss_high - guesses.loss_low == 1).all()
+    values = dict(zip(map(tuple, truth.move), truth.loss_share, strict=True))
+    assert [values[tuple(move)] for move in proofs.move] == proofs.loss_share.tolist()
+    assert "not proven" in result.verdict
+
+
+@pytest.mark.parametrize(
+    ("options", "echo"),
+    [
+        ({"opponent": "9h 9d", "discards": "6s 6d"}, "other hands: 2 (with 9♦ 9♥)."),
+        ({"discards": [card for card in DECK[3:] if card not in ("7H", "8D")]}, "other hands: 3."),
+        ({"opponent": ["9h", "9d"]}, "other hands: 2 (with 9♦ 9♥)."),
+        ({"opponent": [["9h", "9d"]]}, "other hands: 2 (with 9♦ 9♥)."),
+        ({"opponent": ["9h 9d", "6s"]}, "3 players"),
+        ({"hand": "7h 8d 9s 9c Kd", "stock": 11}, "off by one"),
+    ],
+)
+def test_what_is_left_out_of_a_position_is_filled_in_as_a_player_means_it(options, echo):
+    result = durak.advise(**{"hand": "7h 8d", "trump": "S", "stock": 0} | options)
+    assert echo in " ".join(repr(result).split())
+
+
+@pytest.mark.parametrize("variant", PRESETS)
+def test_expert_beats_pairs_under_every_preset(variant):
+    table = durak.run("expert,pairs", variant=variant, games=40_000, seed=1).table
+    own = table[table.strategy == "expert"]
+    assert (own.loss_high < own.fair_loss).all()

@@ -1,5 +1,7 @@
 """The best move in a position."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from reports.answer import Answer, Sheet, with_interval
@@ -10,10 +12,11 @@ from reports.questions.advise.position import CardsText, Position, Typed
 from reports.result import Result
 from reports.words import plus_minus
 from simulator.batch.workers import interruptibly
-from simulator.game.cards import Cards
-from simulator.game.notation import card_codes, card_names
+from simulator.game.cards import Cards, count
+from simulator.game.notation import card_codes, card_names, read_cards
 from simulator.game.view import View
 from strategies.lookahead.advice import FINALISTS, MOST_MOVES, Chances, chances
+from strategies.lookahead.solver import is_solvable
 
 
 def advise(
@@ -25,7 +28,7 @@ def advise(
     turn_up: str = "",
     discards: CardsText = "",
     others: Numbers | None = None,
-    opponent: CardsText = (),
+    opponent: CardsText | Iterable[CardsText] = (),
     players: Numbers | None = None,
     deck: Numbers = 36,
     variant: Variants = "classic",
@@ -39,37 +42,36 @@ def advise(
     both from your left. What is left out is sampled.
     """
     sizes = None if others is None else listed(others, "--others")
-    known = [opponent] if isinstance(opponent, str) else list(opponent)
-    default_players = 1 + (len(sizes) if sizes else 1)
-    table = Grid.read(variant, deck, default_players if players is None else players).only_table(
-        "advise"
-    )
-    if table.players == 2:
-        known = [" ".join(known)] * bool(known)
+    known = listed(opponent, "--opponent", split=False) if opponent else []
+    is_one_hand = len(known) > 1 and max(count(read_cards(each)) for each in known) == 1
+    if players is None:
+        players = 1 + (len(sizes) if sizes else 1 if is_one_hand else max(1, len(known)))
+    table = Grid.read(variant, deck, players).only_table("advise")
+    if table.players == 2 and is_one_hand:
+        known = [" ".join(map(str, known))]
     position = Position(table, Typed(hand, trump, stock, lead, turn_up, discards, sizes, known))
     game, number = position.game(), read_seed(seed)
     with progress({"quiet": quiet}):
         ranked = interruptibly(lambda: chances(game, number))
     shown, view = ranked if all else ranked[:FINALISTS], View(game)
-    is_exact = not ranked[0].rollouts
+    is_sampled = not is_solvable(view)
     notes = [f"--all lists all {len(ranked)} moves."] * (len(shown) < len(ranked))
     notes += [f"Only the first {MOST_MOVES:,} moves were tried."] * (len(ranked) == MOST_MOVES)
-    method = (
-        "Exact, with best play on both sides."
-        if is_exact
-        else ("In percent, ± a 95% interval, with expert playing every seat from here on.")
-    )
+    method = "Exact, with best play on both sides."
+    if is_sampled:
+        method = "In percent, ± a 95% interval, with expert playing every seat from here on."
+    elif any(each.rollouts for each in ranked):
+        method += " This ending is too large to solve whole: a ? marks expert's guess."
+    header = ["Move", "Win", "Draw", "Fool", "Loss share"]
     return Result(
         Answer(
             title=f"Advice at {table.title}",
             preface=[*position.describe(), method],
             tables={"moves": pd.DataFrame(map(_row, shown))},
-            sheets=[
-                Sheet("", ["Move", "Win", "Draw", "Fool"], [_line(view, each) for each in shown])
-            ],
+            sheets=[Sheet("", header, [_line(view, each) for each in shown])],
             verdict=_verdict(view, ranked),
             notes=notes,
-            seed=None if is_exact else number,
+            seed=number if is_sampled else None,
         )
     )
 
@@ -80,15 +82,18 @@ def _row(judged: Chances) -> dict[str, object]:
         **with_interval("win", "win", judged.win),
         **with_interval("draw", "draw", judged.draw),
         **with_interval("fool", "fool", judged.fool),
-        "loss_share": judged.loss_share,
+        **with_interval("loss_share", "loss", judged.loss),
         "exact": not judged.rollouts,
         "rollouts": judged.rollouts,
     }
 
 
 def _line(view: View, judged: Chances) -> list[str]:
-    figures = (judged.win, judged.draw, judged.fool)
-    cells = [plus_minus(each, 1) if judged.rollouts else f"{each.value:.0%}" for each in figures]
+    figures = (judged.win, judged.draw, judged.fool, judged.loss)
+    if is_solvable(view):
+        cells = [f"{each.value:.0%}{'?' * judged.rollouts}" for each in figures]
+    else:
+        cells = [plus_minus(each, 1) for each in figures]
     return [_move_words(view, judged.move), *cells]
 
 
@@ -104,13 +109,14 @@ def _move_words(view: View, move: Cards) -> str:
 def _verdict(view: View, ranked: list[Chances]) -> str:
     best, *rest = ranked
     move = _move_words(view, best.move)
+    if not best.rollouts and best.fool.value:
+        return "Every move loses against best play."
     if not best.rollouts:
-        if best.fool.value:
-            return "Every move loses against best play."
-        return (
-            f"{move}: it {'forces a draw' if best.draw.value else 'gets you out'} against any play."
-        )
+        result = "forces a draw" if best.draw.value else "gets you out"
+        return f"{move}: it {result} against any play."
+    if is_solvable(view):
+        return f"{move} is the best guess, but it is not proven: the ending is too large."
     verdict = f"{move}: you are then the fool in {plus_minus(best.fool, unit='%')} of games."
-    if rest and rest[0].loss_share - best.loss_share < best.fool.margin + rest[0].fool.margin:
+    if rest and rest[0].loss.low < best.loss.high:
         return f"{verdict} The next move is about as good."
     return verdict

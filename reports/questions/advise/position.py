@@ -24,7 +24,7 @@ class Typed(NamedTuple):
     turn_up: str
     discards: CardsText
     others: list[Any] | None
-    opponents: list[str]
+    opponents: list[CardsText]
 
 
 def _require(holds: object, reason: str) -> None:
@@ -49,6 +49,8 @@ class Position:
         self.stock = max(0, self._unaccounted(0)) if stock is None else stock
         if stock is None:
             self.assumed.append("the other cards are all in the stock")
+            is_possible = self.stock <= self._full_stock
+            _require(is_possible, "the stock cannot hold all the other cards. Give --stock")
         self._check_counts()
 
     def _read_trumps(self, trump: str | None) -> Cards:
@@ -80,9 +82,11 @@ class Position:
                 len(others) == len(self.known), f"--others needs {counted(len(self.known), 'size')}"
             )
             return [whole_number(size, "--others", 0, self.table.deck) for size in others]
-        if stock == 0 and len(self.known) == 1 and self.discards:
+        unplaced = self.table.deck - count(self.hand | self.lead | self.discards)
+        # A short list of discards is only those that the player remembers.
+        if stock == 0 and len(self.known) == 1 and unplaced <= count(self.discards):
             self.assumed.append("the opponent holds every card that you did not name")
-            return [self.table.deck - count(self.hand | self.lead | self.discards)]
+            return [unplaced]
         if stock == 0 and len(self.known) == 1 and self.known[0]:
             self.assumed.append("that is the opponent's whole hand")
             return [count(self.known[0])]
@@ -90,6 +94,10 @@ class Position:
         usual[-1] -= count(self.lead)
         self.assumed.append("the other hands are of the usual size")
         return [max(size, count(known)) for size, known in zip(usual, self.known, strict=True)]
+
+    @property
+    def _full_stock(self) -> int:
+        return self.table.deck - self.table.players * self.table.rules.hand_size
 
     def _unaccounted(self, stock: int) -> int:
         named = count(self.hand | self.lead | self.discards)
@@ -105,8 +113,7 @@ class Position:
             self.assumed.append(f"{counted(spare, 'unseen card')} left the game")
         if not self.stock:
             return
-        most = self.table.deck - self.table.players * rules.hand_size
-        _require(self.stock <= most, f"the stock starts with only {most} cards")
+        _require(self.stock <= self._full_stock, f"the stock starts with {self._full_stock} cards")
         held = [count(self.hand), *self.sizes[:-1], self.sizes[-1] + count(self.lead)]
         _require(
             min(held) >= rules.hand_size,
@@ -144,11 +151,15 @@ class Position:
             f"{size}{f' (with {card_names(known)})' if known else ''}"
             for size, known in zip(self.sizes, self.known, strict=True)
         ]
+        is_miscounted = (
+            self.stock > 0 and (self._unaccounted(self.stock) + count(self.discards)) % 2
+        )
         lines = [
             f"You hold {card_names(self.hand)} and {task}.",
             f"Trumps {SUIT_SIGNS[suit_index(self.trumps)]}{turn_up}, stock {self.stock}. "
             f"Cards in other hands: {', '.join(hands)}.",
             f"Discards: {card_names(self.discards)}." if self.discards else "",
             f"Assumed: {joined(self.assumed)}." if self.assumed else "",
+            "Cards leave the game in twos, so one of these counts is off by one." * is_miscounted,
         ]
         return list(filter(None, lines))
