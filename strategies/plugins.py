@@ -2,29 +2,26 @@
 
 import inspect
 import linecache
-import re
 import sys
 import threading
 import traceback
 from collections.abc import Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
 
 from simulator.errors import InputError, quoted, unknown
 from simulator.game.player import Player
 from simulator.game.strategy import DECISIONS, Strategy, parameters_of
-from simulator.game.view import View
 from simulator.native.cache import digest
 from simulator.native.compiling import make_compilable
+from strategies.diagnosis import at_line, compile_failure
 from strategies.fingerprint import Reach
 
 WHOLE_FILE = "(file)"  # The name of the strategy that a file's own lead and defend make up.
 
 _NEAR_MISSES = {"attack": "lead", "leads": "lead", "defence": "defend", "defense": "defend"}
-
-_ASSIGNMENT_TO_VIEW = r"(?:lowering View|setattr: \(View\))\.(\w+) ="
 
 _loaded: dict[tuple[str, str], "Plugin"] = {}
 _loading = threading.RLock()
@@ -46,8 +43,7 @@ class Plugin:
         try:
             return Player(self.strategies[name], values, code_key)
         except Exception as error:  # numba reports unsupported Python in many ways.
-            failure = _compile_failure(self.file, self.strategies[name], error)
-            raise InputError(f"{failure}\nTo run it as plain Python, add --no-compile.") from None
+            raise InputError(compile_failure(self.file, self.strategies[name], error)) from None
 
     def choose(self, name: str | None) -> str:
         names = [each for each in self.strategies if each != WHOLE_FILE]
@@ -105,13 +101,17 @@ def _execute(file: str, source: str) -> ModuleType:
     sys.modules[module.__name__] = module
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     try:
-        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+        with redirect_stdout(sys.stderr):  # Standard output is for the data.
+            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except SyntaxError as error:
-        raise InputError(_at(file, error.lineno, f"{error.msg}.")) from None
+        raise InputError(at_line(file, error.lineno, f"{error.msg}.")) from None
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         line = next((frame.lineno for frame in reversed(frames) if frame.filename == file), None)
-        raise InputError(_at(file, line, f"{type(error).__name__}: {error}")) from None
+        is_beside = Path(file).with_name(f"{getattr(error, 'name', '')}.py").is_file()
+        problem = f"{type(error).__name__}: {error}"
+        problem += ". A plug-in is one file, so copy its helpers into it." * is_beside
+        raise InputError(at_line(file, line, problem)) from None
     return module
 
 
@@ -131,46 +131,3 @@ def _strategies_in(module: ModuleType) -> dict[str, Strategy]:
                 raise InputError(f"'{kind}' must be a plain function, with no decorator.")
         parameters_of(strategy)
     return strategies
-
-
-def _compile_failure(file: str, strategy: Strategy, error: Exception) -> str:
-    """The gist of numba's report, at the innermost line of the user's file that it names."""
-    report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    named = re.escape(Path(file).name)
-    lines = re.findall(rf'{named}(?:", line | \(|:)(\d+)', report)
-    # For these two mistakes numba names no line, or a wrong one.
-    if undefined := re.search(r"name '(\w+)' is not defined", report):
-        lines = _lines_with(file, rf"\b{undefined[1]}\b") + lines
-    if assigned := re.search(_ASSIGNMENT_TO_VIEW, report):
-        lines = _lines_with(file, rf"\.{assigned[1]}\s*[-+|&^]?=(?!=)") + lines
-    if not lines:
-        codes = [getattr(strategy, kind).__code__ for kind in DECISIONS]
-        culprits = [code for code in codes if code.co_name in report] or codes
-        lines = [code.co_firstlineno for code in culprits if code.co_filename == file]
-    return _at(file, int(lines[0]) if lines else None, f"This does not compile: {_gist(report)}")
-
-
-def _lines_with(file: str, pattern: str) -> list[int]:
-    numbered = enumerate(linecache.getlines(file), 1)
-    return [number for number, line in numbered if re.search(pattern, line.partition("#")[0])]
-
-
-def _gist(report: str) -> str:
-    if typo := re.search(r"Unknown attribute '(\w+)' of type View", report):
-        offered = [name for name in vars(View) if not name.startswith("_")]
-        guess = "".join(f" Did you mean view.{n}?" for n in get_close_matches(typo[1], offered, 1))
-        return f"the view has no '{typo[1]}'.{guess}"
-    if re.search(_ASSIGNMENT_TO_VIEW, report):
-        return "the view is read-only. Keep notes in view.memory."
-    if wrong_type := re.search(r"a decision must return cards, not .*", report):
-        return f"{wrong_type[0]}."
-    if call := re.search(r"Function\(<(?:built-in )?\w+ (\w+).*\s+>>> .*?(\(.*\))", report):
-        return f"{call[1]} cannot take {call[2].replace('Literal', '')}."
-    lines = (line.strip() for line in report.splitlines())
-    return next((line for line in lines if line and not line.startswith("Failed in")), "")[:200]
-
-
-def _at(file: str, line: int | None, problem: str) -> str:
-    if not line:
-        return f"{file}: {problem}"
-    return f"{file}, line {line}: {problem}\n    {linecache.getline(file, line).strip()[:200]}"

@@ -139,3 +139,33 @@ def test_a_broken_file_gets_its_own_name_and_line(command, write, source, messag
     assert message in failed.err
     assert len(failed.err.splitlines()) <= 4
     assert ("--no-compile" in failed.err) == ("does not compile" in failed.err)
+
+
+@pytest.mark.parametrize(
+    ("body", "cure"),
+    [
+        ("for card in view.hand: return card", "each(cards)"),
+        ("return first(len(view.hand))", "count(cards)"),
+        ("return first(view.turn_up in view.hand)", "card & cards"),
+        ("return cheapest(view.hand)", "cheapest(view, cards)"),
+        ("return lowst(view.hand)", "Did you mean lowest?"),
+        ("return at_least(HIGH[0])", "must be a tuple"),
+        ("return len(card_names(view.hand))", "card_names works only in plain Python"),
+    ],
+)
+def test_a_common_mistake_is_told_with_its_cure(command, write, body, cure):
+    write("mine.py", f"{IMPORT}HIGH = [11]\ndef first(n): return n\ndef lead(view):\n    {body}")
+    refused = command(f"run -s mine.py {ONE_TABLE}")
+    assert (refused.status, cure in refused.words) == (2, True), refused.err
+    assert "mine.py, line 5" in refused.err
+
+
+def test_a_print_at_the_top_of_the_file_stays_out_of_the_data(command, write):
+    write("mine.py", IMPORT + "print('hello')\ndef lead(view): return lowest(view.hand)")
+    done = command(f"run -s mine.py {ONE_TABLE} --games 10 --format csv")
+    assert (done.out[:8], done.err[:5]) == ("variant,", "hello")
+
+
+def test_a_function_in_place_of_a_file_is_refused_with_the_way_out():
+    with pytest.raises(durak.InputError, match="%%writefile"):
+        durak.run([durak.Strategy(lead=durak.lead_pairs), "pairs"])
