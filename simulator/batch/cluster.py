@@ -1,10 +1,11 @@
 """Workers on a Dask cluster. The runner is the same; only the executor differs."""
 
+import logging
 import pickle
 import re
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, InvalidStateError
+from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any
@@ -20,6 +21,8 @@ CONNECT_SECONDS = 5
 FIRST_WORKER_SECONDS = 5
 REPLACEMENT_SECONDS = 60
 POLL_SECONDS = 1.0
+
+_LOST = "The connection to the scheduler was lost. The same command resumes a stored run."
 
 
 def engine_id() -> str:
@@ -71,6 +74,8 @@ class _Cluster(Executor):
                 local.set_result(_accepted(remote.result()))
             except DurakError as error:
                 local.set_exception(error)
+            except CancelledError:
+                local.set_exception(DurakError(_LOST))
             except BaseException as error:
                 local.set_exception(DurakError(f"The cluster failed: {error!r}"))
 
@@ -78,12 +83,16 @@ class _Cluster(Executor):
         now = time.monotonic()
         if now - self._polled > POLL_SECONDS or not self._threads:
             if self._client.status != "running":
-                raise DurakError("The connection to the scheduler was lost. Run the command again.")
-            self._threads, self._polled = sum(self._client.nthreads().values()), now
+                raise DurakError(_LOST)
+            try:
+                self._threads, self._polled = sum(self._client.nthreads().values()), now
+            except (OSError, RuntimeError, AttributeError):  # The last: it is reconnecting.
+                raise DurakError(_LOST) from None
         if self._threads:
             self._last_seen, self._patience = now, REPLACEMENT_SECONDS
         elif now - self._last_seen > self._patience:
-            raise DurakError("The cluster has no workers. Start some with: dask worker ADDRESS")
+            address = self._client.scheduler.address
+            raise DurakError(f"The cluster has no workers. Start some with: dask worker {address}")
         return self._threads
 
     def check_workers(self) -> None:
@@ -110,10 +119,24 @@ def cluster_workers(scheduler: Any) -> Iterator[Workers]:
 
     with ExitStack() as stack:
         if not isinstance(scheduler, Client):
+            stack.enter_context(_without_dask_logs())
             scheduler = stack.enter_context(_connect(scheduler))
         cluster = _Cluster(scheduler)
         cluster.check_workers()
         yield Workers(cluster, lambda: max(1, cluster.slots()), TASK_SECONDS)
+
+
+@contextmanager
+def _without_dask_logs() -> Iterator[None]:
+    """Dask logs pages of tracebacks when it loses its scheduler. We say so in one line."""
+    loggers = [logging.getLogger(name) for name in ("distributed.client", "tornado.application")]
+    for logger in loggers:
+        logger.disabled = True
+    try:
+        yield
+    finally:
+        for logger in loggers:
+            logger.disabled = False
 
 
 def _connect(address: object) -> Any:

@@ -147,3 +147,17 @@ def test_the_commands_and_the_snippet_in_the_docs(command, cluster, client):
     (line,) = re.findall(r"^durak (.*)", page, re.M)
     assert command(line, "--games", 100).status == 0
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1].replace('"10M"', "100"), {})
+
+
+def test_a_scheduler_that_dies_midway_is_reported_in_one_line(tmp_path):
+    with local_cluster(tmp_path) as own:
+        own.add_worker("only")
+        arguments = [DURAK, "run", "-s", "pairs", "--games=1e11", f"--scheduler={own.address}"]
+        with Client(own.address) as client:
+            client.wait_for_workers(1)
+            process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True)
+            wait_until(lambda: tasks(client) > 1)
+        with process:
+            own.processes[0].kill()
+            (said,) = process.communicate(timeout=60)[1].splitlines()
+    assert (process.returncode, "scheduler was lost" in said) == (1, True)
