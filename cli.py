@@ -174,7 +174,7 @@ def run(**options: Any) -> None:
 
 @commands.command()
 @click.argument("variants", nargs=-1)
-@option("--vary", metavar="KEY=A,B", help="Make the variants from one base, by changing one rule.")
+@option("--vary", metavar="KEY=A,B", multiple=True, help="Make the variants by changing one rule.")
 @option("--strong", metavar="NAME", help="Who plays every seat. [default: expert]")
 @option("--weak", metavar="NAME", help="Whom it meets to measure skill. [default: lowest]")
 @tables(players="2-5", deck="36", variant="classic,five")
@@ -254,7 +254,7 @@ def series(**options: Any) -> None:
 
 @commands.command()
 @click.argument("folder", metavar="DIR")
-@option("--by", metavar="WHAT", help="strategy, seat or both, for a stored run of run.")
+@option("--by", metavar="WHAT", help="strategy, seat or strategy,seat, for results of run.")
 @any_format
 @quiet
 def show(**options: Any) -> None:
@@ -322,7 +322,9 @@ def replay(**options: Any) -> None:
 @option("--lead", metavar="CARDS", help="The lead to be answered. Without it, you lead.")
 @option("--turn-up", metavar="CARD", help="The card under the stock.")
 @option("--discards", metavar="CARDS", help="Cards known to have left the game.")
-@option("--others", metavar="N,N,...", help="The sizes of the other hands, from your left.")
+@option(
+    "--others", metavar="N,N,...", help="The other hands' sizes from your left, without the lead."
+)
 @option(
     "--opponent",
     metavar="CARDS",
@@ -431,8 +433,8 @@ def execute(arguments: list[str] | None = None) -> int:
     except (DurakError, OSError) as error:
         print_remark(f"Error: {error}")
         return 2 if isinstance(error, InputError) else 1
-    except (click.Abort, KeyboardInterrupt):
-        print_remark("Stopped.")
+    except (click.Abort, KeyboardInterrupt) as stop:
+        print_remark(" ".join(["Stopped.", *getattr(stop.__cause__ or stop, "__notes__", [])]))
         return 130
 
 

@@ -55,6 +55,8 @@ if _TYPE_CHECKING:
     from simulator.game.view import View, random_below
     from strategies.builtin.yardsticks import lead_pairs
 
+    __version__: str
+
 _HOMES = {
     "reports.questions.compare": "compare",
     "reports.questions.duel": "duel",
@@ -146,6 +148,8 @@ if not _TYPE_CHECKING:
                 _refuse_if_shadowed()
                 globals()[name] = getattr(_import_module(home), name)
                 return globals()[name]
+        if name == "__version__":
+            return _import_module("importlib.metadata").version("durak-sim")
         raise AttributeError(f"module 'durak' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

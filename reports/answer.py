@@ -1,6 +1,7 @@
 """What every question produces, before it takes any format."""
 
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
 import pandas as pd
@@ -42,7 +43,7 @@ class Chart:
     finding: str = ""
     mark_label: str = ""
     scale: float = 100  # Shares are drawn as percentages.
-    strategies: tuple[str, ...] = ()  # Each keeps the colour of its place in this list.
+    strategies: tuple[str, ...] = ()  # Those of the study, among which the colours are shared out.
 
     @property
     def shown_panels(self) -> list[str]:
@@ -59,6 +60,15 @@ class Chart:
         return list(dict.fromkeys(getattr(point, part) for point in self.points))
 
 
+def mean_marks(chart: Chart, points: list[Point]) -> dict[Any, float]:
+    """For each value of x, on the chart's scale."""
+    by_x: dict[Any, list[float]] = {}
+    for point in points:
+        if point.mark is not None:
+            by_x.setdefault(point.x, []).append(point.mark * chart.scale)
+    return {x: round(fmean(marks), 9) for x, marks in by_x.items()}
+
+
 @dataclass(frozen=True)
 class Answer:
     title: str
@@ -69,6 +79,7 @@ class Answer:
     preface: list[str] = field(default_factory=list)  # To be read before the tables.
     notes: list[str] = field(default_factory=list)  # About the run rather than the game.
     seed: int | None = None
+    is_finished: bool = True
     is_one_row: bool = False  # JSON is then one object rather than a list.
 
     @property

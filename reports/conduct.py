@@ -45,15 +45,17 @@ class Running(Playing, total=False):
 def conduct(study: Study, running: Running, save_games: Name | None = None) -> Result:
     study = replace(study, seed=read_seed(running.get("seed")))
     workplace = workers_for(running)
-    game_file = None if save_games is None else GameFile(save_games)
     with ExitStack() as stack:
         shown = stack.enter_context(progress(running))
         folder = _folder(study, running.get("out"))
-        jobs, keeper = study.jobs(), None
+        game_file = None if save_games is None else GameFile(save_games)
+        keeper = None
         if folder:
             stack.enter_context(exclusive(folder.path))
             any_seed, overwrite = running.get("seed") is None, running.get("overwrite", False)
             study, jobs = resumed(folder.path, study, any_seed, overwrite)
+        else:
+            jobs = study.jobs()
         if game_file and any(job.games for job in jobs):
             raise InputError(
                 "--save-games cannot resume a stored run. Leave it out, or add --overwrite."
@@ -71,7 +73,7 @@ def conduct(study: Study, running: Running, save_games: Name | None = None) -> R
         if running.get("no_compile"):
             answer.notes.append("Plug-ins ran as plain Python, up to 2,000 times slower.")
         if folder:
-            answer.notes.append(folder.save(answer))
+            answer.notes.extend(folder.save(answer))
     return Result(answer)
 
 
@@ -128,6 +130,10 @@ def _play(jobs: list[Job], workers: Workers, shown: Progress, keeper: Keeper | N
         tick()
         for batch in batches:
             run_jobs(batch, workers, tick)
+    except KeyboardInterrupt as interruption:
+        if keeper:
+            interruption.add_note(f"The same command with --out {keeper.folder} resumes the run.")
+        raise
     finally:
         if keeper:
             keeper.commit()

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from simulator.errors import InputError, quoted, unknown
@@ -14,6 +15,7 @@ from simulator.game.cards import FULL_DECK_SIZE
 from simulator.game.house_rules import Variant, load_rules
 from simulator.game.rules import Rules
 from simulator.game.state import MAX_PLAYERS
+from simulator.game.strategy import Strategy
 from strategies.registry import Entrant, find_all
 
 MAX_GAMES = 10**12
@@ -44,6 +46,12 @@ def listed(value: object, option: str, split: bool = True) -> list[Any]:
     if not items or "" in items:
         raise InputError(f"{option} has an empty value in {quoted(value)}. Remove or fill it.")
     return items
+
+
+def read_path(value: object, option: str) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{option} takes a path, not a {type(value).__name__}.")
+    return Path(value).expanduser()
 
 
 def read_count(value: Count, option: str, most: int = MAX_GAMES) -> int:
@@ -113,7 +121,13 @@ def with_distinct_names(variants: Iterable[Rules]) -> tuple[Rules, ...]:
 
 
 def read_strategies(value: Names, option: str) -> tuple[Entrant, ...]:
-    return tuple(find_all(str(name) for name in listed(value, option)))
+    names = listed(value, option)
+    if any(callable(name) or isinstance(name, Strategy) for name in names):
+        raise InputError(
+            "A strategy of your own is played from a file, so that it can be stored and sent. "
+            "Save it as mine.py (in Jupyter, with %%writefile mine.py) and pass that name."
+        )
+    return tuple(find_all(map(str, names)))
 
 
 def read_pool(value: Names) -> tuple[Entrant, ...]:
@@ -134,9 +148,10 @@ def read_share(value: float | str, option: str) -> float:
     except (ArithmeticError, ValueError):
         share = 0.0
     if not 0 < share < (0.5 if text.endswith("%") else 0.1):
+        guess = f" Did you mean {text}%?" if 0 < share < 50 and not text.endswith("%") else ""
         raise InputError(
-            f"{option} must be above zero: a percentage under 50%, such as 0.1%, "
-            f"or a fraction under 0.1, such as 0.001. It is {quoted(value)}."
+            f"{option} must be a percentage above zero and under 50%, such as 0.1%, "
+            f"or a fraction under 0.1, such as 0.001. It is {quoted(value)}.{guess}"
         )
     return share
 

@@ -25,3 +25,5 @@ def ask_and_print(question: Callable[..., Result], given: dict[str, Any]) -> Non
         # Even a quiet run names a seed that it picked, or it could never be repeated.
         if not quiet or (remark.startswith("Seed: ") and not seed_was_given):
             print_remark(wrapped(remark, keep_words_whole=True))
+    if quiet and not answer.is_finished:
+        print_remark("This run is unfinished.")

@@ -1,7 +1,6 @@
 """The one kind of result that the Python API returns."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -16,15 +15,14 @@ if TYPE_CHECKING:
 class _Figures(Mapping[str, "Figure"]):
     def __init__(self, answer: Answer) -> None:
         self._charts = {chart.name: chart for chart in answer.charts}
-        self._drawn: Callable[[str], Figure] = cache(self._draw)
-
-    def _draw(self, name: str) -> "Figure":
-        from reports.output.drawing import draw
-
-        return draw(self._charts[name])
+        self._drawn: dict[str, Figure] = {}
 
     def __getitem__(self, name: str) -> "Figure":
-        return self._drawn(name)
+        from reports.output.drawing import draw
+
+        if name not in self._drawn:
+            self._drawn[name] = draw(self._charts[name])
+        return self._drawn[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._charts)
@@ -37,7 +35,10 @@ class _Figures(Mapping[str, "Figure"]):
 
 
 class Result:
-    """Tables, charts and a verdict. Printing it gives what the command would show."""
+    """Tables, charts and a verdict. Printing it gives what the command would show.
+
+    The questions make it; its constructor is not for users.
+    """
 
     def __init__(self, answer: Answer) -> None:
         self._answer = answer
@@ -72,6 +73,11 @@ class Result:
     def notes(self) -> list[str]:
         """Remarks on the run, such as skipped tables and its speed."""
         return self._answer.notes
+
+    @property
+    def finished(self) -> bool:
+        """False for a stored run that was stopped before its last game."""
+        return self._answer.is_finished
 
     def __repr__(self) -> str:
         return as_terminal_text(self._answer)

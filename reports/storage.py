@@ -23,7 +23,7 @@ class Keeper:
     """Writes a study's progress to its folder."""
 
     def __init__(self, folder: Path, study: Study, jobs: list[Job]) -> None:
-        self._folder, self._study, self._jobs = folder, study.as_record(), jobs
+        self.folder, self._study, self._jobs = folder, study.as_record(), jobs
         first = jobs[0].experiment
         game = replay_deal(first.arms[0].rules, first.deck, first.lineups(1)[0], first.seed, 1)
         self._sample = {**vars(game), "bouts": game.bouts[:SAMPLE_BOUTS], "fault": None}
@@ -32,7 +32,7 @@ class Keeper:
     def commit(self) -> None:
         began = time.monotonic()
         tallies = [job.tally for job in self._jobs]
-        write_run(self._folder, StoredRun(ENGINE_VERSION, self._study, self._sample, tallies))
+        write_run(self.folder, StoredRun(ENGINE_VERSION, self._study, self._sample, tallies))
         # Only a huge grid or a slow disk stretches the interval.
         self._due = began + max(COMMIT_SECONDS, 50 * (time.monotonic() - began))
 
@@ -59,7 +59,8 @@ def resumed(folder: Path, study: Study, any_seed: bool, overwrite: bool) -> tupl
         if job.tally.deals > job.most_deals:
             games = job.tally.deals * study.games_a_deal(job.experiment)
             raise InputError(
-                f"{folder} already holds {games:,} games, more than --games. {_WAY_OUT}"
+                f"{folder} already holds {games:,} games at a table, more than --games. Ask for "
+                f"at least that many, see them with durak show, or replace them with --overwrite."
             )
     return study, jobs
 
@@ -69,7 +70,8 @@ def _differences(before: Study, now: Study) -> Iterator[str]:
     for name in old_options | new_options:
         old, new = (_said(options.get(name)) for options in (old_options, new_options))
         if old != new:
-            yield f"its {name} is {old}, not {new}"
+            option = f"--{name}" if name else "the strategies"
+            yield f"it was played with {option} {old}, not {new}"
     for old_rules, rules in zip(before.grid.variants, now.grid.variants, strict=True):
         for key in rules.differences(old_rules):
             yield f"{key} in {rules.name} was {old_rules.written(key)}, not {rules.written(key)}"

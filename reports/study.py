@@ -83,7 +83,9 @@ class Study(ABC):
                     f"±{self.precision * 100:g}%: the widest interval is ±{widest * 100:.3g}%."
                 )
         notes = [*self.grid.skipped, *answer.notes]
-        return replace(answer, verdict=verdict, notes=notes, seed=self.seed)
+        return replace(
+            answer, verdict=verdict, notes=notes, seed=self.seed, is_finished=is_finished
+        )
 
     def _options(self, name: Callable[[Any], str]) -> dict[str, Any]:
         """The options but for `games`, with `name` standing for each variant and strategy."""
@@ -107,8 +109,7 @@ class Study(ABC):
 
     def identity(self) -> dict[str, Any]:
         """What two runs must share for one to go on from the other."""
-        options = self._options(lambda each: getattr(each, "label", each.name))
-        return {key or "pairing": value for key, value in options.items()}
+        return self._options(lambda each: getattr(each, "label", each.name))
 
     def command_line(self) -> str:
         words = ["durak", self.command]

@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, TypeVar, get_args
 from reports.options import listed
 from simulator.errors import InputError, quoted
 from simulator.files import parse_toml, plain_word, read_text, with_known_keys
+from simulator.game.rules import KEYS
 
 Options = ParamSpec("Options")
 Value = TypeVar("Value")
@@ -26,23 +27,35 @@ def question(function: Callable[Options, Value]) -> Callable[Options, Value]:
 
     @wraps(function)
     def ask(*positional: Any, **options: Any) -> Value:
-        bound = inspect.signature(function).bind_partial(*positional).arguments
+        try:
+            bound = inspect.signature(function).bind_partial(*positional).arguments
+        except TypeError:
+            raise InputError(
+                f"{function.__name__} got too many unnamed arguments. Put the values of one "
+                "option in a list, and name the other options."
+            ) from None
         if twice := bound.keys() & options.keys():
             raise InputError(f"'{twice.pop()}' is given twice.")
         merged = with_study(function, bound | options)
-        merged.pop("format", None)
+        if "format" not in options:  # A study file's is for the command line.
+            merged.pop("format", None)
         known = with_known_keys(merged, _option_names(function))
         return function(**known)  # type: ignore[call-arg]
 
+    shared = ", ".join(f"`{name}`" for name in _shared_options(function))
+    ask.__doc__ = f"{inspect.getdoc(function)}\n\nAs on the command line, it also takes {shared}."
     return ask
 
 
+def _shared_options(function: Callable[..., Any]) -> list[str]:
+    """The keys of the TypedDict that the last parameter unpacks."""
+    *_, last = inspect.signature(function).parameters.values()
+    return list(get_args(last.annotation)[0].__annotations__)
+
+
 def _option_names(function: Callable[..., Any]) -> list[str]:
-    names: list[str] = []
-    for parameter in inspect.signature(function).parameters.values():
-        is_group = parameter.kind == parameter.VAR_KEYWORD
-        names += get_args(parameter.annotation)[0].__annotations__ if is_group else [parameter.name]
-    return [name for name in names if name != "study"]
+    *own, _ = inspect.signature(function).parameters
+    return [name for name in (*own, *_shared_options(function)) if name != "study"]
 
 
 def with_study(function: Callable[..., Any], given: dict[str, Any]) -> dict[str, Any]:
@@ -68,6 +81,8 @@ def _read(text: str, function: Callable[..., Any], folder: Path) -> dict[str, An
         raise InputError(
             f"This study is for the command {quoted(command)}, not {function.__name__}."
         )
+    if "command" not in written and written.keys() & {"base", *KEYS}:
+        raise InputError("This is a rule file, not a study. Give it as a variant.")
     options = with_known_keys(
         written, ["command", "format", *_option_names(function)], _OTHER_SPELLINGS
     )

@@ -63,7 +63,7 @@ def parse_toml(text: str) -> dict[str, Any]:
             problem = str(error)[:120]
     raise InputError(
         f"This is not valid TOML: {problem}. "
-        'Write one key = value a line, with words in quotes, as in variant = "five".'
+        'Write one key = value a line, with words in quotes, as in key = "word".'
     )
 
 
@@ -81,6 +81,8 @@ def with_known_keys(
     for written, value in settings.items():
         key = plain_word(written)
         key = key if key in known else (synonyms or {}).get(key, key)
+        if key not in known and isinstance(value, Mapping):
+            raise InputError(f"Remove the heading [{written}]: the keys stand on their own.")
         if key not in known:
             raise unknown("key", written, known)
         if key in found:

@@ -87,3 +87,10 @@ def test_ctrl_c_stops_even_a_plug_in_that_never_returns(write):
             assert process.stderr.read().strip() == "Stopped."
         finally:
             process.kill()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_to_a_full_disk_is_reported_in_one_line():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([DURAK, "rules"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)

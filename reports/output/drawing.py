@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from statistics import fmean
 from typing import Any
 
 import matplotlib as mpl
@@ -15,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from reports.answer import Chart, Point
+from reports.answer import Chart, Point, mean_marks
 from reports.output.lettering import fonts_for, lettered
 from reports.output.palette import style_of
 
@@ -129,7 +128,7 @@ def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
         colour, marker = style_of(chart, name)
         shifted = [int(point.x) + shift for point in own]
         axes.errorbar(shifted, values, errors, c=colour, marker=marker, ms=4.5, lw=1.3, capsize=2)
-    marks = _marks(chart, points)
+    marks = mean_marks(chart, points)
     if len(set(marks.values())) == 1:
         axes.axhline(next(iter(marks.values())), **_MARK)
     elif marks:
@@ -142,14 +141,15 @@ def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
 
 def _draw_dots(axes: Axes, chart: Chart, points: list[Point]) -> None:
     rows = list(dict.fromkeys(point.x for point in points))
-    shifts = _shifts(chart, 0.7 / max(len(chart.each("series")), 3))
+    rows_are_shared = len(points) > len(rows)
+    shifts = _shifts(chart, 0.7 / max(len(chart.each("series")), 3) * rows_are_shared)
     for point in points:
         name = point.series or (str(point.x) if point.x in chart.strategies else "")
         colour, marker = style_of(chart, name)
         values, errors = _with_errors(chart, [point])
         row = rows.index(point.x) + shifts[point.series]
         axes.errorbar(values, [row], xerr=errors, c=colour, marker=marker, ms=5.5, capsize=3)
-    marks = _marks(chart, points)
+    marks = mean_marks(chart, points)
     if len(set(marks.values())) == 1:
         axes.axvline(next(iter(marks.values())), **_MARK)
     else:
@@ -200,14 +200,6 @@ def _with_errors(chart: Chart, points: list[Point]) -> tuple[list[float], list[l
     below = [(each.value - each.low) * chart.scale for each in estimates]
     above = [(each.high - each.value) * chart.scale for each in estimates]
     return [each.value * chart.scale for each in estimates], [below, above]
-
-
-def _marks(chart: Chart, points: list[Point]) -> dict[Any, float]:
-    by_x: dict[Any, list[float]] = {}
-    for point in points:
-        if point.mark is not None:
-            by_x.setdefault(point.x, []).append(point.mark * chart.scale)
-    return {x: round(fmean(marks), 9) for x, marks in by_x.items()}
 
 
 def _value_limits(chart: Chart) -> tuple[float, float]:

@@ -14,6 +14,7 @@ from reports.words import counted
 from simulator.errors import InputError, quoted
 from simulator.files import DRAFTS, write_whole
 
+PAGE = "report.html"
 MANIFEST = ".durak-files.json"
 DEFAULT_PARENT = Path("durak-results")
 NEW_FOLDER = DEFAULT_PARENT / "*"  # As `out`, this very object asks for a folder of its own.
@@ -71,17 +72,21 @@ class Folder:
         for draft in self.path.glob(DRAFTS):
             draft.unlink()
 
-    def save(self, answer: Answer) -> str:
+    def save(self, answer: Answer) -> list[str]:
         """Write the tables and charts, and say where they are."""
         from reports.output.drawing import png
+        from reports.output.lettering import missing_letters
 
         files = {f"{name}.csv": csv_bytes(csv_text(table)) for name, table in answer.tables.items()}
         files |= {f"{chart.name}.png": png(chart) for chart in answer.charts}
         self._replace_ours(files)
-        return (
-            f"Saved the run, {counted(len(answer.tables), 'table')} and "
-            f"{counted(len(answer.charts), 'chart')} in {self.path}"
-        )
+        notes = []
+        if letters := missing_letters(answer.charts):
+            notes.append(f"No installed font has {letters[:20]}, so the charts show their codes.")
+        if (self.path / PAGE).exists():
+            notes.append(f"{PAGE} is from before this run. Renew it: durak report {self.path}")
+        tables, charts = counted(len(answer.tables), "table"), counted(len(answer.charts), "chart")
+        return [*notes, f"Saved the run, {tables} and {charts} in {self.path}"]
 
     def _replace_ours(self, files: dict[str, bytes]) -> None:
         self._refuse_if_taken(files)

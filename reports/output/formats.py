@@ -11,6 +11,7 @@ from reports.answer import Answer, Sheet
 from reports.output.text import for_markdown, for_spreadsheet, printable
 
 WIDTH = 80
+SHORT_LABEL = 4
 DECIMALS = 10  # Far finer than any interval, and coarse enough that machines agree.
 
 
@@ -42,13 +43,15 @@ def _terminal_sheet(sheet: Sheet) -> str:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for place, name in enumerate(sheet.header):
         is_label = place < sheet.labels
-        figures = max((len(row[place]) for row in sheet.rows if row), default=0)
+        longest = max((len(row[place]) for row in sheet.rows if row), default=0)
+        # Where space is short long names fold, and the figures and short labels stay whole.
+        is_whole = not is_label or longest <= SHORT_LABEL
+        width = max(longest, *map(len, name.split()), min(len(name), 12))
         table.add_column(
             Text(printable(name)),
             justify="left" if is_label else "right",
             overflow="fold",
-            # Where space is short the words fold, and the figures stay whole.
-            width=None if is_label else max(figures, *map(len, name.split()), min(len(name), 12)),
+            width=width if is_whole else None,
             no_wrap=False,
         )
     for row in sheet.rows:

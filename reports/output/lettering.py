@@ -10,13 +10,15 @@ from matplotlib.ft2font import FT2Font
 from reports.output.text import printable
 
 MAIN_FONT = "DejaVu Sans"
+_NOT_FOR_TEXT = ("Last Resort", "STIX", "cm")  # matplotlib's fonts for formulas and for boxes.
 
 
 @cache
 def _font_with(sign: str) -> str | None:
     fonts = sorted(font_manager.fontManager.ttflist, key=lambda font: font.name != MAIN_FONT)
     for font in fonts:
-        is_usable = font.style == "normal" and font.weight == 400 and "Last Resort" not in font.name
+        is_text = not font.name.startswith(_NOT_FOR_TEXT)
+        is_usable = is_text and font.style == "normal" and font.weight == 400
         if is_usable and _has_letter(font.fname, sign):
             return font.name
     return None
@@ -33,6 +35,10 @@ def fonts_for(text: Any) -> list[str]:
     """The main font, then those that fill its gaps for this text."""
     needed = {_font_with(sign) for sign in set(str(text)) if not sign.isascii()}
     return [MAIN_FONT, *sorted(filter(None, needed - {MAIN_FONT}))]
+
+
+def missing_letters(text: Any) -> str:
+    return "".join(sorted(s for s in set(str(text)) if not s.isascii() and not _font_with(s)))
 
 
 def lettered(text: str, width: int, lines: int = 1) -> str:

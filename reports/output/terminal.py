@@ -27,9 +27,11 @@ def _write(stream: TextIO | None, text: str, encoding: str | None = None) -> boo
         stream.flush()
         stream.buffer.write(text.encode(encoding or stream.encoding, "durak_stand_in"))
         stream.buffer.flush()
-    except BrokenPipeError:
+    except OSError as error:
         # Python flushes again as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise
         return False
     return True
 

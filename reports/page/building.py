@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from reports.answer import Chart, Sheet, with_interval
+from reports.answer import Chart, Sheet, mean_marks, with_interval
 from reports.game_words import bouts_of, outcome
 from reports.output.folder import csv_bytes
 from reports.output.formats import csv_text
@@ -102,9 +102,17 @@ def _sheet(chart: Chart, panel: str) -> Sheet:
     places = decimals_for((point.estimate for point in points), chart.scale)
     cells = {(p.series, str(p.x)): plus_minus(p.estimate, places, chart.scale) for p in points}
     series, xs = (list(dict.fromkeys(key[part] for key in cells)) for part in (0, 1))
+    levels = mean_marks(chart, points)
+    is_worth_showing = chart.mark_label and any(levels.values())
+    marks = {str(x): f"{mark:.{places}f}" for x, mark in levels.items() if is_worth_showing}
     if chart.kind == "heat" or len(series) > len(xs):
         xs = series if chart.kind == "heat" else xs
         rows = [[name, *(cells.get((name, x), "") for x in xs)] for name in series]
-        return Sheet(panel, [chart.x_label, *xs], rows)
+        rows += [[chart.mark_label, *marks.values()]] * bool(marks)
+        return Sheet(panel, [f"{chart.x_label} →", *xs], rows)
+    header = [chart.x_label, *(name or chart.value_label for name in series)]
     rows = [[x, *(cells.get((name, x), "") for name in series)] for x in xs]
-    return Sheet(panel, [chart.x_label, *(name or chart.value_label for name in series)], rows)
+    if marks:
+        header.append(chart.mark_label)
+        rows = [[*row, marks[row[0]]] for row in rows]
+    return Sheet(panel, header, rows)

@@ -14,7 +14,9 @@ def strategies_text() -> str:
         lines = [name, wrapped(strategy.about, "    ")]
         if parameters := parameters_of(strategy).values():
             defaults = ", ".join(f"{each.name}={each.default:g}" for each in list(parameters)[:8])
-            defaults += f", and {len(parameters) - 8} more" * (len(parameters) > 8)
+            defaults += f", and {len(parameters) - 8} more (see docs/strong-play.md)" * (
+                len(parameters) > 8
+            )
             lines.append(wrapped(f"Parameters: {defaults}", "    "))
         entries.append("\n".join(lines))
     closing = "Set a parameter with -s hoarder:keep_from=12, or play your own with -s mine.py."

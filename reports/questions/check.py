@@ -18,6 +18,8 @@ from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
 from strategies.registry import SLOW, fast_built_in
 
+TIMED_SECONDS = 0.3
+
 
 @question
 def check(strategy: Name, *, games: Count = 20_000, **playing: Unpack[Playing]) -> Result:
@@ -31,8 +33,8 @@ def check(strategy: Name, *, games: Count = 20_000, **playing: Unpack[Playing]) 
     # A random opponent brings about positions that sensible ones never would.
     pool = list(dict.fromkeys([entrant.spec, "pairs", "random"]))
     tried = run(strategies=pool, variant=list(PRESETS), games=max(1, number // 20), **options)
-    pace = _speed(entrant.spec, number, options)
-    relative_pace = pace / _speed("pairs", number, options)
+    pace = _speed(entrant.spec, options)
+    relative_pace = pace / _speed("pairs", options)
     opponents = [name for name in fast_built_in() if name != entrant.spec]
     pairings = (tournament([entrant.spec, name], games=number, **options) for name in opponents)
     rows = [
@@ -52,7 +54,7 @@ def check(strategy: Name, *, games: Count = 20_000, **playing: Unpack[Playing]) 
     }
     standing = {
         "beats": [name for name, value in clear.items() if value < 0.5],
-        "is level with": [name for name in shares if name not in clear],
+        "is too close to call against": [name for name in shares if name not in clear],
         "loses to": [name for name, value in clear.items() if value > 0.5],
     }
     ranking = "; ".join(f"{verb} {joined(names)}" for verb, names in standing.items() if names)
@@ -77,12 +79,16 @@ def check(strategy: Name, *, games: Count = 20_000, **playing: Unpack[Playing]) 
     )
 
 
-def _speed(spec: str, games: int, options: dict[str, Any]) -> float:
-    """Two sizes are timed, so that what a run costs besides its games drops out."""
-    local: dict[str, Any] = {**options, "threads": 1, "scheduler": None}
-    seconds = []
-    for size in (1, 1 + 5 * games):
+def _speed(spec: str, options: dict[str, Any]) -> float:
+    """Runs grow until one is long enough to time; what a run of one game costs is taken off."""
+
+    def seconds(games: int) -> float:
+        local: dict[str, Any] = {**options, "threads": 1, "scheduler": None, "quiet": True}
         began = time.perf_counter()
-        run(lineup=[spec, spec], deck=36, variant="classic", games=size, **local)
-        seconds.append(time.perf_counter() - began)
-    return 5 * games / max(seconds[1] - seconds[0], seconds[1] / 2)
+        run(lineup=[spec, spec], deck=36, variant="classic", games=games, **local)
+        return time.perf_counter() - began
+
+    overhead, games = min(seconds(1), seconds(1)), 4
+    while (spent := seconds(games) - overhead) < TIMED_SECONDS:
+        games *= 4
+    return games / spent

@@ -1,7 +1,7 @@
 """Which of two strategies is stronger, played only until that is known."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, Unpack
 
 import numpy as np
@@ -23,7 +23,7 @@ from reports.result import Result
 from reports.rule_words import house_rule_notes
 from reports.study import Study
 from reports.study_files import question
-from reports.words import counted, losses, plus_minus, signed_percent
+from reports.words import counted, gap_of, plus_minus, signed_percent
 from simulator.batch.experiment import Arm, Block, Experiment
 from simulator.batch.observing import losses_by_seat, moments_of, observed
 from simulator.batch.tally import LOSS_UNIT, Sums, Tally
@@ -118,6 +118,16 @@ class Duel(Study):
         contrast = [(1, self.loss_share("first")), (-1, self.loss_share("second"))]
         return anytime_estimate(moments_of(tally, "duel"), contrast)
 
+    def _shares(self, tally: Tally) -> list[Estimate]:
+        if self.table.players == 2:  # The shares add up to 1, so the difference gives both.
+            gap = self.difference(tally)
+            return [Estimate(*((1 + end) / 2 for end in astuple(e))) for e in (gap, gap.negated())]
+        moments = moments_of(tally, "duel")
+        return [
+            anytime_estimate(moments, [(1, self.loss_share(side))]).within(0, 1)
+            for side in ("first", "second")
+        ]
+
     def stopping_rule(self, number: int) -> Callable[[Tally], float]:
         def shortfall(tally: Tally) -> float:
             difference = self.difference(tally)
@@ -140,11 +150,7 @@ class Duel(Study):
     def answer(self, tallies: list[Tally]) -> Answer:
         (tally,), table, (first, second, *field) = tallies, self.table, self.labels
         difference, games = self.difference(tally), tally.deals * len(mirrored_arms(table))
-        moments = moments_of(tally, "duel")
-        shares = [
-            anytime_estimate(moments, [(1, self.loss_share(side))]).within(0, 1)
-            for side in ("first", "second")
-        ]
+        shares = self._shares(tally)
         row = {
             "verdict": self._outcome(difference),
             **table.columns,
@@ -166,15 +172,13 @@ class Duel(Study):
             name="difference",
             kind="dots",
             title=f"{first} against {second}",
-            subtitle=f"Mirrored deals{among}. Bars are anytime-valid 95% intervals.",
-            x_label="Strategy",
-            value_label="Loss share (%), lower is better",
-            points=[
-                Point(table.title, "", name, share)
-                for name, share in zip((first, second), shares, strict=True)
-            ],
+            subtitle=f"Mirrored deals{among}. The bar is an anytime-valid 95% interval. "
+            f"Left of the line {first} is stronger, and right of it {second}.",
+            x_label="Measure",
+            value_label="Difference in loss share (points)",
+            points=[Point(table.title, "", "Difference", difference, 0.0)],
             finding=verdict,
-            strategies=self.labels,
+            mark_label="equal",
         )
         return Answer(
             title=f"Duel: {first} against {second}",
@@ -197,7 +201,7 @@ class Duel(Study):
             gain = difference if outcome == "second" else difference.negated()
             return (
                 f"{winner} is stronger than {loser} {after}: its loss share is lower by "
-                f"{plus_minus(gain)} points, which is {losses(-gain.value)}."
+                f"{plus_minus(gain)} points, {gap_of(gain.value)}."
             )
         gap = f"their loss shares differ by {signed_percent(difference)}"
         if outcome == "equal":

@@ -5,21 +5,22 @@ from typing import Any, Unpack
 
 from reports.conduct import Running
 from reports.grid import Grid
-from reports.options import Count, Names, Numbers, Variants, listed, read_pool
-from reports.output.folder import Folder, new_folder
+from reports.options import Count, Names, Numbers, Variants, listed, read_path, read_pool
+from reports.output.folder import PAGE, Folder, new_folder
 from reports.page.building import MARK, page
 from reports.questions.compare import compare
 from reports.questions.run import run
-from reports.questions.show import open_run
+from reports.questions.show import folders_of_runs, open_run
 from reports.questions.tournament import tournament
 from reports.seating import DEFAULT_POOL
 from reports.study_files import question
+from simulator.batch.store import RUN_FILE
 from simulator.errors import InputError
 from simulator.files import write_whole
 from simulator.game.rules import PRESETS
 from strategies.registry import STRONGEST_FAST
 
-PAGE = "report.html"
+STANDARD_PARTS = ("strategies", "seats", "variants", "tournament")
 
 
 @question
@@ -51,11 +52,17 @@ def report(
         raise InputError("Stored runs are reported as they are. Give either folders or a study.")
     else:
         names = listed(folders, "DIR", split=False)
-        runs = [open_run(name) for name in names]
-        target = target or runs[0].folder / PAGE
+        found = {path.resolve(): path for name in names for path in folders_of_runs(name)}
+        runs = [open_run(path) for path in sorted(found.values(), key=_place_on_the_page)]
+        first = read_path(names[0], "DIR")
+        target = target or (first if first.is_dir() else first.parent) / PAGE
     _refuse_if_taken(target)
     write_whole(target, page(runs).encode())
     return target
+
+
+def _place_on_the_page(folder: Path) -> int:
+    return STANDARD_PARTS.index(folder.name) if folder.name in STANDARD_PARTS else 0
 
 
 def _refuse_if_taken(target: Path) -> None:
@@ -93,6 +100,8 @@ def _play_standard_study(
     else:
         del parts["strategies"]
     home = home or new_folder("report")
-    for name, (ask, options) in parts.items():
+    # Stored parts go first: they have the seed, and any refusal comes before a new one is begun.
+    for name in sorted(parts, key=lambda name: not (home / name / RUN_FILE).exists()):
+        ask, options = parts[name]
         running["seed"] = ask(**running, **tables | options, out=home / name).seed
     return [home / name for name in parts]

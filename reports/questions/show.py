@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reports.answer import Answer
-from reports.options import Name, Names
+from reports.options import Name, Names, read_path
 from reports.questions.compare import Compare
 from reports.questions.duel import Duel
 from reports.questions.run import Run
@@ -12,6 +12,7 @@ from reports.questions.series import Series
 from reports.questions.tournament import Tournament
 from reports.result import Result
 from reports.study import Study
+from reports.words import joined
 from simulator.batch.store import RUN_FILE, StoredRun, read_run
 from simulator.errors import InputError
 
@@ -31,12 +32,20 @@ class OpenedRun:
     stored: StoredRun
     study: Study
     answer: Answer
-    is_finished: bool
+
+
+def folders_of_runs(name: Name) -> list[Path]:
+    """The folder itself or, as with a report's standard study, those in it that hold runs."""
+    folder = read_path(name, "DIR")
+    folder = folder.parent if folder.name == RUN_FILE else folder
+    inner = sorted(path.parent for path in folder.glob(f"*/{RUN_FILE}"))
+    return [folder] if (folder / RUN_FILE).exists() or not inner else inner
 
 
 def open_run(name: Name, by: Names | None = None) -> OpenedRun:
-    folder = Path(str(name)).expanduser()
-    folder = folder.parent if folder.name == RUN_FILE else folder
+    folder, *others = folders_of_runs(name)
+    if others:
+        raise InputError(f"{name} holds several runs. Name one: {joined([folder, *others], 'or')}.")
     stored = read_run(folder)
     if stored.study["command"] not in _STUDIES:
         raise InputError(f"{folder} is from a newer release. Upgrade durak-sim to open it.")
@@ -54,4 +63,4 @@ def open_run(name: Name, by: Names | None = None) -> OpenedRun:
         played, wanted = sum(job.games for job in jobs), sum(job.expected_games for job in jobs)
         mark = f"This run is unfinished: {played:,} of {wanted:,} games. Its command resumes it."
         answer = replace(answer, verdict=f"{mark} So far: {answer.verdict}")
-    return OpenedRun(folder, stored, study, answer, is_finished)
+    return OpenedRun(folder, stored, study, answer)

@@ -29,6 +29,10 @@ from strategies.registry import fast_built_in
 GAMES_A_PAIR = 2  # On each deal.
 MATRIX_COLUMNS = 8
 CYCLES_NAMED = 3
+_IN_A_CROWD = (
+    "With three or more players the two take alternate seats, and a loss share is that of all of "
+    "a strategy's seats together, so 50% is still even."
+)
 
 
 @question
@@ -102,7 +106,7 @@ class _Standing:
         pairs, claims = permutations(self.order, 2), tables * len(self.losses)
         return {(a, b) for a, b in pairs if self.loss_share(a, b, claims).high < 0.5}
 
-    def circles(self, tables: int) -> list[list[str]]:
+    def clear_cycles(self, tables: int) -> list[list[str]]:
         return [[self.labels[n] for n in cycle] for cycle in cycles(self.clear_wins(tables))]
 
     def sheets(self) -> list[Sheet]:
@@ -142,10 +146,10 @@ class _Standing:
             f"Against {self.labels[second]}, the next, its loss share is "
             f"{percent(self.loss_share(best, second))}."
         )
-        circles = self.circles(tables)
-        told = [" beats ".join([*circle, circle[0]]) for circle in circles[:CYCLES_NAMED]]
-        told += [f"and {len(circles) - CYCLES_NAMED} more"] * (len(circles) > CYCLES_NAMED)
-        return f"{text} The ratings hide a circle: {'; '.join(told)}." if circles else text
+        found = self.clear_cycles(tables)
+        told = [" beats ".join([*cycle, cycle[0]]) for cycle in found[:CYCLES_NAMED]]
+        told += [f"and {len(found) - CYCLES_NAMED} more"] * (len(found) > CYCLES_NAMED)
+        return f"{text} The ratings hide a cycle: {'; '.join(told)}." if found else text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,14 +182,15 @@ class Tournament(Study):
     def answer(self, tallies: list[Tally]) -> Answer:
         labels, tables = self.labels, self.grid.tables
         standings = [_Standing(*each, labels) for each in self.played_tables(tallies)]
-        verdict = " ".join(each.verdict(len(tables)) for each in standings)
-        verdict = f"Among {joined(labels)}: {verdict}"
+        verdicts = (each.verdict(len(tables)) for each in standings)
+        verdict = "\n".join([f"{joined(labels)} played each other.", *verdicts])
         return Answer(
             title="Tournament",
             preface=[
                 *house_rule_notes(self.grid.variants),
                 "Ratings have a mean of zero, ± a 95% interval. A lead of 100 Elo points means a "
                 "loss share of 36% head to head.",
+                *[_IN_A_CROWD] * (max(self.grid.players) > 2),
             ],
             tables=self._tables(standings),
             sheets=[sheet for standing in standings for sheet in standing.sheets()],
@@ -194,7 +199,7 @@ class Tournament(Study):
         )
 
     def _tables(self, standings: list[_Standing]) -> dict[str, pd.DataFrame]:
-        rated, pairings, circles = [], [], []
+        rated, pairings, in_cycles = [], [], []
         for each in standings:
             table, size = each.table.columns, {"deals": each.moments.deals, "games": each.games}
             for own in each.order:
@@ -206,11 +211,13 @@ class Tournament(Study):
                 for other in (other for other in each.order if other != own):
                     share = with_interval("loss_share", "loss", each.loss_share(own, other))
                     pairings.append({**row, "opponent": self.labels[other], **size, **share})
-            circles += [{**table, "cycle": " > ".join(c)} for c in each.circles(len(standings))]
+            in_cycles += [
+                {**table, "cycle": " > ".join(c)} for c in each.clear_cycles(len(standings))
+            ]
         return {
             "ratings": pd.DataFrame(rated),
             "head_to_head": pd.DataFrame(pairings),
-            "cycles": pd.DataFrame(circles, columns=[*standings[0].table.columns, "cycle"]),
+            "cycles": pd.DataFrame(in_cycles, columns=[*standings[0].table.columns, "cycle"]),
         }
 
     def _charts(self, standings: list[_Standing], verdict: str) -> list[Chart]:

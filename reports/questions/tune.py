@@ -156,9 +156,9 @@ def _answer(start: Entrant, best: Entrant, trial: _Trial, check: list[Job], seed
     lines = [[name, f"{old:g}", f"{new:g}"] for name, old, new in values]
     lines += [[], ["Loss share (%)", plus_minus(before, 2), plus_minus(after, 2)]]
     size = f"{plus_minus(gain, 2, sign='+')} points of loss share"
-    outcome = (
-        f"is {size}, or {losses(-gain.value)}" if gain.excludes(0) else f"is not clear: {size}"
-    )
+    outcome = f"is {size}, or {losses(-gain.value)}"
+    if gain.low <= 0:
+        outcome = f"is not shown: {size}. Keep {start.label}, or try more --games"
     return Answer(
         title=f"Tuning against {against}, at {counted(len(trial.grid.tables), 'table')}",
         tables={

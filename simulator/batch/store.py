@@ -64,13 +64,13 @@ def write_run(folder: Path, stored: StoredRun) -> None:
 
 def read_run(folder: Path) -> StoredRun:
     path = folder / RUN_FILE
-    if not path.is_file():
+    if not path.exists():
         raise InputError(f"There is no stored run in {folder}. Make one with --out.")
     try:
         (engine_version, study, sample_game), tallies = _rows(path)
     except InputError:
         raise
-    except (sqlite3.Error, ValueError, TypeError, MemoryError):
+    except (sqlite3.Error, ValueError, TypeError, MemoryError, IsADirectoryError):
         raise InputError(
             f"{path} is damaged, or is not a stored run. It was left as it is: "
             "restore it from a copy, or move it away and play the study again."

@@ -235,3 +235,34 @@ def test_the_smallest_runs_still_give_an_answer(games):
         for result in results:
             assert " ".join(result.verdict.split()) in " ".join(repr(result).split())
             assert np.isfinite(result.table.select_dtypes("number")).all(axis=None)
+
+
+def test_the_intervals_of_a_duel_agree_with_its_verdict():
+    row = durak.duel("pairs", "lowest", seed=1).table.iloc[0]
+    assert row.first_loss_high < 0.5 < row.second_loss_low
+    assert row.first_loss_high - row.second_loss_low == pytest.approx(row.difference_high)
+
+
+def test_compare_says_what_is_not_legal_and_what_does_not_measure_skill(command):
+    said = command("compare classic simple --strong lowest --weak pairs --players 2 --games 20k")
+    for words in ("not legal", "does not measure skill", "letting the deal pick"):
+        assert words in said.words
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("compare --vary hand_size=4 --vary defence=partial", "takes one key"),
+        ("compare classic five --vary hand_size=4", "only one"),
+        ("compare --vary hand_size=5", "already has"),
+        ("compare --vary leads=1,2+1", "leads=1/2+1"),
+        ("compare --study kitchen.toml", "is a rule file"),
+        ("rules headed.toml", "Remove the heading [rules]"),
+        ("duel --margin 0.5", "Did you mean 0.5%?"),
+    ],
+)
+def test_a_refusal_points_to_the_cause(command, write, line, cause):
+    write("kitchen.toml", 'base = "five"')
+    write("headed.toml", "[rules]\nhand_size = 4")
+    refused = command(line)
+    assert (refused.status, cause in refused.err) == (2, True), refused.err

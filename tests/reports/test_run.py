@@ -1,4 +1,5 @@
 import json
+import pickle
 from contextlib import suppress
 from pathlib import Path
 
@@ -171,3 +172,44 @@ def test_replay_shows_the_games_of_a_run(command):
     assert len(games) == 150
     assert command(f"run {table} --games 150 --format csv").table.fools[0] == len(lost)
     assert replayed(command, f"{table} --fool pairs") == lost[:3]
+
+
+def test_with_one_strategy_the_precision_is_that_of_the_seats():
+    durak.run("pairs", **SMALL | {"games": None, "players": 3}, precision="0.5%", out="o")
+    seats = durak.show("o", by="seat").table
+    assert 0.004 < (seats.loss_high - seats.loss_share).max() <= 0.005
+
+
+def test_a_strategy_has_one_colour_whatever_the_pool():
+    def colours(pool):
+        legend = durak.run(pool, **SMALL | {"players": "2,3"}).figures["win_rate"].legends[0]
+        return {line.get_label(): line.get_color() for line in legend.legend_handles}
+
+    few, many = colours("expert,pairs"), colours("hoarder:keep_from=9,lowest,pairs,expert")
+    assert few.items() <= many.items()
+    assert len(set(many.values())) == len(many)
+
+
+def test_a_lineup_is_charted_by_seat():
+    result = durak.run(lineup="pairs,lowest,pairs", **SMALL | {"players": 3})
+    ticks = result.figures["win_rate"].axes[0].get_yticklabels()
+    assert [tick.get_text() for tick in ticks] == ["Seat 1", "Seat 2", "Seat 3"]
+
+
+def test_games_can_be_saved_in_a_new_out_folder(command):
+    assert command(QUICK, "--out", "o", "--save-games", "o/games.csv").status == 0
+    assert len(pd.read_csv("o/games.csv")) == 2000
+
+
+def test_a_result_can_be_pickled_and_slips_in_python_are_refused_plainly():
+    result = durak.run(["pairs", "lowest"], **SMALL)
+    assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+    assert "`seed`" in durak.run.__doc__
+    for slip in (
+        lambda: durak.compare("classic", "five"),
+        lambda: durak.run(format="csv"),
+        lambda: durak.report(result),
+        lambda: durak.advise(7, trump="S"),
+    ):
+        with pytest.raises(durak.InputError):
+            slip()

@@ -57,7 +57,7 @@ def test_an_extended_run_equals_a_fresh_one_and_its_command_repeats_it(command, 
 def test_a_stopped_run_resumes(command, blow):
     line = "run -s pairs -s lowest --players 2-3 --deck 36 --variant five --seed 1 --format csv"
     arguments = [DURAK, *line.split(), "--games=1e11", "--threads=1", "--out=o"]
-    with subprocess.Popen(arguments, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
         try:
             while not (Path("o/run.sqlite").exists() and read_run(Path("o")).tallies[0].deals):
                 assert process.poll() is None
@@ -65,7 +65,10 @@ def test_a_stopped_run_resumes(command, blow):
             assert "Another run is using" in command(line, "--out", "o").err
         finally:
             process.send_signal(getattr(signal, blow))
+        assert ("--out o resumes" in process.stderr.read()) == (blow == "SIGINT")
     assert "unfinished" in command("show o").out
+    assert "unfinished" in command("show o --format csv --quiet").err
+    assert not durak.show("o").finished
     games = 3 * max(tally.deals for tally in read_run(Path("o")).tallies) + 1000
     assert command(line, "--games", games, "--out", "o").out == command(line, "--games", games).out
 
@@ -98,8 +101,8 @@ def test_a_different_study_is_refused_by_name_and_touches_nothing(command, write
         assert (refused.status, contents("o")) == (2, before)
         return refused.err
 
-    assert "seed is 1, not 2" in refusal(f"{line} --seed 2")
-    assert "players is 2, not 2,3" in refusal(f"{line} --players 3")
+    assert "--seed 1, not 2" in refusal(f"{line} --seed 2")
+    assert "--players 2, not 2,3" in refusal(f"{line} --players 3")
     assert "1,000 games" in refusal(f"{line} --games 10")
     assert "--save-games" in refusal(f"{line} --save-games g.csv")
     assert "run of durak run" in refusal("duel --out o")
@@ -116,7 +119,7 @@ def test_show_regroups_and_neither_compiles_nor_loads_a_plug_in(command, write):
     write("mine.py", "print('loaded')\nfrom durak import lead_pairs as lead")
     line = f"run -s mine.py -s lowest {ONE_TABLE} --games 1k --seed 1 --format csv"
     command(line, "--out", "o")
-    both = command(line, "--by", "strategy,seat").out.removeprefix("loaded\n")
+    both = command(line, "--by", "strategy,seat").out
     Path("mine.py").unlink()
     with on_compiling(pytest.fail):
         assert command("show o --by seat,strategy --format csv -q").out == both
@@ -129,7 +132,7 @@ def test_a_run_that_met_its_precision_is_finished_in_any_grouping(command):
     assert "unfinished" not in shown
     assert "cap" not in shown
     assert (
-        "by is strategy, not seat"
+        "--by strategy, not seat"
         in command(RUN, "--precision", "2%", "--by", "seat", "--out", "o").err
     )
 

@@ -9,6 +9,7 @@ from reports.grid import Grid, Table
 from reports.options import (
     Count,
     Name,
+    Names,
     Numbers,
     Variants,
     listed,
@@ -28,6 +29,7 @@ from reports.study_files import question
 from simulator.batch.experiment import Arm, Experiment, rotations
 from simulator.batch.tally import Tally
 from simulator.errors import InputError, quoted
+from simulator.files import plain_word
 from simulator.game.house_rules import changed
 from simulator.game.rules import Rules
 from strategies.registry import STRONGEST_FAST, with_distinct_labels
@@ -39,7 +41,7 @@ MAX_VARIANTS = 12
 def compare(
     variant: Variants | None = None,
     *,
-    vary: str | None = None,
+    vary: Names | None = None,
     strong: Name = STRONGEST_FAST,
     weak: Name = "lowest",
     players: Numbers = "2-5",
@@ -69,16 +71,25 @@ def compare(
     return conduct(study, running)
 
 
-def _variants(variant: Variants | None, vary: str | None) -> tuple[Rules, ...]:
+def _variants(variant: Variants | None, vary: Names | None) -> tuple[Rules, ...]:
     if vary is None:
         return read_variants(("classic", "five") if variant is None else variant)
     base, *others = read_variants("classic" if variant is None else variant)
-    key, equals, values = str(vary).partition("=")
-    if others or not equals or not isinstance(vary, str) or "=" in values:
-        raise InputError(f"--vary takes one base variant and one key=a,b,c, not {quoted(vary)}.")
-    varied = [changed(base, key, value) for value in listed(values, "--vary")]
+    change, *more = listed(vary, "--vary", split=False)
+    key, equals, values = str(change).partition("=")
+    if others:
+        raise InputError("--vary makes the variants from one base, so name only one.")
+    if more or not equals or not isinstance(change, str) or "=" in values:
+        raise InputError(f"--vary takes one key=a,b,c, not {quoted(vary)}.")
+    try:
+        varied = [changed(base, key, value) for value in listed(values, "--vary")]
+    except InputError as error:
+        hint = " In --vary, put / between a list's shapes: leads=1/2+1,1/2+1/3."
+        raise InputError(f"{error}{hint * (plain_word(key) == 'leads')}") from None
+    if varied == [base]:
+        raise InputError(f"{base.name} already has {change}. Give another value too.")
     # A single value can only be meant against the base.
-    return with_distinct_names(varied if len(varied) > 1 or varied[0] == base else [base, *varied])
+    return with_distinct_names(varied if len(varied) > 1 else [base, *varied])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -73,6 +73,7 @@ class Measure:
     family: str  # The chart that shows it.
     terms: Contrast
     offset: float = 0.0
+    shape: Shape | None = None
 
     @property
     def scale(self) -> float:
@@ -115,6 +116,7 @@ def _measures(players: int, shapes: list[Shape]) -> list[Measure]:
                 f"Leads of {shape_name(shape)} ({example(shape)})",
                 "lead_shapes",
                 [(1, Ratio(shape_name(shape), "bouts"))],
+                shape=shape,
             )
             for shape in shapes
         ),
@@ -150,7 +152,13 @@ class Comparison:
         usual_bouts = self.moments.value(Ratio(f"{BASE} bouts"))
         return limit if measure.family == "mean_bouts" else limit / usual_bouts
 
+    def is_forbidden(self, measure: Measure, side: str) -> bool:
+        rules = self.base if side == BASE else self.table.rules
+        return measure.shape is not None and measure.shape not in rules.leads
+
     def level(self, measure: Measure, side: str) -> Estimate:
+        if self.is_forbidden(measure, side):
+            return Estimate(0.0, 0.0, 0.0)
         terms, reach = measure.on(side), self._reach(measure)
         if reach > 1 or measure.family in ("mean_bouts", "skill_gap"):
             possible = {"mean_bouts": (1, float("inf")), "skill_gap": (-1, 1)}

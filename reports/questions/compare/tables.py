@@ -3,7 +3,7 @@
 import pandas as pd
 
 from reports.answer import Sheet, with_interval
-from reports.questions.compare.measures import Comparison
+from reports.questions.compare.measures import BASE, OTHER, Comparison
 from reports.words import plus_minus
 
 KEY = (
@@ -36,7 +36,12 @@ def sheet(comparison: Comparison) -> Sheet:
     rows = []
     for measure in comparison.measures:
         base, other, change = comparison.estimates(measure)
-        levels = [plus_minus(level, 2, measure.scale) for level in (base, other)]
+        levels = [
+            "not legal"
+            if comparison.is_forbidden(measure, side)
+            else plus_minus(level, 2, measure.scale)
+            for side, level in ((BASE, base), (OTHER, other))
+        ]
         is_unused = measure.family == "lead_shapes" and not base.value and not other.value
         difference = "never led" if is_unused else plus_minus(change, 2, measure.scale, "+")
         rows.append([measure.label, *levels, difference])

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from reports.questions.compare.measures import BASE, OTHER, Comparison, Measure
 from reports.rule_words import shapes_with_examples
-from reports.words import joined, losses, plus_minus
+from reports.words import decimals_for, joined, losses, plus_minus
 from simulator.stats.moments import Contrast, minus
 
 _SUBJECTS = {
@@ -18,7 +18,7 @@ _SUBJECTS = {
     "take_rate": "the share of bouts taken",
     "lead_shapes": "the mix of leads",
 }
-_IN_THE_VERDICT = ("first_lead_edge", "skill_gap", "mean_bouts", "draw_rate", "stall_rate")
+_IN_THE_VERDICT = [family for family in _SUBJECTS if family not in ("seat_edge", "lead_shapes")]
 
 
 class Findings:
@@ -93,10 +93,13 @@ class Findings:
         felt = (
             f", or {losses(-change.value)} for that player" if family == "first_lead_edge" else ""
         )
+        places = decimals_for([change], scale)
+        is_upset = family == "skill_gap" and min(before.value, after.value) <= 0
         return (
-            f"{subject[0].upper()}{subject[1:]}{where} goes from {before.value * scale:z.2f} to "
-            f"{after.value * scale:z.2f}{unit} ({plus_minus(change, 2, scale, '+')}{felt})."
-        )
+            f"{subject[0].upper()}{subject[1:]}{where} goes from "
+            f"{before.value * scale:z.{places}f} to {after.value * scale:z.{places}f}{unit} "
+            f"({plus_minus(change, places, scale, '+')}{felt})."
+        ) + f" {self.strong} is not always the stronger, so this does not measure skill." * is_upset
 
     def _fairness(self, own: list[Comparison]) -> str:
         fairer = [each for each in own if self._is_more_even(each, OTHER, BASE)]
@@ -109,10 +112,13 @@ class Findings:
         before, after, _ = _gap_change(most)
         change = most.moments.estimate(minus(_widest_gap(most, OTHER), _widest_gap(most, BASE)))
         where = f" with {_where([most])}" if len(fairer + less_fair) > 1 else ""
+        places = decimals_for([change])
+        is_by_lot = [rules.first_lead == "lowest_trump" for rules in (most.base, most.table.rules)]
+        caveat = " But lowest_trump evens them only by letting the deal pick who leads first."
         return (
             f"The seats are {claims}: the gap between the best and the worst{where} goes from "
-            f"{before:.2%} to {after:.2%} ({plus_minus(change, 2, sign='+')})."
-        )
+            f"{before:.{places}%} to {after:.{places}%} ({plus_minus(change, places, sign='+')})."
+        ) + caveat * (sum(is_by_lot) == 1)
 
     def _is_more_even(self, comparison: Comparison, side: str, than: str) -> bool:
         """Whether one side's widest gap between seats clearly exceeds every gap on the other."""

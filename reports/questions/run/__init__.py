@@ -30,8 +30,8 @@ from simulator.errors import InputError
 
 @question
 def run(
-    *,
     strategies: Names | None = None,
+    *,
     lineup: Names | None = None,
     players: Numbers | None = None,
     deck: Numbers = (36, 52),
@@ -89,8 +89,10 @@ class Run(Study):
 
     def identity(self) -> dict[str, Any]:
         """Tallies by strategy and seat are always kept, so `by` seldom changes what is played."""
-        matters = self._opening_traits or self.precision
-        return super().identity() | {"by": self.by if matters else None}
+        identity = super().identity()
+        del identity["by"]
+        by = self.by if self._opening_traits or self.precision else "strategy or seat"
+        return identity | {"precision": identity.get("precision"), "by": by}
 
     def regrouped(self, by: Names) -> "Run":
         wanted = read_words(by, "--by", TRAITS)
@@ -103,7 +105,9 @@ class Run(Study):
         return replace(self, by=wanted, precision=self.precision if wanted == self.by else None)
 
     def widest_margin(self, number: int, tally: Tally) -> float:
-        return max(cell.rate(LOSSES).margin for _, cell in cells_of(tally, self._grouping(self.by)))
+        # A lone strategy's loss share is fixed, so its answer is about the seats.
+        by = ("seat",) if len(self.strategies) == 1 and self.by == ("strategy",) else self.by
+        return max(cell.rate(LOSSES).margin for _, cell in cells_of(tally, self._grouping(by)))
 
     @property
     def _opening_traits(self) -> list[str]:
@@ -134,6 +138,8 @@ class Run(Study):
             trait: verdicts.on_openings(openings[trait], trait, self.labels) for trait in openings
         }
         findings |= {"strategy": about_strategies, "seat": about_seats}
+        is_mixed = len(set(self.lineup)) > 1
+        charted = by_seat if self.lineup and self.by == ("seat",) else by_strategy
         return Answer(
             title=f"Results by {' and '.join(self.by)}",
             preface=[*preface, tables.KEY],
@@ -141,8 +147,10 @@ class Run(Study):
             sheets=[*tables.result_sheets(asked), tables.endings_sheet(by_seat)],
             charts=[
                 *(charts.of_openings(openings[t], t, who, findings[t]) for t in openings),
-                *charts.of_strategies(by_strategy, who, self.labels, about_strategies),
-                charts.of_seats(by_seat, who, self.grid.variants, about_seats),
+                *charts.of_strategies(charted, who, self.labels, about_strategies),
+                charts.of_seats(
+                    by_seat, who + verdicts.MIXED * is_mixed, self.grid.variants, about_seats
+                ),
             ],
             verdict=" ".join(filter(None, map(findings.get, self.by))) or about_seats,
         )

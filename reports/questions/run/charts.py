@@ -17,12 +17,15 @@ _BARS = "Bars are 95% intervals, often smaller than the markers."
 
 
 def of_strategies(rows: list[Row], who: str, labels: tuple[str, ...], finding: str) -> list[Chart]:
-    """Lines by player count or, where there is only one count, a dot for each strategy."""
+    """Lines by player count or, where there is only one count, a dot for each row."""
     has_one_count = len({row.table.players for row in rows}) == 1
+    row_name = "Seat" if "seat" in rows[0].traits else "Strategy"
 
     def point(row: Row, counter: int) -> Point:
         strategy, table = str(row.traits["strategy"]), row.table
         figures = row.cell.rate(counter), row.fair_share(counter)
+        if "seat" in row.traits:
+            return Point(table.title, strategy, f"Seat {row.traits['seat']}", *figures)
         if has_one_count:
             return Point(table.title, "", strategy, *figures)
         return Point(table.game, strategy, table.players, *figures)
@@ -33,7 +36,7 @@ def of_strategies(rows: list[Row], who: str, labels: tuple[str, ...], finding: s
             kind="dots" if has_one_count else "lines",
             title=title if has_one_count else f"{title}, by number of players",
             subtitle=f"{who} {_BARS}",
-            x_label="Strategy" if has_one_count else "Players",
+            x_label=row_name if has_one_count else "Players",
             value_label=value_label,
             points=[point(row, counter) for row in rows],
             finding=finding if counter == LOSSES else "",

@@ -79,15 +79,17 @@ def endings(by_seat: list[Row]) -> pd.DataFrame:
 
 def result_sheets(rows: list[Row]) -> list[Sheet]:
     traits = sorted(rows[0].traits, key=lambda trait: trait != "seat")
-    header = ["Players", *map(str.capitalize, traits)]
-    header += ["Wins", "fair", "Fool", "fair", "Loss share", "fair"]
-    places = decimals_for(row.cell.rate(WINS) for row in rows) if len(traits) < 3 else 1
+    is_wide = len(traits) > 2  # Then the player count moves to the title, to make room.
+    labels = [*["Players"] * (not is_wide), *map(str.capitalize, traits)]
+    header = [*labels, "Wins", "fair", "Fool", "fair", "Loss share", "fair"]
+    places = 1 if is_wide else decimals_for(row.cell.rate(WINS) for row in rows)
     sheets = []
-    for game, of_game in groupby(rows, lambda row: row.table.game):
+    for game, of_game in groupby(rows, lambda row: row.table.title if is_wide else row.table.game):
         lines: list[list[str]] = []
         for of_table in by_table(list(of_game)):
             for row in of_table:
-                line = [str(row.table.players), *(str(row.traits[trait]) for trait in traits)]
+                line = [str(row.table.players)] * (not is_wide)
+                line += [str(row.traits[trait]) for trait in traits]
                 for counter in (WINS, FOOLS, LOSSES):
                     line += [
                         plus_minus(row.cell.rate(counter), places),
@@ -95,7 +97,7 @@ def result_sheets(rows: list[Row]) -> list[Sheet]:
                     ]
                 lines.append(line)
             lines.append([])
-        sheets.append(Sheet(game, header, lines[:-1], labels=1 + len(traits)))
+        sheets.append(Sheet(game, header, lines[:-1], labels=len(labels)))
     return sheets
 
 

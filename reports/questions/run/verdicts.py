@@ -3,8 +3,10 @@
 from collections import Counter
 
 from reports.questions.run.rows import Row, by_table
-from reports.words import joined, losses, percent
+from reports.words import gap_of, joined, losses, percent
 from simulator.batch.standings import LOSSES
+
+MIXED = " A fixed lineup mixes the effect of the seat with that of the strategy."
 
 
 def _ranked(rows: list[Row]) -> list[Row]:
@@ -34,7 +36,7 @@ def on_strategies(rows: list[Row], labels: tuple[str, ...], in_fixed_seats: bool
     ]
     among = f"Among {joined(labels)}{' in these seats' if in_fixed_seats else ''}"
     if not leaders:
-        return f"{among}, these games do not show who loses least. More games may tell."
+        return f"{among}, these games do not show who loses least: they are equal, or close."
     (name, led), *rivals = Counter(row.traits["strategy"] for row in leaders).most_common()
     widest = _ranked([row for row in leaders if row.traits["strategy"] == name])[0]
     if len(tables) == 1:
@@ -45,7 +47,7 @@ def on_strategies(rows: list[Row], labels: tuple[str, ...], in_fixed_seats: bool
         rest.append(f"too close to call in {unclear}")
     return (
         f"{among}, {name} loses least in {where} tables{f' ({joined(rest)})' if rest else ''}. "
-        f"Its edge is widest at {widest.table.title}: a loss share of {_against_fair(widest)}."
+        f"Its lead is widest at {widest.table.title}: a loss share of {_against_fair(widest)}."
     )
 
 
@@ -64,10 +66,9 @@ def on_seats(rows: list[Row], labels: tuple[str, ...], in_fixed_seats: bool) -> 
     gap = (
         f"{seat(safest)} has a loss share of {percent(safest.cell.rate(LOSSES))} and "
         f"{seat(riskiest)} of {percent(riskiest.cell.rate(LOSSES))}, "
-        f"which is {losses(riskiest.excess_losses - safest.excess_losses)} "
-        f"for seat {riskiest.traits['seat']}."
+        f"{gap_of(riskiest.excess_losses - safest.excess_losses)}."
     )
-    caution = " A fixed lineup mixes the effect of the seat with that of the strategy." * mixed
+    caution = MIXED * mixed
     if len(tables) == 1:
         return f"{playing}, {gap}{caution}"
     return (
