@@ -25,24 +25,30 @@ def match(strategy: str, opponent: str, games: int) -> None:
 
 def strength() -> None:
     match("expert", "pairs", 1_000_000)
-    match("search", "pairs", 6000)
+    match("search", "pairs", 20_000)
     match("search", "expert", 2000)
 
 
 def effort() -> None:
-    sizes = ["rollouts=0:nodes=0", "rollouts=0", "rollouts=100", "rollouts=2000"]
+    sizes = ["rollouts=0:nodes=0", "rollouts=0", "rollouts=100", "rollouts=400", "rollouts=4000"]
     for setting in [*sizes, "nodes=0", "expert_rollouts=0", "shared_deals=0", "halving=0"]:
-        match(f"search:{setting}", "pairs", 2000)
+        match(f"search:{setting}", "pairs", 8000)
 
 
 def every_table() -> None:
-    """The narrowest lead in the 16 default tables over any simpler strategy in one pool."""
-    for pool, games in (([*SIMPLER, "expert"], 100_000), (["expert", "search"], 500)):
-        table = durak.run(strategies=pool, games=games, seed=SEED, quiet=True).table
+    """The narrowest lead over any simpler strategy, with all of them in one pool."""
+    for pool, variants, games in (
+        ([*SIMPLER, "expert"], "classic,five", 200_000),
+        ([*SIMPLER, "expert"], "prostoy", 200_000),
+        ([*SIMPLER, "expert"], "simple", 200_000),
+        ([*SIMPLER, "expert", "search"], "classic,five", 3000),
+    ):
+        table = durak.run(pool, variant=variants, games=games, seed=SEED, quiet=True).table
         shares = table.pivot_table("loss_share", ["variant", "deck", "players"], "strategy")
         leads = shares[pool[:-1]].min(axis=1) - shares[pool[-1]]
         print(
-            f"{pool[-1]} leads in {(leads > 0).sum()} tables, by {leads.min():.1%} or more",
+            f"{pool[-1]} leads in {(leads > 0).sum()} of the {len(leads)} tables of {variants}, "
+            f"by {leads.min():.1%} or more",
             flush=True,
         )
 

@@ -42,8 +42,8 @@ class _Method(NamedTuple):
 @compilable
 def decide_by_search(
     view: View,
-    rollouts: Annotated[int, Between(0, 10**7)] = 600,
-    from_stock: Annotated[int, Between(0, 52)] = 12,
+    rollouts: Annotated[int, Between(0, 10**7)] = 1400,
+    from_stock: Annotated[int, Between(0, 52)] = 8,
     nodes: Annotated[int, Between(0, 10**9)] = 100_000,
     expert_rollouts: Switch = 1,
     shared_deals: Switch = 1,
