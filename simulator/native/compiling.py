@@ -6,10 +6,12 @@ from typing import Any, TypeVar, cast
 
 from numba import types
 from numba.core import event
+from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import infer_global
 
 from simulator.native.cache import CodeCache
+from simulator.native.linking import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,19 +25,23 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
         )
 
 
-def dispatcher(function: Callable[..., Any], cache_key: str | None = None, **options: bool) -> Any:
+def dispatcher(
+    function: Callable[..., Any],
+    cache_key: str | None = None,
+    compiler: type = Compiler,
+    **options: bool,
+) -> Any:
     """numba's wrapper of a function, kept on disk if there is a key for it."""
-    compiled = _Dispatcher(
-        function, targetoptions={"nopython": True, "no_cfunc_wrapper": True, **options}
-    )
+    options = {"nopython": True, "no_cfunc_wrapper": True, **options}
+    compiled = _Dispatcher(function, targetoptions=options, pipeline_class=compiler)
     if cache_key:
         compiled._cache = CodeCache(cache_key)
     return compiled
 
 
-def make_compilable(function: Function, **options: bool) -> Function:
+def make_compilable(function: Function, compiler: type = Compiler, **options: bool) -> Function:
     """Let compiled code call a function that stays plain Python for everyone else."""
-    compiled = dispatcher(function, None, no_cpython_wrapper=True, **options)
+    compiled = dispatcher(function, None, compiler, no_cpython_wrapper=True, **options)
     infer_global(function, types.Dispatcher(compiled))
     vars(function)["_compiled"] = compiled  # numba holds it only weakly.
     return function
@@ -43,12 +49,12 @@ def make_compilable(function: Function, **options: bool) -> Function:
 
 def compilable(function: Function) -> Function:
     """A function for both compiled code and plain Python."""
-    return make_compilable(function)
+    return make_compilable(function, HelperCompiler)
 
 
 def inlined(function: Function) -> Function:
     """Like `compilable`, for the hot path: its body is copied into each compiled caller."""
-    return make_compilable(function, forceinline=True)
+    return make_compilable(function, HelperCompiler, forceinline=True)
 
 
 def kernel(function: Function) -> Function:

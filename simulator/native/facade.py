@@ -10,6 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import models, overload_attribute, overload_method, register_model
 
+from simulator.native.linking import HelperCompiler
 from simulator.native.primitives import emits
 from simulator.native.records import Record
 
@@ -50,4 +51,5 @@ def compile_facade(
 
 def _offer(overload: Callable[..., Any], name: str, body: Any) -> None:
     typer = wraps(body)(lambda *_args, **_kwargs: body)
-    overload(FacadeType, name, jit_options={"forceinline": True})(typer)
+    options = {"forceinline": True, "pipeline_class": HelperCompiler}
+    overload(FacadeType, name, jit_options=options)(typer)

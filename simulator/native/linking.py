@@ -1,0 +1,36 @@
+"""A quicker way to compile helpers that only ever run as a part of their callers.
+
+numba optimises every function and turns it into machine code, and then does both again in each
+caller. Leaving that to the outermost caller shortens the first run.
+"""
+
+from types import SimpleNamespace
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _LinkedLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """It keeps the passes over single functions: without them, games run 6% slower."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(set_env=lambda *_: None)
+
+
+class HelperCompiler(Compiler):  # type: ignore[misc]
+    """Its functions have no Python environment, so they cannot `print`."""
+
+    def __init__(self, typing: Any, target: Any, _library: None, *rest: Any) -> None:
+        super().__init__(typing, target, _LinkedLibrary(target.codegen(), "linked"), *rest)
