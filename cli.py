@@ -140,7 +140,7 @@ def commands() -> None:
     metavar="WHAT",
     help="Any of strategy, seat, trumps and pairs. [default: strategy; seat for a lineup]",
 )
-@games("Games at each table, such as 200k or 1M.", "250k")
+@games("Games at each table, such as 500k or 1M.", "200k")
 @precision
 @option("--save-games", metavar="FILE", help="Write a row for each game, as .csv or .parquet.")
 @running

@@ -51,5 +51,5 @@ def compile_facade(
 
 def _offer(overload: Callable[..., Any], name: str, body: Any) -> None:
     typer = wraps(body)(lambda *_args, **_kwargs: body)
-    options = {"forceinline": True, "pipeline_class": HelperCompiler}
+    options = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
     overload(FacadeType, name, jit_options=options)(typer)

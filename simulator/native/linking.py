@@ -12,7 +12,13 @@ from numba.core.compiler import Compiler
 
 
 class _LinkedLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """It keeps the passes over single functions: without them, games run 6% slower."""
+    def _optimize_functions(self, module: Any) -> None:
+        """These passes must stay, or games run 6% slower; but numba sets them up for every name."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
 
     def _optimize_final_module(self) -> None:
         pass

@@ -44,7 +44,7 @@ def run(
 ) -> Result:
     """Win rates for a pool of `strategies` or a fixed `lineup`, with `games` at each table.
 
-    The defaults are 2 to 5 `players` and 250,000 `games`. `by` takes "strategy" (a pool's default),
+    The defaults are 2 to 5 `players` and 200,000 `games`. `by` takes "strategy" (a pool's default),
     "seat" (a lineup's), "trumps" and "pairs". With a `precision`, `games` is only a cap.
     """
     seating = Seating.read(strategies, lineup)
@@ -54,7 +54,7 @@ def run(
         strategies=seating.strategies,
         lineup=seating.lineup,
         by=read_words(default_by if by is None else by, "--by", TRAITS),
-        **read_effort(games, precision, usual=250_000),
+        **read_effort(games, precision, usual=200_000),
     )
     return conduct(study, running, save_games)
 
