@@ -71,7 +71,7 @@ def conduct(study: Study, running: Running, save_games: Name | None = None) -> R
         answer = study.conclude([job.tally for job in jobs])
         answer.notes.append(speed)
         if running.get("no_compile"):
-            answer.notes.append("Plug-ins ran as plain Python, up to 2,000 times slower.")
+            answer.notes.append("Plug-ins ran as plain Python, about 2,000 times slower.")
         if folder:
             answer.notes.extend(folder.save(answer))
     return Result(answer)
