@@ -52,8 +52,9 @@ def report(
         raise InputError("Stored runs are reported as they are. Give either folders or a study.")
     else:
         names = listed(folders, "DIR", split=False)
-        found = {path.resolve(): path for name in names for path in folders_of_runs(name)}
-        runs = [open_run(path) for path in sorted(found.values(), key=_place_on_the_page)]
+        groups = (sorted(folders_of_runs(name), key=_place_on_the_page) for name in names)
+        found = {path.resolve(): path for group in groups for path in group}
+        runs = [open_run(path) for path in found.values()]
         first = read_path(names[0], "DIR")
         target = target or (first if first.is_dir() else first.parent) / PAGE
     _refuse_if_taken(target)

@@ -206,6 +206,7 @@ def test_an_ending_over_the_budget_tells_its_proofs_from_its_guesses(monkeypatch
         ({"opponent": ["9h", "9d"]}, "other hands: 2 (with 9♦ 9♥)."),
         ({"opponent": [["9h", "9d"]]}, "other hands: 2 (with 9♦ 9♥)."),
         ({"opponent": ["9h 9d", "6s"]}, "3 players"),
+        ({"opponent": ["", "6s"]}, "other hands: 5, 5 (with 6♠)."),
         ({"hand": "7h 8d 9s 9c Kd", "stock": 11}, "off by one"),
     ],
 )

@@ -1,6 +1,7 @@
 """The best move in a position."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
@@ -42,8 +43,9 @@ def advise(
     both from your left. What is left out is sampled.
     """
     sizes = None if others is None else listed(others, "--others")
-    known = listed(opponent, "--opponent", split=False) if opponent else []
-    is_one_hand = len(known) > 1 and max(count(read_cards(each)) for each in known) == 1
+    is_list = isinstance(opponent, Iterable) and not isinstance(opponent, str)
+    known: list[Any] = list(opponent) if is_list else [opponent]
+    is_one_hand = len(known) > 1 and {count(read_cards(each)) for each in known} == {1}
     if players is None:
         players = 1 + (len(sizes) if sizes else 1 if is_one_hand else max(1, len(known)))
     table = Grid.read(variant, deck, players).only_table("advise")
