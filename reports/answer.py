@@ -50,6 +50,10 @@ class Chart:
         return self.each("panel")[:MAX_PANELS]
 
     @property
+    def series_in_legend(self) -> list[str]:
+        return [name for name in self.each("series") if name and self.kind != "heat"]
+
+    @property
     def caption(self) -> str:
         total = len(self.each("panel"))
         cut = f" The first {MAX_PANELS} of {total} panels are shown."

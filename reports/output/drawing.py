@@ -106,7 +106,7 @@ def panel_height(chart: Chart) -> float:
 
 def legend_handles(chart: Chart) -> list[Line2D]:
     handles = []
-    for name in filter(None, chart.each("series") if chart.kind != "heat" else []):
+    for name in chart.series_in_legend:
         colour, marker = style_of(chart, name)
         line = "-" if chart.kind == "lines" else "none"
         handles.append(Line2D([], [], c=colour, marker=marker, ls=line, label=lettered(name, 44)))

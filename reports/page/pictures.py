@@ -31,7 +31,7 @@ def panel_picture(chart: Chart, panel: str, unique_name: str) -> str:
 def legend(chart: Chart) -> list[tuple[str, str]]:
     """Each series with a picture of its marker."""
     entries = []
-    for name in filter(None, chart.each("series") if chart.kind != "heat" else []):
+    for name in chart.series_in_legend:
         colour, marker = style_of(chart, name)
         figure = Figure((0.2, 0.2))
         figure.add_artist(mpl.lines.Line2D([0.5], [0.5], c=colour, marker=marker, ms=8))

@@ -40,12 +40,12 @@ def report(
     """
     out = running.pop("out", None)
     target = None if out is None else Path(str(out)).expanduser()
+    home = None  # For a standard study's runs, if `out` is a folder.
     if target and target.suffix.lower() not in (".html", ".htm"):
-        target /= PAGE
+        home, target = target, target / PAGE
     named = {"strategies": strategies, "players": players, "deck": deck, "variant": variant}
     study = {name: value for name, value in {**named, "games": games}.items() if value is not None}
     if folders is None:
-        home = target.parent if target and target != Path(str(out)).expanduser() else None
         paths = _play_standard_study(home, target, study, running)
         runs, target = [open_run(path) for path in paths], target or paths[0].parent / PAGE
     elif study or "seed" in running:

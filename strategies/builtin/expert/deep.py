@@ -6,11 +6,11 @@ from simulator.game.cards import Cards, count
 from simulator.game.view import View
 from simulator.native.compiling import inlined
 from strategies.builtin.expert.features import (
+    at_this_table,
     cards_drawn,
     height,
     is_crowd,
     leads_needed,
-    only_singles,
     pair_height,
     surplus,
     useful_pairs,
@@ -66,10 +66,10 @@ class DeepDefence(NamedTuple):
 @inlined
 def deep_defence_worth(view: View, defence: Cards, weights: DeepDefence) -> float:
     beaten, trumps = defence & view.lead, defence & view.hand & view.trumps
-    taking, crowd, singles = view.hand | view.lead, is_crowd(view), only_singles(view)
+    taking = view.hand | view.lead
     rest = taking ^ defence
-    for_lead = weights.lead + weights.lead_crowd * crowd + weights.lead_singles * singles
-    per_trump = weights.trumps + weights.trumps_crowd * crowd + weights.trumps_singles * singles
+    for_lead = at_this_table(view, weights.lead, weights.lead_crowd, weights.lead_singles)
+    per_trump = at_this_table(view, weights.trumps, weights.trumps_crowd, weights.trumps_singles)
     return (
         for_lead * (beaten == view.lead)
         + weights.cards * count(beaten)

@@ -8,6 +8,7 @@ from simulator.game.view import View
 from simulator.native.compiling import inlined
 from simulator.native.primitives import either
 from strategies.builtin.expert.features import (
+    at_this_table,
     defender_cards,
     expected_cover,
     height,
@@ -107,8 +108,8 @@ class EndingDefence(NamedTuple):
 @inlined
 def ending_defence_worth(view: View, defence: Cards, weights: EndingDefence) -> float:
     beaten, cover, taking = defence & view.lead, defence & view.hand, view.hand | view.lead
-    trumps, crowd, singles = cover & view.trumps, is_crowd(view), only_singles(view)
-    for_lead = weights.lead + weights.lead_crowd * crowd + weights.lead_singles * singles
+    trumps = cover & view.trumps
+    for_lead = at_this_table(view, weights.lead, weights.lead_crowd, weights.lead_singles)
     return (
         for_lead * (beaten == view.lead)
         + weights.cards * count(beaten)

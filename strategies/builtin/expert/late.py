@@ -6,13 +6,13 @@ from simulator.game.cards import Cards, count, rank
 from simulator.game.view import View
 from simulator.native.compiling import inlined
 from strategies.builtin.expert.features import (
+    at_this_table,
     cards_drawn,
     defender_cards,
     expected_cover,
     height,
     is_crowd,
     leads_needed,
-    only_singles,
     pair_height,
     surplus,
     useful_pairs,
@@ -89,12 +89,12 @@ class LateDefence(NamedTuple):
 @inlined
 def late_defence_worth(view: View, defence: Cards, weights: LateDefence) -> float:
     beaten, cover = defence & view.lead, defence & view.hand
-    taking, crowd, singles = view.hand | view.lead, is_crowd(view), only_singles(view)
+    taking = view.hand | view.lead
     rest, stock = taking ^ defence, view.stock_size
     left = stock - cards_drawn(view, view.cards_held(view.attacker), stock)
     drawn = cards_drawn(view, count(rest), left)
-    for_lead = weights.lead + weights.lead_crowd * crowd + weights.lead_singles * singles
-    per_trump = weights.trumps + weights.trumps_crowd * crowd + weights.trumps_singles * singles
+    for_lead = at_this_table(view, weights.lead, weights.lead_crowd, weights.lead_singles)
+    per_trump = at_this_table(view, weights.trumps, weights.trumps_crowd, weights.trumps_singles)
     return (
         for_lead * (beaten == view.lead)
         + weights.cards * count(beaten)
