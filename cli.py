@@ -3,99 +3,41 @@
 import gc
 import os
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import click
 
 import durak
-from reports.output.terminal import print_output, print_remark
-from simulator.errors import DurakError, InputError
+from reports.console import flags
+from reports.inputs import options
+from reports.inputs.option import Options
+from reports.inputs.parsing import NEW_FOLDER
+from reports.render.terminal import print_output, print_remark
+from simulator.errors import DurakError, InputError, spelled
 
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
-
-
-def option(*names: str, metavar: str, help: str, **settings: Any) -> Decorator:
-    """An option whose text the reports package reads, and whose default it supplies."""
-    return click.option(*names, metavar=metavar, help=help, **settings)
-
-
-def together(*decorators: Decorator) -> Decorator:
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
+Command = Callable[..., None]
 
 
-def pool(default: str) -> Decorator:
-    return option(
-        "-s",
-        "--strategy",
-        "strategies",
-        metavar="NAME",
-        multiple=True,
-        help=f"A strategy or a .py file; repeat it to make a pool. [default: {default}]",
-    )
+def asking(kind: type[Options], *arguments: click.Argument) -> Callable[[Command], click.Command]:
+    """Declare a command with a question's options. It gets those that were typed."""
+
+    def declare(command: Command) -> click.Command:
+        @wraps(command)
+        def invoke(**values: Any) -> None:
+            # A message may also point to an option of run's, such as --out.
+            with spelled(flags.spellings(options.RunOptions) | flags.spellings(kind)):
+                command(flags.typed(values))
+
+        return commands.command(params=[*arguments, *flags.parameters(kind)])(invoke)
+
+    return declare
 
 
-def tables(players: str, deck: str, variant: str | None) -> Decorator:
-    """The options that choose tables. A list has commas, or is made by repeating the option."""
-    described = [
-        ("--players", "N", "Players at a table, from 2 to 7.", players),
-        ("--deck", "N", "Cards in the deck.", deck),
-        ("--variant", "NAME", "A preset, PRESET:key=value or a .toml file.", variant),
-    ]
-    return together(
-        *(
-            option(name, metavar=metavar, multiple=True, help=f"{text} [default: {default}]")
-            for name, metavar, text, default in described
-            if default
-        )
-    )
+def ask(kind: type[Options], given: dict[str, Any]) -> None:
+    from reports.console.printing import ask_and_print
 
-
-def games(meaning: str, default: str) -> Decorator:
-    return option("--games", metavar="N", help=f"{meaning} [default: {default}]")
-
-
-def formats(*names: str) -> Decorator:
-    choice = click.Choice(names, case_sensitive=False)
-    return click.option("--format", type=choice, help="[default: table]")
-
-
-lineup = option("--lineup", metavar="A,B,...", help="The strategy in each seat, instead of a pool.")
-seed = option("--seed", metavar="N", help="Gives the same games again. [default: a fresh one]")
-quiet = click.option("-q", "--quiet", is_flag=True, help="No progress, speed or notes.")
-any_format = formats("table", "csv", "json", "markdown")
-precision = option(
-    "--precision",
-    metavar="0.1%",
-    help="Play until every loss share is known this well; --games is then a cap.",
-)
-threads = option("--threads", metavar="N", help="[default: every core that may be used]")
-overwrite = click.option("--overwrite", is_flag=True, help="Replace a run stored in --out.")
-study = option("--study", metavar="FILE", help="Take options from a TOML file. Flags override it.")
-out = option(
-    "--out", metavar="DIR", help="Store the run, tables and charts; it resumes from there."
-)
-no_compile = click.option(
-    "--no-compile", is_flag=True, help="Run plug-ins as plain Python, to debug."
-)
-scheduler = option("--scheduler", metavar="tcp://HOST:PORT", help="Play on a Dask cluster.")
-playing = together(study, seed, threads, scheduler, no_compile, quiet)
-running = together(any_format, out, overwrite, playing)
-
-
-def given(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that were typed."""
-    return {name: value for name, value in options.items() if value not in (None, (), False)}
-
-
-def ask(question: Callable[..., "durak.Result"], **options: Any) -> None:
-    from reports.printing import ask_and_print
-
-    ask_and_print(question, given(options))
+    ask_and_print(getattr(durak, kind.command), kind, given)
 
 
 class Commands(click.Group):
@@ -131,20 +73,8 @@ def commands() -> None:
     """
 
 
-@commands.command()
-@pool("lowest, pairs, hoarder, counter, expert")
-@lineup
-@tables(players="2-5", deck="36,52", variant="classic,five")
-@option(
-    "--by",
-    metavar="WHAT",
-    help="Any of strategy, seat, trumps and pairs. [default: strategy; seat for a lineup]",
-)
-@games("Games at each table, such as 500k or 1M.", "200k")
-@precision
-@option("--save-games", metavar="FILE", help="Write a row for each game, as .csv or .parquet.")
-@running
-def run(**options: Any) -> None:
+@asking(options.RunOptions)
+def run(given: dict[str, Any]) -> None:
     """Win rates by player count, deck size and variant.
 
     With no strategies or tables named, it plays the default study and saves its charts in a new
@@ -156,32 +86,14 @@ def run(**options: Any) -> None:
       durak run -s pairs -s mine.py --players 2-5 --deck 36 --games 1M
       durak run --lineup pairs,lowest,pairs --by seat --format csv
     """
-    from reports.output.folder import NEW_FOLDER
-
-    chosen = given(options).keys() & {
-        "strategies",
-        "lineup",
-        "players",
-        "deck",
-        "variant",
-        "out",
-        "study",
-    }
-    if not chosen and options["format"] in (None, "table"):
-        options["out"] = NEW_FOLDER
-    ask(durak.run, **options)
+    choices = {"strategies", "lineup", "players", "deck", "variant", "out", "study"}
+    if not given.keys() & choices and given.get("format", "table") == "table":
+        given["out"] = NEW_FOLDER
+    ask(options.RunOptions, given)
 
 
-@commands.command()
-@click.argument("variants", nargs=-1)
-@option("--vary", metavar="KEY=A,B", multiple=True, help="Make the variants by changing one rule.")
-@option("--strong", metavar="NAME", help="Who plays every seat. [default: expert]")
-@option("--weak", metavar="NAME", help="Whom it meets to measure skill. [default: lowest]")
-@tables(players="2-5", deck="36", variant="classic,five")
-@games("Games at each table.", "300k")
-@precision
-@running
-def compare(variants: tuple[str, ...], variant: tuple[str, ...], **options: Any) -> None:
+@asking(options.CompareOptions, click.Argument(["variants"], nargs=-1))
+def compare(given: dict[str, Any]) -> None:
     """What a rule changes, measured on the same shuffles.
 
     Each variant is compared with the first.
@@ -191,18 +103,12 @@ def compare(variants: tuple[str, ...], variant: tuple[str, ...], **options: Any)
       durak compare classic five kitchen.toml
       durak compare five --vary hand_size=4,5,6 --players 3
     """
-    ask(durak.compare, variant=variants + variant, **options)
+    variants = given.pop("variants", ()) + given.get("variant", ())
+    ask(options.CompareOptions, given | {"variant": variants or None})
 
 
-@commands.command()
-@click.argument("first", metavar="[A]", required=False)
-@click.argument("second", metavar="[B]", required=False)
-@option("--field", metavar="NAME", help="The others, with three players or more. [default: pairs]")
-@option("--margin", metavar="0.5%", help="Loss shares this close are equal. [default: 0.5%]")
-@tables(players="2", deck="36", variant="classic")
-@games("Give up after this many games.", "10M")
-@running
-def duel(**options: Any) -> None:
+@asking(options.DuelOptions)
+def duel(given: dict[str, Any]) -> None:
     """Which of two strategies is stronger.
 
     It plays only until that is known.
@@ -214,16 +120,11 @@ def duel(**options: Any) -> None:
       durak duel mine.py
       durak duel hoarder pairs --players 4 --format json
     """
-    ask(durak.duel, **options)
+    ask(options.DuelOptions, given)
 
 
-@commands.command()
-@pool("every fast built-in one")
-@tables(players="2", deck="36", variant="classic")
-@games("Games between each pair.", "100k")
-@precision
-@running
-def tournament(**options: Any) -> None:
+@asking(options.TournamentOptions)
+def tournament(given: dict[str, Any]) -> None:
     """Every pair of strategies head to head, with Elo ratings.
 
     \b
@@ -231,17 +132,11 @@ def tournament(**options: Any) -> None:
       durak tournament
       durak tournament -s pairs -s hoarder -s mine.py --precision 0.2%
     """
-    ask(durak.tournament, **options)
+    ask(options.TournamentOptions, given)
 
 
-@commands.command()
-@option("--length", metavar="N", help="Games in an evening. [default: 10]")
-@pool("expert")
-@lineup
-@tables(players="2-5", deck="36", variant="classic")
-@games("Games at each table.", "200k")
-@running
-def series(**options: Any) -> None:
+@asking(options.SeriesOptions)
+def series(given: dict[str, Any]) -> None:
     """Whether the fool, who deals next, stays the fool.
 
     \b
@@ -249,15 +144,11 @@ def series(**options: Any) -> None:
       durak series --length 10
       durak series --lineup pairs,pairs,lowest --variant simple
     """
-    ask(durak.series, **options)
+    ask(options.SeriesOptions, given)
 
 
-@commands.command()
-@click.argument("folder", metavar="DIR")
-@option("--by", metavar="WHAT", help="strategy, seat or strategy,seat, for results of run.")
-@any_format
-@quiet
-def show(**options: Any) -> None:
+@asking(options.ShowOptions)
+def show(given: dict[str, Any]) -> None:
     """Print a stored run, without playing anything.
 
     \b
@@ -265,17 +156,11 @@ def show(**options: Any) -> None:
       durak show results
       durak show results --by seat --format csv
     """
-    ask(durak.show, **options)
+    ask(options.ShowOptions, given)
 
 
-@commands.command()
-@click.argument("folders", metavar="[DIR]...", nargs=-1)
-@option("--out", metavar="PATH", help="An .html file or a folder. [default: the first DIR]")
-@pool("that of run")
-@tables(players="2-5", deck="36,52", variant="classic,five")
-@games("Games at each table.", "that of each command")
-@together(overwrite, playing)
-def report(**options: Any) -> None:
+@asking(options.ReportOptions)
+def report(given: dict[str, Any]) -> None:
     """Make a page to send to someone.
 
     It shows stored runs, or plays a standard study first.
@@ -286,22 +171,11 @@ def report(**options: Any) -> None:
       durak report --variant classic,kitchen.toml --players 3 --deck 36
       durak report results other-results --out page.html
     """
-    print_output(f"{durak.report(**given(options))}\n", "path")
+    print_output(f"{durak.report(**given)}\n", "path")
 
 
-@commands.command()
-@pool("that of run")
-@lineup
-@tables(players="2", deck="36", variant="classic")
-@option("--deal", metavar="N", help="A deal's number, or a range such as 1-200. [default: 1]")
-@option("--fool", metavar="NAME", help="Show only games in which this strategy is the fool.")
-@games("Stop after this many games.", "3 with --fool")
-@seed
-@formats("table", "json")
-@option("--view", metavar="SEAT", help="Also show what this seat saw at each decision.")
-@no_compile
-@quiet
-def replay(**options: Any) -> None:
+@asking(options.ReplayOptions)
+def replay(given: dict[str, Any]) -> None:
     """Show the games of a run, bout by bout.
 
     \b
@@ -310,31 +184,15 @@ def replay(**options: Any) -> None:
       durak replay -s pairs -s counter --players 3 --seed 1 --fool counter
       durak replay --lineup pairs,pairs --seed 1 --deal 1-200 --format json
     """
-    from reports.questions.replay import replay
+    from reports.console.replay import replay
+    from reports.inputs.asking import reading
 
-    replay(**given(options))
+    with reading(options.ReplayOptions, given) as asked:
+        replay(asked)
 
 
-@commands.command()
-@option("--hand", metavar="CARDS", required=True, help="Your cards.")
-@option("--trump", metavar="SUIT", help="The trump suit, unless --turn-up gives it.")
-@option("--stock", metavar="N", help="Cards left to draw. [default: as many as can be]")
-@option("--lead", metavar="CARDS", help="The lead to be answered. Without it, you lead.")
-@option("--turn-up", metavar="CARD", help="The card under the stock.")
-@option("--discards", metavar="CARDS", help="Cards known to have left the game.")
-@option(
-    "--others", metavar="N,N,...", help="The other hands' sizes from your left, without the lead."
-)
-@option(
-    "--opponent",
-    metavar="CARDS",
-    multiple=True,
-    help="Cards known to be in another hand; repeat it from your left.",
-)
-@tables(players="2", deck="36", variant="classic")
-@click.option("--all", is_flag=True, help="List every legal move, not only the best eight.")
-@together(seed, any_format, quiet)
-def advise(**options: Any) -> None:
+@asking(options.AdviseOptions)
+def advise(given: dict[str, Any]) -> None:
     """Rank the moves of a position, with the chances of each.
 
     A card is a rank and then a suit: 10h, 10♥, Qd or дч. A Latin T is a ten and a Cyrillic Т an
@@ -345,17 +203,11 @@ def advise(**options: Any) -> None:
       durak advise --hand "7h 7s Qd Ac 10c" --trump S --stock 12
       durak advise --hand "9h As" --lead 7h --opponent "Kd 8s" --trump S --stock 0
     """
-    ask(durak.advise, **options)
+    ask(options.AdviseOptions, given)
 
 
-@commands.command()
-@click.argument("strategy", metavar="NAME", required=False)
-@option("--against", metavar="NAME", multiple=True, help="The opponents. [default: pairs]")
-@option("--generations", metavar="N", help="Rounds of the search. [default: 40]")
-@tables(players="2", deck="36", variant="classic")
-@games("Games for each candidate in each round.", "10k")
-@together(any_format, playing)
-def tune(**options: Any) -> None:
+@asking(options.TuneOptions)
+def tune(given: dict[str, Any]) -> None:
     """Find better parameters for a strategy.
 
     \b
@@ -363,7 +215,7 @@ def tune(**options: Any) -> None:
       durak tune hoarder --against pairs
       durak tune mine.py --against expert,pairs --players 2-4
     """
-    ask(durak.tune, **options)
+    ask(options.TuneOptions, given)
 
 
 @commands.command()
@@ -375,23 +227,20 @@ def new(file: str) -> None:
     Example:
       durak new mine.py
     """
-    from reports.questions.new import write_starter
+    from reports.console.new import write_starter
 
     print_output(write_starter(file))
 
 
-@commands.command()
-@click.argument("strategy", metavar="NAME")
-@games("Games against each built-in strategy.", "20k")
-@together(any_format, playing)
-def check(**options: Any) -> None:
+@asking(options.CheckOptions)
+def check(given: dict[str, Any]) -> None:
     """Try a strategy's legality, speed and strength.
 
     \b
     Example:
       durak check mine.py
     """
-    ask(durak.check, **options)
+    ask(options.CheckOptions, given)
 
 
 @commands.command()
@@ -402,7 +251,7 @@ def strategies() -> None:
     Example:
       durak strategies
     """
-    from reports.questions.catalogue import strategies_text
+    from reports.console.catalogue import strategies_text
 
     print_output(strategies_text())
 
@@ -418,7 +267,7 @@ def rules(variant: str | None) -> None:
       durak rules five
       durak rules kitchen.toml
     """
-    from reports.questions.catalogue import rules_text
+    from reports.console.catalogue import rules_text
 
     print_output(rules_text(variant))
 

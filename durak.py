@@ -3,23 +3,24 @@
 Only the names in `__all__` are promised. Each is imported when first used.
 """
 
+import ast as _ast
 from importlib import import_module as _import_module
 from importlib.util import find_spec as _find_spec
 from pathlib import Path as _Path
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 if _TYPE_CHECKING:
-    from reports.questions.advise import advise
+    from reports.questions.advise.question import advise
     from reports.questions.check import check
-    from reports.questions.compare import compare
+    from reports.questions.compare.question import compare
     from reports.questions.duel import duel
     from reports.questions.report import report
-    from reports.questions.run import run
-    from reports.questions.series import series
+    from reports.questions.run.question import run
+    from reports.questions.series.question import series
     from reports.questions.show import show
     from reports.questions.tournament import tournament
     from reports.questions.tune import tune
-    from reports.result import Result
+    from reports.runs.result import Result
     from simulator.errors import DurakError, InputError, StrategyError
     from simulator.game.cards import (
         ACE,
@@ -51,83 +52,23 @@ if _TYPE_CHECKING:
         cover_from,
     )
     from simulator.game.notation import card_names
-    from simulator.game.strategy import Between, Strategy
     from simulator.game.view import View, random_below
+    from simulator.players.strategy import Between, Strategy
     from strategies.builtin.yardsticks import lead_pairs
 
     __version__: str
 
-_HOMES = {
-    "reports.questions.compare": "compare",
-    "reports.questions.duel": "duel",
-    "reports.questions.report": "report",
-    "reports.questions.show": "show",
-    "reports.questions.advise": "advise",
-    "reports.questions.check": "check",
-    "reports.questions.tune": "tune",
-    "simulator.game.notation": "card_names",
-    "reports.questions.run": "run",
-    "reports.questions.series": "series",
-    "reports.questions.tournament": "tournament",
-    "reports.result": "Result",
-    "simulator.errors": "DurakError InputError StrategyError",
-    "simulator.game.cards": "ACE JACK KING NOTHING QUEEN Cards at_least count each highest lowest "
-    "paired rank same_rank same_suit",
-    "simulator.game.moves": "TAKE beaters can_beat can_lead cheapest cheapest_cover cheapest_pair "
-    "cost cover_from",
-    "simulator.game.leads": "legal_leads",
-    "simulator.game.strategy": "Between Strategy",
-    "simulator.game.view": "View random_below",
-    "strategies.builtin.yardsticks": "lead_pairs",
-}
 
-__all__ = [
-    "ACE",
-    "JACK",
-    "KING",
-    "NOTHING",
-    "QUEEN",
-    "TAKE",
-    "Between",
-    "Cards",
-    "DurakError",
-    "InputError",
-    "Result",
-    "Strategy",
-    "StrategyError",
-    "View",
-    "advise",
-    "at_least",
-    "beaters",
-    "can_beat",
-    "can_lead",
-    "card_names",
-    "cheapest",
-    "cheapest_cover",
-    "cheapest_pair",
-    "check",
-    "compare",
-    "cost",
-    "count",
-    "cover_from",
-    "duel",
-    "each",
-    "highest",
-    "lead_pairs",
-    "legal_leads",
-    "lowest",
-    "paired",
-    "random_below",
-    "rank",
-    "report",
-    "run",
-    "same_rank",
-    "same_suit",
-    "series",
-    "show",
-    "tournament",
-    "tune",
-]  # fmt: skip
+def _homes() -> dict[str, str]:
+    """The module of each name that is imported above, where only type checkers run the imports."""
+    source = _ast.parse(_Path(__file__).read_text(encoding="utf-8"))
+    public = next(node for node in source.body if isinstance(node, _ast.If))
+    return {
+        alias.name: node.module
+        for node in public.body
+        if isinstance(node, _ast.ImportFrom) and node.module
+        for alias in node.names
+    }
 
 
 def _refuse_if_shadowed() -> None:
@@ -141,13 +82,14 @@ def _refuse_if_shadowed() -> None:
 
 
 if not _TYPE_CHECKING:
+    _HOMES = _homes()
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> object:
-        for home, names in _HOMES.items():
-            if name in names.split():
-                _refuse_if_shadowed()
-                globals()[name] = getattr(_import_module(home), name)
-                return globals()[name]
+        if name in _HOMES:
+            _refuse_if_shadowed()
+            globals()[name] = getattr(_import_module(_HOMES[name]), name)
+            return globals()[name]
         if name == "__version__":
             return _import_module("importlib.metadata").version("durak-sim")
         raise AttributeError(f"module 'durak' has no attribute {name!r}")

@@ -56,8 +56,9 @@ class Chart:
     @property
     def caption(self) -> str:
         total = len(self.each("panel"))
-        cut = f" The first {MAX_PANELS} of {total} panels are shown."
-        return self.subtitle + cut * (total > MAX_PANELS)
+        if total <= MAX_PANELS:
+            return self.subtitle
+        return f"{self.subtitle} The first {MAX_PANELS} of {total} panels are shown."
 
     def each(self, part: str) -> list[Any]:
         """The panels, the series or the values of x, in the order that they first appear."""

@@ -1,7 +1,11 @@
 """The errors that users are meant to read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
+
+_spellings: ContextVar[Mapping[str, str]] = ContextVar("spellings")
 
 
 class DurakError(Exception):
@@ -14,6 +18,26 @@ class InputError(DurakError, ValueError):
 
 class StrategyError(DurakError):
     """A strategy made an illegal move or raised an exception."""
+
+
+@contextmanager
+def spelled(spellings: Mapping[str, str]) -> Iterator[None]:
+    """Have messages call these options as the caller wrote them: by a flag, or a key in a file."""
+    token = _spellings.set({**_spellings.get({}), **spellings})
+    try:
+        yield
+    finally:
+        _spellings.reset(token)
+
+
+def named(option: str) -> str:
+    """An option's name for a message: `--games` on the command line, and `games` in Python."""
+    return _spellings.get({}).get(option, option)
+
+
+def switched_on(option: str) -> str:
+    """How the caller turns a switch on: `--overwrite` or `overwrite=True`."""
+    return named(option) if named(option).startswith("-") else f"{option}=True"
 
 
 def quoted(value: object) -> str:

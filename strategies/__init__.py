@@ -1,1 +1,1 @@
-"""The built-in strategies, a module a family, and the loading of plug-ins."""
+"""The built-in strategies, users' plug-ins, and finding either by name."""

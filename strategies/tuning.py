@@ -5,36 +5,36 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from simulator.game.strategy import Parameter, parameters_of
-from strategies.registry import Entrant
+from simulator.players.player import Player
+from simulator.players.strategy import Parameter, parameters_of
 
 FIRST_STEP = 0.4
 MOST_CANDIDATES = 24
 DIGITS = 3
 
-LossesOf = Callable[[int, list[Entrant]], Sequence[float]]  # From the generation and candidates.
+LossesOf = Callable[[int, list[Player]], Sequence[float]]  # From the generation and candidates.
 
 
-def population_size(entrant: Entrant) -> int:
+def population_size(player: Player) -> int:
     """Twice the usual for CMA-ES, since the losses are noisy."""
-    return min(MOST_CANDIDATES, 2 * (4 + int(3 * math.log(len(entrant.parameters)))))
+    return min(MOST_CANDIDATES, 2 * (4 + int(3 * math.log(len(player.parameters)))))
 
 
-def tuned(entrant: Entrant, generations: int, seed: int, losses_of: LossesOf) -> Entrant:
+def tuned(player: Player, generations: int, seed: int, losses_of: LossesOf) -> Player:
     """The centre of the last generation, which is steadier than its luckiest member."""
     from cmaes import CMA
 
-    parameters = list(parameters_of(entrant.strategy()).values())
+    parameters = list(parameters_of(player.strategy()).values())
 
-    def candidate(steps: np.ndarray) -> Entrant:
+    def candidate(steps: np.ndarray) -> Player:
         moved = zip(parameters, steps, strict=False)
-        return entrant.with_values(
-            {p.name: _moved(p, entrant.parameters[p.name], s) for p, s in moved}
+        return player.with_values(
+            {p.name: _moved(p, player.parameters[p.name], s) for p, s in moved}
         )
 
     # The optimiser needs two dimensions; with one parameter the second is idle.
     start = np.zeros(max(2, len(parameters)))
-    optimiser = CMA(start, FIRST_STEP, seed=seed % 2**32, population_size=population_size(entrant))
+    optimiser = CMA(start, FIRST_STEP, seed=seed % 2**32, population_size=population_size(player))
     for generation in range(generations):
         steps = [optimiser.ask() for _ in range(optimiser.population_size)]
         losses = losses_of(generation, [candidate(step) for step in steps])

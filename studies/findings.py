@@ -9,9 +9,9 @@ from runs import HERE, PLAYERS, SEARCH, SEARCH_GAMES, played
 
 import durak
 from reports.answer import Chart, Point
-from reports.output.drawing import png
 from reports.questions.show import open_run
-from reports.words import plus_minus
+from reports.render.charts import png
+from reports.text.numbers import plus_minus
 from simulator.stats.intervals import Estimate
 
 DOCS = HERE.parent / "docs"

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from simulator.game.cards import same_suit
 from simulator.game.house_rules import load_rules
+from simulator.game.keys import Choice
 from simulator.game.notation import card_from_code
-from simulator.game.rules import CHOICES
+from simulator.game.rules import KEYS
 from simulator.game.shapes import SHAPES, shape_name
 from simulator.game.state import UNFINISHED, Game
 from simulator.game.steps import begin_bout
@@ -46,6 +47,7 @@ def tables(draw):
     players = draw(st.integers(2, 7))
     hand_size = draw(st.integers(1, min(8, 51 // players)))
     deck = 4 * draw(st.integers(max(2, players * hand_size // 4 + 1), 13))
-    rules = {key: draw(st.sampled_from(choices)) for key, choices in CHOICES.items()}
+    choices = {name: list(key.sentences) for name, key in KEYS.items() if isinstance(key, Choice)}
+    rules = {name: draw(st.sampled_from(values)) for name, values in choices.items()}
     rules |= {"hand_size": hand_size, "max_players": 7, "stall_limit": draw(st.integers(10, 30))}
     return load_rules({**rules, "leads": ["1", *map(shape_name, shapes)]}), deck, players

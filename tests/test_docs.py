@@ -23,7 +23,7 @@ def blocks(page, language):
 
 @pytest.fixture(autouse=True)
 def like_a_clone(monkeypatch):
-    monkeypatch.setattr("reports.output.drawing.png", lambda chart: b"")
+    monkeypatch.setattr("reports.render.charts.png", lambda chart: b"")
     for folder in ("examples", "studies"):
         shutil.copytree(ROOT / folder, folder)
 

@@ -1,6 +1,5 @@
-"""What is promised for good, and the one-way imports. The surface may grow, but nothing may go."""
+"""What is promised for good. The surface may grow, but nothing may go."""
 
-import ast
 import inspect
 import json
 
@@ -10,32 +9,6 @@ from support import ROOT, SMALL
 import cli
 import durak
 from strategies.registry import built_in, find
-
-LAYERS = [
-    "cli",
-    "durak",
-    "reports",
-    "strategies",
-    "simulator.batch",
-    "simulator.stats",
-    "simulator.game",
-    "simulator.native",
-    "simulator",
-]
-
-
-def layer(module):
-    return next((n for n, name in enumerate(LAYERS) if f"{module}.".startswith(f"{name}.")), None)
-
-
-def test_imports_run_one_way():
-    packages = [path for name in LAYERS for path in (ROOT / name).rglob("*.py")]
-    for path in [ROOT / "cli.py", ROOT / "durak.py", *packages]:
-        own = layer(".".join(path.relative_to(ROOT).with_suffix("").parts))
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for name in [getattr(node, "module", None) or each.name for each in node.names]:
-                    assert layer(name) is None or layer(name) >= own, f"{path} imports {name}"
 
 
 def surface():

@@ -1,1 +1,1 @@
-"""One module a question. Each offers a function of the command's name."""
+"""One module or package for each question. Each offers a function of its command's name."""

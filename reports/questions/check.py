@@ -1,42 +1,42 @@
 """Whether a strategy plays legally everywhere, and how fast and how well."""
 
 import time
-from typing import Any, Unpack
+from typing import Any
 
 import pandas as pd
 
 from reports.answer import Answer, Sheet
-from reports.conduct import Playing
-from reports.options import Count, Name, read_count, read_seed, read_strategy
-from reports.questions.run import run
+from reports.inputs.asking import question
+from reports.inputs.options import CheckOptions
+from reports.inputs.shared_options import Playing
+from reports.questions.run.question import run
 from reports.questions.tournament import tournament
-from reports.result import Result
-from reports.study_files import question
-from reports.words import joined, plus_minus
+from reports.runs.result import Result
+from reports.text.numbers import plus_minus
 from simulator.game.rules import PRESETS
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
-from strategies.registry import SLOW, fast_built_in
+from simulator.words import joined
+from strategies.registry import built_in, fast_built_in
 
 TIMED_SECONDS = 0.3
 
 
-@question
-def check(strategy: Name, *, games: Count = 20_000, **playing: Unpack[Playing]) -> Result:
+@question(CheckOptions)
+def check(asked: CheckOptions) -> Result:
     """Try a strategy under every preset, deck and player count, then against the built-in ones.
 
     The first illegal move raises `StrategyError`.
     """
-    entrant, number = read_strategy(strategy, "NAME"), read_count(games, "--games")
-    seed = read_seed(playing.get("seed"))
-    options: dict[str, Any] = {**playing, "seed": seed}
+    player, number, seed = asked.strategy, asked.games, asked.seed_in_use
+    options: dict[str, Any] = asked.passed_on(Playing) | {"seed": seed}
     # A random opponent brings about positions that sensible ones never would.
-    pool = list(dict.fromkeys([entrant.spec, "pairs", "random"]))
+    pool = list(dict.fromkeys([player.spec, "pairs", "random"]))
     tried = run(strategies=pool, variant=list(PRESETS), games=max(1, number // 20), **options)
-    pace = _speed(entrant.spec, options)
+    pace = _speed(player.spec, options)
     relative_pace = pace / _speed("pairs", options)
-    opponents = [name for name in fast_built_in() if name != entrant.spec]
-    pairings = (tournament([entrant.spec, name], games=number, **options) for name in opponents)
+    opponents = [name for name in fast_built_in() if name != player.spec]
+    pairings = (tournament([player.spec, name], games=number, **options) for name in opponents)
     rows = [
         each.tables["head_to_head"].query("strategy != @name")
         for name, each in zip(opponents, pairings, strict=True)
@@ -58,17 +58,18 @@ def check(strategy: Name, *, games: Count = 20_000, **playing: Unpack[Playing]) 
         "loses to": [name for name, value in clear.items() if value > 0.5],
     }
     ranking = "; ".join(f"{verb} {joined(names)}" for verb, names in standing.items() if names)
+    slow = [name for name, strategy in built_in().items() if strategy.is_slow]
     verdict = (
-        f"{entrant.label} made no illegal move at {len(tried.tables['endings'])} tables: every "
+        f"{player.label} made no illegal move at {len(tried.tables['endings'])} tables: every "
         f"preset, with both decks and 2 to 5 players. It plays {pace:,.0f} games a second against "
         f"itself on one thread, {relative_pace:.2g} times the speed of pairs. "
         f"It {ranking}. "
-        f"{joined(SLOW)} is left out because it is slow: try durak duel {entrant.spec} {SLOW[0]}."
+        f"{joined(slow)} is left out because it is slow: try durak duel {player.spec} {slow[0]}."
     )
     lines = [[name, plus_minus(share, 1)] for name, share in shares.items()]
     return Result(
         Answer(
-            title=f"Check of {entrant.label}",
+            title=f"Check of {player.label}",
             tables={"head_to_head": table},
             sheets=[
                 Sheet("classic, 36 cards, 2 players", ["Opponent", "Its loss share (%)"], lines)

@@ -2,90 +2,66 @@
 
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
-from typing import Any, Unpack
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
-from reports.conduct import Running, conduct
-from reports.grid import Grid, Table
-from reports.options import (
-    Count,
-    Name,
-    Numbers,
-    Variants,
-    read_count,
-    read_share,
-    read_strategy,
-)
-from reports.result import Result
-from reports.rule_words import house_rule_notes
-from reports.study import Study
-from reports.study_files import question
-from reports.words import counted, gap_of, plus_minus, signed_percent
+from reports.inputs.asking import question
+from reports.inputs.grid import Grid, Setting
+from reports.inputs.options import DuelOptions
+from reports.runs.execute import execute
+from reports.runs.result import Result
+from reports.runs.study import Study
+from reports.text.numbers import gap_of, plus_minus, signed_percent
+from reports.text.rules import house_rule_notes
 from simulator.batch.experiment import Arm, Block, Experiment
-from simulator.batch.observing import losses_by_seat, moments_of, observed
+from simulator.batch.scoring import losses_of, moments_of, sums_of_products
 from simulator.batch.tally import LOSS_UNIT, Sums, Tally
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import Ratio
 from simulator.stats.sequential import anytime_estimate
-from strategies.registry import STRONGEST_FAST, with_distinct_labels
+from simulator.words import counted
+from strategies.registry import with_distinct_labels
 
 FIRST, SECOND, FIELD = range(3)
 
 
-@question
-def duel(
-    first: Name = "pairs",
-    second: Name = STRONGEST_FAST,
-    *,
-    field: Name = "pairs",
-    margin: float | str = "0.5%",
-    players: Numbers = 2,
-    deck: Numbers = 36,
-    variant: Variants = "classic",
-    games: Count = 10_000_000,
-    **running: Unpack[Running],
-) -> Result:
+@question(DuelOptions)
+def duel(asked: DuelOptions) -> Result:
     """Play mirrored deals until one is stronger, they are equal within `margin`, or `games` end.
 
     With more than two players the two take turns in each seat, among players of `field`.
     """
-    grid = Grid.read(variant, deck, players)
-    named = {"A": first, "B": second, "--field": field}
-    entrants = [read_strategy(name, option) for option, name in named.items()]
+    grid = Grid(asked.variant, asked.deck, asked.players).checked()
+    players = [asked.first, asked.second, asked.field][: grid.only_setting("duel").players]
     study = Duel(
         grid=grid,
-        strategies=tuple(with_distinct_labels(entrants[: grid.only_table("duel").players])),
-        games=read_count(games, "--games"),
-        margin=read_share(margin, "--margin"),
+        strategies=tuple(with_distinct_labels(players)),
+        games=asked.games,
+        margin=asked.margin,
     )
-    return conduct(study, running)
+    return execute(study, asked)
 
 
-def mirrored_arms(table: Table) -> tuple[Arm, ...]:
+def mirrored_arms(setting: Setting) -> tuple[Arm, ...]:
     """The first strategy in each seat and, unless those are the same games, the second."""
-    seats = range(table.players)
-    turns = [(FIRST, SECOND)] if table.players == 2 else [(FIRST, FIELD), (SECOND, FIELD)]
+    seats = range(setting.players)
+    turns = [(FIRST, SECOND)] if setting.players == 2 else [(FIRST, FIELD), (SECOND, FIELD)]
     return tuple(
-        Arm(table.rules, tuple(player if seat == own else others for seat in seats))
+        Arm(setting.rules, tuple(player if seat == own else others for seat in seats))
         for player, others in turns
         for own in seats
     )
 
 
 @dataclass(frozen=True)
-class _Observer:
+class _Scorer:
     players: int
 
     def __call__(self, block: Block) -> Sums:
-        lost = losses_by_seat(block.outcomes, self.players)
-        lineups = block.outcomes["lineup"][..., 1 : self.players + 1]
-        sides = {"first": FIRST, "second": SECOND}
-        return observed(
-            "duel", {n: np.einsum("das,das->d", lost, lineups == s) for n, s in sides.items()}
-        )
+        first, second = (losses_of(block.outcomes, self.players, side) for side in (FIRST, SECOND))
+        return sums_of_products("duel", {"first": first, "second": second})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,8 +72,8 @@ class Duel(Study):
     margin: float
 
     @property
-    def table(self) -> Table:
-        return self.grid.tables[0]
+    def setting(self) -> Setting:
+        return self.grid.settings[0]
 
     def own_options(self) -> dict[str, Any]:
         return {
@@ -107,19 +83,21 @@ class Duel(Study):
         }
 
     def experiments(self) -> list[Experiment]:
-        table = self.table
-        observer = _Observer(table.players)
-        return [Experiment(table.deck, self.strategies, mirrored_arms(table), observer, self.seed)]
+        setting = self.setting
+        scorer = _Scorer(setting.players)
+        return [
+            Experiment(setting.deck, self.strategies, mirrored_arms(setting), scorer, self.seed)
+        ]
 
     def loss_share(self, side: str) -> Ratio:
-        return Ratio(side, unit=LOSS_UNIT * self.table.players)
+        return Ratio(side, unit=LOSS_UNIT * self.setting.players)
 
     def difference(self, tally: Tally) -> Estimate:
         contrast = [(1, self.loss_share("first")), (-1, self.loss_share("second"))]
         return anytime_estimate(moments_of(tally, "duel"), contrast)
 
     def _shares(self, tally: Tally) -> list[Estimate]:
-        if self.table.players == 2:  # The shares add up to 1, so the difference gives both.
+        if self.setting.players == 2:  # The shares add up to 1, so the difference gives both.
             gap = self.difference(tally)
             return [Estimate(*((1 + end) / 2 for end in astuple(e))) for e in (gap, gap.negated())]
         moments = moments_of(tally, "duel")
@@ -148,12 +126,12 @@ class Duel(Study):
         )
 
     def answer(self, tallies: list[Tally]) -> Answer:
-        (tally,), table, (first, second, *field) = tallies, self.table, self.labels
-        difference, games = self.difference(tally), tally.deals * len(mirrored_arms(table))
+        (tally,), setting, (first, second, *field) = tallies, self.setting, self.labels
+        difference, games = self.difference(tally), tally.deals * len(mirrored_arms(setting))
         shares = self._shares(tally)
         row = {
             "verdict": self._outcome(difference),
-            **table.columns,
+            **setting.columns,
             "first": first,
             "second": second,
             "field": field[0] if field else None,
@@ -165,7 +143,7 @@ class Duel(Study):
             "margin": self.margin,
         }
         among = f", each among players of {field[0]}" if field else ""
-        verdict = f"At {table.title}{among}, {self._verdict(difference, games)}"
+        verdict = f"At {setting.title}{among}, {self._verdict(difference, games)}"
         lines = [[first, plus_minus(shares[0], 2)], [second, plus_minus(shares[1], 2)]]
         lines.append(["Difference", plus_minus(difference, 2, sign="+")])
         chart = Chart(
@@ -176,7 +154,7 @@ class Duel(Study):
             f"Left of the line {first} is stronger, and right of it {second}.",
             x_label="Measure",
             value_label="Difference in loss share (points)",
-            points=[Point(table.title, "", "Difference", difference, 0.0)],
+            points=[Point(setting.title, "", "Difference", difference, 0.0)],
             finding=verdict,
             mark_label="equal",
         )
@@ -187,7 +165,7 @@ class Duel(Study):
                 "In percent, ± a 95% interval that holds however often it is looked at.",
             ],
             tables={"duel": pd.DataFrame([row])},
-            sheets=[Sheet(table.title, ["Strategy", "Loss share"], lines)],
+            sheets=[Sheet(setting.title, ["Strategy", "Loss share"], lines)],
             charts=[chart],
             verdict=verdict,
             is_one_row=True,

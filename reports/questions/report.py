@@ -1,61 +1,52 @@
 """One self-contained page from stored runs."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
-from reports.conduct import Running
-from reports.grid import Grid
-from reports.options import Count, Names, Numbers, Variants, listed, read_path, read_pool
-from reports.output.folder import PAGE, Folder, new_folder
-from reports.page.building import MARK, page
-from reports.questions.compare import compare
-from reports.questions.run import run
-from reports.questions.show import folders_of_runs, open_run
+from reports.html.page import MARK, page
+from reports.inputs.asking import question
+from reports.inputs.grid import Grid
+from reports.inputs.options import STRONGEST_FAST, ReportOptions
+from reports.inputs.parsing import listed
+from reports.inputs.shared_options import Storing
+from reports.questions.compare.question import compare
+from reports.questions.run.question import run
+from reports.questions.show import open_run
 from reports.questions.tournament import tournament
-from reports.seating import DEFAULT_POOL
-from reports.study_files import question
-from simulator.batch.store import RUN_FILE
-from simulator.errors import InputError
+from reports.runs.folder import PAGE, Folder, new_folder
+from reports.runs.opened import folders_of_runs
+from reports.runs.record import RUN_FILE
+from reports.runs.result import Result
+from simulator.errors import InputError, named
 from simulator.files import write_whole
-from simulator.game.rules import PRESETS
-from strategies.registry import STRONGEST_FAST
+from simulator.game.rules import PRESETS, Rules
 
 STANDARD_PARTS = ("strategies", "seats", "variants", "tournament")
 
+Part = tuple[Callable[..., Result], dict[str, Any]]  # A question, and its own options.
 
-@question
-def report(
-    folders: Names | None = None,
-    *,
-    strategies: Names | None = None,
-    players: Numbers | None = None,
-    deck: Numbers | None = None,
-    variant: Variants | None = None,
-    games: Count | None = None,
-    **running: Unpack[Running],
-) -> Path:
+
+@question(ReportOptions)
+def report(asked: ReportOptions) -> Path:
     """Write a page on the runs stored in `folders`, and return its path.
 
     With no folder it plays a standard study first. `out` is an .html file or a folder.
     """
-    out = running.pop("out", None)
-    target = None if out is None else Path(str(out)).expanduser()
-    home = None  # For a standard study's runs, if `out` is a folder.
+    target, home = asked.out, None  # The home of a standard study's runs, if `out` is a folder.
     if target and target.suffix.lower() not in (".html", ".htm"):
         home, target = target, target / PAGE
-    named = {"strategies": strategies, "players": players, "deck": deck, "variant": variant}
-    study = {name: value for name, value in {**named, "games": games}.items() if value is not None}
-    if folders is None:
-        paths = _play_standard_study(home, target, study, running)
+    if asked.folders is None:
+        paths = _play_standard_study(home, target, asked)
         runs, target = [open_run(path) for path in paths], target or paths[0].parent / PAGE
-    elif study or "seed" in running:
+    elif asked.given.keys() & {"strategies", "players", "deck", "variant", "games", "seed"}:
         raise InputError("Stored runs are reported as they are. Give either folders or a study.")
     else:
-        names = listed(folders, "DIR", split=False)
-        groups = (sorted(folders_of_runs(name), key=_place_on_the_page) for name in names)
+        groups = (sorted(folders_of_runs(each), key=_place_on_the_page) for each in asked.folders)
         found = {path.resolve(): path for group in groups for path in group}
         runs = [open_run(path) for path in found.values()]
-        first = read_path(names[0], "DIR")
+        first = asked.folders[0]
         target = target or (first if first.is_dir() else first.parent) / PAGE
     _refuse_if_taken(target)
     write_whole(target, page(runs).encode())
@@ -69,40 +60,42 @@ def _place_on_the_page(folder: Path) -> int:
 def _refuse_if_taken(target: Path) -> None:
     Folder(target.parent, ())
     if target.exists() and not (target.is_file() and MARK.encode() in target.read_bytes()):
-        raise InputError(f"{target} was not written by durak. Move it, or choose another --out.")
+        raise InputError(f"{target} was not written by durak. Move it, or change {named('out')}.")
 
 
 def _play_standard_study(
-    home: Path | None, target: Path | None, study: dict[str, Any], running: Running
+    home: Path | None, target: Path | None, asked: ReportOptions
 ) -> list[Path]:
     """Each part is stored in a folder of its own, under `home` or a new folder."""
-    pool = listed(study.pop("strategies", DEFAULT_POOL), "-s")
-    variants = listed(study.pop("variant", "classic,five"), "--variant")
-    grid = Grid.read(variants, study.get("deck", "36,52"), study.get("players", "2-5"))
-    read_pool(pool)
+    grid = Grid(asked.variant, asked.deck, asked.players).checked()
     if target:
         _refuse_if_taken(target)
-    tables = {**study, "variant": variants, "deck": grid.decks, "players": grid.players}
-    first, base = grid.tables[0], grid.variants[0].base
-    parts: dict[str, tuple[Any, dict[str, Any]]] = {
-        "strategies": (run, {"strategies": pool}),
-        "seats": (run, {"strategies": STRONGEST_FAST, "by": "seat"}),
-    }
-    if len(variants) > 1 or grid.variants[0] != PRESETS["classic"]:
-        is_preset = grid.variants[0] == PRESETS[base]
-        against = [] if len(variants) > 1 else ["classic" if is_preset else base]
-        compared = Grid.read([*against, *variants], grid.decks, grid.players)
-        if any(len(group) > 1 for group in compared.by_size()):
-            parts["variants"] = (compare, {"variant": [*against, *variants]})
+    pool, parts = [player.spec for player in asked.strategies], dict[str, Part]()
+    variants = listed(asked.given.get("variant", ReportOptions.variant), named("variant"))
     if len(pool) > 1:
-        variant = variants[grid.variants.index(first.rules)]
-        one_table = {"variant": variant, "deck": first.deck, "players": first.players}
-        parts["tournament"] = (tournament, {"strategies": pool, **one_table})
-    else:
-        del parts["strategies"]
+        parts["strategies"] = (run, {"strategies": pool})
+    parts["seats"] = (run, {"strategies": STRONGEST_FAST, "by": "seat"})
+    bases = _bases_to_compare_with(grid.variants)
+    compared = replace(grid, variants=(*map(PRESETS.__getitem__, bases), *grid.variants))
+    if any(len(group) > 1 for group in compared.by_size()):
+        parts["variants"] = (compare, {"variant": [*bases, *variants]})
+    if len(pool) > 1:
+        rules, deck, players = grid.settings[0]
+        first = {"variant": variants[grid.variants.index(rules)], "deck": deck, "players": players}
+        parts["tournament"] = (tournament, {"strategies": pool, **first})
     home = home or new_folder("report")
+    shared = asked.passed_on(Storing) | {"variant": variants, "games": asked.games}
+    shared |= {"deck": grid.decks, "players": grid.players}
     # Stored parts go first: they have the seed, and any refusal comes before a new one is begun.
     for name in sorted(parts, key=lambda name: not (home / name / RUN_FILE).exists()):
         ask, options = parts[name]
-        running["seed"] = ask(**running, **tables | options, out=home / name).seed
+        shared["seed"] = ask(**shared | options | {"out": home / name}).seed
     return [home / name for name in parts]
+
+
+def _bases_to_compare_with(variants: tuple[Rules, ...]) -> list[str]:
+    """A lone house rule is compared with its base, and a lone preset with `classic`."""
+    first = variants[0]
+    if len(variants) > 1 or first == PRESETS["classic"]:
+        return []
+    return ["classic" if first == PRESETS[first.base] else first.base]

@@ -3,28 +3,29 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, permutations
-from typing import Any, Unpack
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
-from reports.conduct import Running, conduct
-from reports.grid import Grid, Table
-from reports.options import Count, Names, Numbers, Variants, read_effort, read_pool
-from reports.result import Result
-from reports.rule_words import house_rule_notes
-from reports.study import Study
-from reports.study_files import question
-from reports.words import joined, percent, plus_minus
+from reports.inputs.asking import question
+from reports.inputs.grid import Grid, Setting
+from reports.inputs.options import TournamentOptions
+from reports.inputs.shared_options import games_or_cap
+from reports.runs.execute import execute
+from reports.runs.result import Result
+from reports.runs.study import Study
+from reports.text.numbers import percent, plus_minus
+from reports.text.rules import house_rule_notes
 from simulator.batch.experiment import Arm, Block, Experiment
-from simulator.batch.observing import losses_by_seat, moments_of, observed
+from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products, total_of_last_axis
 from simulator.batch.tally import LOSS_UNIT, Sums, Tally
-from simulator.errors import InputError
+from simulator.errors import InputError, named
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import Ratio
 from simulator.stats.ratings import Pair, cycles, ratings
-from strategies.registry import fast_built_in
+from simulator.words import joined
+from strategies.registry import fast_built_in, find_all
 
 GAMES_A_PAIR = 2  # On each deal.
 MATRIX_COLUMNS = 8
@@ -35,45 +36,35 @@ _IN_A_CROWD = (
 )
 
 
-@question
-def tournament(
-    strategies: Names | None = None,
-    *,
-    players: Numbers = 2,
-    deck: Numbers = 36,
-    variant: Variants = "classic",
-    games: Count | None = None,
-    precision: float | str | None = None,
-    **running: Unpack[Running],
-) -> Result:
-    """Play `games` (100,000) between each pair of `strategies`; by default the fast built-in ones.
+@question(TournamentOptions)
+def tournament(asked: TournamentOptions) -> Result:
+    """Play `games` between each pair of `strategies`; by default the fast built-in ones.
 
     With more than two players the two take alternate seats, and then swap.
     """
-    pool = read_pool(fast_built_in() if strategies is None else strategies)
+    pool = asked.strategies or tuple(find_all(fast_built_in()))
     if len(pool) < 2:
-        raise InputError("A tournament needs two strategies or more, as in -s pairs -s lowest.")
+        raise InputError(f"A tournament needs two strategies or more in {named('strategies')}.")
     study = Tournament(
-        grid=Grid.read(variant, deck, players),
+        grid=Grid(asked.variant, asked.deck, asked.players).checked(),
         strategies=pool,
-        **read_effort(games, precision, usual=100_000),
+        games=games_or_cap(asked),
+        precision=asked.precision,
     )
-    return conduct(study, running)
+    return execute(study, asked)
 
 
 @dataclass(frozen=True)
-class _Observer:
+class _Scorer:
     strategies: int
     players: int
 
     def __call__(self, block: Block) -> Sums:
         lost = losses_by_seat(block.outcomes, self.players)
         # A pair's first member holds the odd seats in one arm, and the even seats in the next.
-        first_lost = np.einsum("das->da", lost[:, ::2, ::2]) + np.einsum(
-            "das->da", lost[:, 1::2, 1::2]
-        )
+        first_lost = total_of_last_axis(lost[:, ::2, ::2]) + total_of_last_axis(lost[:, 1::2, 1::2])
         pairs = combinations(range(self.strategies), 2)
-        return observed(
+        return sums_of_products(
             "losses", {f"{a} to {b}": first_lost[:, n] for n, (a, b) in enumerate(pairs)}
         )
 
@@ -81,8 +72,8 @@ class _Observer:
 class _Standing:
     """The tournament at one table."""
 
-    def __init__(self, table: Table, tally: Tally, labels: tuple[str, ...]) -> None:
-        self.table, self.labels, self.moments = table, labels, moments_of(tally, "losses")
+    def __init__(self, setting: Setting, tally: Tally, labels: tuple[str, ...]) -> None:
+        self.setting, self.labels, self.moments = setting, labels, moments_of(tally, "losses")
         self.games = GAMES_A_PAIR * tally.deals
         self.losses = {
             (a, b): Ratio(f"{a} to {b}", unit=GAMES_A_PAIR * LOSS_UNIT)
@@ -102,12 +93,12 @@ class _Standing:
     def order(self) -> list[int]:
         return sorted(range(len(self.labels)), key=lambda number: -self.ratings[number].value)
 
-    def clear_wins(self, tables: int) -> set[Pair]:
-        pairs, claims = permutations(self.order, 2), tables * len(self.losses)
+    def clear_wins(self, settings: int) -> set[Pair]:
+        pairs, claims = permutations(self.order, 2), settings * len(self.losses)
         return {(a, b) for a, b in pairs if self.loss_share(a, b, claims).high < 0.5}
 
-    def clear_cycles(self, tables: int) -> list[list[str]]:
-        return [[self.labels[n] for n in cycle] for cycle in cycles(self.clear_wins(tables))]
+    def clear_cycles(self, settings: int) -> list[list[str]]:
+        return [[self.labels[n] for n in cycle] for cycle in cycles(self.clear_wins(settings))]
 
     def sheets(self) -> list[Sheet]:
         names = [f"{rank}. {self.labels[number]}" for rank, number in enumerate(self.order, 1)]
@@ -115,7 +106,7 @@ class _Standing:
             [name, plus_minus(self.ratings[n], 1, scale=1, sign="+")]
             for name, n in zip(names, self.order, strict=True)
         ]
-        sheets = [Sheet(f"Ratings at {self.table.title}", ["Strategy", "Elo"], rated)]
+        sheets = [Sheet(f"Ratings at {self.setting.title}", ["Strategy", "Elo"], rated)]
         widest = max(self.loss_share(*pair).margin for pair in self.losses)
         for start in range(0, len(names), MATRIX_COLUMNS):
             opponents = self.order[start : start + MATRIX_COLUMNS]
@@ -134,21 +125,22 @@ class _Standing:
             sheets.append(Sheet(title, header, rows))
         return sheets
 
-    def verdict(self, tables: int) -> str:
-        (best, second, *_), wins = self.order, self.clear_wins(tables)
+    def verdict(self, settings: int) -> str:
+        (best, second, *_), wins = self.order, self.clear_wins(settings)
         name, rating = self.labels[best], plus_minus(self.ratings[best], 1, scale=1, sign="+")
         unbeaten = [self.labels[other] for other in self.order[1:] if (best, other) not in wins]
         reach = (
             f"does not clearly beat {joined(unbeaten, 'or')}" if unbeaten else "beats every other"
         )
         text = (
-            f"At {self.table.title}, {name} has the highest rating ({rating} Elo) and {reach}. "
+            f"At {self.setting.title}, {name} has the highest rating ({rating} Elo) and {reach}. "
             f"Against {self.labels[second]}, the next, its loss share is "
             f"{percent(self.loss_share(best, second))}."
         )
-        found = self.clear_cycles(tables)
+        found = self.clear_cycles(settings)
         told = [" beats ".join([*cycle, cycle[0]]) for cycle in found[:CYCLES_NAMED]]
-        told += [f"and {len(found) - CYCLES_NAMED} more"] * (len(found) > CYCLES_NAMED)
+        if len(found) > CYCLES_NAMED:
+            told.append(f"and {len(found) - CYCLES_NAMED} more")
         return f"{text} The ratings hide a cycle: {'; '.join(told)}." if found else text
 
 
@@ -162,27 +154,27 @@ class Tournament(Study):
 
     def experiments(self) -> list[Experiment]:
         experiments = []
-        for rules, deck, players in self.grid.tables:
+        for rules, deck, players in self.grid.settings:
             arms = tuple(
                 Arm(rules, tuple(pair[(seat + swap) % 2] for seat in range(players)))
                 for pair in combinations(range(len(self.strategies)), 2)
                 for swap in range(GAMES_A_PAIR)
             )
-            observer = _Observer(len(self.strategies), players)
-            experiments.append(Experiment(deck, self.strategies, arms, observer, self.seed))
+            scorer = _Scorer(len(self.strategies), players)
+            experiments.append(Experiment(deck, self.strategies, arms, scorer, self.seed))
         return experiments
 
     def games_a_deal(self, experiment: Experiment) -> int:
         return GAMES_A_PAIR
 
     def widest_margin(self, number: int, tally: Tally) -> float:
-        standing = _Standing(self.grid.tables[number], tally, self.labels)
+        standing = _Standing(self.grid.settings[number], tally, self.labels)
         return max(standing.loss_share(*pair).margin for pair in standing.losses)
 
     def answer(self, tallies: list[Tally]) -> Answer:
-        labels, tables = self.labels, self.grid.tables
-        standings = [_Standing(*each, labels) for each in self.played_tables(tallies)]
-        verdicts = (each.verdict(len(tables)) for each in standings)
+        labels, settings = self.labels, self.grid.settings
+        standings = [_Standing(*each, labels) for each in self.played_settings(tallies)]
+        verdicts = (each.verdict(len(settings)) for each in standings)
         verdict = "\n".join([f"{joined(labels)} played each other.", *verdicts])
         return Answer(
             title="Tournament",
@@ -190,7 +182,7 @@ class Tournament(Study):
                 *house_rule_notes(self.grid.variants),
                 "Ratings have a mean of zero, ± a 95% interval. A lead of 100 Elo points means a "
                 "loss share of 36% head to head.",
-                *[_IN_A_CROWD] * (max(self.grid.players) > 2),
+                *([_IN_A_CROWD] if max(self.grid.players) > 2 else []),
             ],
             tables=self._tables(standings),
             sheets=[sheet for standing in standings for sheet in standing.sheets()],
@@ -201,9 +193,9 @@ class Tournament(Study):
     def _tables(self, standings: list[_Standing]) -> dict[str, pd.DataFrame]:
         rated, pairings, in_cycles = [], [], []
         for each in standings:
-            table, size = each.table.columns, {"deals": each.moments.deals, "games": each.games}
+            setting, size = each.setting.columns, {"deals": each.moments.deals, "games": each.games}
             for own in each.order:
-                row = {**table, "strategy": self.labels[own]}
+                row = {**setting, "strategy": self.labels[own]}
                 in_all = {**size, "games": each.games * (len(self.labels) - 1)}
                 rated.append(
                     {**row, **in_all, **with_interval("rating", "rating", each.ratings[own])}
@@ -212,12 +204,12 @@ class Tournament(Study):
                     share = with_interval("loss_share", "loss", each.loss_share(own, other))
                     pairings.append({**row, "opponent": self.labels[other], **size, **share})
             in_cycles += [
-                {**table, "cycle": " > ".join(c)} for c in each.clear_cycles(len(standings))
+                {**setting, "cycle": " > ".join(c)} for c in each.clear_cycles(len(standings))
             ]
         return {
             "ratings": pd.DataFrame(rated),
             "head_to_head": pd.DataFrame(pairings),
-            "cycles": pd.DataFrame(in_cycles, columns=[*standings[0].table.columns, "cycle"]),
+            "cycles": pd.DataFrame(in_cycles, columns=[*standings[0].setting.columns, "cycle"]),
         }
 
     def _charts(self, standings: list[_Standing], verdict: str) -> list[Chart]:
@@ -231,7 +223,7 @@ class Tournament(Study):
                 x_label="Strategy",
                 value_label="Elo rating",
                 points=[
-                    Point(each.table.title, "", labels[own], each.ratings[own])
+                    Point(each.setting.title, "", labels[own], each.ratings[own])
                     for each in standings
                     for own in each.order
                 ],
@@ -248,7 +240,7 @@ class Tournament(Study):
                 x_label="Opponent",
                 value_label="Loss share (%)",
                 points=[
-                    Point(each.table.title, labels[a], labels[b], each.loss_share(a, b), 0.5)
+                    Point(each.setting.title, labels[a], labels[b], each.loss_share(a, b), 0.5)
                     for each in standings
                     for a, b in permutations(each.order, 2)
                 ],

@@ -3,78 +3,53 @@
 import shlex
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Unpack
 
-import numpy as np
 import pandas as pd
 
 from reports.answer import Answer, Sheet, with_interval
-from reports.conduct import Playing, prepared, workers_for
-from reports.grid import Grid
-from reports.options import (
+from reports.inputs.asking import question
+from reports.inputs.grid import Grid
+from reports.inputs.options import TuneOptions
+from reports.inputs.parsing import (
     MAX_SEED,
-    Count,
-    Name,
-    Names,
-    Numbers,
-    Variants,
-    read_count,
-    read_pool,
-    read_seed,
-    read_strategy,
 )
-from reports.output.progress import progress
-from reports.result import Result
-from reports.study_files import question
-from reports.words import counted, joined, losses, plus_minus
+from reports.render.progress import progress
+from reports.runs.execute import prepared, workers_for
+from reports.runs.result import Result
+from reports.text.numbers import losses, plus_minus
 from simulator.batch.experiment import Arm, Block, Experiment
-from simulator.batch.observing import losses_by_seat, moments_of, observed
 from simulator.batch.runner import Job, run_jobs
+from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products, total_of_last_axis
 from simulator.batch.tally import LOSS_UNIT, Sums
 from simulator.errors import InputError
-from simulator.game.chance import derive
+from simulator.game.rng import derive
+from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import Ratio
-from strategies.registry import Entrant
+from simulator.words import counted, joined
 from strategies.tuning import population_size, tuned
 
-MAX_GENERATIONS = 100_000
 CHECK_FACTOR = 20  # The final check has this many times the games of one candidate.
 
 
-@question
-def tune(
-    strategy: Name | None = None,
-    *,
-    against: Names = "pairs",
-    generations: Count = 40,
-    players: Numbers = 2,
-    deck: Numbers = 36,
-    variant: Variants = "classic",
-    games: Count = 10_000,
-    **playing: Unpack[Playing],
-) -> Result:
+@question(TuneOptions)
+def tune(asked: TuneOptions) -> Result:
     """Lower a strategy's loss share, averaged over the tables and the opponents.
 
     Each candidate plays `games` in all. `result.table.tuned[0]` is the strategy to use.
     """
-    if strategy is None:
-        raise InputError("Name the strategy to tune, as in durak tune hoarder --against pairs.")
-    start = read_strategy(strategy, "NAME")
+    start, rounds, seed = asked.strategy, asked.generations, asked.seed_in_use
     if not start.parameters:
         raise InputError(f"{start.label} has no parameters to tune.")
-    trial = _Trial(
-        Grid.read(variant, deck, players), read_pool(against), read_count(games, "--games")
-    )
-    rounds = read_count(generations, "--generations", MAX_GENERATIONS)
-    seed = read_seed(playing.get("seed"))
+    grid = Grid(asked.variant, asked.deck, asked.players).checked()
+    trial = _Trial(grid, asked.against, asked.games)
 
-    with progress(playing) as shown, workers_for(playing) as workers:
+    with progress(asked.quiet, asked.no_compile) as shown, workers_for(asked) as workers:
 
         def play(jobs: list[Job], done: int, label: str) -> list[Job]:
             total = (rounds * population_size(start) + 2 * CHECK_FACTOR) * trial.games
             run_jobs(
-                prepared(jobs, playing),
+                prepared(jobs, asked),
                 workers,
                 lambda: shown.update(
                     min(total, done + sum(job.games for job in jobs)), total, label
@@ -82,7 +57,7 @@ def tune(
             )
             return jobs
 
-        def losses_of(generation: int, candidates: list[Entrant]) -> list[float]:
+        def losses_of(generation: int, candidates: list[Player]) -> list[float]:
             jobs = trial.jobs(candidates, derive(seed, generation) & MAX_SEED)
             play(jobs, generation * len(candidates) * trial.games, f"Round {generation + 1}")
             return [_mean(jobs, {number: 1}).value for number in range(len(candidates))]
@@ -96,12 +71,12 @@ def tune(
 @dataclass(frozen=True)
 class _Trial:
     grid: Grid
-    opponents: tuple[Entrant, ...]
+    opponents: tuple[Player, ...]
     games: int
 
-    def jobs(self, candidates: list[Entrant], seed: int) -> list[Job]:
+    def jobs(self, candidates: list[Player], seed: int) -> list[Job]:
         """Each candidate takes each seat among copies of one opponent. Jobs share no deals."""
-        settings = list(product(self.grid.tables, self.opponents))
+        settings = list(product(self.grid.settings, self.opponents))
         jobs = []
         for number, ((rules, deck, players), opponent) in enumerate(settings):
             arms = tuple(
@@ -111,21 +86,23 @@ class _Trial:
                 )
                 for own, place in product(range(len(candidates)), range(players))
             )
-            observer, own_seed = _Observer(players), (seed + number) & MAX_SEED
-            experiment = Experiment(deck, (*candidates, opponent), arms, observer, own_seed)
+            scorer, own_seed = _Scorer(players), (seed + number) & MAX_SEED
+            experiment = Experiment(deck, (*candidates, opponent), arms, scorer, own_seed)
             jobs.append(Job(experiment, -(-self.games // (len(settings) * players))))
         return jobs
 
 
 @dataclass(frozen=True)
-class _Observer:
+class _Scorer:
     players: int
 
     def __call__(self, block: Block) -> Sums:
         lost = losses_by_seat(block.outcomes, self.players)
         candidates = lost.shape[1] // self.players
-        own = np.einsum("dcss->cd", lost.reshape(len(lost), candidates, self.players, self.players))
-        return observed("losses", {str(number): row for number, row in enumerate(own)})
+        by_arm_and_seat = lost.reshape(len(lost), candidates, self.players, self.players)
+        # In a candidate's nth arm it has the nth seat.
+        own = total_of_last_axis(by_arm_and_seat.diagonal(axis1=2, axis2=3)).T
+        return sums_of_products("losses", {str(number): row for number, row in enumerate(own)})
 
 
 def _mean(jobs: list[Job], weights: dict[int, float]) -> Estimate:
@@ -140,7 +117,7 @@ def _mean(jobs: list[Job], weights: dict[int, float]) -> Estimate:
     return Estimate(value, value - margin, value + margin)
 
 
-def _answer(start: Entrant, best: Entrant, trial: _Trial, check: list[Job], seed: int) -> Answer:
+def _answer(start: Player, best: Player, trial: _Trial, check: list[Job], seed: int) -> Answer:
     before, after = (_mean(check, {number: 1}).within(0, 1) for number in (0, 1))
     gain, games = _mean(check, {0: 1, 1: -1}), sum(job.games for job in check)
     against = joined(opponent.label for opponent in trial.opponents)
@@ -160,7 +137,7 @@ def _answer(start: Entrant, best: Entrant, trial: _Trial, check: list[Job], seed
     if gain.low <= 0:
         outcome = f"is not shown: {size}. Keep {start.label}, or try more --games"
     return Answer(
-        title=f"Tuning against {against}, at {counted(len(trial.grid.tables), 'table')}",
+        title=f"Tuning against {against}, at {counted(len(trial.grid.settings), 'table')}",
         tables={
             "tuning": pd.DataFrame([row]),
             "parameters": pd.DataFrame(values, columns=["parameter", "base_value", "value"]),

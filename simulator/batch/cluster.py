@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from simulator.batch.workers import Workers
-from simulator.errors import DurakError, InputError, quoted
+from simulator.errors import DurakError, InputError, named, quoted
 from simulator.game.steps import ENGINE_VERSION
 from simulator.native.cache import engine_digest
 
@@ -114,7 +114,9 @@ def _accepted(answer: Any) -> Any:
 def cluster_workers(scheduler: Any) -> Iterator[Workers]:
     """From a scheduler's address, or from a `distributed.Client`, which is left open."""
     if not find_spec("distributed"):
-        raise InputError('--scheduler needs Dask: run pip install ".[cluster]" in your clone.')
+        raise InputError(
+            f'{named("scheduler")} needs Dask: run pip install ".[cluster]" in your clone.'
+        )
     from distributed import Client
 
     with ExitStack() as stack:
@@ -143,7 +145,7 @@ def _connect(address: object) -> Any:
     from distributed import Client
 
     if not re.fullmatch(r"(\w+://)?\S+:\d{1,5}", str(address)):
-        raise InputError(f"--scheduler takes tcp://HOST:PORT, not {quoted(address)}.")
+        raise InputError(f"{named('scheduler')} takes tcp://HOST:PORT, not {quoted(address)}.")
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError, OverflowError) as error:

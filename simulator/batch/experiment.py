@@ -8,7 +8,6 @@ import numpy as np
 
 from simulator.batch.playing import (
     DRAWN,
-    MAX_STRATEGIES,
     Detail,
     Outcome,
     Plan,
@@ -17,12 +16,14 @@ from simulator.batch.playing import (
     play_series,
 )
 from simulator.batch.tally import Sums, Tally
-from simulator.game.chance import deal_key
-from simulator.game.faults import strategy_error
-from simulator.game.player import Player, Recipe, closure_table
-from simulator.game.rules import Rules
-from simulator.game.state import Game, Setup
+from simulator.game.rng import deal_key
+from simulator.game.rules import Rules, Setup
+from simulator.game.state import Game
+from simulator.limits import MAX_STRATEGIES
 from simulator.native.records import Array
+from simulator.players.decisions import Decisions, closure_table
+from simulator.players.faults import strategy_error
+from simulator.players.player import Player
 
 # Enough to hide the cost of a call from Python, and few enough to stay in the processor's cache.
 GAMES_IN_A_BLOCK = 2**14
@@ -52,7 +53,7 @@ class Experiment:
     """In a series the arms are the evening's games, and a whole evening counts as one deal."""
 
     deck: int
-    strategies: tuple[Recipe, ...]
+    strategies: tuple[Player, ...]
     arms: tuple[Arm, ...]
     scorer: Scorer
     seed: int
@@ -68,7 +69,7 @@ class Experiment:
     def pooled(self) -> bool:
         return any(arm.lineup[0] >= DRAWN for arm in self.arms)
 
-    def lineups(self, deal: int) -> list[list[Recipe]]:
+    def lineups(self, deal: int) -> list[list[Player]]:
         """Who sits where in each game of a deal."""
         seating = _blank_seating()
         draw_seating(seating[DRAWN:], len(self.strategies), self.players, deal_key(self.seed, deal))
@@ -76,8 +77,8 @@ class Experiment:
 
     def blocks(self, deals: range) -> Iterator[Block]:
         """Play the deals. Each block is overwritten by the next; no deals give an empty one."""
-        players = [recipe.player() for recipe in self.strategies]
-        plan, game = self._plan(players), Game.blank()
+        decisions = [player.decisions() for player in self.strategies]
+        plan, game = self._plan(decisions), Game.blank()
         size = max(1, min(len(deals), GAMES_IN_A_BLOCK // len(self.arms)))
         outcomes = Outcome.array(size, len(self.arms))
         details = Detail.array(size if self.detailed else 1, len(self.arms))
@@ -93,13 +94,13 @@ class Experiment:
                 raise strategy_error(error, game, rules, self.strategies, self.seed) from None
             yield block
 
-    def _plan(self, players: list[Player]) -> Plan:
+    def _plan(self, decisions: list[Decisions]) -> Plan:
         variants = {arm.rules for arm in self.arms}
         setups = {rules: rules.setup(self.deck, self.players) for rules in variants}
         return (
             np.array([setups[arm.rules] for arm in self.arms], Setup.dtype()),
             np.array([arm.lineup for arm in self.arms], np.uint8),
-            closure_table(players),
+            closure_table(decisions),
             _blank_seating(),
             self.pooled,
             self.detailed,
@@ -122,8 +123,8 @@ class Played:
 
 def play(experiment: Experiment, deals: range) -> Played:
     """The task that workers run."""
-    for recipe in experiment.strategies:
-        recipe.player()  # Compiling is no part of the pace.
+    for player in experiment.strategies:
+        player.decisions()  # Compiling is no part of the pace.
     began = time.perf_counter()
     sums: Sums = {}
     outcomes = []

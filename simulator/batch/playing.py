@@ -5,18 +5,18 @@ from typing import Annotated
 import numpy as np
 
 from simulator.game.cards import count_pairs
-from simulator.game.chance import FIRST_DEALER, SEATING, deal_key, derive
 from simulator.game.dealing import deal_hands, seat_player, shuffle
+from simulator.game.rng import FIRST_DEALER, SEATING, deal_key, derive
 from simulator.game.shapes import SHAPES, shape_of
 from simulator.game.state import FOOL, SEAT_SLOTS, UNFINISHED, Game
 from simulator.game.steps import play_defence, play_lead
 from simulator.game.view import view_of
+from simulator.limits import MAX_STRATEGIES
 from simulator.native.closures import call_closure
 from simulator.native.compiling import inlined, kernel
 from simulator.native.primitives import count, high_product, lowest_index
 from simulator.native.records import Array, Record
 
-MAX_STRATEGIES = 32
 # A lineup's entries below this are strategies; `DRAWN + n` is place n of a pool's seating.
 DRAWN = MAX_STRATEGIES
 

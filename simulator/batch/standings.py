@@ -9,7 +9,7 @@ import numpy as np
 
 from simulator.batch.experiment import Block
 from simulator.batch.tally import LOSS_UNIT, Sums, Tally
-from simulator.game.state import MAX_PLAYERS
+from simulator.limits import MAX_PLAYERS
 from simulator.native.compiling import inlined, kernel
 from simulator.native.primitives import count
 from simulator.native.records import Array

@@ -4,10 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import TypeVar
-
-MAX_THREADS = 1024
 
 Value = TypeVar("Value")
 
@@ -37,7 +36,7 @@ def local_threads(threads: int) -> Iterator[Workers]:
 def interruptibly(work: Callable[[], Value]) -> Value:
     """Run on another thread. The compiler calls back into Python, which would swallow Ctrl-C."""
     with local_threads(1) as workers:
-        task = workers.executor.submit(work)
+        task = workers.executor.submit(copy_context().run, work)
         while not wait([task], timeout=0.2).done:
             pass
         return task.result()

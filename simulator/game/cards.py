@@ -7,6 +7,7 @@ sets, `a & b` is what they share, `a & ~b` is `a` without `b`, and an empty set 
 
 from typing import TypeAlias
 
+from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import inlined
 from simulator.native.primitives import bit_length, lowest_index, wrapping_product
 from simulator.native.primitives import count as count
@@ -15,7 +16,6 @@ from simulator.native.primitives import each as each
 Cards: TypeAlias = int
 
 JACK, QUEEN, KING, ACE = 11, 12, 13, 14
-FULL_DECK_SIZE = 52
 
 NOTHING: Cards = 0
 ALL_CARDS: Cards = (1 << FULL_DECK_SIZE) - 1

@@ -2,20 +2,23 @@
 
 import numpy as np
 
-from simulator.game.cards import FULL_DECK_SIZE, NOTHING, lowest, same_suit
-from simulator.game.chance import SHUFFLE, deal_key, derive
+from simulator.game.cards import NOTHING, lowest, same_suit
+from simulator.game.rng import SHUFFLE, deal_key, derive
+from simulator.game.rules import code
 from simulator.game.state import (
-    LOWEST_TRUMP,
     MEMORY_SIZE,
-    RIGHT_OF_DEALER,
     SEAT_SLOTS,
     UNFINISHED,
     Game,
 )
 from simulator.game.steps import begin_bout
+from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import inlined
 from simulator.native.primitives import high_product, wrapping_product
 from simulator.native.records import Array
+
+RIGHT_OF_DEALER = code("first_lead", "right_of_dealer")
+LOWEST_TRUMP = code("first_lead", "lowest_trump")
 
 
 @inlined

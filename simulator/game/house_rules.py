@@ -1,7 +1,6 @@
 """Variants as users give them: a preset, a TOML file, `PRESET:key=value` or a dict."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,11 +13,9 @@ from simulator.files import (
     parse_toml,
     plain_word,
     read_text,
-    whole_number,
     with_known_keys,
 )
-from simulator.game.rules import CHOICES, KEYS, PRESETS, RANGES, Rules
-from simulator.game.shapes import SHAPES, Shape
+from simulator.game.rules import KEYS, PRESETS, Rules
 
 MAX_NAME_LENGTH = 200
 
@@ -40,7 +37,7 @@ def load_rules(variant: Variant) -> Rules:
 def changed(rules: Rules, key: str, value: object) -> Rules:
     """The rules with one key set, named after the change."""
     ((key, value),) = with_known_keys({key: value}, KEYS).items()
-    setting: dict[str, Any] = {key: _rule_value(key, value)}
+    setting: dict[str, Any] = {key: KEYS[key].read(key, value)}
     varied = replace(rules, file="", **setting)
     return replace(varied, name=f"{key}={varied.written(key)}")
 
@@ -70,7 +67,7 @@ def _from_settings(written: Mapping[str, Any], default_name: str = "") -> Rules:
     if plain_word(base) not in PRESETS:
         raise unknown("base", base, PRESETS)
     name = settings.pop("name", default_name)
-    values = {key: _rule_value(key, value) for key, value in settings.items()}
+    values = {key: KEYS[key].read(key, value) for key, value in settings.items()}
     rules = replace(PRESETS[plain_word(base)], **values)
     return replace(rules, name=_checked_name(name) or default_name or rules.spec)
 
@@ -86,33 +83,3 @@ def _checked_name(name: object) -> str:
     if any(unicodedata.category(sign) in ("Cc", "Cs") for sign in text):
         raise InputError(f"The name {quoted(text)} holds a control character. Remove it.")
     return text
-
-
-def _rule_value(key: str, value: object) -> Any:
-    if key == "leads":
-        return _leads(value)
-    if key in RANGES:
-        return whole_number(value, key, *RANGES[key])
-    if plain_word(value) not in CHOICES[key]:
-        raise unknown(key, value, CHOICES[key])
-    return plain_word(value)
-
-
-def _leads(value: object) -> tuple[Shape, ...]:
-    written = value if isinstance(value, list | tuple) else re.split(r"[,/]", str(value))
-    shapes = {_shape(entry) for entry in written}
-    if (1,) not in shapes:
-        raise InputError('leads must include "1", or a hand without a pair would have no move.')
-    return tuple(shape for shape in SHAPES if shape in shapes)
-
-
-def _shape(written: object) -> Shape:
-    groups = "".join(str(written).split())
-    if re.fullmatch(r"\d(\+\d)*", groups):
-        shape = tuple(sorted(map(int, groups.split("+")), reverse=True))
-        if shape in SHAPES:
-            return shape
-    raise InputError(
-        f"{quoted(written)} in leads is not a shape. "
-        'Write up to 6 cards in groups of 1 to 4, such as "2+2+1".'
-    )

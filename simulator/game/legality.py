@@ -1,10 +1,13 @@
 """Which moves the rules allow. Every move is checked, so these tests have no loops over cards."""
 
 from simulator.game.cards import CLUBS, NOTHING, Cards, above, count
+from simulator.game.rules import code
 from simulator.game.shapes import shape_of
 from simulator.game.state import Game
 from simulator.native.compiling import inlined
-from simulator.native.primitives import either, wrapping_product
+from simulator.native.primitives import select, wrapping_product
+
+PARTIAL = code("defence", "partial")
 
 _EIGHTS = CLUBS * 8
 
@@ -26,7 +29,7 @@ def is_legal_lead(game: Game, cards: Cards) -> bool:
 @inlined
 def beating(card: Cards, trumps: Cards) -> Cards:
     """The cards that beat this one, with the spare bits of `above`."""
-    return above(card) | either(card & trumps, NOTHING, trumps)
+    return above(card) | select(card & trumps, NOTHING, trumps)
 
 
 @inlined
@@ -42,7 +45,7 @@ def beats_one_for_one(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
     balanced = _EIGHTS
     for suit in range(4):
         steps = ((beaten >> suit & CLUBS) << 4) - (cover >> suit & CLUBS)
-        start = either(trumps >> suit & 1, ruffed, 0)
+        start = select(trumps >> suit & 1, ruffed, 0)
         balanced &= wrapping_product(steps + start + 8, CLUBS)
     return balanced == _EIGHTS
 
@@ -58,5 +61,5 @@ def is_legal_defence(game: Game, cards: Cards) -> bool:
         return False
     if count(lead) == 1:
         return cover & beating(lead, game.trumps) != NOTHING
-    enough = beaten == lead or game.setup.partial_defence != 0
+    enough = beaten == lead or game.setup.defence == PARTIAL
     return enough and beats_one_for_one(cover, beaten, game.trumps)

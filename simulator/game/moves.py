@@ -15,7 +15,7 @@ from simulator.game.cards import (
 from simulator.game.legality import beating, has_legal_shape, is_legal_lead
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import inlined
-from simulator.native.primitives import either
+from simulator.native.primitives import select
 
 TAKE: Cards = NOTHING
 """The defence that beats nothing."""
@@ -25,7 +25,7 @@ TAKE: Cards = NOTHING
 def cheapest(view: View, cards: Cards) -> Cards:
     """The first of the cards in cost order (plain before trumps, then by rank), or nothing."""
     plain = cards & ~view.trumps
-    return lowest(either(plain, plain, cards))
+    return lowest(select(plain, plain, cards))
 
 
 @inlined
@@ -57,9 +57,9 @@ def _beat_cheaply(hand: Cards, lead: Cards, trumps: Cards) -> tuple[Cards, Cards
     unbeaten = NOTHING
     for card in each(lead):
         higher = hand & above(card)
-        cover = lowest(either(higher, higher, hand & either(card & trumps, NOTHING, trumps)))
+        cover = lowest(select(higher, higher, hand & select(card & trumps, NOTHING, trumps)))
         hand ^= cover
-        unbeaten |= either(cover, NOTHING, card)
+        unbeaten |= select(cover, NOTHING, card)
     return hand, unbeaten
 
 
@@ -69,14 +69,14 @@ def cover_from(view: View, hand: Cards, lead: Cards) -> Cards:
     trumps = view.trumps
     if count(lead) == 1:
         cover = cheapest(view, hand & beating(lead, trumps))
-        return either(cover, cover | lead, TAKE)
+        return select(cover, cover | lead, TAKE)
     if view.partial_defence:
         left, unbeaten_trumps = _beat_cheaply(hand, lead & trumps, trumps)
         left, unbeaten = _beat_cheaply(left, lead & ~trumps, trumps)
         return (hand ^ left) | (lead ^ unbeaten ^ unbeaten_trumps)
     # When all must be beaten, the order of the lead's cards does not change the covers chosen.
     left, unbeaten = _beat_cheaply(hand, lead, trumps)
-    return either(unbeaten, TAKE, (hand ^ left) | lead)
+    return select(unbeaten, TAKE, (hand ^ left) | lead)
 
 
 @inlined

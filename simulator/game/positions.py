@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from simulator.game.cards import NOTHING, Cards, count, first_cards, lowest
-from simulator.game.chance import derive
+from simulator.game.rng import derive
 from simulator.game.state import SEAT_SLOTS, UNFINISHED, BySeat, Game
 from simulator.game.steps import play_defence, play_lead
 from simulator.game.view import View, game_behind
@@ -51,7 +51,7 @@ def play_move(game: Game, move: Cards) -> None:
 
 
 @compilable
-def imagine(view: View, game: Game, key: int) -> None:
+def determinize(view: View, game: Game, key: int) -> None:
     """Set `game` to a position that fits the view, with the unseen cards dealt by `key`.
 
     A view that was typed in may leave open the turn-up, and which cards were discarded.

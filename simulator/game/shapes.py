@@ -7,6 +7,7 @@ import numpy as np
 
 from simulator.game.cards import CLUBS, Cards, count, rank_counts
 from simulator.native.compiling import inlined
+from simulator.words import joined
 
 Shape = tuple[int, ...]
 
@@ -40,6 +41,15 @@ GROWN = np.array(
 
 def shape_name(shape: Shape) -> str:
     return "+".join(map(str, shape))
+
+
+def example(shape: Shape) -> str:
+    """Such as `7 7 9` for 2+1."""
+    return " ".join(rank for rank, size in zip("79QKA6", shape, strict=False) for _ in range(size))
+
+
+def shapes_with_examples(shapes: Iterable[Shape], conjunction: str) -> str:
+    return joined((f"{shape_name(shape)} ({example(shape)})" for shape in shapes), conjunction)
 
 
 def shape_mask(shapes: Iterable[Shape]) -> int:

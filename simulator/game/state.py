@@ -4,10 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
-from simulator.game.cards import FULL_DECK_SIZE, Cards
+from simulator.game.cards import Cards
+from simulator.game.rules import Setup
+from simulator.limits import FULL_DECK_SIZE, MAX_PLAYERS
 from simulator.native.records import Array, Index, Record
 
-MAX_PLAYERS = 7
 SEAT_SLOTS = MAX_PLAYERS + 1  # Seats count from 1; slot 0 stands for nobody.
 MEMORY_SIZE = 8
 MAX_STEMS = 512  # A whole deck gives 195 first groups, then at most 120, 44, 40 and 36 more.
@@ -17,24 +18,6 @@ BySeat = Annotated[Array, np.int64, SEAT_SLOTS]
 ENDS = ("fool", "draw", "stall")
 FOOL, DRAW, STALL = range(len(ENDS))
 UNFINISHED = -1
-
-FIRST_LEADS = ("left_of_dealer", "right_of_dealer", "lowest_trump")
-LEFT_OF_DEALER, RIGHT_OF_DEALER, LOWEST_TRUMP = range(len(FIRST_LEADS))
-
-
-class Setup(Record):
-    """A table's rules as numbers, so that new rules need no new code."""
-
-    players: int
-    deck_size: int
-    hand_size: int
-    leads: int  # A mask of shapes.
-    lead_stems: int  # A mask of the shapes that grow into leads as groups are added.
-    partial_defence: int
-    first_lead: int
-    defender_draws_first: int
-    defender_loses: int
-    stall_limit: int
 
 
 class Game(Record):

@@ -1,15 +1,19 @@
-"""The rules of play: one step for each kind of decision, valid from any position."""
+"""The course of a bout: one step for each kind of decision, valid from any position."""
 
 import numpy as np
 
 from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.legality import is_legal_defence, is_legal_lead
+from simulator.game.rules import code
 from simulator.game.state import DRAW, FOOL, STALL, Game
 from simulator.native.compiling import inlined
-from simulator.native.primitives import each, either, lowest_index
+from simulator.native.primitives import each, lowest_index, select
 
 # Raise this whenever a seed would give other games, through the engine or a built-in strategy.
 ENGINE_VERSION = 1
+
+DEFENDER_FIRST = code("refill", "defender_first")
+DEFENDER_LOSES = code("last_bout", "defender_loses")
 
 
 class IllegalMove(Exception):
@@ -20,7 +24,7 @@ class IllegalMove(Exception):
 def left_of(seat: int, still_in: int) -> int:
     """The next seat that is still in."""
     later = still_in & -(2 << seat)
-    return lowest_index(either(later, later, still_in))
+    return lowest_index(select(later, later, still_in))
 
 
 @inlined
@@ -52,7 +56,7 @@ def play_defence(game: Game, cards: Cards) -> None:
     attacking, defending = game.hands[attacker], game.hands[defender] ^ game.lead ^ cards
     left = stock_size
     if stock_size:
-        if game.setup.defender_draws_first:
+        if game.setup.refill == DEFENDER_FIRST:
             defending, left = _draw(game, defending, left)
             attacking, left = _draw(game, attacking, left)
         else:
@@ -61,12 +65,13 @@ def play_defence(game: Game, cards: Cards) -> None:
     game.hands[attacker], game.hands[defender], game.stock_size = attacking, defending, left
     game.discards |= cards
     game.bouts += 1
-    game.idle_bouts = either(cards | (stock_size - left), 0, game.idle_bouts + 1)
+    game.idle_bouts = select(cards | (stock_size - left), 0, game.idle_bouts + 1)
 
     if (attacking == 0) | (defending == 0):
         _go_out(game)
     if game.idle_bouts >= game.setup.stall_limit and count(game.still_in) >= 3:
         _finish(game, STALL)
+    # A defender who beat everything leads if still in, so then the search starts one seat back.
     begin_bout(game, left_of(defender - beat_all, game.still_in))
 
 
@@ -74,7 +79,7 @@ def play_defence(game: Game, cards: Cards) -> None:
 def _draw(game: Game, hand: Cards, stock_size: int) -> tuple[Cards, int]:
     """The hand and the size of the stock after drawing up to the hand size."""
     left = stock_size - game.setup.hand_size + count(hand)
-    left = either(left < stock_size, either(left > 0, left, 0), stock_size)
+    left = select(left < stock_size, select(left > 0, left, 0), stock_size)
     return hand | (game.stock[np.uint64(stock_size)] ^ game.stock[np.uint64(left)]), left
 
 
@@ -83,7 +88,7 @@ def _go_out(game: Game) -> None:
     attacker_is_out = game.hands[game.attacker] == 0
     defender_is_out = game.hands[game.defender] == 0
     last_two_together = attacker_is_out & defender_is_out & (count(game.still_in) == 2)
-    if last_two_together and not game.setup.defender_loses:
+    if last_two_together and game.setup.last_bout != DEFENDER_LOSES:
         _finish(game, DRAW)
         return
     _leave(game, game.attacker, attacker_is_out)

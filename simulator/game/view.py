@@ -4,7 +4,8 @@ Nothing is copied, and a fact costs time only when a strategy asks for it.
 """
 
 from simulator.game.cards import Cards, count, deck_of
-from simulator.game.chance import derive
+from simulator.game.legality import PARTIAL
+from simulator.game.rng import derive
 from simulator.game.state import Game
 from simulator.native.compiling import inlined
 from simulator.native.facade import compile_facade
@@ -100,7 +101,7 @@ class View:
     @property
     def partial_defence(self) -> bool:
         """The rule: whether a defender may beat part of a lead."""
-        return bool(game_behind(self).setup.partial_defence)
+        return bool(game_behind(self).setup.defence == PARTIAL)
 
     @property
     def memory(self) -> Array:

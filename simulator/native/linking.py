@@ -2,12 +2,15 @@
 
 numba optimises every function and turns it into machine code, and then does both again in each
 caller. Leaving that to the outermost caller shortens the first run.
+
+It overrides private methods, which numba may rename. If one is gone, the stock compiler is used.
 """
 
+import inspect
 from types import SimpleNamespace
 from typing import Any
 
-from numba.core.codegen import JITCodeLibrary
+from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler import Compiler
 
 
@@ -35,8 +38,21 @@ class _LinkedLibrary(JITCodeLibrary):  # type: ignore[misc]
         return SimpleNamespace(set_env=lambda *_: None)
 
 
-class HelperCompiler(Compiler):  # type: ignore[misc]
+class _LinkingCompiler(Compiler):  # type: ignore[misc]
     """Its functions have no Python environment, so they cannot `print`."""
 
     def __init__(self, typing: Any, target: Any, _library: None, *rest: Any) -> None:
         super().__init__(typing, target, _LinkedLibrary(target.codegen(), "linked"), *rest)
+
+
+def _fits_this_numba() -> bool:
+    overridden = [name for name in vars(_LinkedLibrary) if not name.startswith("__")]
+    needed = {
+        JITCodeLibrary: [*overridden, "_ensure_finalized"],
+        JITCPUCodegen: ["_function_pass_manager"],
+    }
+    has_all = all(hasattr(owner, name) for owner, names in needed.items() for name in names)
+    return has_all and list(inspect.signature(Compiler).parameters)[2:3] == ["library"]
+
+
+HelperCompiler: type = _LinkingCompiler if _fits_this_numba() else Compiler

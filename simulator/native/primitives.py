@@ -81,13 +81,13 @@ def _signed(_builder: Any, word: Any) -> Any:
     return word
 
 
-def either(condition: int, if_true: int, if_false: int) -> int:
+def select(condition: int, if_true: int, if_false: int) -> int:
     """A conditional that compiles without a branch, for conditions that the cards decide."""
     return if_true if condition else if_false
 
 
-@emits(either, types.int64, types.boolean, types.int64, types.int64)
-def _either(builder: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+@emits(select, types.int64, types.boolean, types.int64, types.int64)
+def _select(builder: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     choice = builder.select(condition, if_true, if_false)
     choice.set_metadata("unpredictable", builder.module.add_metadata([]))
     return choice

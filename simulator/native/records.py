@@ -1,7 +1,7 @@
 """numpy records declared as classes, so that one declaration serves both numba and mypy."""
 
 from functools import cache
-from typing import Annotated, Any, Self, cast, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Self, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,9 @@ Index = Annotated[int, np.uint32]
 
 class Record:
     """A field is an `int`, another record, or `Annotated[type, numpy dtype, *shape]`."""
+
+    if TYPE_CHECKING:
+        more_fields: tuple[str, ...]  # Integer fields that are listed rather than annotated.
 
     @classmethod
     def dtype(cls) -> np.dtype[Any]:
@@ -38,4 +41,5 @@ def _layout(declaration: type) -> np.dtype[Any]:
             fields.append((name, element, tuple(shape)))
         else:
             fields.append((name, np.int64 if hint is int else _layout(hint)))
+    fields += [(name, np.int64) for name in getattr(declaration, "more_fields", ())]
     return np.dtype((np.record, np.dtype(fields, align=True)))

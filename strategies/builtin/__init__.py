@@ -1,1 +1,1 @@
-"""Every `Strategy` that a module here assigns to a name is offered under that name."""
+"""The strategies that decide by rules of thumb, with one module for each family."""

@@ -12,9 +12,9 @@ from simulator.game.moves import (
     cost,
     cover_from,
 )
-from simulator.game.strategy import Between, Strategy
 from simulator.game.view import View
 from simulator.native.compiling import compilable
+from simulator.players.strategy import Between, BuiltIn
 from strategies.builtin.yardsticks import lead_pairs
 
 Rank = Annotated[int, Between(2, ACE + 1)]
@@ -31,8 +31,11 @@ def lead_most_cards(view: View) -> Cards:
     return best
 
 
-shedder = Strategy(
-    "Gets rid of as many cards as it can with every lead, trumps and all.", lead=lead_most_cards
+shedder = BuiltIn(
+    "Gets rid of as many cards as it can with every lead, trumps and all.",
+    lead=lead_most_cards,
+    colour="#7E62C9",
+    marker="<",
 )
 
 
@@ -43,11 +46,13 @@ def defend_without_trumps(view: View, keep_from: Rank = 6, until_stock: StockSiz
     return TAKE if view.stock_size > until_stock and cover & precious else cover
 
 
-hoarder = Strategy(
+hoarder = BuiltIn(
     "Leads like pairs, but takes rather than spend a trump of rank keep_from or more, "
     "until the stock is down to until_stock cards.",
     lead=lead_pairs,
     defend=defend_without_trumps,
+    colour="#009E73",
+    marker="D",
 )
 
 
@@ -66,10 +71,12 @@ def defend_around_pairs(view: View, keep_from: Rank = 11) -> Cards:
     return cover_from(view, loose, view.lead) if can_beat(view, loose, view.lead) else cover
 
 
-saver = Strategy(
+saver = BuiltIn(
     "Keeps its pairs of rank keep_from or more for the ending, and otherwise plays like pairs.",
     lead=lead_around_pairs,
     defend=defend_around_pairs,
+    colour="#8C6D31",
+    marker="X",
 )
 
 
@@ -89,8 +96,10 @@ def lead_what_cannot_be_beaten(view: View, from_stock: StockSize = 2) -> Cards:
     return best
 
 
-counter = Strategy(
+counter = BuiltIn(
     "Plays like pairs while it counts the cards. Once the stock is down to from_stock cards, "
     "it looks for leads that the defender cannot beat.",
     lead=lead_what_cannot_be_beaten,
+    colour="#D55E00",
+    marker="^",
 )

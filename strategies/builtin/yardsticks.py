@@ -9,9 +9,9 @@ from simulator.game.moves import (
     cheapest_cover,
     cheapest_pair,
 )
-from simulator.game.strategy import Strategy
 from simulator.game.view import View, random_below
 from simulator.native.compiling import compilable, inlined
+from simulator.players.strategy import BuiltIn
 
 
 @inlined
@@ -48,17 +48,25 @@ def defend_at_random(view: View, salt: int = 0) -> Cards:
     return cheapest_cover(view) if random_below(view, 2, salt) else TAKE
 
 
-lowest = Strategy("Leads its cheapest card, and beats a lead as cheaply as it can.")
+lowest = BuiltIn(
+    "Leads its cheapest card, and beats a lead as cheaply as it can.",
+    colour="#0072B2",
+    marker="o",
+)
 
-pairs = Strategy(
+pairs = BuiltIn(
     "Leads its cheapest pairs with a spare card, keeps its trumps back while the stock lasts, "
     "and beats a lead as cheaply as it can.",
     lead=lead_pairs,
+    colour="#E69F00",
+    marker="s",
 )
 
-random = Strategy(
+random = BuiltIn(
     "Picks any legal lead, and tosses a coin between beating and taking. "
     "Another salt gives other luck.",
     lead=lead_at_random,
     defend=defend_at_random,
+    colour="#999933",
+    marker=">",
 )

@@ -13,10 +13,11 @@ from referee import shape
 from support import ONE_TABLE, ROOT, SMALL
 
 import durak
-from reports.options import read_share
-from reports.study_files import with_study
+from reports.inputs.options import RunOptions
+from reports.inputs.parsing import read_share
+from reports.inputs.study_files import read_study
 from simulator.game.rules import PRESETS
-from simulator.game.transcript import replay_deal
+from simulator.players.transcript import replay_deal
 from simulator.stats.ratings import cycles
 from strategies.registry import find_all
 
@@ -201,7 +202,7 @@ def test_study_files_run_and_flags_override_them(command, write):
         ("run --study s.toml", "gmes = 5", "Did you mean 'games'"),
         ("run --study s.toml", "games = ", "not valid TOML"),
         ("run --study s.toml", "command = 'duel'", "for the command 'duel'"),
-        ("run --study s.toml", "players = [[2]]", "--players"),
+        ("run --study s.toml", "players = [[2]]", "players in 's.toml' must be"),
         ("run --study s.toml", "format = 'xml'", "Unknown format"),
     ],
 )
@@ -218,7 +219,7 @@ def test_any_text_gives_a_value_or_a_refusal(text):
     with suppress(durak.InputError):
         assert 0 < read_share(text, "--precision") < 0.5
     with suppress(durak.InputError):
-        assert with_study(durak.run, {"study": "s.toml"})
+        assert read_study("s.toml", RunOptions)
 
 
 @pytest.mark.parametrize("games", [1, 7, 40])

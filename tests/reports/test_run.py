@@ -11,7 +11,7 @@ from referee import Referee
 from support import ONE_TABLE, SMALL
 
 import durak
-from reports import options
+from reports.inputs import parsing
 from simulator.game.rules import PRESETS
 
 COLUMNS = (
@@ -144,17 +144,17 @@ def test_bad_input_is_refused_in_one_line(command, write, arguments, message):
     "text", ["1M", "1m", "1000k", "1e6", "1_000_000", "1,000,000", "0.001B", 1e6]
 )
 def test_counts_read_as_people_write_them(text):
-    assert options.read_count(text, "--games") == 1_000_000
+    assert parsing.read_count(text, "--games") == 1_000_000
 
 
 @given(st.text() | st.text("0123456789-,._ekM+ "))
 def test_any_text_gives_a_value_or_a_refusal(text):
     with suppress(durak.InputError):
-        assert 1 <= options.read_count(text, "--games") <= options.MAX_GAMES
+        assert 1 <= parsing.read_count(text, "--games") <= parsing.MAX_GAMES
     with suppress(durak.InputError):
-        assert set(options.read_players(text)) <= set(range(2, 8))
+        assert set(parsing.read_players(text, "players")) <= set(range(2, 8))
     with suppress(durak.InputError):
-        assert set(options.read_decks(text)) <= set(range(8, 53, 4))
+        assert set(parsing.read_decks(text, "deck")) <= set(range(8, 53, 4))
 
 
 def replayed(command, line):

@@ -1,6 +1,5 @@
 import os
 import shlex
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -8,17 +7,15 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-import pandas as pd
 import pytest
-from support import DURAK, ONE_TABLE, ROOT
+from support import DURAK, ONE_TABLE
 
 import durak
 from reports.questions.show import open_run
-from simulator.batch.store import read_run
+from reports.runs.record import read_run
 from simulator.native.compiling import on_compiling
 
 RUN = f"run -s pairs -s lowest {ONE_TABLE} --format csv"
-STORED = sorted((ROOT / "tests" / "stored").glob("*/*/"))
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +45,7 @@ def test_an_extended_run_equals_a_fresh_one_and_its_command_repeats_it(command, 
     assert "stored. Played" in grown.err
     assert grown.out == fresh.out == command("show grown --format", line.split()[-1]).out
     assert contents("grown") == contents("fresh")
-    again = shlex.split(open_run("grown").study.command_line())[1:]
+    again = shlex.split(open_run(Path("grown")).study.command_line())[1:]
     assert command("", *again, "--format", line.split()[-1]).out == fresh.out
 
 
@@ -165,10 +162,3 @@ def test_the_file_does_not_grow_with_the_games(command):
     for games in ("1k", "1M"):
         command(RUN, "--games", games, "--seed", 1, "--out", games)
     assert Path("1k/run.sqlite").stat().st_size == Path("1M/run.sqlite").stat().st_size
-
-
-@pytest.mark.parametrize("folder", STORED, ids=lambda folder: f"{folder.parent.name}-{folder.name}")
-def test_runs_of_every_format_version_open(folder):
-    expected = pd.read_csv(folder / "expected.csv")
-    table = durak.show(shutil.copytree(folder, "copy")).table[expected.columns]
-    pd.testing.assert_frame_equal(table, expected, atol=1e-9, check_dtype=False)

@@ -12,19 +12,20 @@ from scipy.stats import binomtest, chisquare
 from support import ROOT
 
 import durak
-from reports.grid import Table
-from reports.seating import Seating
+from reports.inputs.grid import Setting
+from reports.inputs.seating import Seating
 from simulator.batch.tally import Tally
 from simulator.game.house_rules import load_rules
-from simulator.game.transcript import replay_deal
+from simulator.players.transcript import replay_deal
 from simulator.stats.intervals import RatioSums, proportion
+from strategies.registry import find_all
 
 POOL = ["hoarder", "pairs", "lowest", "saver"]
 
 
 def pool_experiment(size, players, variant="classic"):
-    table = Table(load_rules(variant), 36, players)
-    return Seating.read(POOL[:size], None).experiment(table, None, seed=1)
+    table = Setting(load_rules(variant), 36, players)
+    return Seating(tuple(find_all(POOL[:size]))).experiment(table, None, seed=1)
 
 
 @pytest.mark.parametrize(("size", "players"), [(4, 2), (3, 3), (2, 3), (2, 4), (3, 5)])

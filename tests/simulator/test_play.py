@@ -18,8 +18,8 @@ from simulator.game.legality import is_legal_defence, is_legal_lead
 from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
 from simulator.game.shapes import NO_SHAPE, SHAPES, shape_name, shape_of
-from simulator.game.transcript import replay_deal, take_turn
 from simulator.game.view import View, game_behind
+from simulator.players.transcript import replay_deal, take_turn
 from strategies.registry import built_in, find, find_all
 
 DECK = card_codes(ALL_CARDS)
@@ -61,11 +61,11 @@ def everything_seen(view):
     ]
 
 
-def redealt(view, chance):
+def redealt(view, rng):
     """The same position, with the cards that this player cannot see dealt afresh."""
     game = game_behind(view).copy()
     hidden = list(each(view.unseen))
-    chance.shuffle(hidden)
+    rng.shuffle(hidden)
     for seat in range(1, view.players + 1):
         if seat != view.seat:
             unknown = view.cards_held(seat) - count(view.known(seat))

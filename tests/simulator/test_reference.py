@@ -12,13 +12,14 @@ from scipy.stats import chisquare
 from support import ROOT, position
 
 import durak
-from reports.grid import Table
-from reports.seating import Seating
+from reports.inputs.grid import Setting
+from reports.inputs.options import RunOptions
+from reports.inputs.seating import Seating
 from simulator.game.house_rules import load_rules
 from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
 from simulator.game.state import Game
-from simulator.game.transcript import play_out, start_game
+from simulator.players.transcript import play_out, start_game
 from strategies.registry import find_all
 
 REFERENCE = ROOT / "tests" / "reference"
@@ -48,8 +49,8 @@ def test_rates_agree_within_four_standard_errors(table):
         spread = np.sqrt(ours[rate] * (1 - ours[rate]))
         assert ((ours[rate] - theirs[rate]).abs() <= 4 * spread * both_samples).all(), rate
     # Rare stalls carry much of the variance of a game's length, so it takes the whole sample.
-    seating = Seating.read(None, lineup)
-    experiment = seating.experiment(Table(PRESETS[variant], deck, len(ours)), None, seed=1)
+    seating = Seating.of(RunOptions.read({"lineup": lineup}, {}))
+    experiment = seating.experiment(Setting(PRESETS[variant], deck, len(ours)), None, seed=1)
     blocks = experiment.blocks(range(1, 1_000_001))
     spread = np.concatenate([block.outcomes["bouts"].copy() for block in blocks]).std()
     assert abs(ours.mean_bouts[0] - theirs.mean_bouts[0]) <= 4 * spread * both_samples

@@ -9,10 +9,11 @@ from support import SMALL
 
 import durak
 from benchmarks.intervals import PAIRED, POOL, coverage, false_winners
-from reports.grid import Grid
-from reports.options import read_pool
+from reports.inputs.grid import Grid
+from reports.inputs.parsing import read_pool
 from reports.questions.tournament import Tournament
-from simulator.batch.observing import losses_by_seat
+from simulator.batch.scoring import losses_by_seat
+from simulator.game.rules import Rules
 from simulator.stats.ratings import ELO_POINTS
 
 SEEDS = 150
@@ -53,7 +54,7 @@ def test_ratings_agree_with_choix_and_their_intervals_with_a_bootstrap():
     names, deals = ["pairs", "hoarder", "lowest"], 2000
     table = durak.tournament(names, games=2 * deals, seed=1).table.set_index("strategy").loc[names]
     study = Tournament(
-        grid=Grid.read("classic", 36, 2), strategies=read_pool(names), games=1, seed=1
+        grid=Grid((Rules(),), (36,), (2,)), strategies=read_pool(names, "pool"), games=1, seed=1
     )
     games = next(study.experiments()[0].blocks(range(1, deals + 1))).outcomes
     seated, lost = games["lineup"][0, :, 1:3], losses_by_seat(games, 2) / 420

@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from contextlib import suppress
 
@@ -5,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
-from support import SMALL, position
+from support import ROOT, SMALL, position
 
 import durak
 from simulator.game.rules import PRESETS
-from simulator.game.transcript import play_out
 from simulator.native.compiling import on_compiling
+from simulator.players.transcript import play_out
 from strategies.registry import built_in, find, find_all
 
 
@@ -48,5 +49,34 @@ def test_every_strategy_says_what_it_does():
 @given(st.sampled_from(["", "hoarder:", "hoarder:keep_from=", "pairs:", "x.py:"]), st.text())
 def test_any_name_gives_a_strategy_or_a_refusal(start, rest):
     with suppress(durak.InputError):
-        entrant = find(start + rest)
-        assert find(entrant.spec) == entrant
+        player = find(start + rest)
+        assert find(player.spec) == player
+
+
+PINNED = json.loads((ROOT / "tests" / "reference" / "seeded_games.json").read_text())
+PINNED_TABLES = [
+    ("classic", 2, 36),
+    ("five", 3, 52),
+    ("prostoy", 4, 36),
+    ("simple", 5, 52),
+    (
+        "classic:refill=defender_first:last_bout=defender_loses:first_lead=right_of_dealer"
+        ":hand_size=7",
+        3,
+        36,
+    ),
+]
+
+
+def seeded_games(name, variant, players, deck):
+    """Each seat's wins, each seat's losses as the fool, and the bouts."""
+    games = 20 if name == "search" else 2000
+    lineup = [name, "pairs", *[name] * (players - 2)]
+    table = durak.run(lineup=lineup, variant=variant, deck=deck, games=games, seed=1).table
+    return [*table.wins, *table.fools, round(table.mean_bouts[0] * games)]
+
+
+@pytest.mark.parametrize("name", built_in())
+def test_seeded_games_never_change(name):
+    """A stored run would go on with another player under the old name. Use a new name instead."""
+    assert [seeded_games(name, *table) for table in PINNED_TABLES] == PINNED[name]

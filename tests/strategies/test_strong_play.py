@@ -13,7 +13,7 @@ from simulator.game.cards import deck_of
 from simulator.game.house_rules import load_rules
 from simulator.game.notation import card_codes, read_cards
 from simulator.game.rules import PRESETS
-from simulator.game.transcript import play_out
+from simulator.players.transcript import play_out
 from strategies.registry import find_all
 
 DECK = card_codes(deck_of(36))
@@ -51,9 +51,9 @@ def lead_values(attacking, defending, rules):
 
 @pytest.mark.parametrize("variant", [*PRESETS, "classic:last_bout=defender_loses"])
 def test_endings_are_solved_as_brute_force_solves_them(variant):
-    chance, rules, seen = random.Random(1), load_rules(variant), set()
+    rng, rules, seen = random.Random(1), load_rules(variant), set()
     for _ in range(40):
-        dealt, split = chance.sample(DECK[:16], 7), chance.randint(2, 5)
+        dealt, split = rng.sample(DECK[:16], 7), rng.randint(2, 5)
         own, other = dealt[:split], dealt[split:]
         expected = lead_values(frozenset(own), frozenset(other), rules)
         table = durak.advise(
@@ -188,7 +188,7 @@ def test_an_ending_over_the_budget_tells_its_proofs_from_its_guesses(monkeypatch
     truth = durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING).table
     assert truth.exact.all()
     assert truth.move[truth.win == 1].tolist() == [["7D"]]
-    monkeypatch.setattr("strategies.lookahead.advice.NODES", 50_000)
+    monkeypatch.setattr("strategies.search.advice.NODES", 50_000)
     result = durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING)
     guesses, proofs = (result.table[result.table.exact == each] for each in (False, True))
     assert len(guesses) and len(proofs)

@@ -37,7 +37,7 @@ def of_measures(comparisons: list[Comparison], who: str, findings: Findings) -> 
 
 
 def _point(comparison: Comparison, measure: Measure) -> Point:
-    (rules, deck, players), change = comparison.table, comparison.change(measure)
+    (rules, deck, players), change = comparison.setting, comparison.change(measure)
     if measure.family == measure.name:
         return Point(f"{deck} cards", rules.name, f"{players} players", change, 0.0)
     row = measure.label.removesuffix("'s edge").removeprefix("Leads of ")

@@ -5,13 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from reports.grid import Table
-from reports.rule_words import example
+from reports.inputs.grid import Setting
 from simulator.batch.experiment import Block
-from simulator.batch.observing import losses_by_seat, moments_of, observed
+from simulator.batch.scoring import (
+    losses_by_seat,
+    losses_of,
+    moments_of,
+    sums_of_products,
+    total_of_last_axis,
+)
 from simulator.batch.tally import LOSS_UNIT, Sums, Tally
 from simulator.game.rules import Rules
-from simulator.game.shapes import SHAPES, Shape, shape_name
+from simulator.game.shapes import SHAPES, Shape, example, shape_name
 from simulator.native.records import Array
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import DEALS, Contrast, Moments, Ratio, minus
@@ -26,7 +31,7 @@ def _shapes_of(*variants: Rules) -> list[Shape]:
 
 
 @dataclass(frozen=True)
-class Observer:
+class CompareScorer:
     """Each variant has one arm of strong players, then the rotations of a strong and weak pool."""
 
     variants: tuple[Rules, ...]
@@ -42,16 +47,16 @@ class Observer:
                 leads = block.details["leads"][:, number * (1 + self.players)]
                 own = seen[number] | {shape_name(s): leads[:, SHAPES.index(s)] for s in shapes}
                 columns |= {f"{side} {name}": values for name, values in own.items()}
-            sums |= observed(f"variant {place}", columns)
+            sums |= sums_of_products(f"variant {place}", columns)
         return sums
 
     def _observe(self, block: Block, place: int) -> dict[str, Array]:
         arm, players = place * (1 + self.players), self.players
         game, mixed = block.outcomes[:, arm], block.outcomes[:, arm + 1 : arm + 1 + players]
         losses = losses_by_seat(game, players)
-        is_weak = mixed["lineup"][..., 1 : players + 1] == WEAK
-        weak_seats = players * np.einsum("ds->d", is_weak[:, 0], dtype=np.int32)
-        weak_losses = np.einsum("das,das->d", losses_by_seat(mixed, players), is_weak)
+        is_weak = mixed["lineup"][:, 0, 1 : players + 1] == WEAK
+        weak_seats = players * total_of_last_axis(is_weak)
+        weak_losses = losses_of(mixed, players, WEAK)
         return {
             **{f"seat {seat}": losses[:, seat - 1] for seat in range(1, players + 1)},
             "leader": losses[np.arange(len(game)), game["first_attacker"] - 1],
@@ -129,16 +134,16 @@ class Comparison:
     """One variant against the base, at one deck and player count."""
 
     base: Rules
-    table: Table
+    setting: Setting
     moments: Moments
 
     @classmethod
-    def of(cls, group: list[Table], place: int, tally: Tally) -> "Comparison":
+    def of(cls, group: list[Setting], place: int, tally: Tally) -> "Comparison":
         return cls(group[0].rules, group[place], moments_of(tally, f"variant {place}"))
 
     @cached_property
     def measures(self) -> list[Measure]:
-        return _measures(self.table.players, _shapes_of(self.base, self.table.rules))
+        return _measures(self.setting.players, _shapes_of(self.base, self.setting.rules))
 
     def family(self, name: str) -> list[Measure]:
         return [measure for measure in self.measures if measure.family == name]
@@ -147,13 +152,13 @@ class Comparison:
         """A stall is rare, but adds a whole stall limit of like bouts to what counts bouts."""
         if measure.family not in _OF_BOUTS:
             return 1
-        limit = max(self.base.stall_limit, self.table.rules.stall_limit)
-        limit = limit if self.table.players > 2 else 2  # Two players never stall.
+        limit = max(self.base.stall_limit, self.setting.rules.stall_limit)
+        limit = limit if self.setting.players > 2 else 2  # Two players never stall.
         usual_bouts = self.moments.value(Ratio(f"{BASE} bouts"))
         return limit if measure.family == "mean_bouts" else limit / usual_bouts
 
     def is_forbidden(self, measure: Measure, side: str) -> bool:
-        rules = self.base if side == BASE else self.table.rules
+        rules = self.base if side == BASE else self.setting.rules
         return measure.shape is not None and measure.shape not in rules.leads
 
     def level(self, measure: Measure, side: str) -> Estimate:
@@ -171,7 +176,7 @@ class Comparison:
     def change(self, measure: Measure, comparisons: int = 1) -> Estimate:
         contrast = minus(measure.on(OTHER), measure.on(BASE))
         change = self.moments.estimate(contrast, comparisons, self._reach(measure))
-        if self.base == self.table.rules:  # The games are the same by construction.
+        if self.base == self.setting.rules:  # The games are the same by construction.
             return Estimate(change.value, change.value, change.value)
         return change if measure.family == "mean_bouts" else change.within(-2, 2)
 

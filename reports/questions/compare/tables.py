@@ -4,7 +4,7 @@ import pandas as pd
 
 from reports.answer import Sheet, with_interval
 from reports.questions.compare.measures import BASE, OTHER, Comparison
-from reports.words import plus_minus
+from reports.text.numbers import plus_minus
 
 KEY = (
     "In percent, but for the bouts in a game; ± a 95% interval. An edge is how far a loss share "
@@ -19,11 +19,11 @@ def differences(comparisons: list[Comparison]) -> pd.DataFrame:
             base, other, change = comparison.estimates(measure)
             rows.append(
                 {
-                    **comparison.table.columns,
+                    **comparison.setting.columns,
                     "base": comparison.base.name,
                     "measure": measure.name,
                     "deals": comparison.moments.deals,
-                    "games": comparison.moments.deals * (1 + comparison.table.players),
+                    "games": comparison.moments.deals * (1 + comparison.setting.players),
                     **with_interval("base_value", "base", base),
                     **with_interval("value", "value", other),
                     **with_interval("difference", "difference", change),
@@ -45,5 +45,5 @@ def sheet(comparison: Comparison) -> Sheet:
         is_unused = measure.family == "lead_shapes" and not base.value and not other.value
         difference = "never led" if is_unused else plus_minus(change, 2, measure.scale, "+")
         rows.append([measure.label, *levels, difference])
-    header = ["", comparison.base.name, comparison.table.rules.name, "Difference"]
-    return Sheet(comparison.table.title, header, rows)
+    header = ["", comparison.base.name, comparison.setting.rules.name, "Difference"]
+    return Sheet(comparison.setting.title, header, rows)

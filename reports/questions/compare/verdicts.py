@@ -4,9 +4,10 @@ from collections.abc import Callable
 from itertools import permutations
 
 from reports.questions.compare.measures import BASE, OTHER, Comparison, Measure
-from reports.rule_words import shapes_with_examples
-from reports.words import decimals_for, joined, losses, plus_minus
+from reports.text.numbers import decimals_for, losses, plus_minus
+from simulator.game.shapes import shapes_with_examples
 from simulator.stats.moments import Contrast, minus
+from simulator.words import joined
 
 _SUBJECTS = {
     "seat_edge": "a seat's edge",
@@ -24,10 +25,10 @@ _IN_THE_VERDICT = [family for family in _SUBJECTS if family not in ("seat_edge",
 class Findings:
     def __init__(self, comparisons: list[Comparison], strong: str, weak: str) -> None:
         self.strong, self.weak = strong, weak
-        self.claims = sum(len(c.measures) + c.table.players**2 for c in comparisons)
+        self.claims = sum(len(c.measures) + c.setting.players**2 for c in comparisons)
         self.by_variant: dict[str, list[Comparison]] = {}
         for comparison in comparisons:
-            self.by_variant.setdefault(comparison.table.rules.name, []).append(comparison)
+            self.by_variant.setdefault(comparison.setting.rules.name, []).append(comparison)
 
     def verdict(self) -> str:
         def summary(own: list[Comparison]) -> list[str]:
@@ -53,7 +54,7 @@ class Findings:
     ) -> list[str]:
         paragraphs = []
         for name, own in self.by_variant.items():
-            base, rules = own[0].base, own[0].table.rules
+            base, rules = own[0].base, own[0].setting.rules
             if rules == base:
                 paragraphs.append(f"{name} is the same game as {base.name}, and differs by zero.")
                 continue
@@ -94,12 +95,14 @@ class Findings:
             f", or {losses(-change.value)} for that player" if family == "first_lead_edge" else ""
         )
         places = decimals_for([change], scale)
-        is_upset = family == "skill_gap" and min(before.value, after.value) <= 0
+        caveat = ""
+        if family == "skill_gap" and min(before.value, after.value) <= 0:
+            caveat = f" {self.strong} is not always the stronger, so this does not measure skill."
         return (
             f"{subject[0].upper()}{subject[1:]}{where} goes from "
             f"{before.value * scale:z.{places}f} to {after.value * scale:z.{places}f}{unit} "
-            f"({plus_minus(change, places, scale, '+')}{felt})."
-        ) + f" {self.strong} is not always the stronger, so this does not measure skill." * is_upset
+            f"({plus_minus(change, places, scale, '+')}{felt}).{caveat}"
+        )
 
     def _fairness(self, own: list[Comparison]) -> str:
         fairer = [each for each in own if self._is_more_even(each, OTHER, BASE)]
@@ -113,12 +116,14 @@ class Findings:
         change = most.moments.estimate(minus(_widest_gap(most, OTHER), _widest_gap(most, BASE)))
         where = f" with {_where([most])}" if len(fairer + less_fair) > 1 else ""
         places = decimals_for([change])
-        is_by_lot = [rules.first_lead == "lowest_trump" for rules in (most.base, most.table.rules)]
+        is_by_lot = [
+            rules.first_lead == "lowest_trump" for rules in (most.base, most.setting.rules)
+        ]
         caveat = " But lowest_trump evens them only by letting the deal pick who leads first."
         return (
             f"The seats are {claims}: the gap between the best and the worst{where} goes from "
             f"{before:.{places}%} to {after:.{places}%} ({plus_minus(change, places, sign='+')})."
-        ) + caveat * (sum(is_by_lot) == 1)
+        ) + (caveat if sum(is_by_lot) == 1 else "")
 
     def _is_more_even(self, comparison: Comparison, side: str, than: str) -> bool:
         """Whether one side's widest gap between seats clearly exceeds every gap on the other."""
@@ -148,7 +153,7 @@ def _gap_change(comparison: Comparison) -> tuple[float, float, float]:
 def _where(comparisons: list[Comparison]) -> str:
     by_deck: dict[int, list[int]] = {}
     for comparison in comparisons:
-        by_deck.setdefault(comparison.table.deck, []).append(comparison.table.players)
+        by_deck.setdefault(comparison.setting.deck, []).append(comparison.setting.players)
     return joined(
         f"{joined(counts, 'or')} players ({deck} cards)" for deck, counts in by_deck.items()
     )

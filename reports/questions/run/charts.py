@@ -2,7 +2,7 @@
 
 from reports.answer import Chart, Point
 from reports.questions.run.rows import Row
-from reports.rule_words import who_leads_first
+from reports.text.rules import who_leads_first
 from simulator.batch.standings import FOOLS, LOSSES, WINS
 from simulator.game.rules import Rules
 
@@ -18,17 +18,17 @@ _BARS = "Bars are 95% intervals, often smaller than the markers."
 
 def of_strategies(rows: list[Row], who: str, labels: tuple[str, ...], finding: str) -> list[Chart]:
     """Lines by player count or, where there is only one count, a dot for each row."""
-    has_one_count = len({row.table.players for row in rows}) == 1
+    has_one_count = len({row.setting.players for row in rows}) == 1
     row_name = "Seat" if "seat" in rows[0].traits else "Strategy"
 
     def point(row: Row, counter: int) -> Point:
-        strategy, table = str(row.traits["strategy"]), row.table
+        strategy, setting = str(row.traits["strategy"]), row.setting
         figures = row.cell.rate(counter), row.fair_share(counter)
         if "seat" in row.traits:
-            return Point(table.title, strategy, f"Seat {row.traits['seat']}", *figures)
+            return Point(setting.title, strategy, f"Seat {row.traits['seat']}", *figures)
         if has_one_count:
-            return Point(table.title, "", strategy, *figures)
-        return Point(table.game, strategy, table.players, *figures)
+            return Point(setting.title, "", strategy, *figures)
+        return Point(setting.game, strategy, setting.players, *figures)
 
     return [
         Chart(
@@ -79,4 +79,4 @@ def of_openings(rows: list[Row], trait: str, who: str, finding: str) -> Chart:
 
 def _excess(row: Row, trait: str) -> Point:
     excess = row.cell.rate(LOSSES).shifted(-row.fair_share(LOSSES))
-    return Point(row.table.game, f"{row.table.players} players", row.traits[trait], excess, 0.0)
+    return Point(row.setting.game, f"{row.setting.players} players", row.traits[trait], excess, 0.0)

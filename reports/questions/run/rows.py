@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from reports.grid import Table
+from reports.inputs.grid import Setting
 from simulator.batch import standings
 from simulator.batch.standings import Cell, Grouping, cells_of
 from simulator.batch.tally import Tally
@@ -12,7 +12,7 @@ from simulator.batch.tally import Tally
 
 @dataclass(frozen=True)
 class Row:
-    table: Table
+    setting: Setting
     traits: dict[str, int | str]
     cell: Cell
 
@@ -23,23 +23,23 @@ class Row:
             standings.FOOLS: 1 - self.cell.mean(standings.DRAWS) - self.cell.mean(standings.STALLS),
             standings.LOSSES: 1.0,
         }
-        return max(0.0, with_one[counter]) / self.table.players
+        return max(0.0, with_one[counter]) / self.setting.players
 
     @property
     def excess_losses(self) -> float:
-        return self.cell.rate(standings.LOSSES).value - 1 / self.table.players
+        return self.cell.rate(standings.LOSSES).value - 1 / self.setting.players
 
 
-def rows_of(table: Table, tally: Tally, by: Grouping, labels: tuple[str, ...]) -> list[Row]:
+def rows_of(setting: Setting, tally: Tally, by: Grouping, labels: tuple[str, ...]) -> list[Row]:
     cells = sorted(cells_of(tally, by), key=lambda entry: entry[0].get("seat", 0))
     rows = []
     for numbers, cell in cells:
         traits: dict[str, int | str] = dict(numbers)
         if "strategy" in numbers:
             traits["strategy"] = labels[numbers["strategy"]]
-        rows.append(Row(table, traits, cell))
+        rows.append(Row(setting, traits, cell))
     return rows
 
 
-def by_table(rows: list[Row]) -> Iterator[list[Row]]:
-    return (list(own) for _, own in groupby(rows, lambda row: row.table.title))
+def by_setting(rows: list[Row]) -> Iterator[list[Row]]:
+    return (list(own) for _, own in groupby(rows, lambda row: row.setting.title))

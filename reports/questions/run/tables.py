@@ -5,8 +5,8 @@ from itertools import groupby
 import pandas as pd
 
 from reports.answer import Sheet, with_interval
-from reports.questions.run.rows import Row, by_table
-from reports.words import decimals_for, plus_minus
+from reports.questions.run.rows import Row, by_setting
+from reports.text.numbers import decimals_for, plus_minus
 from simulator.batch.standings import (
     BOUTS,
     DRAWS,
@@ -29,7 +29,7 @@ KEY = (
 def results(rows: list[Row]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            **row.table.columns,
+            **row.setting.columns,
             **row.traits,
             "deals": row.cell.deals,
             "games": row.cell.total(GAMES),
@@ -59,36 +59,38 @@ def _ending_rates(cell: Cell) -> dict[str, float]:
     }
 
 
-def _whole_tables(by_seat: list[Row]) -> list[Row]:
+def _whole_settings(by_seat: list[Row]) -> list[Row]:
     """A seat takes part in every game, so its row speaks for the table."""
-    return [rows[0] for rows in by_table(by_seat)]
+    return [rows[0] for rows in by_setting(by_seat)]
 
 
 def endings(by_seat: list[Row]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            **row.table.columns,
+            **row.setting.columns,
             "deals": row.cell.deals,
             "games": row.cell.total(GAMES),
             **_ending_rates(row.cell),
             "mean_bouts": row.cell.mean(BOUTS),
         }
-        for row in _whole_tables(by_seat)
+        for row in _whole_settings(by_seat)
     )
 
 
 def result_sheets(rows: list[Row]) -> list[Sheet]:
     traits = sorted(rows[0].traits, key=lambda trait: trait != "seat")
     is_wide = len(traits) > 2  # Then the player count moves to the title, to make room.
-    labels = [*["Players"] * (not is_wide), *map(str.capitalize, traits)]
+    labels = [trait.capitalize() for trait in (traits if is_wide else ["players", *traits])]
     header = [*labels, "Wins", "fair", "Fool", "fair", "Loss share", "fair"]
     places = 1 if is_wide else decimals_for(row.cell.rate(WINS) for row in rows)
     sheets = []
-    for game, of_game in groupby(rows, lambda row: row.table.title if is_wide else row.table.game):
+    for game, of_game in groupby(
+        rows, lambda row: row.setting.title if is_wide else row.setting.game
+    ):
         lines: list[list[str]] = []
-        for of_table in by_table(list(of_game)):
-            for row in of_table:
-                line = [str(row.table.players)] * (not is_wide)
+        for of_setting in by_setting(list(of_game)):
+            for row in of_setting:
+                line = [] if is_wide else [str(row.setting.players)]
                 line += [str(row.traits[trait]) for trait in traits]
                 for counter in (WINS, FOOLS, LOSSES):
                     line += [
@@ -104,14 +106,14 @@ def result_sheets(rows: list[Row]) -> list[Sheet]:
 def endings_sheet(by_seat: list[Row]) -> Sheet:
     lines = [
         [
-            row.table.game,
-            str(row.table.players),
+            row.setting.game,
+            str(row.setting.players),
             f"{row.cell.total(GAMES):,}",
             plus_minus(row.cell.rate(DRAWS), 2),
             plus_minus(row.cell.rate(STALLS), 2),
             f"{row.cell.mean(BOUTS):.1f}",
         ]
-        for row in _whole_tables(by_seat)
+        for row in _whole_settings(by_seat)
     ]
     header = ["Table", "Players", "Games", "Draws", "Stalls", "Bouts"]
     return Sheet("How the games ended", header, lines)

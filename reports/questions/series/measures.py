@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from reports.grid import Table
+from reports.inputs.grid import Setting
 from simulator.batch.experiment import Block
-from simulator.batch.observing import losses_by_seat, moments_of, observed
+from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products
 from simulator.batch.tally import LOSS_UNIT, Sums, Tally
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import Ratio
@@ -27,7 +27,7 @@ def _bins(length: int) -> range:
 
 
 @dataclass(frozen=True)
-class Observer:
+class EveningScorer:
     players: int
     strategies: int
 
@@ -54,14 +54,14 @@ class Observer:
             columns[f"streaks {least}"] = streaks.sum(axis=(1, 2))
         for number, low in enumerate(bins := _bins(length)):
             columns[f"times {low}"] = (times // bins.step == number).sum(axis=1)
-        sums = observed("evening", columns)
+        sums = sums_of_products("evening", columns)
         for player in range(players):
             own = {"losses": evening_losses[:, player], "games": np.full(len(games), length)}
-            sums |= observed(f"player {player}", own)
+            sums |= sums_of_products(f"player {player}", own)
         for strategy in range(self.strategies):
             holds = strategies == strategy
             own = {"losses": (evening_losses * holds).sum(1), "games": length * holds.sum(1)}
-            sums |= observed(f"strategy {strategy}", own)
+            sums |= sums_of_products(f"strategy {strategy}", own)
         return sums
 
 
@@ -79,10 +79,10 @@ class Measure:
 class Evening:
     """The series at one table."""
 
-    def __init__(self, table: Table, tally: Tally, length: int) -> None:
-        self.table, self.length, self._tally = table, length, tally
+    def __init__(self, setting: Setting, tally: Tally, length: int) -> None:
+        self.setting, self.length, self._tally = setting, length, tally
         self.moments = moments_of(tally, "evening")
-        self._fool_by_lot = Ratio("fools", unit=length * table.players)
+        self._fool_by_lot = Ratio("fools", unit=length * setting.players)
 
     def excess_repeats(self, comparisons: int = 1) -> Estimate:
         contrast = [(1, Ratio("repeats", "fools who deal")), (-1, self._fool_by_lot)]
@@ -92,13 +92,13 @@ class Evening:
         share = moments_of(self._tally, f"{trait} {number}").share(
             Ratio("losses", "games", LOSS_UNIT)
         )
-        return Measure("loss_share", "", share, 1 / self.table.players)
+        return Measure("loss_share", "", share, 1 / self.setting.players)
 
     @cached_property
     def measures(self) -> list[Measure]:
         from scipy.special import bdtr
 
-        moments, length, players = self.moments, self.length, self.table.players
+        moments, length, players = self.moments, self.length, self.setting.players
         lot = moments.value(self._fool_by_lot)
 
         def streaks_by_lot(least: int) -> float:

@@ -18,7 +18,7 @@ from simulator.game.moves import TAKE, cheapest, cheapest_cover, cover_from
 from simulator.game.shapes import GROWN, MAX_GROUP, NO_CARDS
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import inlined
-from simulator.native.primitives import either
+from simulator.native.primitives import select
 from simulator.native.records import Array
 from strategies.builtin.expert.features import pairable
 from strategies.builtin.expert.late import LATE_STOCK
@@ -32,7 +32,7 @@ def likely_leads(view: View, leads: Array) -> int:
     hand, plain = view.hand, view.hand & ~view.trumps
     if view.stock_size:
         keeps_trumps = view.stock_size > LATE_STOCK and plain != NOTHING
-        return _cheapest_of_each_shape(view, either(keeps_trumps, plain, hand), leads)
+        return _cheapest_of_each_shape(view, select(keeps_trumps, plain, hand), leads)
     if count(hand) > MOST_CARDS_WEIGHED:
         twins = paired(hand)
         hand = first_cards(twins, 5) | first_cards(plain & ~twins, 2) | cheapest(view, hand)
@@ -68,15 +68,15 @@ def _cheapest_of_each_shape(view: View, cards: Cards, leads: Array) -> int:
 def _cheapest_group(view: View, cards: Cards, size: int, loose: Cards) -> Cards:
     """`size` cards of one rank, plain if possible. A single card splits no pair if it can."""
     if size == 1:
-        return either(cards & loose, lowest(cards & loose), cheapest(view, cards))
+        return select(cards & loose, lowest(cards & loose), cheapest(view, cards))
     plain = cards & ~view.trumps
     plain_ranks, any_ranks = plain, cards
     for _ in range(size - 1):
         plain_ranks, any_ranks = all_but_first(plain_ranks), all_but_first(any_ranks)
     if not any_ranks:
         return NOTHING
-    source = either(plain_ranks, plain, cards)
-    return first_cards(source & lowest_group(either(plain_ranks, plain_ranks, any_ranks)), size)
+    source = select(plain_ranks, plain, cards)
+    return first_cards(source & lowest_group(select(plain_ranks, plain_ranks, any_ranks)), size)
 
 
 @inlined

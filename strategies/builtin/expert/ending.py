@@ -6,7 +6,7 @@ from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.moves import can_beat, cheapest, cheapest_pair, has_lead_shape
 from simulator.game.view import View
 from simulator.native.compiling import inlined
-from simulator.native.primitives import either
+from simulator.native.primitives import select
 from strategies.builtin.expert.features import (
     at_this_table,
     defender_cards,
@@ -79,7 +79,7 @@ def _cover_worth(view: View, rest: Cards, known: Cards, cover: Cards, weights: E
         return worth
     pair = cheapest_pair(view, left)
     with_spare = pair | cheapest(view, left ^ pair)
-    reply = either(_may_lead(view, with_spare, rest), with_spare, cheapest(view, left))
+    reply = select(_may_lead(view, with_spare, rest), with_spare, cheapest(view, left))
     worth += weights.lets_out * ((left == NOTHING) | _may_lead(view, left, rest))
     return worth + weights.meets_reply * ((left != NOTHING) & can_beat(view, rest, reply))
 

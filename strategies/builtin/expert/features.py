@@ -13,7 +13,7 @@ from simulator.game.moves import beaters, cover_from
 from simulator.game.shapes import shape_mask
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import inlined
-from simulator.native.primitives import either
+from simulator.native.primitives import select
 
 _SINGLE_CARDS = shape_mask([(1,)])
 
@@ -43,7 +43,7 @@ def height(cards: Cards) -> float:
 
 @inlined
 def pairable(view: View, cards: Cards) -> Cards:
-    return either(only_singles(view), NOTHING, cards)
+    return select(only_singles(view), NOTHING, cards)
 
 
 @inlined
@@ -79,7 +79,7 @@ def defender_cards(view: View) -> Cards:
     """Those that are known or can be deduced."""
     known = view.known(view.defender)
     is_deduced = view.cards_held(view.defender) == count(known | view.unseen)
-    return either(is_deduced, known | view.unseen, known)
+    return select(is_deduced, known | view.unseen, known)
 
 
 @inlined

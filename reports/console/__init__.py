@@ -1,0 +1,1 @@
+"""What only the command does: printing, replays, the starter file and the catalogues."""

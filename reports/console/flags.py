@@ -1,0 +1,44 @@
+"""A question's options as click's flags and arguments."""
+
+from typing import Any
+
+import click
+
+from reports.inputs.option import Option, Options
+
+
+def parameters(kind: type[Options]) -> list[click.Parameter]:
+    """click only collects the text. Reading it, and the defaults, are left to the options."""
+    return [_parameter(entry) for entry in kind.entries().values()]
+
+
+def _parameter(entry: Option[Any, Any]) -> click.Parameter:
+    if entry.is_argument:
+        return click.Argument(
+            [entry.name],
+            metavar=entry.metavar,
+            nargs=-1 if entry.is_list else 1,
+            required=not entry.metavar.startswith("["),
+        )
+    names = [*entry.flags, entry.name]
+    if not entry.metavar:
+        return click.Option(names, is_flag=True, help=entry.help)
+    default = entry.shown_default or entry.default
+    is_choice = "|" in entry.metavar
+    return click.Option(
+        names,
+        type=click.Choice(entry.metavar.split("|"), case_sensitive=False) if is_choice else str,
+        metavar=None if is_choice else entry.metavar,
+        multiple=entry.is_list,
+        required=entry.is_required,
+        help=f"{entry.help} [default: {default}]".lstrip() if default else entry.help,
+    )
+
+
+def typed(values: dict[str, Any]) -> dict[str, Any]:
+    """Of what click collected, the options that were typed."""
+    return {name: value for name, value in values.items() if value not in (None, (), False)}
+
+
+def spellings(kind: type[Options]) -> dict[str, str]:
+    return {name: entry.spelling for name, entry in kind.entries().items()}

@@ -1,0 +1,91 @@
+"""How an option is declared. One entry serves the command line, Python and study files."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from simulator.errors import InputError, named
+
+Written = TypeVar("Written")
+Settled = TypeVar("Settled")
+
+
+@dataclass(eq=False)
+class Option(Generic[Written, Settled]):
+    """A field of an `Options` class. Callers give it as `Written`; questions read it `Settled`."""
+
+    read: Callable[[Any, str], Any]  # From the value, and the option's name for messages.
+    default: Any
+    metavar: str  # Empty for a switch.
+    help: str
+    _: KW_ONLY
+    shown_default: str = ""  # For --help, where the default's own text would mislead.
+    flags: tuple[str, ...] = ()  # If it is not simply --name.
+    is_argument: bool = False  # On the command line it has no flag.
+    is_list: bool = False  # Its flag may be repeated.
+    is_required: bool = False
+    names_files: bool = False  # A study file names them from its own folder.
+    name: str = field(init=False, default="")
+
+    def __set_name__(self, _owner: type, name: str) -> None:
+        self.name = name
+        self.flags = self.flags or (f"--{name.replace('_', '-')}",)
+
+    def __get__(self, options: "Options | None", _owner: type) -> Settled:
+        value: Settled = self.default if options is None else options.settled[self.name]
+        return value
+
+    def __set__(self, options: "Options", value: Written | None) -> None:
+        """It tells type checkers what callers may pass."""
+        raise AttributeError(f"{self.name} is settled.")
+
+    @property
+    def spelling(self) -> str:
+        """What messages on the command line call it."""
+        return self.metavar.strip("[].") if self.is_argument else self.flags[0]
+
+
+class Options:
+    """A question's options, read and checked.
+
+    A subclass is a dataclass of `Option`s, and its fields are the question's signature in Python.
+    An `Option` with no annotation is no field, so only the command and study files have it.
+    """
+
+    command: ClassVar[str]
+
+    given: Mapping[str, Any]  # As the caller or the study file wrote them.
+    settled: dict[str, Any]
+
+    @classmethod
+    def entries(cls) -> dict[str, Option[Any, Any]]:
+        """The question's own options first."""
+        found: dict[str, Option[Any, Any]] = {}
+        for owner in cls.__mro__:
+            for name, entry in vars(owner).items():
+                if isinstance(entry, Option):
+                    found.setdefault(name, entry)
+        return found
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any], from_file: Mapping[str, Any]) -> Self:
+        options = object.__new__(cls)
+        options.given, options.settled = {**from_file, **given}, {}
+        for name, entry in cls.entries().items():
+            written = options.given.get(name, entry.default)
+            if written is None and entry.is_required:
+                raise InputError(f"{cls.command} needs {named(name)}.")
+            try:
+                options.settled[name] = (
+                    None if written is None else entry.read(written, named(name))
+                )
+            except InputError as error:
+                if name in from_file and named(name) not in str(error):
+                    raise InputError(f"{named(name)}: {error}") from None
+                raise
+        return options
+
+    def passed_on(self, kind: type["Options"]) -> dict[str, Any]:
+        """What was given of some shared options, for a question that this one asks in turn."""
+        shared = kind.entries().keys() - {"study", "format"}
+        return {name: value for name, value in self.given.items() if name in shared}

@@ -1,1 +1,0 @@
-"""Showing an answer: terminal, data formats, pictures and files."""

@@ -1,0 +1,129 @@
+"""Who wins and who is the fool, over a grid of tables."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from reports.answer import Answer
+from reports.inputs.asking import question
+from reports.inputs.options import RunOptions
+from reports.inputs.seating import Seating
+from reports.inputs.shared_options import games_or_cap
+from reports.questions.run import charts, tables, verdicts
+from reports.questions.run.rows import Row, rows_of
+from reports.runs.execute import execute
+from reports.runs.result import Result
+from reports.runs.study import Study
+from reports.text.rules import house_rule_notes, who_leads_first
+from simulator.batch.experiment import Experiment
+from simulator.batch.standings import LOSSES, OPENING_TRAITS, Grouping, Standings, cells_of
+from simulator.batch.tally import Tally
+from simulator.errors import InputError, named
+
+
+@question(RunOptions)
+def run(asked: RunOptions) -> Result:
+    """Win rates for a pool of `strategies` or a fixed `lineup`, with `games` at each table."""
+    seating = Seating.of(asked)
+    study = Run(
+        grid=seating.grid(asked),
+        strategies=seating.strategies,
+        lineup=seating.lineup,
+        by=asked.by or (("seat",) if seating.lineup else ("strategy",)),
+        games=games_or_cap(asked),
+        precision=asked.precision,
+    )
+    return execute(study, asked, asked.save_games)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run(Study):
+    command = "run"
+    files = ("results.csv", "endings.csv", *(f"{name}.png" for name in charts.NAMES))
+
+    lineup: tuple[int, ...]
+    by: Grouping
+
+    @property
+    def seating(self) -> Seating:
+        return Seating(self.strategies, self.lineup)
+
+    def experiments(self) -> list[Experiment]:
+        usual = [("strategy",), ("seat",), ("strategy", "seat")]
+        openings = [(trait,) for trait in self._opening_traits]
+        groupings = tuple(dict.fromkeys(map(self._grouping, [*usual, *openings, self.by])))
+        experiments = []
+        for setting in self.grid.settings:
+            scorer = Standings(
+                len(self.strategies), setting.players, setting.rules.hand_size, groupings
+            )
+            experiment = self.seating.experiment(setting, scorer, self.seed)
+            experiments.append(replace(experiment, detailed=bool(openings)))
+        return experiments
+
+    def own_options(self) -> dict[str, Any]:
+        return {**self.seating.options(), "by": self.by}
+
+    def identity(self) -> dict[str, Any]:
+        """Tallies by strategy and seat are always kept, so `by` seldom changes what is played."""
+        identity = super().identity()
+        del identity["by"]
+        by = self.by if self._opening_traits or self.precision else "strategy or seat"
+        return identity | {"precision": identity.get("precision"), "by": by}
+
+    def regrouped(self, wanted: Grouping) -> "Run":
+        kept = [self.by, *((trait,) for trait in self._opening_traits)]
+        if set(wanted) & set(OPENING_TRAITS) and wanted not in kept:
+            raise InputError(
+                f"This run kept no results by {','.join(wanted)}. Play it with that {named('by')}."
+            )
+        # The precision was asked of the rows that were played for, not of these.
+        return replace(self, by=wanted, precision=self.precision if wanted == self.by else None)
+
+    def widest_margin(self, number: int, tally: Tally) -> float:
+        # A lone strategy's loss share is fixed, so its answer is about the seats.
+        by = ("seat",) if len(self.strategies) == 1 and self.by == ("strategy",) else self.by
+        return max(cell.rate(LOSSES).margin for _, cell in cells_of(tally, self._grouping(by)))
+
+    @property
+    def _opening_traits(self) -> list[str]:
+        return [trait for trait in self.by if trait in OPENING_TRAITS]
+
+    def _grouping(self, by: Grouping) -> Grouping:
+        """Where a seat always has the same strategy, its row names that strategy too."""
+        is_fixed = not self.seating.is_drawn
+        return ("strategy", *by) if is_fixed and "seat" in by and "strategy" not in by else by
+
+    def answer(self, tallies: list[Tally]) -> Answer:
+        def rows(by: Grouping) -> list[Row]:
+            return [
+                row
+                for setting, tally in self.played_settings(tallies)
+                for row in rows_of(setting, tally, self._grouping(by), self.labels)
+            ]
+
+        asked, by_strategy, by_seat = rows(self.by), rows(("strategy",)), rows(("seat",))
+        who = self.seating.describe()
+        preface = [*house_rule_notes(self.grid.variants), who]
+        if "seat" in self.by:
+            preface += who_leads_first(self.grid.variants)
+        about_seats = verdicts.on_seats(by_seat, self.labels, bool(self.lineup))
+        about_strategies = verdicts.on_strategies(by_strategy, self.labels, bool(self.lineup))
+        openings = {trait: rows((trait,)) for trait in self._opening_traits}
+        findings = {
+            trait: verdicts.on_openings(openings[trait], trait, self.labels) for trait in openings
+        }
+        findings |= {"strategy": about_strategies, "seat": about_seats}
+        caution = verdicts.MIXED if len(set(self.lineup)) > 1 else ""
+        charted = by_seat if self.lineup and self.by == ("seat",) else by_strategy
+        return Answer(
+            title=f"Results by {' and '.join(self.by)}",
+            preface=[*preface, tables.KEY],
+            tables={"results": tables.results(asked), "endings": tables.endings(by_seat)},
+            sheets=[*tables.result_sheets(asked), tables.endings_sheet(by_seat)],
+            charts=[
+                *(charts.of_openings(openings[t], t, who, findings[t]) for t in openings),
+                *charts.of_strategies(charted, who, self.labels, about_strategies),
+                charts.of_seats(by_seat, who + caution, self.grid.variants, about_seats),
+            ],
+            verdict=" ".join(filter(None, map(findings.get, self.by))) or about_seats,
+        )

@@ -1,0 +1,1 @@
+"""Showing an answer: in a terminal, as data, as charts or in a notebook."""

@@ -1,0 +1,210 @@
+"""Drawing charts with matplotlib."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
+
+from reports.answer import Chart, Point, mean_marks
+from reports.render.fonts import fonts_for, lettered
+from reports.render.palette import style_of
+
+INK, FAINT_INK, GRID = "#1f2328", "#59636e", "#e1e4e8"
+FIGURE_WIDTH = 9.0
+
+_THEME: dict[Any, Any] = {
+    "font.size": 10,
+    "text.color": INK,
+    "axes.labelcolor": INK,
+    "axes.edgecolor": FAINT_INK,
+    "xtick.color": FAINT_INK,
+    "ytick.color": FAINT_INK,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": GRID,
+    "legend.frameon": False,
+    "text.usetex": False,
+}
+_DIVERGING = LinearSegmentedColormap.from_list("losses", ["#4f9fd6", "#f2f2f2", "#ee9646"])
+_MARK: dict[str, Any] = {"color": FAINT_INK, "linestyle": (0, (4, 3)), "linewidth": 1.2}
+
+
+@contextmanager
+def themed(chart: Chart) -> Iterator[None]:
+    words = [chart.title, chart.subtitle, chart.value_label, *(point[:3] for point in chart.points)]
+    with mpl.rc_context({**_THEME, "font.family": fonts_for(words)}):
+        yield
+
+
+def draw(chart: Chart) -> Figure:
+    """The whole chart, with its title and legend, as a figure fit to publish."""
+    panels = chart.shown_panels
+    columns = min(len(panels), 2) if chart.kind != "heat" else 1
+    rows = math.ceil(len(panels) / columns)
+    with themed(chart):
+        subtitle = lettered(chart.caption, 112, 4)
+        title = lettered(chart.title, 72, 2)
+        title_height = 0.2 + 0.26 * (title.count("\n") + 1)
+        heading = title_height + 0.12 + 0.18 * (subtitle.count("\n") + 1)
+        handles = legend_handles(chart)
+        legend_columns = _legend_columns(handles)
+        footing = 0.25 * math.ceil(len(handles) / legend_columns)
+        height = heading + footing + rows * panel_height(chart) * (1.25 if rows == 1 else 1)
+
+        figure = Figure((FIGURE_WIDTH, height), dpi=150, layout="constrained")
+        figure.get_layout_engine().set(  # type: ignore[union-attr, call-arg]
+            rect=(0.01, 0, 0.98, 1 - heading / height), hspace=0.06, wspace=0.05
+        )
+        figure.text(0.015, 1 - 0.12 / height, title, va="top", size=14, weight="bold")
+        figure.text(0.015, 1 - title_height / height, subtitle, va="top", size=9.5, c=FAINT_INK)
+        for place, panel in enumerate(panels):
+            axes = figure.add_subplot(rows, columns, place + 1)
+            axes.set_title(lettered(panel, 76 // columns, 2), weight="bold")
+            draw_panel(axes, chart, panel)
+        if handles:
+            labels = [str(handle.get_label()) for handle in handles]
+            figure.legend(handles, labels, loc="outside lower center", ncols=legend_columns)
+    return figure
+
+
+def png(chart: Chart) -> bytes:
+    picture = BytesIO()
+    draw(chart).savefig(picture, format="png")
+    return picture.getvalue()
+
+
+def _legend_columns(handles: list[Line2D]) -> int:
+    widest = max((len(str(handle.get_label())) for handle in handles), default=1)
+    fitting = max(1, 104 // (widest + 8))
+    return max(1, math.ceil(len(handles) / max(1, math.ceil(len(handles) / fitting))))
+
+
+def panel_height(chart: Chart) -> float:
+    """In inches."""
+    if chart.kind == "lines":
+        return 3.0
+    if chart.kind == "heat":
+        return 1.6 + 0.36 * len(chart.each("series"))
+    rows = max(len({p.x for p in chart.points if p.panel == each}) for each in chart.each("panel"))
+    return 0.95 + rows * max(0.3, 0.12 * len(chart.each("series")))
+
+
+def legend_handles(chart: Chart) -> list[Line2D]:
+    handles = []
+    for name in chart.series_in_legend:
+        colour, marker = style_of(chart, name)
+        line = "-" if chart.kind == "lines" else "none"
+        handles.append(Line2D([], [], c=colour, marker=marker, ls=line, label=lettered(name, 44)))
+    if chart.mark_label:
+        handles.append(Line2D([], [], label=chart.mark_label, **_MARK))
+    return handles
+
+
+def draw_panel(axes: Axes, chart: Chart, panel: str) -> None:
+    points = [point for point in chart.points if point.panel == panel]
+    {"lines": _draw_lines, "dots": _draw_dots, "heat": _draw_heat}[chart.kind](axes, chart, points)
+
+
+def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
+    xs = sorted(chart.each("x"))
+    for name, shift in _shifts(chart, 0.025).items():
+        own = [point for point in points if point.series == name]
+        values, errors = _with_errors(chart, own)
+        colour, marker = style_of(chart, name)
+        shifted = [int(point.x) + shift for point in own]
+        axes.errorbar(shifted, values, errors, c=colour, marker=marker, ms=4.5, lw=1.3, capsize=2)
+    marks = mean_marks(chart, points)
+    if len(set(marks.values())) == 1:
+        axes.axhline(next(iter(marks.values())), **_MARK)
+    elif marks:
+        axes.plot(sorted(marks), [marks[x] for x in sorted(marks)], zorder=3, **_MARK)
+    axes.set(xlim=(xs[0] - 0.4, xs[-1] + 0.4), ylim=_value_limits(chart))
+    axes.set(xlabel=chart.x_label, ylabel=chart.value_label)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.grid(axis="y")
+
+
+def _draw_dots(axes: Axes, chart: Chart, points: list[Point]) -> None:
+    rows = list(dict.fromkeys(point.x for point in points))
+    rows_are_shared = len(points) > len(rows)
+    shifts = _shifts(chart, 0.7 / max(len(chart.each("series")), 3) if rows_are_shared else 0)
+    for point in points:
+        name = point.series or (str(point.x) if point.x in chart.strategies else "")
+        colour, marker = style_of(chart, name)
+        values, errors = _with_errors(chart, [point])
+        row = rows.index(point.x) + shifts[point.series]
+        axes.errorbar(values, [row], xerr=errors, c=colour, marker=marker, ms=5.5, capsize=3)
+    marks = mean_marks(chart, points)
+    if len(set(marks.values())) == 1:
+        axes.axvline(next(iter(marks.values())), **_MARK)
+    else:
+        for x, mark in marks.items():
+            axes.plot([mark, mark], [rows.index(x) - 0.5, rows.index(x) + 0.5], **_MARK)
+    axes.set_yticks(range(len(rows)), [lettered(str(x), 24, 2) for x in rows])
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=_value_limits(chart), xlabel=chart.value_label)
+    axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+
+
+def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:
+    """Rows and columns are the same strategies. Blue is below the mark, and orange above."""
+    names = list(dict.fromkeys(point.series for point in points))
+    reach = max(abs(point.estimate.value - (point.mark or 0)) for point in chart.points) or 1
+    for point in points:
+        row, column = names.index(point.series), names.index(str(point.x))
+        shade = _DIVERGING(0.5 + (point.estimate.value - (point.mark or 0)) / reach / 2)
+        axes.add_patch(Rectangle((column - 0.47, row - 0.46), 0.94, 0.92, color=shade, lw=0))
+        room = (axes.figure.get_figwidth() - 1.4) / len(names)  # type: ignore[union-attr]
+        figure = f"{point.estimate.value * chart.scale:.{1 if room > 0.38 else 0}f}"
+        axes.text(
+            column, row, figure, ha="center", va="center", c="#000001", size=min(10, room * 27)
+        )
+    places = range(len(names))
+    axes.set_xticks(
+        places,
+        [lettered(name, 24) for name in names],
+        rotation=40,
+        ha="right",
+        rotation_mode="anchor",
+    )
+    axes.set_yticks(places, [lettered(name, 24) for name in names])
+    axes.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(names) - 0.5, -0.5), xlabel=chart.x_label)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+
+
+def _shifts(chart: Chart, step: float) -> dict[str, float]:
+    """Series stand a little apart, so that equal values don't hide each other."""
+    series = chart.each("series")
+    return {name: (place - (len(series) - 1) / 2) * step for place, name in enumerate(series)}
+
+
+def _with_errors(chart: Chart, points: list[Point]) -> tuple[list[float], list[list[float]]]:
+    estimates = [point.estimate for point in points]
+    below = [(each.value - each.low) * chart.scale for each in estimates]
+    above = [(each.high - each.value) * chart.scale for each in estimates]
+    return [each.value * chart.scale for each in estimates], [below, above]
+
+
+def _value_limits(chart: Chart) -> tuple[float, float]:
+    """The same for every panel, so that they can be compared by eye."""
+    ends = [end for p in chart.points for end in (p.estimate.low, p.estimate.high, p.mark)]
+    low, high = (pick(end for end in ends if end is not None) * chart.scale for pick in (min, max))
+    padding = (high - low) * 0.07 if high - low > 0.01 else 1
+    return low - padding, high + padding

@@ -1,0 +1,1 @@
+"""A study's life: planned, played, stored, resumed and returned."""

@@ -1,0 +1,92 @@
+"""Keeping a study in a folder, and picking it up again."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from reports.runs.record import RUN_FILE, StoredRun, encoded_study, read_run, write_run
+from reports.runs.study import Study
+from simulator.batch.runner import Job
+from simulator.errors import InputError, named, switched_on
+from simulator.game.steps import ENGINE_VERSION
+from simulator.players.transcript import replay_deal
+
+COMMIT_SECONDS = 1.0
+
+
+def _way_out() -> str:
+    return (
+        f"Choose another folder for {named('out')}, or replace it with {switched_on('overwrite')}."
+    )
+
+
+class Checkpoint:
+    """Writes a study's progress to its folder."""
+
+    def __init__(self, folder: Path, study: Study, jobs: list[Job]) -> None:
+        self.folder, self._study, self._jobs = folder, encoded_study(study), jobs
+        first = jobs[0].experiment
+        self._sample = replay_deal(
+            first.arms[0].rules, first.deck, first.lineups(1)[0], first.seed, 1
+        )
+        self._due = 0.0
+
+    def commit(self) -> None:
+        began = time.monotonic()
+        tallies = [job.tally for job in self._jobs]
+        write_run(self.folder, StoredRun(ENGINE_VERSION, self._study, self._sample, tallies))
+        # Only a huge grid or a slow disk stretches the interval.
+        self._due = began + max(COMMIT_SECONDS, 50 * (time.monotonic() - began))
+
+    def commit_if_due(self) -> None:
+        if time.monotonic() >= self._due:
+            self.commit()
+
+
+def resumed(folder: Path, study: Study, any_seed: bool, overwrite: bool) -> tuple[Study, list[Job]]:
+    """The study and its jobs, going on from what the folder holds. Nothing is written."""
+    stored = read_run(folder) if (folder / RUN_FILE).exists() else None
+    if stored is None or overwrite:
+        return study, study.jobs()
+    if stored.engine_version != ENGINE_VERSION:
+        raise InputError(f"The run in {folder} was played by another engine version. {_way_out()}")
+    if stored.command != study.command:
+        raise InputError(f"{folder} holds a run of durak {stored.command}. {_way_out()}")
+    before = stored.study(type(study))
+    study = replace(study, seed=before.seed) if any_seed else study
+    if difference := next(_differences(before, study), None):
+        raise InputError(f"{folder} holds a different study: {difference}. {_way_out()}")
+    jobs = study.jobs(stored.tallies)
+    for job in jobs:
+        if job.tally.deals > job.most_deals:
+            games = job.tally.deals * study.games_a_deal(job.experiment)
+            raise InputError(
+                f"{folder} already holds {games:,} games at a table, more than {named('games')}. "
+                "Ask for at least that many, see them with durak show, or replace them with "
+                f"{switched_on('overwrite')}."
+            )
+    return study, jobs
+
+
+def _differences(before: Study, now: Study) -> Iterator[str]:
+    old_options, new_options = before.identity(), now.identity()
+    for name in old_options | new_options:
+        old, new = (_said(options.get(name)) for options in (old_options, new_options))
+        if old != new:
+            option = "the strategies" if name in ("", "strategy") else named(name)
+            yield f"it was played with {option} {old}, not {new}"
+    for old_rules, rules in zip(before.grid.variants, now.grid.variants, strict=True):
+        for key in rules.differences(old_rules):
+            yield f"{key} in {rules.name} was {old_rules.written(key)}, not {rules.written(key)}"
+    for old_player, player in zip(before.strategies, now.strategies, strict=True):
+        # Built-in strategies change only with the engine's version.
+        if (old_player.file or player.file) and old_player.source_hash != player.source_hash:
+            yield f"the plug-in {player.file or old_player.file} has been edited or replaced"
+
+
+def _said(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value)) or "none"
+    return "none" if value is None else str(value)

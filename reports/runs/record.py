@@ -1,0 +1,190 @@
+"""The format of a stored run, in every version. docs/stored-runs.md describes it.
+
+Every stored name is spelled out here, so the classes can be renamed freely. The database is small,
+so it is built in memory and the file is replaced whole. A crash or a full disk then leaves the
+previous state, and reading never has to write.
+"""
+
+import hashlib
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from reports.inputs.grid import Grid
+from reports.runs.study import Study
+from simulator.batch.tally import Tally
+from simulator.errors import InputError, named
+from simulator.files import write_whole
+from simulator.game.rules import KEYS, Rules
+from simulator.players.player import Player
+from simulator.players.transcript import Transcript
+from strategies.registry import BuiltInPlayer, PluginPlayer
+
+RUN_FILE = "run.sqlite"
+FORMAT_VERSION = 1
+APPLICATION_ID = int.from_bytes(b"DURK")
+ROOM_FOR_A_SUM = 24
+MAX_RUN_BYTES = 2**30
+SAMPLE_BOUTS = 60
+
+_SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE run (engine_version INTEGER, study TEXT, sample_game TEXT, checksum TEXT);
+CREATE TABLE tallies (experiment INTEGER PRIMARY KEY, deals INTEGER, sums TEXT);
+"""
+
+# Each stored name with the attribute that holds it. A stored name never changes, and an attribute
+# that older runs lack needs a default. Rule keys are stored under their own public names.
+_STUDY = {"games": "games", "seed": "seed", "precision": "precision"}
+_STUDY_BY_COMMAND = {
+    "run": {"lineup": "lineup", "by": "by"},
+    "compare": {},
+    "duel": {"margin": "margin"},
+    "tournament": {},
+    "series": {"lineup": "lineup", "length": "length"},
+}
+_GRID = {"decks": "decks", "players": "players"}
+_RULES = {"name": "name", "base": "base", "file": "file", "file_text": "file_text"}
+_RULES |= {key: key for key in KEYS}
+_PLAYER = {
+    "label": "label",
+    "name": "name",
+    "about": "about",
+    "source_hash": "source_hash",
+    "values": "values",
+    "file": "file",
+    "source": "source",
+    "parameters": "parameters",
+}
+_GAME = {
+    "variant": "variant",
+    "deck": "deck",
+    "seed": "seed",
+    "deal": "deal",
+    "lineup": "lineup",
+    "hands": "hands",
+    "stock": "stock",
+    "bouts": "bouts",
+    "result": "result",
+}
+
+Kind = TypeVar("Kind", bound=Study)
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    engine_version: int
+    encoded_study: dict[str, Any]
+    sample_game: Transcript
+    tallies: list[Tally]
+
+    @property
+    def command(self) -> str:
+        return str(self.encoded_study["command"])
+
+    def study(self, kind: type[Kind]) -> Kind:
+        record = _with_tuples(self.encoded_study)
+        variants = tuple(Rules(**_decoded(each, _RULES)) for each in record["grid"]["variants"])
+        return kind(
+            grid=Grid(variants, **_decoded(record["grid"], _GRID)),
+            strategies=tuple(map(_decoded_player, record["strategies"])),
+            **_decoded(record, _STUDY | _STUDY_BY_COMMAND[self.command]),
+        )
+
+
+def encoded_study(study: Study) -> dict[str, Any]:
+    variants = [_encoded(rules, _RULES) for rules in study.grid.variants]
+    return {
+        "command": study.command,
+        "grid": {"variants": variants, **_encoded(study.grid, _GRID)},
+        "strategies": [_encoded(player, _PLAYER) for player in study.strategies],
+        **_encoded(study, _STUDY | _STUDY_BY_COMMAND[study.command]),
+    }
+
+
+def _encoded(value: object, names: dict[str, str]) -> dict[str, Any]:
+    return {stored: getattr(value, attribute) for stored, attribute in names.items()}
+
+
+def _decoded(record: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+    return {attribute: record[stored] for stored, attribute in names.items() if stored in record}
+
+
+def _decoded_player(record: dict[str, Any]) -> Player:
+    kind = PluginPlayer if record["file"] else BuiltInPlayer
+    return kind(**_decoded(record, _PLAYER))
+
+
+def _with_tuples(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_tuples(item) for key, item in value.items()}
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
+
+
+def _checksum(run: tuple[Any, ...], tallies: list[tuple[Any, ...]]) -> str:
+    return hashlib.sha256(json.dumps([run, tallies]).encode()).hexdigest()
+
+
+def _padded(tally: Tally) -> str:
+    """With room for every sum to grow, so that the file keeps its size."""
+    text = json.dumps({name: sums.tolist() for name, sums in tally.sums.items()})
+    return text.ljust(sum(len(name) + ROOM_FOR_A_SUM * s.size for name, s in tally.sums.items()))
+
+
+def write_run(folder: Path, stored: StoredRun) -> None:
+    game = _encoded(stored.sample_game, _GAME) | {"bouts": stored.sample_game.bouts[:SAMPLE_BOUTS]}
+    run = (stored.engine_version, json.dumps(stored.encoded_study), json.dumps(game))
+    tallies = [(number, tally.deals, _padded(tally)) for number, tally in enumerate(stored.tallies)]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(_SCHEMA)
+        database.execute("INSERT INTO run VALUES (?, ?, ?, ?)", (*run, _checksum(run, tallies)))
+        database.executemany("INSERT INTO tallies VALUES (?, ?, ?)", tallies)
+        database.commit()
+        write_whole(folder / RUN_FILE, database.serialize())
+
+
+def read_run(folder: Path) -> StoredRun:
+    path = folder / RUN_FILE
+    if not path.exists():
+        raise InputError(f"There is no stored run in {folder}. Make one with {named('out')}.")
+    try:
+        (engine_version, study, sample_game), tallies = _rows(path)
+    except InputError:
+        raise
+    except (sqlite3.Error, ValueError, TypeError, MemoryError, IsADirectoryError):
+        raise InputError(
+            f"{path} is damaged, or is not a stored run. It was left as it is: "
+            "restore it from a copy, or move it away and play the study again."
+        ) from None
+    return StoredRun(
+        engine_version,
+        json.loads(study),
+        Transcript(**_decoded(json.loads(sample_game), _GAME)),
+        [
+            Tally(deals, {name: np.array(s, object) for name, s in json.loads(sums).items()})
+            for _, deals, sums in tallies
+        ],
+    )
+
+
+def _rows(path: Path) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
+    with closing(sqlite3.connect(":memory:")) as database, path.open("rb") as file:
+        database.deserialize(file.read(MAX_RUN_BYTES))
+        if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+            raise ValueError
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{path} is from a newer release (format {version}). Upgrade durak-sim to open it."
+            )
+        *run, checksum = database.execute("SELECT * FROM run").fetchone()
+        tallies = database.execute("SELECT * FROM tallies ORDER BY experiment").fetchall()
+    if checksum != _checksum(tuple(run), tallies):
+        raise ValueError
+    return tuple(run), tallies

@@ -1,0 +1,1 @@
+"""Numbers, rules and games in a player's words."""

@@ -1,0 +1,46 @@
+"""Numbers as a player would say them."""
+
+import math
+from collections.abc import Iterable
+
+from simulator.stats.intervals import Estimate
+
+
+def decimals_for(estimates: Iterable[Estimate], scale: float = 100) -> int:
+    """Enough to show the widest margin, so that a column lines up."""
+    margin = max(estimate.margin for estimate in estimates) * scale
+    return 1 if margin >= 0.1 else 2
+
+
+def plus_minus(
+    estimate: Estimate, places: int = 0, scale: float = 100, sign: str = "", unit: str = ""
+) -> str:
+    """Such as `52.1 ±0.2`. The margin is rounded up, so that it never claims too much."""
+    places = places or decimals_for([estimate], scale)
+    margin = math.ceil(estimate.margin * scale * 10**places - 1e-9) / 10**places
+    return f"{estimate.value * scale:{sign}z.{places}f}{unit} ±{margin:z.{places}f}"
+
+
+def percent(estimate: Estimate) -> str:
+    return plus_minus(estimate, unit="%")
+
+
+def signed_percent(estimate: Estimate) -> str:
+    return plus_minus(estimate, sign="+", unit="%")
+
+
+def one_in(share: float) -> str:
+    """A share as a count of games, to two figures: 0.047 is `21 games`."""
+    games = 1 / abs(share)
+    rounded = round(games, 1 - math.floor(math.log10(games)))
+    return f"{rounded:,.1f} games".replace(".0 ", " ") if rounded != 1 else "every game"
+
+
+def losses(difference: float) -> str:
+    """A difference in loss share as a player feels it."""
+    return f"one {'extra loss' if difference > 0 else 'loss fewer'} in {one_in(difference)}"
+
+
+def gap_of(difference: float) -> str:
+    """The difference between two players, which is not either one's distance from fair."""
+    return f"a gap of one loss in {one_in(difference)}"

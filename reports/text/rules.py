@@ -1,0 +1,43 @@
+"""Rules in a player's words."""
+
+from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS, Rules
+
+THE_GAME = (
+    "The attacker lays a whole lead at once, with no more cards than the defender holds. The "
+    "defender beats each card with a higher one of its suit or, on a plain card, any trump, and "
+    "then leads; or else takes. The first player out wins, and the last with cards is the fool."
+)
+
+
+def describe(rules: Rules) -> list[str]:
+    return [rules.sentence(key) for key in KEYS]
+
+
+def difference(rules: Rules, base: Rules) -> str:
+    """How one variant differs from another."""
+    changes = [
+        sentence
+        for key in rules.differences(base)
+        for sentence in KEYS[key].changes(getattr(rules, key), getattr(base, key))
+    ]
+    if not changes:
+        return f"{rules.name} has the same rules as {base.name}."
+    return f"How {rules.name} differs from {base.name}: {' '.join(changes)}"
+
+
+def house_rule_notes(variants: tuple[Rules, ...]) -> list[str]:
+    """How each variant that is not a preset differs from its base."""
+    return [
+        difference(rules, PRESETS[rules.base]) for rules in variants if rules.spec not in PRESETS
+    ]
+
+
+def about(rules: Rules) -> str:
+    return next(iter(house_rule_notes((rules,))), ABOUT_PRESETS[rules.base])
+
+
+def who_leads_first(variants: tuple[Rules, ...]) -> list[str]:
+    rules_in_use = dict.fromkeys(rules.first_lead for rules in variants)
+    if len(rules_in_use) == 1:
+        return [f"{variants[0].sentence('first_lead')} The last seat deals."]
+    return [f"{rules.name}: {rules.sentence('first_lead')}" for rules in variants]

@@ -1,0 +1,16 @@
+"""Lines that fit a terminal."""
+
+import textwrap
+
+from reports.text.escaping import printable
+
+WIDTH = 80
+
+
+def wrapped(text: str, indent: str = "", keep_words_whole: bool = False) -> str:
+    """Lines that fit the terminal. One that starts with `-s` is there to be copied, and stays."""
+    wrapper = textwrap.TextWrapper(
+        WIDTH, indent, indent, break_long_words=not keep_words_whole, break_on_hyphens=False
+    )
+    lines = printable(text).splitlines()
+    return "\n".join(line if line.startswith("-s ") else wrapper.fill(line) for line in lines)

@@ -1,0 +1,6 @@
+"""The sizes that the engine is built for. They are kept apart so that they import without numba."""
+
+FULL_DECK_SIZE = 52
+MAX_PLAYERS = 7
+MAX_STRATEGIES = 32
+MAX_THREADS = 1024

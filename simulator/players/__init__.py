@@ -1,0 +1,1 @@
+"""What a strategy is, how the engine calls it, and what it did."""

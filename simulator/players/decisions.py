@@ -1,0 +1,95 @@
+"""A player's decisions in the form that the engine calls: by address."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from simulator.game.cards import Cards
+from simulator.game.state import Game
+from simulator.game.view import VIEW_TYPE, View
+from simulator.native.cache import digest
+from simulator.native.closures import (
+    NO_MOVE,
+    as_move,
+    closure_values,
+    compiled_closure,
+    python_closure,
+)
+from simulator.native.compiling import dispatcher
+from simulator.native.records import Array
+from simulator.players.strategy import (
+    DECISIONS,
+    Decision,
+    Strategy,
+    decision_arguments,
+    decision_values,
+)
+
+_entries: dict[str, Any] = {}
+
+
+class Decisions:
+    """A closure for each decision of a strategy, with values for its parameters."""
+
+    def __init__(
+        self, strategy: Strategy, values: Mapping[str, float], code_key: str | None
+    ) -> None:
+        """`code_key` must change whenever the strategy's code, or anything it reads, does.
+
+        With none, the engine calls the decisions as plain Python.
+        """
+        decisions: list[Decision] = [getattr(strategy, kind) for kind in DECISIONS]
+        self._lead, self._defend = ((each, decision_arguments(each, values)) for each in decisions)
+        self._failure = threading.local()
+        if code_key is None:
+            self.closures = [python_closure(self._answer_engine, Game)] * len(decisions)
+        else:
+            self.closures = [
+                compiled_closure(_entry(each, code_key), decision_values(each, values))
+                for each in decisions
+            ]
+
+    def decide_in_python(self, view: View) -> Cards:
+        decision, arguments = self._defend if view.lead else self._lead
+        return decision(view, *arguments)
+
+    def take_failure(self) -> BaseException | None:
+        """What a decision in plain Python last raised on this thread."""
+        failure: BaseException | None = vars(self._failure).pop("error", None)
+        return failure
+
+    def _answer_engine(self, game: Game) -> Cards:
+        """No exception can cross compiled code, so a failure stops it with an illegal move."""
+        try:
+            move = self.decide_in_python(View(game))
+            if not isinstance(move, int | np.integer) or not -(2**63) <= move < 2**63:
+                raise TypeError(NO_MOVE)
+        except BaseException as error:
+            self._failure.error = error
+            return -1
+        return int(move)
+
+
+def closure_table(decisions: Sequence[Decisions]) -> Array:
+    """The addresses by player and decision. They hold only while the `Decisions` are alive."""
+    return np.array([[each.address for each in own.closures] for own in decisions], np.int64)
+
+
+def _entry(decision: Decision, code_key: str) -> Any:
+    """The decision compiled to take its parameters at run time."""
+    key = digest(code_key, decision.__module__, decision.__qualname__)
+    if key not in _entries:
+        defaults = decision_arguments(decision, {})
+
+        def entry(view: View, closure: int) -> Cards:
+            return as_move(decision(view, *closure_values(closure, defaults)))
+
+        # Cached code is linked by name, so no two entries may share one.
+        entry.__qualname__ = f"entry_{key}"
+        compiled = dispatcher(entry, key, no_cpython_wrapper=True)
+        compiled.compile(types.int64(VIEW_TYPE, types.int64))
+        _entries.setdefault(key, compiled)
+    return _entries[key]

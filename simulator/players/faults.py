@@ -1,0 +1,121 @@
+"""Saying what a strategy did wrong, where, and how to see it again."""
+
+import shlex
+import traceback
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from io import StringIO
+
+from simulator.errors import StrategyError
+from simulator.game.cards import ALL_CARDS, Cards, count
+from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.rules import Rules
+from simulator.game.shapes import MAX_LEAD, SHAPES, shape_name, shape_of
+from simulator.game.state import Game
+from simulator.game.steps import IllegalMove
+from simulator.game.view import View
+from simulator.players.player import Player
+
+
+def replay_command(lineup: Sequence[str], rules: Rules, deck: int, seed: int, deal: int) -> str:
+    options = ["--lineup", ",".join(lineup), "--variant", rules.spec]
+    return f"durak replay {shlex.join(options)} --deck {deck} --seed {seed} --deal {deal}"
+
+
+def strategy_error(
+    error: Exception, game: Game, rules: Rules, players: Sequence[Player], seed: int
+) -> StrategyError:
+    """Explain an error that stopped `game` at the decision of the seat to move."""
+    view = View(game)
+    lineup = [players[game.lineup[seat]] for seat in range(1, view.players + 1)]
+    culprit = lineup[view.seat - 1]
+    raised = culprit.decisions().take_failure() or error
+    if isinstance(raised, IllegalMove):
+        move = int(game.refused_move)
+        what = f"made an illegal {'defence' if view.lead else 'lead'}"
+        details = [f"Move: {_move_name(move)}", f"Rule: {_broken_rule(view, move, rules)}"]
+    else:
+        what = "raised an exception"
+        details = [f"Error: {type(raised).__name__}: {raised}", *_origin(raised, culprit, view)]
+    specs = [player.spec for player in lineup]
+    command = replay_command(specs, rules, count(view.deck), seed, int(game.deal))
+    if any(player.is_plain_python for player in lineup):
+        command += " --no-compile"
+    lines = [
+        f"{culprit.label} {what} in bout {game.bouts + 1} of deal {game.deal}.",
+        *(f"  {line}" for line in [*details, *describe_view(view)]),
+        f"To see the game: {command}",
+    ]
+    return StrategyError("\n".join(lines))
+
+
+def describe_view(view: View) -> list[str]:
+    """The position in words, as the player to move sees it."""
+    task = f"answers {card_names(view.lead)} from seat {view.attacker}"
+    others = [
+        f"Seat {seat} holds {view.cards_held(seat)}"
+        + (f", among them {card_names(view.known(seat))}" if view.known(seat) else "")
+        for seat in range(1, view.players + 1)
+        if seat != view.seat
+    ]
+    return [
+        f"Seat {view.seat} {task if view.lead else f'leads to seat {view.defender}'}",
+        f"Hand: {card_names(view.hand)}",
+        f"Trumps: {SUIT_SIGNS[suit_index(view.trumps)]}, turn-up {card_names(view.turn_up)}, "
+        f"stock {view.stock_size}",
+        *others,
+        f"Discards: {card_names(view.discards)}",
+    ]
+
+
+def _move_name(move: int) -> str:
+    return f"the number {move}" if move & ~ALL_CARDS else card_names(move)
+
+
+def _broken_rule(view: View, move: Cards, rules: Rules) -> str:
+    if move & ~ALL_CARDS:
+        return "a move must be a set of cards"
+    if foreign := move & ~view.hand & ~view.lead:
+        return f"a player may play only cards in hand, and does not hold {card_names(foreign)}"
+    return _broken_defence(view, move) if view.lead else _broken_lead(view, move, rules)
+
+
+def _broken_lead(view: View, lead: Cards, rules: Rules) -> str:
+    if not lead:
+        return "the attacker must lead at least one card"
+    legal = f"the legal shapes in {rules.name} are {', '.join(map(shape_name, rules.leads))}"
+    if count(lead) > MAX_LEAD:
+        return f"this lead has {count(lead)} cards, and {legal}"
+    if SHAPES[shape_of(lead)] not in rules.leads:
+        return f"this lead has the shape {shape_name(SHAPES[shape_of(lead)])}, and {legal}"
+    held = view.cards_held(view.defender)
+    return f"a lead may have no more cards than the defender, who holds {held}"
+
+
+def _broken_defence(view: View, defence: Cards) -> str:
+    beaten, cover = defence & view.lead, defence & ~view.lead
+    if count(beaten) != count(cover):
+        return (
+            "a defence is the beaten cards together with one cover for each, "
+            f"and this has {count(beaten)} beaten and {count(cover)} covering"
+        )
+    if beaten != view.lead and not view.partial_defence:
+        return "the defender must beat every card of the lead, or take it all"
+    return (
+        "each card needs a higher one of its suit or, if plain, a trump, "
+        f"and {card_names(cover)} cannot beat {card_names(beaten)}"
+    )
+
+
+def _origin(error: BaseException, culprit: Player, view: View) -> list[str]:
+    """Compiled code keeps no line numbers, so repeat the decision in Python to find the line."""
+    try:
+        with redirect_stdout(StringIO()):
+            culprit.decisions().decide_in_python(view)
+    except type(error) as again:
+        frames = traceback.extract_tb(again.__traceback__)[2:]
+        own = [frame for frame in frames if frame.filename == frames[0].filename]
+        return [f"At: {frame.filename}, line {frame.lineno}: {frame.line}" for frame in own[-1:]]
+    except Exception:
+        return []
+    return []

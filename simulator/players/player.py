@@ -1,0 +1,60 @@
+"""Who takes part in a study: a strategy with a label and values for its parameters."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Self
+
+from simulator.players.decisions import Decisions
+from simulator.players.strategy import Strategy
+
+
+@dataclass(frozen=True, kw_only=True)
+class Player(ABC):
+    """It is plain data, so it can be stored and sent, and any process can make its decisions."""
+
+    label: str  # Its name in tables.
+    name: str
+    about: str
+    source_hash: str
+    values: Mapping[str, float] = field(default_factory=dict, hash=False)  # Beyond the defaults.
+    parameters: Mapping[str, float] = field(default_factory=dict, compare=False)  # All of them.
+    file: str = ""
+    source: str = ""
+    is_plain_python: bool = False
+
+    @abstractmethod
+    def strategy(self) -> Strategy: ...
+
+    @abstractmethod
+    def compile(self) -> Decisions: ...
+
+    @property
+    def stem(self) -> str:
+        """Its `spec` without the parameters."""
+        return self.name
+
+    @property
+    def spec(self) -> str:
+        """What to type to get it."""
+        return ":".join([self.stem, *_written(self.values)])
+
+    def with_values(self, values: Mapping[str, float]) -> Self:
+        bare_label = self.label.removesuffix(":".join(["", *_written(self.values)]))
+        label = ":".join([bare_label, *_written(values)])
+        return replace(self, label=label, values=values, parameters={**self.parameters, **values})
+
+    def decisions(self) -> Decisions:
+        return _decisions(self)
+
+
+@lru_cache(maxsize=1024)
+def _decisions(player: Player) -> Decisions:
+    if player.is_plain_python:
+        return Decisions(player.strategy(), player.values, code_key=None)
+    return player.compile()
+
+
+def _written(values: Mapping[str, float]) -> list[str]:
+    return [f"{name}={str(value).removesuffix('.0')}" for name, value in values.items()]

@@ -1,0 +1,119 @@
+"""What a strategy is: named decisions with defaults, and the parameters that they take."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from simulator.errors import InputError
+from simulator.game.cards import Cards
+from simulator.game.moves import cheapest, cheapest_cover
+from simulator.game.view import View
+from simulator.native.compiling import inlined
+
+Decision = Callable[..., Cards]
+DECISIONS = ("lead", "defend")
+
+
+@inlined
+def lead_cheapest(view: View) -> Cards:
+    return cheapest(view, view.hand)
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A way to play. A decision that is left out is made as cheaply as possible.
+
+    Each decision takes a `View`. Its further arguments, which need numbers as defaults, are the
+    strategy's parameters.
+    """
+
+    about: str = ""
+    lead: Decision = lead_cheapest
+    defend: Decision = cheapest_cover
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuiltIn(Strategy):
+    """A strategy that comes with the package, and so has the same look in every chart."""
+
+    colour: str
+    marker: str  # As matplotlib names it.
+    is_slow: bool = False  # Then no default includes it.
+
+
+@dataclass(frozen=True)
+class Between:
+    """The values that a parameter allows, as in `keep: Annotated[int, Between(0, 5)] = 2`."""
+
+    low: float
+    high: float
+
+
+_ANY_NUMBER = Between(-(10**15), 10**15)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: float  # Its type says whether the parameter is a whole number.
+    allowed: Between = _ANY_NUMBER
+
+
+def parameters_of(strategy: Strategy) -> dict[str, Parameter]:
+    """Every parameter by name. Decisions that use the same name share it."""
+    found: dict[str, Parameter] = {}
+    for kind in DECISIONS:
+        for parameter in decision_parameters(getattr(strategy, kind)):
+            if found.setdefault(parameter.name, parameter).default != parameter.default:
+                raise InputError(f"The parameter '{parameter.name}' has two different defaults.")
+    return found
+
+
+def decision_parameters(decision: Decision) -> Iterator[Parameter]:
+    for argument in _arguments(decision):
+        default = argument.default
+        if _is_group(default):
+            for field, value in default._asdict().items():
+                yield Parameter(f"{argument.name}.{field}", _number(value, field, float))
+        else:
+            kind, *notes = get_args(argument.annotation) or (argument.annotation,)
+            allowed = next((note for note in notes if isinstance(note, Between)), _ANY_NUMBER)
+            yield Parameter(argument.name, _number(default, argument.name, kind), allowed)
+
+
+def decision_values(decision: Decision, values: Mapping[str, float]) -> list[float]:
+    return [
+        type(parameter.default)(values.get(parameter.name, parameter.default))
+        for parameter in decision_parameters(decision)
+    ]
+
+
+def decision_arguments(decision: Decision, values: Mapping[str, float]) -> tuple[Any, ...]:
+    """What follows the view in a call of the decision."""
+    numbers = iter(decision_values(decision, values))
+    return tuple(
+        argument.default._make(next(numbers) for _ in argument.default)
+        if _is_group(argument.default)
+        else next(numbers)
+        for argument in _arguments(decision)
+    )
+
+
+def _arguments(decision: Decision) -> list[inspect.Parameter]:
+    arguments = list(inspect.signature(decision, eval_str=True).parameters.values())
+    if not arguments or any(each.kind > each.POSITIONAL_OR_KEYWORD for each in arguments):
+        raise InputError(f"Write {decision.__name__} as {decision.__name__}(view, name=1, ...).")
+    return arguments[1:]
+
+
+def _is_group(default: object) -> bool:
+    """A named tuple of numbers keeps many related parameters in one argument."""
+    return isinstance(default, tuple) and hasattr(default, "_fields")
+
+
+def _number(default: object, name: str, declared: object) -> float:
+    if not isinstance(default, int | float) or not math.isfinite(default):
+        raise InputError(f"The parameter '{name}' needs a number as its default.")
+    return float(default) if declared is float or isinstance(default, float) else int(default)

@@ -1,1 +1,0 @@
-"""Playing moves out: by sampling the hidden cards, or exactly."""

@@ -1,0 +1,1 @@
+"""Users' strategy files: loading them, fingerprinting them and explaining their errors."""

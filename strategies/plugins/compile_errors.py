@@ -1,0 +1,85 @@
+"""Turning numba's report on a plug-in into a line that its author can act on."""
+
+import inspect
+import linecache
+import re
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from simulator.errors import switched_on
+from simulator.game.view import View
+from simulator.players.strategy import DECISIONS, Strategy
+
+_ASSIGNMENT_TO_VIEW = r"(?:lowering View|setattr: \(View\))\.(\w+) ="
+
+_COMMON_MISTAKES = {
+    _ASSIGNMENT_TO_VIEW: "the view is read-only. Keep notes in view.memory.",
+    r"getiter with parameters \(u?int": "to go through cards, write: for card in each(cards).",
+    r">>> len\(u?int": "to count cards, write count(cards).",
+    r">>> contains\(u?int": "to test for a card, write card & cards.",
+    r"reflected list": "a list at the top level of the file must be a tuple.",
+}
+
+
+def compile_failure(file: str, strategy: Strategy, error: Exception) -> str:
+    """The gist of numba's report, at the innermost line of the user's file that it names."""
+    report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    named = re.escape(Path(file).name)
+    lines = re.findall(rf'{named}(?:", line | \(|:)(\d+)', report)
+    # For these two mistakes numba names no line, or a wrong one.
+    if undefined := re.search(r"name '(\w+)' is not defined", report):
+        lines = _lines_with(file, rf"\b{undefined[1]}\b") + lines
+    if assigned := re.search(_ASSIGNMENT_TO_VIEW, report):
+        lines = _lines_with(file, rf"\.{assigned[1]}\s*[-+|&^]?=(?!=)") + lines
+    if not lines:
+        codes = [getattr(strategy, kind).__code__ for kind in DECISIONS]
+        culprits = [code for code in codes if code.co_name in report] or codes
+        lines = [code.co_firstlineno for code in culprits if code.co_filename == file]
+    line = int(lines[0]) if lines else None
+    names = {k: v for kind in DECISIONS for k, v in getattr(strategy, kind).__globals__.items()}
+    cause = _mistake(report, names, linecache.getline(file, line or 0)) or _gist(report)
+    failure = at_line(file, line, f"This does not compile: {cause}")
+    return f"{failure}\nTo run it as plain Python, add {switched_on('no_compile')}."
+
+
+def _lines_with(file: str, pattern: str) -> list[int]:
+    numbered = enumerate(linecache.getlines(file), 1)
+    return [number for number, line in numbered if re.search(pattern, line.partition("#")[0])]
+
+
+def _mistake(report: str, names: dict[str, Any], line: str) -> str | None:
+    """A fault with a known cure."""
+    if typo := re.search(r"Unknown attribute '(\w+)' of type View", report):
+        offered = [name for name in vars(View) if not name.startswith("_")]
+        guess = "".join(f" Did you mean view.{n}?" for n in get_close_matches(typo[1], offered, 1))
+        return f"the view has no '{typo[1]}'.{guess}"
+    if typo := re.search(r"name '(\w+)' is not defined", report):
+        guess = "".join(f" Did you mean {n}?" for n in get_close_matches(typo[1], names, 1))
+        return f"name '{typo[1]}' is not defined.{guess}"
+    if "Cannot bind" in report:
+        called = (names.get(name) for name in re.findall(r"(\w+)\(", line))
+        forms = [_form(each) for each in called if inspect.isfunction(each)]
+        return f"a call has the wrong arguments. Compare: {', '.join(forms)}." if forms else None
+    if wrong_type := re.search(r"a decision must return cards, not .*", report):
+        return f"{wrong_type[0]}."
+    return next((cure for sign, cure in _COMMON_MISTAKES.items() if re.search(sign, report)), None)
+
+
+def _form(function: Any) -> str:
+    return f"{function.__name__}({', '.join(inspect.signature(function).parameters)})"
+
+
+def _gist(report: str) -> str:
+    if name := re.search(r"Untyped global name '(\w+)'", report):
+        return f"{name[1]} works only in plain Python."
+    if call := re.search(r"Function\(<(?:built-in )?\w+ (\w+).*\s+>>> .*?(\(.*\))", report):
+        return f"{call[1]} cannot take {call[2].replace('Literal', '')}."
+    lines = (line.strip() for line in report.splitlines())
+    return next((line for line in lines if line and not line.startswith("Failed in")), "")[:200]
+
+
+def at_line(file: str, line: int | None, problem: str) -> str:
+    if not line:
+        return f"{file}: {problem}"
+    return f"{file}, line {line}: {problem}\n    {linecache.getline(file, line).strip()[:200]}"

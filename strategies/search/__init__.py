@@ -1,0 +1,1 @@
+"""Judging moves by playing them out: the `search` strategy, and advice."""

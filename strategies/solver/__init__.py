@@ -1,0 +1,1 @@
+"""Exact play in two-player endings."""

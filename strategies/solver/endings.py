@@ -1,0 +1,152 @@
+"""Exact play for two players and an empty stock, when both hands can be deduced.
+
+It asks yes-or-no questions ("can I force at least a draw?") in a depth-first search. The stack is
+explicit, because numba cannot cache recursive functions.
+"""
+
+import numpy as np
+
+from simulator.game.cards import Cards, count
+from simulator.game.defences import list_defences
+from simulator.game.leads import list_leads
+from simulator.game.moves import can_beat, cost
+from simulator.game.positions import Snapshot, copy_position, play_move
+from simulator.game.rng import derive
+from simulator.game.state import DRAW, UNFINISHED, Game
+from simulator.game.view import View, view_of
+from simulator.native.compiling import compilable, inlined
+from simulator.native.primitives import bit_length
+from simulator.native.records import Array, Record
+
+LOSES, DRAWS, WINS = -1, 0, 1
+NO, YES, UNKNOWN = 0, 1, 2
+
+MAX_DEPTH = 256
+MAX_WAITING_MOVES = 8192
+MAX_TABLE_BITS = 20
+
+
+class _Frame(Record):
+    """A position on the stack, and the range of its moves that are still to try."""
+
+    position: Snapshot
+    next_move: int
+    last_move: int
+
+
+class _Entry(Record):
+    """What is proven of a position with the attacker to move."""
+
+    own_hand: Cards  # Negated if the other player is to move.
+    other_hand: Cards
+    at_least: int
+    at_most: int
+
+
+_FRAME, _ENTRY = _Frame.dtype(), _Entry.dtype()
+
+# The stack, the moves with their order, the transposition table, and the nodes that are left.
+Solver = tuple[Array, Array, Array, Array]
+
+
+@inlined
+def is_solvable(view: View) -> bool:
+    if view.stock_size or view.players_in != 2:
+        return False
+    other = view.attacker + view.defender - view.seat
+    hidden = view.cards_held(other) - count(view.known(other))
+    return hidden == 0 or hidden == count(view.unseen)
+
+
+@compilable
+def new_solver(nodes: int) -> Solver:
+    """Good for one player's questions about one ending. They share the budget and the table."""
+    table = np.zeros(1 << min(bit_length(nodes >> 3), MAX_TABLE_BITS), _ENTRY)
+    moves = np.empty((2, MAX_WAITING_MOVES), np.int64)
+    return np.empty(MAX_DEPTH, _FRAME), moves, table, np.full(1, nodes)
+
+
+@compilable
+def can_force(game: Game, seat: int, other: int, goal: int, solver: Solver) -> int:
+    """Whether `seat` gets at least `goal` against any play. It leaves `game` in any position."""
+    frames, moves, table, nodes_left = solver
+    depth = -1
+    while True:
+        answer = _settled(game, seat, other, goal, table)
+        if answer == UNKNOWN:
+            depth += 1
+            first = frames[depth - 1].last_move if depth else 0
+            found = _list_moves(game, moves, first)
+            nodes_left[0] -= 1 + (found >> 3)  # A long list of moves costs as much as many nodes.
+            if nodes_left[0] < 0 or depth == MAX_DEPTH or first + found > MAX_WAITING_MOVES:
+                return UNKNOWN
+            copy_position(game, frames[depth].position)
+            frames[depth].next_move, frames[depth].last_move = first, first + found
+        else:
+            # Go back to the nearest position whose player has a reason to try another move.
+            while True:
+                if depth < 0:
+                    return answer
+                frame = frames[depth]
+                copy_position(frame.position, game)
+                if (answer == YES) != (game.turn == seat) and frame.next_move < frame.last_move:
+                    break
+                _remember(game, seat, other, goal, answer, table)
+                depth -= 1
+        play_move(game, _take_likeliest(frames[depth], moves))
+
+
+@inlined
+def _settled(game: Game, seat: int, other: int, goal: int, table: Array) -> int:
+    if game.end != UNFINISHED:
+        result = DRAWS if game.end == DRAW else LOSES if game.still_in >> seat & 1 else WINS
+        return YES if result >= goal else NO
+    own_hand = _own_key(game, seat)
+    entry = table[derive(own_hand, game.hands[other]) & (len(table) - 1)]
+    if game.lead or entry.own_hand != own_hand or entry.other_hand != game.hands[other]:
+        return UNKNOWN
+    return YES if entry.at_least >= goal else NO if entry.at_most < goal else UNKNOWN
+
+
+@inlined
+def _remember(game: Game, seat: int, other: int, goal: int, answer: int, table: Array) -> None:
+    if game.lead:
+        return
+    own_hand = _own_key(game, seat)
+    entry = table[derive(own_hand, game.hands[other]) & (len(table) - 1)]
+    if entry.own_hand != own_hand or entry.other_hand != game.hands[other]:
+        entry.own_hand, entry.other_hand = own_hand, game.hands[other]
+        entry.at_least, entry.at_most = LOSES, WINS
+    if answer == YES:
+        entry.at_least = goal
+    else:
+        entry.at_most = goal - 1
+
+
+@inlined
+def _own_key(game: Game, seat: int) -> int:
+    return int(game.hands[seat] if game.turn == seat else -game.hands[seat])
+
+
+@inlined
+def _list_moves(game: Game, moves: Array, first: int) -> int:
+    """Write the moves from `first` on, each with a guess at how good it is."""
+    view, room = view_of(game), moves[0, first:]
+    found = list_defences(view, room) if game.lead else list_leads(view, view.hand, room)
+    for place in range(min(found, len(room))):
+        move = room[place]
+        is_sure = not game.lead and not can_beat(view, game.hands[game.defender], move)
+        moves[1, first + place] = 30 * count(move) + 100 * is_sure - cost(view, move)
+    return found
+
+
+@inlined
+def _take_likeliest(frame: _Frame, moves: Array) -> Cards:
+    first = best = frame.next_move
+    for place in range(first + 1, frame.last_move):
+        if moves[1, place] > moves[1, best]:
+            best = place
+    move: Cards = moves[0, best]
+    moves[0, best], moves[1, best] = moves[0, first], moves[1, first]
+    frame.next_move += 1
+    return move
