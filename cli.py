@@ -1,6 +1,7 @@
 """The `durak` command. Heavy packages are imported inside the commands, to keep --help quick."""
 
 import gc
+import logging
 import os
 from collections.abc import Callable
 from functools import wraps
@@ -10,11 +11,13 @@ import click
 
 import durak
 from reports.console import flags
+from reports.console.completion import complete_path, complete_variant
 from reports.inputs import options
 from reports.inputs.option import Options
 from reports.inputs.parsing import NEW_FOLDER
 from reports.render.terminal import print_output, print_remark
 from simulator.errors import DurakError, InputError, spelled
+from simulator.warnings import LOGGER, collecting_warnings
 
 Command = Callable[..., None]
 
@@ -27,7 +30,7 @@ def asking(kind: type[Options], *arguments: click.Argument) -> Callable[[Command
         def invoke(**values: Any) -> None:
             # A message may also point to an option of run's, such as --out.
             with spelled(flags.spellings(options.RunOptions) | flags.spellings(kind)):
-                command(flags.typed(values))
+                command(flags.typed(kind, values))
 
         return commands.command(params=[*arguments, *flags.parameters(kind)])(invoke)
 
@@ -92,7 +95,9 @@ def run(given: dict[str, Any]) -> None:
     ask(options.RunOptions, given)
 
 
-@asking(options.CompareOptions, click.Argument(["variants"], nargs=-1))
+@asking(
+    options.CompareOptions, click.Argument(["variants"], nargs=-1, shell_complete=complete_variant)
+)
 def compare(given: dict[str, Any]) -> None:
     """What a rule changes, measured on the same shuffles.
 
@@ -213,13 +218,13 @@ def tune(given: dict[str, Any]) -> None:
     \b
     Examples:
       durak tune hoarder --against pairs
-      durak tune mine.py --against expert,pairs --players 2-4
+      durak tune mine.py --against expert,pairs --players 2-4 --out tuning
     """
     ask(options.TuneOptions, given)
 
 
 @commands.command()
-@click.argument("file")
+@click.argument("file", shell_complete=complete_path)
 def new(file: str) -> None:
     """Write a commented strategy to start from.
 
@@ -257,7 +262,7 @@ def strategies() -> None:
 
 
 @commands.command()
-@click.argument("variant", required=False)
+@click.argument("variant", required=False, shell_complete=complete_variant)
 def rules(variant: str | None) -> None:
     """List the variants, or explain one.
 
@@ -272,10 +277,20 @@ def rules(variant: str | None) -> None:
     print_output(rules_text(variant))
 
 
+class _Remarks(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print_remark(record.getMessage())
+
+
+_REMARKS = _Remarks()
+
+
 def execute(arguments: list[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    LOGGER.addHandler(_REMARKS)
     try:
-        return commands.main(arguments, prog_name="durak", standalone_mode=False) or 0
+        with collecting_warnings():
+            return commands.main(arguments, prog_name="durak", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
         return error.exit_code
@@ -283,8 +298,13 @@ def execute(arguments: list[str] | None = None) -> int:
         print_remark(f"Error: {error}")
         return 2 if isinstance(error, InputError) else 1
     except (click.Abort, KeyboardInterrupt) as stop:
-        print_remark(" ".join(["Stopped.", *getattr(stop.__cause__ or stop, "__notes__", [])]))
+        print_remark("\n".join(["Stopped.", *getattr(stop.__cause__ or stop, "__notes__", [])]))
         return 130
+    except MemoryError:
+        print_remark("Error: There is not enough memory.")
+        return 1
+    finally:
+        LOGGER.removeHandler(_REMARKS)
 
 
 def main() -> None:

@@ -22,14 +22,20 @@ def coverage(
     stems: dict[str, str],
     seeds: int,
     long_run: int,
+    table_name: str | None = None,
 ) -> pd.DataFrame:
     """For each row and column, the share of seeds whose interval holds a long run's value."""
-    truth = question(games=long_run, seed=LONG_RUN_SEED, **options).table
+
+    def asked(**more: Any) -> pd.DataFrame:
+        result = question(**options, **more)
+        return result.tables[table_name] if table_name else result.table
+
+    truth = asked(games=long_run, seed=LONG_RUN_SEED)
     key = "measure" if "measure" in truth else "strategy"
     truth = truth.set_index(key)
     held = []
     for seed in range(1, seeds + 1):
-        table = question(seed=seed, threads=1, **effort, **options).table.set_index(key)
+        table = asked(seed=seed, threads=1, **effort).set_index(key)
         low, high = (
             table.loc[truth.index, [f"{s}_{end}" for s in stems.values()]]
             for end in ("low", "high")
@@ -64,6 +70,16 @@ def saving_from_pairing() -> None:
         print(f"{rival} v pairs: {unpaired / (mirrored.loss_high - mirrored.loss_low)[0] ** 2:.2f}")
 
 
+def without_stalls(seeds: int) -> None:
+    """Length, takes and leads as `compare` shows them, also where stalls are very long."""
+    stems = {"value": "value", "difference": "difference"}
+    for other in ("five", "five:stall_limit=2000"):
+        for effort in ({"games": 10_000}, {"precision": "1.5%"}):
+            options = PAIRED | {"variant": ["classic", other]}
+            held = coverage(durak.compare, options, effort, stems, seeds, 10**7, "without_stalls")
+            print(f"\n{other}, 3 players, {effort}\n{held.round(3)}", flush=True)
+
+
 def main(seeds: int) -> None:
     rates = {"win_rate": "win", "fool_rate": "fool", "loss_share": "loss", "draw_rate": "draw"}
     checks: list[tuple[Callable[..., durak.Result], dict[str, Any], dict[str, str], str]] = [
@@ -78,6 +94,7 @@ def main(seeds: int) -> None:
             print(
                 coverage(question, options, effort, stems, seeds, 10_000_000).round(3), flush=True
             )
+    without_stalls(seeds)
     print(f"\nDuels between equals: {dict(false_winners(seeds // 2))}")
     print("\nIndependent games needed for each paired one:")
     saving_from_pairing()

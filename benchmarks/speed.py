@@ -61,6 +61,15 @@ def questions() -> None:
     )
 
 
+def tournament() -> None:
+    def pace(strategies: int) -> float:
+        pool = [f"hoarder:until_stock={number}" for number in range(strategies)]
+        pairings = strategies * (strategies - 1) // 2
+        return pairings * speed(3 * GAMES // pairings, durak.tournament, strategies=pool)
+
+    report_ratio("a tournament of 32 over one of 8", partial(pace, 32), partial(pace, 8), 5)
+
+
 def storing() -> None:
     """The charts are drawn once a run, so their time is taken off."""
 
@@ -73,6 +82,6 @@ def storing() -> None:
 
 
 if __name__ == "__main__":
-    for part in (start_up, engine, threads, plug_in, questions, storing):
+    for part in (start_up, engine, threads, plug_in, questions, tournament, storing):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

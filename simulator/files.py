@@ -1,20 +1,16 @@
-"""Reading the text files that users write, however they were saved, and writing ours safely."""
+"""Reading the text files that users write, however they were saved."""
 
 import codecs
-import os
 import re
 import tomllib
 import unicodedata
-import uuid
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from simulator.errors import DurakError, InputError, quoted, unknown
+from simulator.errors import InputError, quoted, unknown
 
 MAX_FILE_BYTES = 1_000_000
-DRAFTS = ".durak-*.part"
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -100,19 +96,3 @@ def whole_number(value: object, name: str, low: int, high: int) -> int:
     raise InputError(
         f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}."
     )
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file in one step, so that it is never seen half written."""
-    draft = path.with_name(DRAFTS.replace("*", uuid.uuid4().hex))
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise DurakError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink(missing_ok=True)

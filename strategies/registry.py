@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from simulator.errors import InputError, quoted, unknown
-from simulator.files import is_file, read_text
+from simulator.files import is_file
 from simulator.limits import MAX_STRATEGIES
 from simulator.native.cache import package_digest
 from simulator.players.decisions import Decisions
@@ -57,12 +57,12 @@ class PluginPlayer(Player):
         return self.file if self.name == loading.WHOLE_FILE else f"{self.file}:{self.name}"
 
     def strategy(self) -> Strategy:
-        return self._plugin().strategies[self.name]
+        return self.plugin().strategies[self.name]
 
     def compile(self) -> Decisions:
-        return self._plugin().compile(self.name, self.values, _code_key())
+        return self.plugin().compile(self.name, self.values, _code_key())
 
-    def _plugin(self) -> loading.Plugin:
+    def plugin(self) -> loading.Plugin:
         return loading.recall(self.file, self.source, self.source_hash)
 
 
@@ -103,7 +103,7 @@ def _built_in(written: str) -> Player:
 
 
 def _from_file(file: str, name: str | None) -> Player:
-    source = read_text(file, "strategy file")
+    source = loading.read_source(file)
     plugin = loading.load(file, source)
     name = plugin.choose(name)
     label = Path(file).stem if name == loading.WHOLE_FILE else name

@@ -1,7 +1,7 @@
 """Searching a strategy's parameters with CMA-ES."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,44 +9,70 @@ from simulator.players.player import Player
 from simulator.players.strategy import Parameter, parameters_of
 
 FIRST_STEP = 0.4
+MOST_STEPS = 20  # How far a parameter may move, where its own bounds allow more.
 MOST_CANDIDATES = 24
 DIGITS = 3
 
-LossesOf = Callable[[int, list[Player]], Sequence[float]]  # From the generation and candidates.
 
+class Search:
+    """Its state follows from the start, the seed and the losses that it has been told."""
 
-def population_size(player: Player) -> int:
-    """Twice the usual for CMA-ES, since the losses are noisy."""
-    return min(MOST_CANDIDATES, 2 * (4 + int(3 * math.log(len(player.parameters)))))
+    def __init__(self, start: Player, seed: int) -> None:
+        from cmaes import CMA
 
-
-def tuned(player: Player, generations: int, seed: int, losses_of: LossesOf) -> Player:
-    """The centre of the last generation, which is steadier than its luckiest member."""
-    from cmaes import CMA
-
-    parameters = list(parameters_of(player.strategy()).values())
-
-    def candidate(steps: np.ndarray) -> Player:
-        moved = zip(parameters, steps, strict=False)
-        return player.with_values(
-            {p.name: _moved(p, player.parameters[p.name], s) for p, s in moved}
+        self._start = start
+        self._parameters = list(parameters_of(start.strategy()).values())
+        bounds = [self._bounds(parameter) for parameter in self._parameters]
+        if len(bounds) == 1:  # The optimiser needs two dimensions, so a second one idles.
+            bounds.append((-MOST_STEPS, MOST_STEPS))
+        # Twice the usual for CMA-ES, since the losses are noisy.
+        self.population = min(MOST_CANDIDATES, 2 * (4 + int(3 * math.log(len(self._parameters)))))
+        self._optimiser = CMA(
+            np.zeros(len(bounds)),
+            FIRST_STEP,
+            np.array(bounds, float),
+            seed=seed % 2**32,
+            population_size=self.population,
         )
+        self._asked: list[np.ndarray] = []
+        self.is_settled = False  # Whether further rounds can change nothing, or would go astray.
 
-    # The optimiser needs two dimensions; with one parameter the second is idle.
-    start = np.zeros(max(2, len(parameters)))
-    optimiser = CMA(start, FIRST_STEP, seed=seed % 2**32, population_size=population_size(player))
-    for generation in range(generations):
-        steps = [optimiser.ask() for _ in range(optimiser.population_size)]
-        losses = losses_of(generation, [candidate(step) for step in steps])
-        optimiser.tell(list(zip(steps, losses, strict=True)))
-    return candidate(optimiser.mean)
+    @property
+    def best(self) -> Player:
+        """The centre of the search, which is steadier than its luckiest candidate."""
+        return self._candidate(self._optimiser.mean)
 
+    def candidates(self) -> list[Player]:
+        self._asked = [self._optimiser.ask() for _ in range(self.population)]
+        return [self._candidate(steps) for steps in self._asked]
 
-def _moved(parameter: Parameter, start: float, steps: float) -> float:
-    """A step is the size of the starting value, or at least 1; 3 for a whole number."""
-    is_whole, allowed = isinstance(parameter.default, int), parameter.allowed
-    size = min(max(abs(start), 3 if is_whole else 1), allowed.high - allowed.low)
-    value = start + float(steps) * size
-    if is_whole:
-        return min(max(round(value), math.ceil(allowed.low)), math.floor(allowed.high))
-    return float(min(max(float(f"{value:.{DIGITS}g}"), allowed.low), allowed.high))
+    def tell(self, losses: Sequence[float]) -> None:
+        # Each round has new deals. Without their luck, flat losses are seen to be flat.
+        excess = [loss - min(losses) for loss in losses]
+        self._optimiser.tell(list(zip(self._asked, excess, strict=True)))
+        self.is_settled = bool(self._optimiser.should_stop())
+
+    def _candidate(self, steps: np.ndarray) -> Player:
+        moved = zip(self._parameters, steps, strict=False)
+        return self._start.with_values({each.name: self._moved(each, by) for each, by in moved})
+
+    def _step(self, parameter: Parameter) -> float:
+        """The size of the starting value, or at least 1; 3 for a whole number."""
+        least, allowed = 3 if isinstance(parameter.default, int) else 1, parameter.allowed
+        size = max(abs(self._start.parameters[parameter.name]), least)
+        return min(size, allowed.high - allowed.low) or 1
+
+    def _bounds(self, parameter: Parameter) -> tuple[float, float]:
+        """In steps. A whole number at a bound has the same half to each side as any other."""
+        start, step = self._start.parameters[parameter.name], self._step(parameter)
+        allowed = parameter.allowed
+        slack = 0.5 if isinstance(parameter.default, int) or allowed.low == allowed.high else 0
+        low, high = (allowed.low - slack - start) / step, (allowed.high + slack - start) / step
+        return min(0, max(low, -MOST_STEPS)), max(0, min(high, MOST_STEPS))
+
+    def _moved(self, parameter: Parameter, steps: float) -> float:
+        allowed = parameter.allowed
+        value = self._start.parameters[parameter.name] + float(steps) * self._step(parameter)
+        if isinstance(parameter.default, int):
+            return min(max(round(value), math.ceil(allowed.low)), math.floor(allowed.high))
+        return float(min(max(float(f"{value:.{DIGITS}g}"), allowed.low), allowed.high))

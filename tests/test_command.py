@@ -94,3 +94,28 @@ def test_output_to_a_full_disk_is_reported_in_one_line():
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([DURAK, "rules"], stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("words", "offers"),
+    [
+        ("run -s s", "plain,saver plain,search plain,shedder plain,sly.py"),
+        ("run --lineup pairs,lo", "plain,pairs,lowest"),
+        ("duel ho", "plain,hoarder"),
+        ("compare classic s", "plain,simple plain,six.toml"),
+        ("show res", "file,res"),
+    ],
+)
+def test_completion_offers_names_and_files(write, words, offers):
+    write("sly.py", "")
+    write("six.toml", "")
+    asking = {"COMP_WORDS": f"durak {words}", "COMP_CWORD": str(len(words.split()))}
+    assert (
+        finished([DURAK], _DURAK_COMPLETE="bash_complete", **asking).stdout.split()
+        == offers.split()
+    )
+
+
+def test_a_backend_that_is_not_installed_does_not_stop_the_charts():
+    done = finished([*QUICK, "pairs", "--out", "o"], MPLBACKEND="not_installed")
+    assert (done.returncode, Path("o/win_rate.png").exists()) == (0, True)

@@ -4,7 +4,10 @@ from typing import Any
 
 import click
 
+from reports.console.completion import completer
 from reports.inputs.option import Option, Options
+from simulator.errors import quoted
+from simulator.warnings import warn
 
 
 def parameters(kind: type[Options]) -> list[click.Parameter]:
@@ -19,6 +22,7 @@ def _parameter(entry: Option[Any, Any]) -> click.Parameter:
             metavar=entry.metavar,
             nargs=-1 if entry.is_list else 1,
             required=not entry.metavar.startswith("["),
+            shell_complete=completer(entry),
         )
     names = [*entry.flags, entry.name]
     if not entry.metavar:
@@ -29,15 +33,22 @@ def _parameter(entry: Option[Any, Any]) -> click.Parameter:
         names,
         type=click.Choice(entry.metavar.split("|"), case_sensitive=False) if is_choice else str,
         metavar=None if is_choice else entry.metavar,
-        multiple=entry.is_list,
+        multiple=True,  # Otherwise click would drop all but the last in silence.
+        shell_complete=completer(entry),
         required=entry.is_required,
         help=f"{entry.help} [default: {default}]".lstrip() if default else entry.help,
     )
 
 
-def typed(values: dict[str, Any]) -> dict[str, Any]:
-    """Of what click collected, the options that were typed."""
-    return {name: value for name, value in values.items() if value not in (None, (), False)}
+def typed(kind: type[Options], values: dict[str, Any]) -> dict[str, Any]:
+    """Of what click collected, the options that were typed. Of a repeated one, the last counts."""
+    given = {name: value for name, value in values.items() if value not in (None, (), False)}
+    for name, entry in kind.entries().items():
+        if isinstance(given.get(name), tuple) and not entry.is_list:
+            *earlier, given[name] = given[name]
+            if set(earlier) - {given[name]}:
+                warn(f"{entry.spelling} is given more than once: using {quoted(given[name])}.")
+    return given
 
 
 def spellings(kind: type[Options]) -> dict[str, str]:

@@ -1,9 +1,10 @@
 """A strategy file to start from."""
 
-import shlex
 from pathlib import Path
 
-from simulator.errors import InputError, quoted
+from reports.text.escaping import printable
+from simulator.errors import DurakError, InputError, quoted
+from simulator.shell import as_argument, command_text
 
 STARTER = '''\
 """Leads cheap pairs, and saves its high trumps while the stock is deep."""
@@ -11,7 +12,14 @@ STARTER = '''\
 # The line above is how reports describe this strategy.
 # A set of cards is one value: a | b joins two sets, a & b is what they share,
 # a & ~b is a without b, and an empty set is false.
-from durak import TAKE, Cards, View, at_least, can_lead, cheapest, cheapest_cover, cheapest_pair
+from typing import Annotated
+
+from durak import TAKE, Between, Cards, View
+from durak import at_least, can_lead, cheapest, cheapest_cover, cheapest_pair
+
+# The values that a parameter may take. durak tune stays within them.
+StockSize = Annotated[int, Between(0, 52)]
+Rank = Annotated[int, Between(2, 15)]
 
 
 def lead(view: View) -> Cards:
@@ -26,7 +34,7 @@ def lead(view: View) -> Cards:
 
 
 # Arguments after the view are parameters. Set one with FILE.py:deep_stock=4, or let durak tune.
-def defend(view: View, deep_stock: int = 8, high: int = 11) -> Cards:
+def defend(view: View, deep_stock: StockSize = 8, high: Rank = 11) -> Cards:
     """Return the cards that you beat together with their covers, or TAKE."""
     cover = cheapest_cover(view)  # It is TAKE if the lead cannot be beaten.
     spends_high_trump = cover & view.hand & view.trumps & at_least(high)
@@ -40,10 +48,16 @@ def write_starter(file: str) -> str:
     """Returns what to do next."""
     if not file.lower().endswith(".py"):
         raise InputError(f"A strategy file ends in .py, as in mine.py, unlike {quoted(file)}.")
+    path, is_begun = Path(file).expanduser(), False
     try:
-        with Path(file).expanduser().open("x", encoding="utf-8") as starter:
+        with path.open("x", encoding="utf-8") as starter:
+            is_begun = True
             starter.write(STARTER)
     except OSError as error:
+        if is_begun:
+            path.unlink()
+            raise DurakError(f"Cannot write {file}: {error.strerror}.") from None
         raise InputError(f"Cannot write {file}: {error.strerror}. Choose another name.") from None
-    name = shlex.quote(file)
-    return f"Wrote {file}. Edit it, then try:\n  durak check {name}\n  durak duel {name} pairs\n"
+    name = as_argument(file)
+    check, duel = command_text("check", name), command_text("duel", name, "pairs")
+    return printable(f"Wrote {file}. Edit it, then try:\n  {check}\n  {duel}\n")

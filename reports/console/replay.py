@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import count, islice
 
@@ -11,7 +12,7 @@ from reports.inputs.options import ReplayOptions
 from reports.inputs.seating import Seating
 from reports.render.progress import progress
 from reports.render.terminal import print_output, print_remark
-from reports.runs.execute import with_plain_plug_ins
+from reports.runs.plain_python import as_asked, warn_if_unrepeatable
 from reports.text.games import Seen, narrate, seen
 from simulator.batch.experiment import Experiment
 from simulator.batch.workers import interruptibly
@@ -29,7 +30,7 @@ def replay(asked: ReplayOptions) -> None:
     seating, fool, format = Seating.of(asked), asked.fool, asked.format
     setting = seating.grid(asked).only_setting("replay")
     experiment = seating.experiment(setting, lambda _: {}, asked.seed_in_use)
-    experiment = with_plain_plug_ins(experiment) if asked.no_compile else experiment
+    experiment = replace(experiment, strategies=as_asked(experiment.strategies, asked))
     seat = None if asked.view is None else whole_number(asked.view, "--view", 1, setting.players)
     deals = range(1, FOOL_SEARCH_DEALS + 1) if fool and "deal" not in asked.given else asked.deal
     most = asked.games or (3 if fool else None)
@@ -55,6 +56,8 @@ def replay(asked: ReplayOptions) -> None:
             raise game.fault
     if not shown:
         print_remark(f"{fool} was never the fool in deals {deals[0]:,} to {deals[-1]:,}.")
+    else:
+        warn_if_unrepeatable([(experiment, range(deals.start, number + 1))])
 
 
 def _transcript(

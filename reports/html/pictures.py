@@ -3,12 +3,10 @@
 import re
 from io import StringIO
 
-import matplotlib as mpl
-from matplotlib.figure import Figure
-
 from reports.answer import Chart
 from reports.render.charts import FAINT_INK, GRID, INK, draw_panel, panel_height, themed
 from reports.render.palette import style_of
+from reports.render.plotting import Figure, mpl
 
 PANEL_WIDTH = 4.2
 

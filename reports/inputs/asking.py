@@ -8,8 +8,9 @@ from typing import Any, ParamSpec, TypeVar, cast, get_args
 
 from reports.inputs.option import Options
 from reports.inputs.study_files import read_study
-from simulator.errors import InputError, quoted, spelled
+from simulator.errors import InputError, named, quoted, spelled
 from simulator.files import with_known_keys
+from simulator.warnings import collecting_warnings, warn
 
 Arguments = ParamSpec("Arguments")
 Asked = TypeVar("Asked", bound=Options)
@@ -27,8 +28,23 @@ def reading(kind: type[Asked], given: Mapping[str, Any]) -> Iterator[Asked]:
     in_file = {} if path is None else read_study(str(path), kind)
     overridden = {*given, *(name for option in given for name in _DISPLACES.get(option, ()))}
     from_file = {name: value for name, value in in_file.items() if name not in overridden}
+    for name in sorted(in_file.keys() & overridden):
+        _warn_of_override(name, in_file[name], given, str(path))
     with spelled({name: f"{name} in {quoted(str(path))}" for name in from_file}):
         yield kind.read(given, from_file)
+
+
+def _warn_of_override(name: str, in_file: object, given: Mapping[str, Any], path: str) -> None:
+    winner = name if name in given else next(o for o in given if name in _DISPLACES.get(o, ()))
+    if winner != name or _text(given[name]) != _text(in_file):
+        warn(
+            f"{named(winner)} overrides {name} in {quoted(path)}: "
+            f"using {quoted(_text(given[winner]))}."
+        )
+
+
+def _text(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
 
 def question(
@@ -52,8 +68,10 @@ def question(
             keywords = with_known_keys(keywords, names)
             if twice := given.keys() & keywords.keys():
                 raise InputError(f"'{twice.pop()}' is given twice.")
-            with reading(kind, given | keywords) as asked:
-                return answer(asked)
+            with collecting_warnings() as warnings, reading(kind, given | keywords) as asked:
+                result = answer(asked)
+            getattr(result, "notes", []).extend(warnings)  # A report is a path, with no notes.
+            return result
 
         listing = (f"`{name}`: {kind.entries()[name].help}" for name in names)
         ask.__doc__ = "\n".join([f"{inspect.getdoc(answer)}\n", *listing])

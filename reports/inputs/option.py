@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from simulator.errors import InputError, named
+from simulator.warnings import warn
 
 Written = TypeVar("Written")
 Settled = TypeVar("Settled")
@@ -84,6 +85,11 @@ class Options:
                     raise InputError(f"{named(name)}: {error}") from None
                 raise
         return options
+
+    def ignore(self, name: str, reason: str) -> None:
+        """Warn if an option that will have no effect was given."""
+        if self.given.get(name, False) is not False:
+            warn(f"{named(name)} has no effect: {reason}.")
 
     def passed_on(self, kind: type["Options"]) -> dict[str, Any]:
         """What was given of some shared options, for a question that this one asks in turn."""

@@ -245,7 +245,7 @@ class AdviseOptions(Seeded):
 
 
 @dataclass
-class TuneOptions(Playing):
+class TuneOptions(Storing):
     command = "tune"
 
     strategy: OnePlayer = strategy_option(None, "[NAME]", is_argument=True, is_required=True)

@@ -7,9 +7,10 @@ only when called, so that --help stays quick.
 import os
 import re
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_LIST = 500
+LONGEST_PATH = 4096
+FILE_SUFFIX = re.compile(r"\.(py|toml)(?=\s*(:|,|$))", re.IGNORECASE)
 
 FORMATS = ("table", "csv", "json", "markdown")
 NEW_FOLDER = Path("durak-results", "*")  # As `out`, this very object asks for a folder of its own.
@@ -39,13 +42,13 @@ CardsText = str | Iterable[str]
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 
-def listed(value: object, option: str, split: bool = True) -> list[Any]:
+def listed(value: object, option: str, split: bool = True, folder: Path = Path()) -> list[Any]:
     """The items of a list, of a string with commas, or of a list of such strings."""
     is_single = isinstance(value, str | Mapping) or not isinstance(value, Iterable)
     items: list[Any] = []
     for item in [value] if is_single else value:  # type: ignore[attr-defined]
-        if split and isinstance(item, str) and not is_file(item):
-            items += [part.strip() for part in item.split(",")]
+        if split and isinstance(item, str):
+            items += islice(_split_at_commas(item, folder), MAX_LIST + 1)
         else:
             items.append(item)
         if len(items) > MAX_LIST:
@@ -53,6 +56,25 @@ def listed(value: object, option: str, split: bool = True) -> list[Any]:
     if not items or "" in items:
         raise InputError(f"{option} has an empty value in {quoted(value)}. Remove or fill it.")
     return items
+
+
+def _split_at_commas(text: str, folder: Path) -> Iterator[str]:
+    """A comma in the path of a file that exists is part of that path."""
+    if is_file(text):
+        yield text
+        return
+    while True:
+        suffixes = FILE_SUFFIX.finditer(text[:LONGEST_PATH])
+        paths = (text[: suffix.end()] for suffix in suffixes)
+        path = next((each for each in paths if is_file(beside(folder, each.strip()))), "")
+        rest, comma, text = text.removeprefix(path).partition(",")
+        yield (path + rest).strip()
+        if not comma:
+            return
+
+
+def beside(folder: Path, path: str) -> str:
+    return path if path.startswith("~") else str(folder / path)
 
 
 def read_path(value: object, option: str) -> Path:
@@ -122,10 +144,19 @@ def read_players(value: Numbers, option: str) -> tuple[int, ...]:
 
 
 def read_decks(value: Numbers, option: str) -> tuple[int, ...]:
+    if any(str(item) in ("38", "54") for item in listed(value, option)):
+        raise InputError(f"durak does not play with jokers. Give {option} 36 or 52.")
     sizes = {whole_number(item, option, 8, FULL_DECK_SIZE) for item in listed(value, option)}
     if odd := [size for size in sizes if size % 4]:
         raise InputError(f"{option} must be a multiple of four, such as 36 or 52, not {odd[0]}.")
     return tuple(sorted(sizes))
+
+
+def read_seconds(value: object, option: str) -> float:
+    pattern = r"(\d{1,9}(?:\.\d{1,9})?) ?(?:([smh])(?:ec|econd|in|inute|our|r)?s?)?"
+    if not (written := re.fullmatch(pattern, str(value).strip().lower())):
+        raise InputError(f"{option} takes a time such as 90s, 20m or 2h, not {quoted(value)}.")
+    return float(written[1]) * {"s": 1, "m": 60, "h": 3600}[written[2] or "s"]
 
 
 def fresh_seed() -> int:
@@ -208,7 +239,7 @@ def read_share(value: float | str, option: str) -> float:
 
 
 def read_card_set(value: CardsText, _option: str) -> int:
-    from simulator.game.notation import read_cards
+    from simulator.game.typed_cards import read_cards
 
     return read_cards(value)
 
@@ -219,6 +250,6 @@ def read_hands(value: Any, option: str) -> list[int]:
 
 
 def read_trumps(value: str, _option: str) -> int:
-    from simulator.game.notation import read_suit
+    from simulator.game.typed_cards import read_suit
 
     return read_suit(value)

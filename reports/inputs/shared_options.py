@@ -124,6 +124,13 @@ class Playing(Seeded):
     scheduler: Option[Any, Any] = Option(
         parsing.as_written, None, "tcp://HOST:PORT", "Play on a Dask cluster."
     )
+    wait: Option[float | str, float | None] = Option(
+        parsing.read_seconds,
+        None,
+        "TIME",
+        "How long to wait for a cluster's workers, such as 90s, 20m or 2h.",
+        shown_default="5s; 30m if it is starting some",
+    )
     no_compile: Switch = no_compile_option()
 
 

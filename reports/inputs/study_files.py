@@ -1,11 +1,10 @@
 """Study files: a command's options in TOML."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from reports.inputs.option import Options
-from reports.inputs.parsing import listed
+from reports.inputs.parsing import FILE_SUFFIX, beside, listed
 from simulator.errors import InputError, quoted
 from simulator.files import parse_toml, plain_word, read_text, with_known_keys
 from simulator.game.rules import KEYS
@@ -38,12 +37,10 @@ def _read(text: str, kind: type[Options], folder: Path) -> dict[str, Any]:
         if not entries[name].metavar and not isinstance(value, bool):
             raise InputError(f"{name} must be true or false, not {quoted(value)}.")
         if entries[name].names_files:
-            options[name] = [_beside(folder, item) for item in listed(value, name)]
+            options[name] = [_beside(folder, item) for item in listed(value, name, folder=folder)]
     return options
 
 
 def _beside(folder: Path, item: object) -> object:
     """A study names its files from its own folder, so that the folder can be shared."""
-    if isinstance(item, str) and re.search(r"\.toml$|\.py(:|$)", item, re.IGNORECASE):
-        return item if item.startswith("~") else str(folder / item)
-    return item
+    return beside(folder, item) if isinstance(item, str) and FILE_SUFFIX.search(item) else item

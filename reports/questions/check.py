@@ -14,6 +14,7 @@ from reports.questions.tournament import tournament
 from reports.runs.result import Result
 from reports.text.numbers import plus_minus
 from simulator.game.rules import PRESETS
+from simulator.shell import as_argument, command_text
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
 from simulator.words import joined
@@ -34,7 +35,7 @@ def check(asked: CheckOptions) -> Result:
     pool = list(dict.fromkeys([player.spec, "pairs", "random"]))
     tried = run(strategies=pool, variant=list(PRESETS), games=max(1, number // 20), **options)
     pace = _speed(player.spec, options)
-    relative_pace = pace / _speed("pairs", options)
+    relative_pace = pace / _speed("pairs", options | {"no_compile": False})
     opponents = [name for name in fast_built_in() if name != player.spec]
     pairings = (tournament([player.spec, name], games=number, **options) for name in opponents)
     rows = [
@@ -64,7 +65,8 @@ def check(asked: CheckOptions) -> Result:
         f"preset, with both decks and 2 to 5 players. It plays {pace:,.0f} games a second against "
         f"itself on one thread, {relative_pace:.2g} times the speed of pairs. "
         f"It {ranking}. "
-        f"{joined(slow)} is left out because it is slow: try durak duel {player.spec} {slow[0]}."
+        f"{joined(slow)} is left out because it is slow. To try it:\n"
+        + command_text("duel", as_argument(player.spec), slow[0])
     )
     lines = [[name, plus_minus(share, 1)] for name, share in shares.items()]
     return Result(
@@ -84,7 +86,13 @@ def _speed(spec: str, options: dict[str, Any]) -> float:
     """Runs grow until one is long enough to time; what a run of one game costs is taken off."""
 
     def seconds(games: int) -> float:
-        local: dict[str, Any] = {**options, "threads": 1, "scheduler": None, "quiet": True}
+        local: dict[str, Any] = {
+            **options,
+            "threads": 1,
+            "scheduler": None,
+            "wait": None,
+            "quiet": True,
+        }
         began = time.perf_counter()
         run(lineup=[spec, spec], deck=36, variant="classic", games=games, **local)
         return time.perf_counter() - began

@@ -35,6 +35,8 @@ def duel(asked: DuelOptions) -> Result:
     """
     grid = Grid(asked.variant, asked.deck, asked.players).checked()
     players = [asked.first, asked.second, asked.field][: grid.only_setting("duel").players]
+    if len(players) == 2:
+        asked.ignore("field", f"with two players, {asked.first.label} meets {asked.second.label}")
     study = Duel(
         grid=grid,
         strategies=tuple(with_distinct_labels(players)),

@@ -15,12 +15,13 @@ from reports.questions.compare.question import compare
 from reports.questions.run.question import run
 from reports.questions.show import open_run
 from reports.questions.tournament import tournament
+from reports.runs.execute import how_to_resume
 from reports.runs.folder import PAGE, Folder, new_folder
 from reports.runs.opened import folders_of_runs
 from reports.runs.record import RUN_FILE
 from reports.runs.result import Result
+from reports.runs.safe_files import write_whole
 from simulator.errors import InputError, named
-from simulator.files import write_whole
 from simulator.game.rules import PRESETS, Rules
 
 STANDARD_PARTS = ("strategies", "seats", "variants", "tournament")
@@ -43,6 +44,8 @@ def report(asked: ReportOptions) -> Path:
     elif asked.given.keys() & {"strategies", "players", "deck", "variant", "games", "seed"}:
         raise InputError("Stored runs are reported as they are. Give either folders or a study.")
     else:
+        for option in ("threads", "scheduler", "wait", "no_compile", "overwrite"):
+            asked.ignore(option, "stored runs are reported as they are, and nothing is played")
         groups = (sorted(folders_of_runs(each), key=_place_on_the_page) for each in asked.folders)
         found = {path.resolve(): path for group in groups for path in group}
         runs = [open_run(path) for path in found.values()]
@@ -72,24 +75,31 @@ def _play_standard_study(
         _refuse_if_taken(target)
     pool, parts = [player.spec for player in asked.strategies], dict[str, Part]()
     variants = listed(asked.given.get("variant", ReportOptions.variant), named("variant"))
+    compiled = {"no_compile": False}  # These parts seat no plug-in.
     if len(pool) > 1:
         parts["strategies"] = (run, {"strategies": pool})
-    parts["seats"] = (run, {"strategies": STRONGEST_FAST, "by": "seat"})
+    parts["seats"] = (run, {"strategies": STRONGEST_FAST, "by": "seat", **compiled})
     bases = _bases_to_compare_with(grid.variants)
     compared = replace(grid, variants=(*map(PRESETS.__getitem__, bases), *grid.variants))
     if any(len(group) > 1 for group in compared.by_size()):
-        parts["variants"] = (compare, {"variant": [*bases, *variants]})
+        parts["variants"] = (compare, {"variant": [*bases, *variants], **compiled})
     if len(pool) > 1:
         rules, deck, players = grid.settings[0]
         first = {"variant": variants[grid.variants.index(rules)], "deck": deck, "players": players}
         parts["tournament"] = (tournament, {"strategies": pool, **first})
+    if home is None:
+        asked.ignore("overwrite", "the runs go to a new folder")
     home = home or new_folder("report")
     shared = asked.passed_on(Storing) | {"variant": variants, "games": asked.games}
     shared |= {"deck": grid.decks, "players": grid.players}
     # Stored parts go first: they have the seed, and any refusal comes before a new one is begun.
-    for name in sorted(parts, key=lambda name: not (home / name / RUN_FILE).exists()):
-        ask, options = parts[name]
-        shared["seed"] = ask(**shared | options | {"out": home / name}).seed
+    try:
+        for name in sorted(parts, key=lambda name: not (home / name / RUN_FILE).exists()):
+            ask, options = parts[name]
+            shared["seed"] = ask(**shared | options | {"out": home / name}).seed
+    except KeyboardInterrupt as interruption:
+        interruption.__notes__ = [how_to_resume(home, asked)]  # Not from the part's own folder.
+        raise
     return [home / name for name in parts]
 
 

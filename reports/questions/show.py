@@ -10,6 +10,7 @@ from reports.questions.duel import Duel
 from reports.questions.run.question import Run
 from reports.questions.series.question import Series
 from reports.questions.tournament import Tournament
+from reports.questions.tune import Tune
 from reports.runs.opened import OpenedRun, folders_of_runs
 from reports.runs.record import read_run
 from reports.runs.result import Result
@@ -18,7 +19,7 @@ from simulator.errors import InputError, named
 from simulator.words import joined
 
 _STUDIES: dict[str, type[Study]] = {
-    study.command: study for study in (Run, Compare, Duel, Tournament, Series)
+    study.command: study for study in (Run, Compare, Duel, Tournament, Series, Tune)
 }
 
 
@@ -44,7 +45,8 @@ def open_run(name: Path, by: tuple[str, ...] | None = None) -> OpenedRun:
             )
         study = study.regrouped(by)
     if not any(job.games for job in jobs):
-        raise InputError(f"The run in {folder} is unfinished, with no games yet. Run it again.")
+        refusal = f"The run in {folder} is unfinished, with no results yet. Run it again."
+        raise InputError(f"{refusal} {study.so_far()}".strip())
     is_finished = all(job.done for job in jobs)
     answer = study.conclude(stored.tallies, is_finished)
     if not is_finished:

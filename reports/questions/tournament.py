@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import combinations, permutations
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
@@ -21,13 +22,14 @@ from simulator.batch.experiment import Arm, Block, Experiment
 from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products, total_of_last_axis
 from simulator.batch.tally import LOSS_UNIT, Sums, Tally
 from simulator.errors import InputError, named
-from simulator.stats.intervals import Estimate
+from simulator.stats.intervals import Estimate, RatioSums, proportion
 from simulator.stats.moments import Ratio
-from simulator.stats.ratings import Pair, cycles, ratings
+from simulator.stats.ratings import Pair, cycles, pairing_signs, ratings
 from simulator.words import joined
 from strategies.registry import fast_built_in, find_all
 
 GAMES_A_PAIR = 2  # On each deal.
+DEAL_LOSS = GAMES_A_PAIR * LOSS_UNIT
 MATRIX_COLUMNS = 8
 CYCLES_NAMED = 3
 _IN_A_CROWD = (
@@ -63,31 +65,40 @@ class _Scorer:
         lost = losses_by_seat(block.outcomes, self.players)
         # A pair's first member holds the odd seats in one arm, and the even seats in the next.
         first_lost = total_of_last_axis(lost[:, ::2, ::2]) + total_of_last_axis(lost[:, 1::2, 1::2])
-        pairs = combinations(range(self.strategies), 2)
-        return sums_of_products(
-            "losses", {f"{a} to {b}": first_lost[:, n] for n, (a, b) in enumerate(pairs)}
-        )
+        by_pairing = first_lost.astype(np.int64)
+        # Ratings depend only on each strategy's total, so no other products need be kept.
+        totals = np.einsum("dp,ps->sd", by_pairing, pairing_signs(self.strategies))
+        return {
+            "pairings": np.stack([by_pairing.sum(axis=0), (by_pairing**2).sum(axis=0)], axis=1),
+            **sums_of_products("totals", {str(n): total for n, total in enumerate(totals)}),
+        }
 
 
 class _Standing:
-    """The tournament at one table."""
+    """The tournament at one setting."""
 
     def __init__(self, setting: Setting, tally: Tally, labels: tuple[str, ...]) -> None:
-        self.setting, self.labels, self.moments = setting, labels, moments_of(tally, "losses")
-        self.games = GAMES_A_PAIR * tally.deals
+        self.setting, self.labels, self.moments = setting, labels, moments_of(tally, "totals")
+        self.games, deals = GAMES_A_PAIR * tally.deals, tally.deals
+        pairs = combinations(range(len(labels)), 2)
         self.losses = {
-            (a, b): Ratio(f"{a} to {b}", unit=GAMES_A_PAIR * LOSS_UNIT)
-            for a, b in combinations(range(len(labels)), 2)
+            pair: RatioSums(
+                lost, deals * DEAL_LOSS, squares, deals * DEAL_LOSS**2, lost * DEAL_LOSS
+            )
+            for pair, (lost, squares) in zip(pairs, tally.sums["pairings"].tolist(), strict=True)
         }
 
     def loss_share(self, own: int, opponent: int, comparisons: int = 1) -> Estimate:
         if own > opponent:
             return self.loss_share(opponent, own, comparisons).negated().shifted(1)
-        return self.moments.share(self.losses[own, opponent], comparisons)
+        return proportion(self.losses[own, opponent], comparisons)
 
     @cached_property
     def ratings(self) -> list[Estimate]:
-        return ratings(self.moments, self.losses, self.games)
+        totals = [Ratio(str(number), unit=DEAL_LOSS) for number in range(len(self.labels))]
+        covariance = [[self.moments.covariance(a, b) for b in totals] for a in totals]
+        shares = [sums.value for sums in self.losses.values()]
+        return ratings(np.array(shares), np.array(covariance), self.games)
 
     @cached_property
     def order(self) -> list[int]:

@@ -1,35 +1,39 @@
 """Better parameters for a strategy, and what they gain on fresh deals."""
 
-import shlex
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
+from statistics import median
+from typing import Any, Self
 
 import pandas as pd
 
-from reports.answer import Answer, Sheet, with_interval
+from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.inputs.asking import question
 from reports.inputs.grid import Grid
 from reports.inputs.options import TuneOptions
 from reports.inputs.parsing import (
     MAX_SEED,
 )
-from reports.render.progress import progress
-from reports.runs.execute import prepared, workers_for
+from reports.runs.execute import execute
 from reports.runs.result import Result
+from reports.runs.study import Play, Study
 from reports.text.numbers import losses, plus_minus
 from simulator.batch.experiment import Arm, Block, Experiment
-from simulator.batch.runner import Job, run_jobs
+from simulator.batch.runner import Job
 from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products, total_of_last_axis
-from simulator.batch.tally import LOSS_UNIT, Sums
-from simulator.errors import InputError
+from simulator.batch.tally import LOSS_UNIT, Sums, Tally
+from simulator.errors import InputError, named
 from simulator.game.rng import derive
 from simulator.players.player import Player
+from simulator.shell import shell_word
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import Ratio
 from simulator.words import counted, joined
-from strategies.tuning import population_size, tuned
+from strategies.tuning import Search
 
 CHECK_FACTOR = 20  # The final check has this many times the games of one candidate.
+MOST_ROUNDS_CHARTED = 60
 
 
 @question(TuneOptions)
@@ -38,58 +42,117 @@ def tune(asked: TuneOptions) -> Result:
 
     Each candidate plays `games` in all. `result.table.tuned[0]` is the strategy to use.
     """
-    start, rounds, seed = asked.strategy, asked.generations, asked.seed_in_use
-    if not start.parameters:
-        raise InputError(f"{start.label} has no parameters to tune.")
-    grid = Grid(asked.variant, asked.deck, asked.players).checked()
-    trial = _Trial(grid, asked.against, asked.games)
+    if not asked.strategy.parameters:
+        raise InputError(f"{asked.strategy.label} has no parameters to tune.")
+    study = Tune(
+        grid=Grid(asked.variant, asked.deck, asked.players).checked(),
+        strategies=(asked.strategy, *asked.against),
+        games=asked.games,
+        generations=asked.generations,
+    )
+    return execute(study, asked)
 
-    with progress(asked.quiet, asked.no_compile) as shown, workers_for(asked) as workers:
 
-        def play(jobs: list[Job], done: int, label: str) -> list[Job]:
-            total = (rounds * population_size(start) + 2 * CHECK_FACTOR) * trial.games
-            run_jobs(
-                prepared(jobs, asked),
-                workers,
-                lambda: shown.update(
-                    min(total, done + sum(job.games for job in jobs)), total, label
-                ),
+@dataclass(frozen=True, kw_only=True)
+class Tune(Study):
+    """Its strategies are the start and the opponents. Its experiments are the final check."""
+
+    command = "tune"
+    files = ("tuning.csv", "parameters.csv", "progress.png")
+
+    generations: int
+    losses: tuple[tuple[float, ...], ...] = ()  # Of the candidates, in each round so far.
+    best: Mapping[str, float] | None = None
+    is_settled: bool = False
+
+    @property
+    def tuned(self) -> Player:
+        start = self.strategies[0]
+        return start if self.best is None else start.with_values(self.best)
+
+    def own_options(self) -> dict[str, Any]:
+        start, *opponents = self.strategies
+        return {"": (start,), "against": tuple(opponents), "generations": self.generations}
+
+    def identity(self) -> dict[str, Any]:
+        """It is more rounds that extend it, rather than more games."""
+        return super().identity() | {"generations": None, "games": self.games}
+
+    def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
+        if len(before.losses) > self.generations:
+            raise InputError(
+                f"The stored run already has {counted(len(before.losses), 'round')}, more than "
+                f"{named('generations')}. Ask for at least that many."
             )
-            return jobs
+        study = replace(self, losses=before.losses, best=before.best, is_settled=before.is_settled)
+        return study, tallies if study._is_searched else []
 
-        def losses_of(generation: int, candidates: list[Player]) -> list[float]:
-            jobs = trial.jobs(candidates, derive(seed, generation) & MAX_SEED)
-            play(jobs, generation * len(candidates) * trial.games, f"Round {generation + 1}")
-            return [_mean(jobs, {number: 1}).value for number in range(len(candidates))]
+    @property
+    def _is_searched(self) -> bool:
+        return self.is_settled or len(self.losses) == self.generations
 
-        best = tuned(start, rounds, seed, losses_of)
-        check = replace(trial, games=trial.games * CHECK_FACTOR).jobs([start, best], seed)
-        play(check, rounds * population_size(start) * trial.games, "Checking")
-    return Result(_answer(start, best, trial, check, seed))
+    def preliminaries(self, play: Play) -> Iterator[Self]:
+        study, search = self, self._search_so_far()
+        per_round = search.population * self.games
+        while not study._is_searched:
+            number, candidates = len(study.losses), search.candidates()
+            jobs = self._trial(candidates, self.games, derive(self.seed, number) & MAX_SEED)
+            play(jobs, number * per_round, self.generations * per_round, f"Round {number + 1}")
+            lost = tuple(_mean(jobs, {own: 1}).value for own in range(len(candidates)))
+            search.tell(lost)
+            study = replace(
+                study,
+                losses=(*study.losses, lost),
+                best=search.best.values,
+                is_settled=search.is_settled,
+            )
+            yield study
 
+    def _search_so_far(self) -> Search:
+        search = Search(self.strategies[0], self.seed)
+        for lost in self.losses:
+            search.candidates()
+            search.tell(lost)
+        if self.losses and search.best.values != self.best:
+            raise InputError(
+                "The stored search cannot be retraced with this release of cmaes or numpy. "
+                f"Begin a new one from {self.tuned.spec}."
+            )
+        return search
 
-@dataclass(frozen=True)
-class _Trial:
-    grid: Grid
-    opponents: tuple[Player, ...]
-    games: int
+    def so_far(self) -> str:
+        if not self.losses:
+            return ""
+        rounds = counted(len(self.losses), "round")
+        return f"The best so far, after {rounds} and unchecked:\n-s {shell_word(self.tuned.spec)}"
 
-    def jobs(self, candidates: list[Player], seed: int) -> list[Job]:
+    def experiments(self) -> list[Experiment]:
+        return [job.experiment for job in self.jobs()]
+
+    def jobs(self, tallies: list[Tally] | None = None) -> list[Job]:
+        check = self._trial([self.strategies[0], self.tuned], self.games * CHECK_FACTOR, self.seed)
+        for job, tally in zip(check, tallies or [], strict=False):
+            job.add(tally)
+        return check
+
+    def _trial(self, candidates: list[Player], games: int, seed: int) -> list[Job]:
         """Each candidate takes each seat among copies of one opponent. Jobs share no deals."""
-        settings = list(product(self.grid.settings, self.opponents))
+        matches = list(product(self.grid.settings, self.strategies[1:]))
         jobs = []
-        for number, ((rules, deck, players), opponent) in enumerate(settings):
+        for number, ((rules, deck, players), opponent) in enumerate(matches):
+            seats = range(players)
             arms = tuple(
-                Arm(
-                    rules,
-                    tuple(own if seat == place else len(candidates) for seat in range(players)),
-                )
-                for own, place in product(range(len(candidates)), range(players))
+                Arm(rules, tuple(own if seat == place else len(candidates) for seat in seats))
+                for own, place in product(range(len(candidates)), seats)
             )
             scorer, own_seed = _Scorer(players), (seed + number) & MAX_SEED
             experiment = Experiment(deck, (*candidates, opponent), arms, scorer, own_seed)
-            jobs.append(Job(experiment, -(-self.games // (len(settings) * players))))
+            jobs.append(Job(experiment, -(-games // (len(matches) * players))))
         return jobs
+
+    def answer(self, tallies: list[Tally]) -> Answer:
+        check = [job for job in self.jobs(tallies) if job.games]
+        return _answer(self, check)
 
 
 @dataclass(frozen=True)
@@ -117,10 +180,29 @@ def _mean(jobs: list[Job], weights: dict[int, float]) -> Estimate:
     return Estimate(value, value - margin, value + margin)
 
 
-def _answer(start: Player, best: Player, trial: _Trial, check: list[Job], seed: int) -> Answer:
+def _progress_chart(study: Tune, against: str) -> Chart:
+    step = -(-len(study.losses) // MOST_ROUNDS_CHARTED)
+    rounds = list(enumerate(study.losses, 1))[::-step][::-1]
+    return Chart(
+        name="progress",
+        kind="lines",
+        title="How the tuning went",
+        subtitle="The middle candidate of each round, with a bar from the best to the worst. "
+        "Each round has new deals.",
+        x_label="Round",
+        value_label="Loss share (%), lower is better",
+        points=[
+            Point(f"Against {against}", "", number, Estimate(median(own), min(own), max(own)))
+            for number, own in rounds
+        ],
+    )
+
+
+def _answer(study: Tune, check: list[Job]) -> Answer:
+    (start, *opponents), best = study.strategies, study.tuned
     before, after = (_mean(check, {number: 1}).within(0, 1) for number in (0, 1))
-    gain, games = _mean(check, {0: 1, 1: -1}), sum(job.games for job in check)
-    against = joined(opponent.label for opponent in trial.opponents)
+    gain, games = _mean(check, {0: 1, 1: -1}).within(-1, 1), sum(job.games for job in check)
+    against = joined(opponent.label for opponent in opponents)
     row = {
         "strategy": start.spec,
         "tuned": best.spec,
@@ -136,16 +218,19 @@ def _answer(start: Player, best: Player, trial: _Trial, check: list[Job], seed: 
     outcome = f"is {size}, or {losses(-gain.value)}"
     if gain.low <= 0:
         outcome = f"is not shown: {size}. Keep {start.label}, or try more --games"
+    notes = []
+    if study.is_settled:
+        notes.append(f"The search stopped after {len(study.losses):,} rounds: more would not help.")
     return Answer(
-        title=f"Tuning against {against}, at {counted(len(trial.grid.settings), 'table')}",
+        title=f"Tuning against {against}, at {counted(len(study.grid.settings), 'table')}",
         tables={
             "tuning": pd.DataFrame([row]),
             "parameters": pd.DataFrame(values, columns=["parameter", "base_value", "value"]),
         },
         sheets=[Sheet("", ["Parameter", "Before", "Tuned"], lines)],
         verdict=f"On {games:,} fresh games against {against}, the gain {outcome}.\n"
-        f"-s {shlex.quote(best.spec)}",
-        notes=trial.grid.skipped,
-        seed=seed,
+        f"-s {shell_word(best.spec)}",
+        charts=[_progress_chart(study, against)],
+        notes=notes,
         is_one_row=True,
     )

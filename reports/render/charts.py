@@ -6,17 +6,18 @@ from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 
-import matplotlib as mpl
-from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Rectangle
-from matplotlib.ticker import MaxNLocator
-
 from reports.answer import Chart, Point, mean_marks
 from reports.render.fonts import fonts_for, lettered
 from reports.render.palette import style_of
+from reports.render.plotting import (
+    Axes,
+    Figure,
+    Line2D,
+    LinearSegmentedColormap,
+    MaxNLocator,
+    Rectangle,
+    mpl,
+)
 
 INK, FAINT_INK, GRID = "#1f2328", "#59636e", "#e1e4e8"
 FIGURE_WIDTH = 9.0
@@ -47,7 +48,7 @@ _MARK: dict[str, Any] = {"color": FAINT_INK, "linestyle": (0, (4, 3)), "linewidt
 @contextmanager
 def themed(chart: Chart) -> Iterator[None]:
     words = [chart.title, chart.subtitle, chart.value_label, *(point[:3] for point in chart.points)]
-    with mpl.rc_context({**_THEME, "font.family": fonts_for(words)}):
+    with mpl.style.context(["default", {**_THEME, "font.family": fonts_for(words)}]):
         yield
 
 
@@ -70,6 +71,8 @@ def draw(chart: Chart) -> Figure:
         figure.get_layout_engine().set(  # type: ignore[union-attr, call-arg]
             rect=(0.01, 0, 0.98, 1 - heading / height), hspace=0.06, wspace=0.05
         )
+        # A dark style would repaint the figure's own background when the user saves it.
+        figure.add_artist(Rectangle((0, 0), 1, 1, color="white", zorder=-1, in_layout=False))
         figure.text(0.015, 1 - 0.12 / height, title, va="top", size=14, weight="bold")
         figure.text(0.015, 1 - title_height / height, subtitle, va="top", size=9.5, c=FAINT_INK)
         for place, panel in enumerate(panels):
@@ -84,7 +87,8 @@ def draw(chart: Chart) -> Figure:
 
 def png(chart: Chart) -> bytes:
     picture = BytesIO()
-    draw(chart).savefig(picture, format="png")
+    with themed(chart):
+        draw(chart).savefig(picture, format="png")
     return picture.getvalue()
 
 
@@ -117,6 +121,8 @@ def legend_handles(chart: Chart) -> list[Line2D]:
 
 def draw_panel(axes: Axes, chart: Chart, panel: str) -> None:
     points = [point for point in chart.points if point.panel == panel]
+    # Ticks are made when they are first shown, under whatever style is in force by then.
+    axes.tick_params(color=FAINT_INK, labelcolor=INK, grid_color=GRID)
     {"lines": _draw_lines, "dots": _draw_dots, "heat": _draw_heat}[chart.kind](axes, chart, points)
 
 

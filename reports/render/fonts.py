@@ -4,9 +4,7 @@ import textwrap
 from functools import cache
 from typing import Any
 
-from matplotlib import font_manager
-from matplotlib.ft2font import FT2Font
-
+from reports.render.plotting import FT2Font, font_manager
 from reports.text.escaping import printable
 
 MAIN_FONT = "DejaVu Sans"

@@ -1,8 +1,10 @@
 """One renderer for each format."""
 
 import json
+import re
 from collections.abc import Callable
 from io import StringIO
+from typing import Literal
 
 import pandas as pd
 
@@ -10,7 +12,8 @@ from reports.answer import Answer, Sheet
 from reports.text.escaping import for_markdown, for_spreadsheet, printable
 from reports.text.wrapping import WIDTH, wrapped
 
-SHORT_LABEL = 4
+GAP = 2  # Between columns.
+NARROWEST_NAME = 12
 DECIMALS = 10  # Far finer than any interval, and coarse enough that machines agree.
 
 
@@ -31,26 +34,46 @@ def _terminal_sheet(sheet: Sheet) -> str:
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for place, name in enumerate(sheet.header):
-        is_label = place < sheet.labels
-        longest = max((len(row[place]) for row in sheet.rows if row), default=0)
-        # Where space is short long names fold, and the figures and short labels stay whole.
-        is_whole = not is_label or longest <= SHORT_LABEL
-        width = max(longest, *map(len, name.split()), min(len(name), 12))
-        table.add_column(
-            Text(printable(name)),
-            justify="left" if is_label else "right",
-            overflow="fold",
-            width=width if is_whole else None,
-            no_wrap=False,
-        )
+    widths = _column_widths(sheet)
+    for place, (name, width) in enumerate(zip(sheet.header, widths, strict=True)):
+        justify: Literal["left", "right"] = "left" if place < sheet.labels else "right"
+        table.add_column(Text(_folded(name, width)), justify=justify, overflow="fold", width=width)
     for row in sheet.rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    console = Console(file=StringIO(), width=WIDTH, color_system=None, force_jupyter=False)
+        table.add_row(
+            *(Text(_folded(cell, width)) for cell, width in zip(row, widths, strict=False))
+        )
+    room = sum(widths) + GAP * len(widths)
+    console = Console(file=StringIO(), width=room, color_system=None, force_jupyter=False)
     with console.capture() as capture:
         console.print(table)
     lines = [wrapped(sheet.title), *map(str.rstrip, capture.get().splitlines())]
     return "\n".join(lines).lstrip("\n")
+
+
+def _column_widths(sheet: Sheet) -> list[int]:
+    """Where space is short the longest names fold, in headings and labels. Figures stay whole."""
+    from rich.cells import cell_len
+
+    widths, least = [], []
+    for place, name in enumerate(map(printable, sheet.header)):
+        longest = max((cell_len(printable(row[place])) for row in sheet.rows if row), default=0)
+        heading = max([min(cell_len(name), NARROWEST_NAME), *map(cell_len, name.split())])
+        widths.append(max(longest, heading))
+        least.append(min(widths[-1], max(NARROWEST_NAME, 0 if place < sheet.labels else longest)))
+    while sum(widths) + GAP * (len(widths) - 1) > WIDTH and widths != least:
+        foldable = (place for place, width in enumerate(widths) if width > least[place])
+        widths[max(foldable, key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _folded(text: str, width: int) -> str:
+    """A name such as `classic:hand_size=4` breaks best after a colon."""
+    lines = [""]
+    for piece in re.split(r"(?<=[: ])", printable(text)):
+        if lines[-1] and len(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(map(str.rstrip, lines))
 
 
 def markdown_sheet(sheet: Sheet) -> str:

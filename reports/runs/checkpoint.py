@@ -1,17 +1,22 @@
 """Keeping a study in a folder, and picking it up again."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from reports.runs.record import RUN_FILE, StoredRun, encoded_study, read_run, write_run
+from reports.runs.safe_files import FileInUse
 from reports.runs.study import Study
 from simulator.batch.runner import Job
 from simulator.errors import InputError, named, switched_on
 from simulator.game.steps import ENGINE_VERSION
+from simulator.players.player import Player
 from simulator.players.transcript import replay_deal
+from simulator.warnings import warn
+from strategies.registry import PluginPlayer
 
 COMMIT_SECONDS = 1.0
 
@@ -23,26 +28,30 @@ def _way_out() -> str:
 
 
 class Checkpoint:
-    """Writes a study's progress to its folder."""
+    """Commits a study's progress to its folder."""
 
     def __init__(self, folder: Path, study: Study, jobs: list[Job]) -> None:
-        self.folder, self._study, self._jobs = folder, encoded_study(study), jobs
+        self.folder, self.study, self.jobs = folder, study, jobs
+        self.before_commit: Callable[[], None] = lambda: None
         first = jobs[0].experiment
-        self._sample = replay_deal(
-            first.arms[0].rules, first.deck, first.lineups(1)[0], first.seed, 1
-        )
+        lineup = first.lineups(1)[0]
+        self._sample = replay_deal(first.arms[0].rules, first.deck, lineup, first.seed, 1)
         self._due = 0.0
 
     def commit(self) -> None:
         began = time.monotonic()
-        tallies = [job.tally for job in self._jobs]
-        write_run(self.folder, StoredRun(ENGINE_VERSION, self._study, self._sample, tallies))
-        # Only a huge grid or a slow disk stretches the interval.
-        self._due = began + max(COMMIT_SECONDS, 50 * (time.monotonic() - began))
+        try:
+            self.before_commit()
+            study, tallies = encoded_study(self.study), [job.tally for job in self.jobs]
+            write_run(self.folder, StoredRun(ENGINE_VERSION, study, self._sample, tallies))
+        finally:
+            # Only a huge grid or a slow disk stretches the interval.
+            self._due = began + max(COMMIT_SECONDS, 50 * (time.monotonic() - began))
 
     def commit_if_due(self) -> None:
         if time.monotonic() >= self._due:
-            self.commit()
+            with suppress(FileInUse):  # A reader is no reason to stop playing.
+                self.commit()
 
 
 def resumed(folder: Path, study: Study, any_seed: bool, overwrite: bool) -> tuple[Study, list[Job]]:
@@ -58,7 +67,8 @@ def resumed(folder: Path, study: Study, any_seed: bool, overwrite: bool) -> tupl
     study = replace(study, seed=before.seed) if any_seed else study
     if difference := next(_differences(before, study), None):
         raise InputError(f"{folder} holds a different study: {difference}. {_way_out()}")
-    jobs = study.jobs(stored.tallies)
+    study, tallies = study.going_on_from(before, stored.tallies)
+    jobs = study.jobs(tallies)
     for job in jobs:
         if job.tally.deals > job.most_deals:
             games = job.tally.deals * study.games_a_deal(job.experiment)
@@ -82,8 +92,17 @@ def _differences(before: Study, now: Study) -> Iterator[str]:
             yield f"{key} in {rules.name} was {old_rules.written(key)}, not {rules.written(key)}"
     for old_player, player in zip(before.strategies, now.strategies, strict=True):
         # Built-in strategies change only with the engine's version.
-        if (old_player.file or player.file) and old_player.source_hash != player.source_hash:
+        if (old_player.file or player.file) and not _is_same_plug_in(old_player, player):
             yield f"the plug-in {player.file or old_player.file} has been edited or replaced"
+
+
+def _is_same_plug_in(stored: Player, player: Player) -> bool:
+    if stored.source_hash != player.source_hash.partition("_")[0]:
+        return stored.source_hash == player.source_hash
+    # Format 1 has only the first half of the fingerprint.
+    if isinstance(player, PluginPlayer) and player.plugin().has_helpers:
+        warn(f"This run is too old to show whether the helpers of {player.file} were edited.")
+    return True
 
 
 def _said(value: Any) -> str:

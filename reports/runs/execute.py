@@ -1,8 +1,9 @@
 """Carrying out a study: prepare, play, answer and save."""
 
 import time
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,48 +11,59 @@ from reports.inputs.parsing import NEW_FOLDER
 from reports.inputs.shared_options import Playing, Storing
 from reports.render.progress import Progress, progress
 from reports.runs.checkpoint import Checkpoint, resumed
-from reports.runs.folder import Folder, exclusive, new_folder
+from reports.runs.folder import Folder, new_folder
+from reports.runs.journal import JOURNAL, Journal
+from reports.runs.plain_python import as_asked, warn_if_unrepeatable
 from reports.runs.result import Result
 from reports.runs.saved_games import SavedGames
 from reports.runs.study import Study
 from simulator.batch.cluster import cluster_workers
-from simulator.batch.experiment import Experiment, play
+from simulator.batch.experiment import play
 from simulator.batch.runner import Job, run_jobs
 from simulator.batch.workers import Workers, interruptibly, local_threads, usable_cores
-from simulator.errors import InputError, named, switched_on
+from simulator.errors import InputError, named
+from simulator.native.compiling import is_jit_disabled
+from simulator.shell import shell_word
+from simulator.warnings import warn
 from simulator.words import counted
-from strategies.registry import PluginPlayer
 
 
 def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Result:
-    study = replace(study, seed=asked.seed_in_use)
+    study = replace(study, seed=asked.seed_in_use, strategies=as_asked(study.strategies, asked))
     workplace = workers_for(asked)
     with ExitStack() as stack:
         shown = stack.enter_context(progress(asked.quiet, asked.no_compile))
-        folder = _folder(study, asked.out)
+        folder = _folder(study, asked)
         saved_games = None if save_games is None else SavedGames(save_games)
-        checkpoint = None
+        jobs, journal = study.jobs(), None
         if folder:
-            stack.enter_context(exclusive(folder.path))
+            stack.enter_context(folder.held())
             study, jobs = resumed(folder.path, study, asked.seed is None, asked.overwrite)
-        else:
-            jobs = study.jobs()
-        if saved_games and any(job.games for job in jobs):
-            raise InputError(
-                f"{named('save_games')} cannot resume a stored run. "
-                f"Leave it out, or add {switched_on('overwrite')}."
-            )
-        workers = stack.enter_context(workplace)
-        prepared(jobs, asked)
-        if folder:
-            checkpoint = interruptibly(partial(Checkpoint, folder.path, study, jobs))
-            folder.clear()
         if saved_games:
-            stack.enter_context(saved_games.recording(jobs))
-        speed = _play(jobs, workers, shown, checkpoint)
-        answer = study.conclude([job.tally for job in jobs])
+            if folder:
+                saved_games.refuse_if_among(folder.path, study.files)
+            scratch = stack.enter_context(saved_games.held())
+        run = _Run(study, jobs, stack.enter_context(workplace), shown)
+        _compile(jobs)
+        if folder:
+            run.checkpoint = interruptibly(partial(Checkpoint, folder.path, study, jobs))
+            folder.clear()
+            journal = Journal(folder.path / JOURNAL, jobs, save_games or folder.path)
+            run.checkpoint.before_commit = journal.sync
+        elif saved_games:
+            journal = Journal(scratch, jobs, saved_games.path)
+        try:
+            speed = run.finish(journal.follow_jobs() if journal and saved_games else [])
+            if journal and saved_games:
+                saved_games.write(journal, jobs, shown)
+                journal.remove()
+        except KeyboardInterrupt as interruption:
+            _explain_stop(interruption, run, asked, save_games)
+            raise
+        warn_if_unrepeatable([(job.experiment, range(1, job.tally.deals + 1)) for job in run.jobs])
+        answer = run.study.conclude([job.tally for job in run.jobs])
         answer.notes.append(speed)
-        if asked.no_compile:
+        if any(player.is_plain_python for player in study.strategies):
             answer.notes.append("Plug-ins ran as plain Python, about 2,000 times slower.")
         if folder:
             answer.notes.extend(folder.save(answer))
@@ -59,67 +71,99 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
 
 
 def workers_for(asked: Playing) -> AbstractContextManager[Workers]:
-    if asked.scheduler is None:
-        return local_threads(1 if asked.no_compile else asked.threads or usable_cores())
-    if asked.threads or asked.no_compile:
-        raise InputError(
-            f"{named('threads')} and {named('no_compile')} are for this machine. "
-            f"Drop them or {named('scheduler')}."
-        )
-    return cluster_workers(asked.scheduler)
+    if is_jit_disabled():
+        warn(f"NUMBA_DISABLE_JIT has no effect on durak. To debug, use {named('no_compile')}.")
+    if asked.scheduler is not None:
+        if asked.threads or asked.no_compile:
+            raise InputError(
+                f"{named('threads')} and {named('no_compile')} are for this machine. "
+                f"Drop them or {named('scheduler')}."
+            )
+        return cluster_workers(asked.scheduler, asked.wait)
+    asked.ignore("wait", f"without {named('scheduler')}, this machine plays")
+    if asked.no_compile and asked.threads != 1:
+        asked.ignore("threads", f"with {named('no_compile')}, 1 thread plays")
+    return local_threads(1 if asked.no_compile else asked.threads or usable_cores())
 
 
-def prepared(jobs: list[Job], asked: Playing) -> list[Job]:
-    """Compile what the jobs need, so that a broken plug-in is refused before any game."""
-    if asked.no_compile:
-        for job in jobs:
-            job.experiment = with_plain_plug_ins(job.experiment)
+def how_to_resume(folder: Path, asked: Storing) -> str:
+    without = f", but without {named('overwrite')}," if asked.overwrite else ""
+    return f"The same command with {named('out')} {shell_word(folder)}{without} resumes the run."
+
+
+def _explain_stop(
+    interruption: KeyboardInterrupt, run: "_Run", asked: Storing, save_games: Path | None
+) -> None:
+    if so_far := run.study.so_far():
+        interruption.add_note(so_far)
+    if save_games:
+        interruption.add_note(f"Nothing was written to {save_games}.")
+    if run.checkpoint:
+        interruption.add_note(how_to_resume(run.checkpoint.folder, asked))
+
+
+def _folder(study: Study, asked: Storing) -> Folder | None:
+    if asked.out in (None, NEW_FOLDER):
+        asked.ignore("overwrite", f"without {named('out')}, there is no stored run to replace")
+    if asked.out is None:
+        return None
+    return Folder(new_folder(study.command) if asked.out is NEW_FOLDER else asked.out, study.files)
+
+
+def _compile(jobs: Iterable[Job]) -> None:
+    """So that a broken plug-in is refused before any game."""
     for experiment in {job.experiment.strategies: job.experiment for job in jobs}.values():
         interruptibly(partial(play, experiment, range(1, 1)))
-    return jobs
 
 
-def with_plain_plug_ins(experiment: Experiment) -> Experiment:
-    strategies = tuple(
-        replace(each, is_plain_python=isinstance(each, PluginPlayer))
-        for each in experiment.strategies
-    )
-    return replace(experiment, strategies=strategies)
+@dataclass
+class _Run:
+    """A study while it is played."""
+
+    study: Study
+    jobs: list[Job]
+    workers: Workers
+    shown: Progress
+    checkpoint: Checkpoint | None = None
+    games_played: int = 0
+
+    def finish(self, replays: list[Job]) -> str:
+        """Play to the end, and say how fast that went."""
+        stored, began = _games(self.jobs), time.perf_counter()
+        try:
+            self._play(replays, label="Replaying stored games")
+            for study in self.study.preliminaries(self._play):
+                self.study, self.jobs = study, study.jobs()
+            self._play(self.jobs)
+        finally:
+            self._commit(is_forced=True)
+        games, seconds = self.games_played, time.perf_counter() - began
+        found = f"Found {counted(stored, 'game')} stored. " if stored else ""
+        return (
+            f"{found}Played {counted(games, 'game')} in {seconds:.1f} s on "
+            f"{counted(self.workers.slots(), 'thread')}: {games / seconds:,.0f} games a second."
+        )
+
+    def _play(self, jobs: list[Job], done: int = 0, total: int = 0, label: str = "Playing") -> None:
+        def tick() -> None:
+            expected = total or sum(job.expected_games for job in jobs)
+            self.shown.update(min(expected, done + _games(jobs)), expected, label)
+            self._commit()
+
+        if not all(job.done for job in jobs):
+            before = _games(jobs)
+            tick()
+            run_jobs(jobs, self.workers, tick)
+            self.games_played += _games(jobs) - before
+
+    def _commit(self, is_forced: bool = False) -> None:
+        if checkpoint := self.checkpoint:
+            checkpoint.study, checkpoint.jobs = self.study, self.jobs
+            if is_forced:
+                checkpoint.commit()
+            else:
+                checkpoint.commit_if_due()
 
 
-def _folder(study: Study, out: Path | None) -> Folder | None:
-    if out is None:
-        return None
-    return Folder(new_folder(study.command) if out is NEW_FOLDER else out, study.files)
-
-
-def _play(jobs: list[Job], workers: Workers, shown: Progress, checkpoint: Checkpoint | None) -> str:
-    """Play the jobs to their end, and say how fast that went."""
-
-    def tick() -> None:
-        shown.update(sum(job.games for job in jobs), sum(job.expected_games for job in jobs))
-        if checkpoint:
-            checkpoint.commit_if_due()
-
-    stored, began = sum(job.games for job in jobs), time.perf_counter()
-    # Saved games come a table at a time, so that their order is fixed.
-    batches = [[job] for job in jobs] if jobs[0].take_games else [jobs]
-    try:
-        tick()
-        for batch in batches:
-            run_jobs(batch, workers, tick)
-    except KeyboardInterrupt as interruption:
-        if checkpoint:
-            interruption.add_note(
-                f"The same command with {named('out')} {checkpoint.folder} resumes the run."
-            )
-        raise
-    finally:
-        if checkpoint:
-            checkpoint.commit()
-    games, seconds = sum(job.games for job in jobs) - stored, time.perf_counter() - began
-    found = f"Found {counted(stored, 'game')} stored. " if stored else ""
-    return (
-        f"{found}Played {counted(games, 'game')} in {seconds:.1f} s on "
-        f"{counted(workers.slots(), 'thread')}: {games / seconds:,.0f} games a second."
-    )
+def _games(jobs: list[Job]) -> int:
+    return sum(job.games for job in jobs)

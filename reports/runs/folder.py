@@ -2,18 +2,17 @@
 
 import hashlib
 import json
-import sqlite3
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 
 from reports.answer import Answer
 from reports.inputs.parsing import NEW_FOLDER
 from reports.render.formats import csv_bytes, csv_text
+from reports.runs.safe_files import DRAFTS, exclusive, new_draft, write_whole
 from simulator.errors import InputError, named, quoted
-from simulator.files import DRAFTS, write_whole
+from simulator.shell import as_argument, command_text
 from simulator.words import counted
 
 PAGE = "report.html"
@@ -49,7 +48,9 @@ class Folder:
         self.path = path
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=self.path).close()
+            probe = new_draft(path)  # tempfile would try for ever on Windows.
+            probe.touch()
+            probe.unlink(missing_ok=True)
             self._refuse_if_taken(names)
         except InputError:
             raise
@@ -60,11 +61,15 @@ class Folder:
                 f"{reason or getattr(error, 'strerror', error)}. Choose another for {named('out')}."
             ) from None
 
+    def held(self) -> AbstractContextManager[None]:
+        refusal = f"Another run is using {self.path}. Wait for it, or change {named('out')}."
+        return exclusive(self.path / LOCK_FILE, refusal)
+
     def clear(self) -> None:
         """Remove our tables and charts, which are about to be outdated, and any crash's drafts."""
         self._replace_ours({})
         for draft in self.path.glob(DRAFTS):
-            draft.unlink()
+            draft.unlink(missing_ok=True)
 
     def save(self, answer: Answer) -> list[str]:
         """Write the tables and charts, and say where they are."""
@@ -78,7 +83,8 @@ class Folder:
         if letters := missing_letters(answer.charts):
             notes.append(f"No installed font has {letters[:20]}, so the charts show their codes.")
         if (self.path / PAGE).exists():
-            notes.append(f"{PAGE} is from before this run. Renew it: durak report {self.path}")
+            renewal = command_text("report", as_argument(self.path))
+            notes.append(f"{PAGE} is from before this run. Renew it:\n{renewal}")
         tables, charts = counted(len(answer.tables), "table"), counted(len(answer.charts), "chart")
         return [*notes, f"Saved the run, {tables} and {charts} in {self.path}"]
 
@@ -120,19 +126,3 @@ class Folder:
 
     def _write_manifest(self, manifest: dict[str, list[str]]) -> None:
         write_whole(self.path / MANIFEST, json.dumps(manifest, indent=1).encode())
-
-
-@contextmanager
-def exclusive(folder: Path) -> Iterator[None]:
-    """Hold the folder against other runs. The system frees the lock however the process ends."""
-    with closing(sqlite3.connect(folder / LOCK_FILE, timeout=0)) as lock:
-        try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            if error.sqlite_errorname != "SQLITE_BUSY":
-                raise InputError(f"Cannot lock {folder / LOCK_FILE}: {error}.") from None
-            raise InputError(
-                f"Another run is using {folder}. Wait for it, or choose another for {named('out')}."
-            ) from None
-        yield

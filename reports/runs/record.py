@@ -1,8 +1,7 @@
 """The format of a stored run, in every version. docs/stored-runs.md describes it.
 
 Every stored name is spelled out here, so the classes can be renamed freely. The database is small,
-so it is built in memory and the file is replaced whole. A crash or a full disk then leaves the
-previous state, and reading never has to write.
+so each commit replaces it whole. A crash or a full disk then leaves the previous state.
 """
 
 import hashlib
@@ -10,29 +9,32 @@ import json
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from reports.inputs.grid import Grid
+from reports.runs.safe_files import replacing
 from reports.runs.study import Study
 from simulator.batch.tally import Tally
-from simulator.errors import InputError, named
-from simulator.files import write_whole
+from simulator.errors import DurakError, InputError, named
 from simulator.game.rules import KEYS, Rules
 from simulator.players.player import Player
 from simulator.players.transcript import Transcript
 from strategies.registry import BuiltInPlayer, PluginPlayer
 
 RUN_FILE = "run.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"DURK")
 ROOM_FOR_A_SUM = 24
 MAX_RUN_BYTES = 2**30
 SAMPLE_BOUTS = 60
 
 _SCHEMA = f"""
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE run (engine_version INTEGER, study TEXT, sample_game TEXT, checksum TEXT);
@@ -48,6 +50,12 @@ _STUDY_BY_COMMAND = {
     "duel": {"margin": "margin"},
     "tournament": {},
     "series": {"lineup": "lineup", "length": "length"},
+    "tune": {
+        "generations": "generations",
+        "losses": "losses",
+        "best": "best",
+        "settled": "is_settled",
+    },
 }
 _GRID = {"decks": "decks", "players": "players"}
 _RULES = {"name": "name", "base": "base", "file": "file", "file_text": "file_text"}
@@ -61,6 +69,7 @@ _PLAYER = {
     "file": "file",
     "source": "source",
     "parameters": "parameters",
+    "no_compile": "is_plain_python",
 }
 _GAME = {
     "variant": "variant",
@@ -73,6 +82,8 @@ _GAME = {
     "bouts": "bouts",
     "result": "result",
 }
+
+_NOT_DAMAGE = tuple(f"SQLITE_{why}" for why in ("CANTOPEN", "IOERR", "BUSY", "LOCKED", "PERM"))
 
 Kind = TypeVar("Kind", bound=Study)
 
@@ -141,41 +152,61 @@ def write_run(folder: Path, stored: StoredRun) -> None:
     game = _encoded(stored.sample_game, _GAME) | {"bouts": stored.sample_game.bouts[:SAMPLE_BOUTS]}
     run = (stored.engine_version, json.dumps(stored.encoded_study), json.dumps(game))
     tallies = [(number, tally.deals, _padded(tally)) for number, tally in enumerate(stored.tallies)]
-    with closing(sqlite3.connect(":memory:")) as database:
+    with replacing(folder / RUN_FILE) as draft, closing(sqlite3.connect(draft)) as database:
         database.executescript(_SCHEMA)
         database.execute("INSERT INTO run VALUES (?, ?, ?, ?)", (*run, _checksum(run, tallies)))
         database.executemany("INSERT INTO tallies VALUES (?, ?, ?)", tallies)
         database.commit()
-        write_whole(folder / RUN_FILE, database.serialize())
 
 
 def read_run(folder: Path) -> StoredRun:
     path = folder / RUN_FILE
     if not path.exists():
         raise InputError(f"There is no stored run in {folder}. Make one with {named('out')}.")
+    if path.stat().st_size > MAX_RUN_BYTES:
+        raise InputError(f"{path} is over the limit of 1 GiB for a stored run.")
     try:
-        (engine_version, study, sample_game), tallies = _rows(path)
+        version, (engine_version, study, sample_game), rows = _rows(path)
     except InputError:
         raise
-    except (sqlite3.Error, ValueError, TypeError, MemoryError, IsADirectoryError):
+    except (sqlite3.Error, ValueError, TypeError) as error:
+        if path.is_file() and getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
+            raise DurakError(f"Cannot read {path}: {error}.") from None
         raise InputError(
             f"{path} is damaged, or is not a stored run. It was left as it is: "
             "restore it from a copy, or move it away and play the study again."
         ) from None
-    return StoredRun(
-        engine_version,
-        json.loads(study),
-        Transcript(**_decoded(json.loads(sample_game), _GAME)),
-        [
-            Tally(deals, {name: np.array(s, object) for name, s in json.loads(sums).items()})
-            for _, deals, sums in tallies
-        ],
-    )
+    encoded = json.loads(study)
+    tallies = [
+        Tally(deals, {name: np.array(s, object) for name, s in json.loads(sums).items()})
+        for _, deals, sums in rows
+    ]
+    if version == 1 and encoded["command"] == "tournament":
+        tallies = [_tournament_from_format_1(each, len(encoded["strategies"])) for each in tallies]
+    game = Transcript(**_decoded(json.loads(sample_game), _GAME))
+    return StoredRun(engine_version, encoded, game, tallies)
 
 
-def _rows(path: Path) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
-    with closing(sqlite3.connect(":memory:")) as database, path.open("rb") as file:
-        database.deserialize(file.read(MAX_RUN_BYTES))
+def _tournament_from_format_1(tally: Tally, strategies: int) -> Tally:
+    """It kept the products of all pairings' losses. Those of the strategies' totals follow."""
+    if not tally.sums:
+        return tally
+    (lower,) = tally.sums.values()
+    products = lower + np.tril(lower, -1).T
+    totals = np.zeros((1 + strategies, len(products)), object)
+    totals[0, 0] = 1  # The deals.
+    for pairing, (first, second) in enumerate(combinations(range(strategies), 2), 1):
+        totals[1 + first, pairing], totals[1 + second, pairing] = 1, -1
+    names = ", ".join(["deals", *map(str, range(strategies))])
+    sums = {
+        "pairings": np.stack([products[0, 1:], products.diagonal()[1:]], axis=1),
+        f"totals: {names}": np.tril(totals @ products @ totals.T),
+    }
+    return Tally(tally.deals, sums)
+
+
+def _rows(path: Path) -> tuple[int, tuple[Any, ...], list[tuple[Any, ...]]]:
+    with closing(sqlite3.connect(path)) as database:
         if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
             raise ValueError
         (version,) = database.execute("PRAGMA user_version").fetchone()
@@ -187,4 +218,4 @@ def _rows(path: Path) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
         tallies = database.execute("SELECT * FROM tallies ORDER BY experiment").fetchall()
     if checksum != _checksum(tuple(run), tallies):
         raise ValueError
-    return tuple(run), tallies
+    return version, tuple(run), tallies

@@ -1,21 +1,24 @@
-"""`--save-games`: one row a game, streamed as CSV or Parquet."""
+"""--save-games: one row for each game, as CSV or Parquet. The old file stays until the end."""
 
 import os
-from collections.abc import Callable, Iterator
+import shutil
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from reports.render.progress import Progress
+from reports.runs.journal import Journal
+from reports.runs.safe_files import exclusive, replacing, writing
 from reports.text.escaping import for_spreadsheet
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.errors import InputError, named, quoted
 from simulator.game.state import ENDS
+from simulator.native.cache import digest
 from simulator.native.records import Array
 
 COLUMNS = ["variant", "rules", "players", "deck", "seed", "deal", "lineup"]
@@ -27,7 +30,7 @@ Writer = Callable[[pd.DataFrame], None]
 class SavedGames:
     def __init__(self, path: Path) -> None:
         """Refuses a file that cannot be written, or that holds anything but saved games."""
-        self.path = path
+        self.path, self._target = path, path.resolve()  # A link is written through.
         self.is_parquet = self.path.suffix.lower() == ".parquet"
         if not self.is_parquet and self.path.suffix.lower() != ".csv":
             raise InputError(
@@ -37,7 +40,8 @@ class SavedGames:
             raise InputError('Parquet needs pyarrow: run pip install ".[parquet]" in your clone.')
         if not os.access(self.path.parent, os.W_OK) or not self.path.parent.is_dir():
             raise InputError(f"Cannot write {self.path}: its folder is missing or read-only.")
-        if self.path.exists() and self._columns_on_disk() != COLUMNS:
+        is_empty = path.is_file() and not path.stat().st_size
+        if path.exists() and not is_empty and self._columns_on_disk() != COLUMNS:
             raise InputError(f"{self.path} is not a file of saved games. Choose another name.")
 
     def _columns_on_disk(self) -> list[str]:
@@ -50,56 +54,86 @@ class SavedGames:
         except (OSError, ValueError):
             return []
 
-    @contextmanager
-    def recording(self, jobs: list[Job]) -> Iterator[None]:
-        with self._parquet() if self.is_parquet else self._csv(jobs) as write:
-            for job in jobs:
-                job.experiment = replace(job.experiment, keeps_games=True)
-                job.take_games = partial(self._take, write, job.experiment)
-            yield
+    def refuse_if_among(self, folder: Path, names: Iterable[str]) -> None:
+        taken = {name.lower() for name in names}
+        if self._target.parent == folder.resolve() and self._target.name.lower() in taken:
+            raise InputError(
+                f"{self.path} is one of the tables that go to {named('out')}. "
+                f"Give {named('save_games')} another name."
+            )
 
     @contextmanager
-    def _csv(self, jobs: list[Job]) -> Iterator[Writer]:
-        names = [_names(job.experiment) for job in jobs]
-        encoding = "utf-8" if str(names).isascii() else "utf-8-sig"
-        with self.path.open("w", encoding=encoding, newline="") as file:
-            file.write(",".join(COLUMNS) + "\n")
-            yield lambda rows: rows.to_csv(file, header=False, index=False, lineterminator="\n")
+    def held(self) -> Iterator[Path]:
+        """Keep other runs from the file. Yields a folder for scratch files, gone afterwards."""
+        refusal = (
+            f"Another run is saving games to {self.path}. Wait for it, or choose another name."
+        )
+        scratch = self._own_file("part")
+        with exclusive(self._own_file("lock"), refusal):
+            shutil.rmtree(scratch, ignore_errors=True)  # A killed run may have left it.
+            try:
+                with writing(self.path):
+                    scratch.mkdir()
+                yield scratch
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
 
-    @contextmanager
-    def _parquet(self) -> Iterator[Writer]:
-        import pyarrow as pa
-        from pyarrow.parquet import ParquetWriter
+    def _own_file(self, kind: str) -> Path:
+        return self._target.with_name(f".durak-{digest(self._target.name.lower())}.games-{kind}")
 
-        words = ("variant", "rules", "lineup", "end")
-        schema = pa.schema((name, pa.string() if name in words else pa.int64()) for name in COLUMNS)
-        with ParquetWriter(self.path, schema) as file:
-            yield lambda rows: file.write_table(pa.Table.from_pandas(rows, schema))
+    def write(self, journal: Journal, jobs: list[Job], shown: Progress) -> None:
+        """While the file is held."""
+        done, total = 0, sum(job.games for job in jobs)
+        draft = self._own_file("part") / "draft"
+        writer = _parquet(draft) if self.is_parquet else _csv(draft, jobs)
+        with replacing(self._target, draft), writer as write:
+            for number, job in enumerate(jobs):
+                for first, games in journal.games(number):
+                    write(self._rows(job.experiment, first, games))
+                    done += len(games)
+                    shown.update(done, total, "Saving games")
 
-    def _take(
-        self, write: Writer, experiment: Experiment, first_deal: int, outcomes: Array
-    ) -> None:
+    def _rows(self, experiment: Experiment, first: int, games: Array) -> pd.DataFrame:
         as_text = str if self.is_parquet else for_spreadsheet
         variant, rules, *specs = _names(experiment)
-        games, players = outcomes.ravel(), experiment.players
         _, firsts, lineups = np.unique(games["lineup"].copy().view(np.int64), True, True)
-        seatings = games["lineup"][firsts, 1 : players + 1]
+        seatings = games["lineup"][firsts, 1 : experiment.players + 1]
         names = [as_text(",".join(specs[number] for number in seats)) for seats in seatings]
         values = [
             as_text(variant),
             as_text(rules),
-            players,
+            experiment.players,
             experiment.deck,
             experiment.seed,
-            first_deal + np.arange(len(games)) // len(experiment.arms),
+            1 + (first + np.arange(len(games))) // len(experiment.arms),
             np.array(names, object)[lineups.ravel()],
-            np.array(ENDS, object)[np.minimum(games["losers"], len(ENDS)) - 1],
-            _seat_placed(games, 1),
-            _seat_placed(games, players),
-            games["first_attacker"],
+            np.array(ENDS, object)[games["end"]],
+            _seats(games["winner"]),
+            _seats(games["fool"]),
+            games["first_leader"],
             games["bouts"],
         ]
-        write(pd.DataFrame(dict(zip(COLUMNS, values, strict=True))))
+        return pd.DataFrame(dict(zip(COLUMNS, values, strict=True)))
+
+
+@contextmanager
+def _csv(path: Path, jobs: list[Job]) -> Iterator[Writer]:
+    names = [_names(job.experiment) for job in jobs]
+    encoding = "utf-8" if str(names).isascii() else "utf-8-sig"
+    with path.open("w", encoding=encoding, newline="") as file:
+        file.write(",".join(COLUMNS) + "\n")
+        yield lambda rows: rows.to_csv(file, header=False, index=False, lineterminator="\n")
+
+
+@contextmanager
+def _parquet(path: Path) -> Iterator[Writer]:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    words = ("variant", "rules", "lineup", "end")
+    schema = pa.schema((name, pa.string() if name in words else pa.int64()) for name in COLUMNS)
+    with path.open("wb") as file, ParquetWriter(file, schema) as writer:
+        yield lambda rows: writer.write_table(pa.Table.from_pandas(rows, schema))
 
 
 def _names(experiment: Experiment) -> list[str]:
@@ -107,7 +141,5 @@ def _names(experiment: Experiment) -> list[str]:
     return [rules.name, rules.spec, *(player.spec for player in experiment.strategies)]
 
 
-def _seat_placed(games: Array, place: int) -> pd.arrays.IntegerArray:
-    """The seat that has a place to itself, if any has."""
-    has_place = games["half_places"] == 2 * place
-    return pd.arrays.IntegerArray(has_place.argmax(axis=1), has_place.sum(axis=1) != 1)
+def _seats(seats: Array) -> pd.arrays.IntegerArray:
+    return pd.arrays.IntegerArray(seats.astype(np.int64), seats == 0)

@@ -1,11 +1,10 @@
 """A question with all of its options settled."""
 
-import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import starmap
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from reports.answer import Answer
 from reports.inputs.grid import Grid, Setting
@@ -14,6 +13,9 @@ from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
 from simulator.game.rules import Rules
 from simulator.players.player import Player
+from simulator.shell import as_argument, command_text
+
+Play = Callable[[list[Job], int, int, str], None]  # With the games done and in all, and a label.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +69,18 @@ class Study(ABC):
             job.add(tally)
         return jobs
 
+    def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
+        """What to keep of a stored study of the same identity."""
+        return self, tallies
+
+    def preliminaries(self, play: Play) -> Iterator[Self]:
+        """Games that decide what the experiments are. It yields itself as each step leaves it."""
+        return iter(())
+
+    def so_far(self) -> str:
+        """What is worth telling when the run is stopped."""
+        return ""
+
     def played_settings(self, tallies: list[Tally]) -> list[tuple[Setting, Tally]]:
         """An unfinished run may not have reached them all."""
         return [each for each in zip(self.grid.settings, tallies, strict=True) if each[1].deals]
@@ -112,8 +126,10 @@ class Study(ABC):
         return self._options(lambda each: getattr(each, "label", each.name))
 
     def command_line(self) -> str:
-        words = ["durak", self.command]
+        words = [self.command]
         for key, value in {**self._options(lambda each: each.spec), "games": self.games}.items():
             values = [str(each) for each in (value if isinstance(value, tuple) else [value])]
-            words += [f"--{key}", ",".join(values)] if key else values
-        return shlex.join(words)
+            words += [f"--{key}", ",".join(values)] if key else map(as_argument, values)
+        if any(player.is_plain_python for player in self.strategies):
+            words.append("--no-compile")
+        return command_text(*words)

@@ -15,8 +15,16 @@ def decimals_for(estimates: Iterable[Estimate], scale: float = 100) -> int:
 def plus_minus(
     estimate: Estimate, places: int = 0, scale: float = 100, sign: str = "", unit: str = ""
 ) -> str:
-    """Such as `52.1 ±0.2`. The margin is rounded up, so that it never claims too much."""
+    """Such as `52.1 ±0.2`. The margin is rounded up, so that it never claims too much.
+
+    Where ± would reach far past what is possible, it gives the two ends instead.
+    """
     places = places or decimals_for([estimate], scale)
+    is_lopsided = 2 * estimate.margin - (estimate.high - estimate.low) > 0.1
+    if is_lopsided or (scale == 100 and estimate.margin > 0.5):
+        low, high = math.floor(estimate.low * scale * 10), math.ceil(estimate.high * scale * 10)
+        ends = f"{low / 10:{sign}zg} to {high / 10:{sign}zg}"
+        return f"{estimate.value * scale:{sign}z.{places}f}{unit} ({ends})"
     margin = math.ceil(estimate.margin * scale * 10**places - 1e-9) / 10**places
     return f"{estimate.value * scale:{sign}z.{places}f}{unit} ±{margin:z.{places}f}"
 

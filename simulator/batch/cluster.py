@@ -1,72 +1,73 @@
 """Workers on a Dask cluster. The runner is the same; only the executor differs."""
 
+import inspect
 import logging
 import pickle
+import platform
 import re
+import ssl
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, partial
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
+from simulator.batch import worker_guard
 from simulator.batch.workers import Workers
 from simulator.errors import DurakError, InputError, named, quoted
 from simulator.game.steps import ENGINE_VERSION
-from simulator.native.cache import engine_digest
+from simulator.native.cache import digest, package_digest
+from simulator.warnings import warn
 
 # Long enough for one client to feed over a thousand cores; docs/cluster.md has the measurement.
 TASK_SECONDS = 10.0
 CONNECT_SECONDS = 5
 FIRST_WORKER_SECONDS = 5
 REPLACEMENT_SECONDS = 60
+QUEUE_SECONDS = 1800
 POLL_SECONDS = 1.0
+
+_GUARD_SOURCE = inspect.getsource(worker_guard)
 
 _LOST = "The connection to the scheduler was lost. The same command resumes a stored run."
 
 
+@cache
 def engine_id() -> str:
-    return f"{ENGINE_VERSION} ({engine_digest()[:8]})"
+    """It covers all the code that a task runs: the engine, the strategies and the scorers."""
+    specs = map(find_spec, ("simulator", "strategies", "reports"))
+    sources = [package_digest(Path(spec.origin).parent) for spec in specs if spec and spec.origin]
+    return f"{ENGINE_VERSION} ({digest(sources)[:8]})"
 
 
-def _guarded() -> Callable[..., Any]:
-    """A task wrapper that travels by value, so that it runs whatever a worker has installed."""
-    wanted = engine_id()
-
-    def guarded(task: bytes | None = None) -> Any:
-        try:
-            from simulator.batch.cluster import engine_id
-
-            found = engine_id()
-        except ImportError:
-            found = "none"
-        if found != wanted:
-            from distributed import get_worker
-
-            worker = get_worker()
-            return f"The worker {worker.name} at {worker.address} has engine {found}, not {wanted}."
-        if task is None:
-            return None
-        function, arguments = pickle.loads(task)
-        return function(*arguments)
-
-    return guarded
+def _guarded(task: bytes | None = None) -> Callable[[], Any]:
+    """A call that needs nothing installed, and no particular Python, until the guard has run."""
+    python = ".".join(platform.python_version_tuple()[:2])
+    names = {"source": _GUARD_SOURCE, "arguments": (python, engine_id(), task)}
+    return partial(eval, "exec(source, globals()) or guarded(*arguments)", names)
 
 
 class _Cluster(Executor):
-    """Like Dask's own executor, but every task first checks the worker's engine."""
+    """Like Dask's own executor, but every task first checks the worker."""
 
-    def __init__(self, client: Any) -> None:
-        self._client, self._guarded = client, _guarded()
+    def __init__(self, client: Any, wait: float | None) -> None:
+        self._client, self._wait = client, wait
         self._threads, self._polled, self._last_seen = 0, 0.0, time.monotonic()
-        self._patience = FIRST_WORKER_SECONDS
+        self._usual_patience, self._is_growing = FIRST_WORKER_SECONDS, False
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> Future[Any]:
-        remote = self._client.submit(self._guarded, pickle.dumps((function, arguments)), pure=False)
+        remote = self._send(pickle.dumps((function, arguments)))
         local: Future[Any] = Future()
         local.add_done_callback(lambda done: remote.cancel() if done.cancelled() else None)
         remote.add_done_callback(lambda done: self._deliver(done, local))
         return local
+
+    def _send(self, task: bytes | None) -> Any:
+        return self._client.submit(_guarded(task), key=f"durak-{uuid.uuid4().hex}")
 
     def _deliver(self, remote: Any, local: Future[Any]) -> None:
         with suppress(InvalidStateError):  # It was cancelled meanwhile.
@@ -89,29 +90,59 @@ class _Cluster(Executor):
             except (OSError, RuntimeError, AttributeError):  # The last: it is reconnecting.
                 raise DurakError(_LOST) from None
         if self._threads:
-            self._last_seen, self._patience = now, REPLACEMENT_SECONDS
-        elif now - self._last_seen > self._patience:
-            address = self._client.scheduler.address
-            raise DurakError(f"The cluster has no workers. Start some with: dask worker {address}")
+            self._last_seen, self._usual_patience = now, REPLACEMENT_SECONDS
+        else:
+            self._wait_for_workers(now - self._last_seen)
         return self._threads
+
+    def _wait_for_workers(self, waited: float) -> None:
+        self._is_growing = self._is_growing or _is_growing(self._client)
+        patience: float = QUEUE_SECONDS if self._is_growing else self._usual_patience
+        patience = patience if self._wait is None else self._wait
+        if waited > patience:
+            raise DurakError(
+                f"The cluster has no workers. To wait longer for them, set {named('wait')}; "
+                f"or start some with: dask worker {self._client.scheduler.address}"
+            )
+        if waited > POLL_SECONDS and patience > FIRST_WORKER_SECONDS:
+            warn(f"Waiting up to {patience:,g} s for workers; {named('wait')} sets this.")
 
     def check_workers(self) -> None:
         """Those that join later are checked by their first task."""
-        while not self.slots():
-            time.sleep(0.2)
-        with suppress(OSError):  # Workers may be reachable only through the scheduler.
-            for refusal in self._client.run(self._guarded, on_error="ignore").values():
-                _accepted(refusal)
+        demand = self._send(None)  # An adaptive cluster starts workers only for waiting tasks.
+        try:
+            while not self.slots():
+                time.sleep(0.2)
+            with suppress(OSError):  # Workers may be reachable only through the scheduler.
+                for refusal in self._client.run(_guarded(), on_error="ignore").values():
+                    _accepted(refusal)
+        finally:
+            demand.release()
+
+
+def _is_growing(client: Any) -> bool:
+    """Whether workers have been asked for, or will be. Dask has no public way to tell."""
+    if getattr(client.cluster, "requested", None) or getattr(client.cluster, "_adaptive", None):
+        return True
+    # An adaptive cluster in another process keeps asking its scheduler how large to be.
+    with suppress(Exception):
+        return bool(client.run_on_scheduler(_is_asked_for_a_target()))
+    return False
+
+
+def _is_asked_for_a_target() -> Callable[[Any], bool]:
+    """A lambda travels by value, so the scheduler needs nothing of ours."""
+    return lambda dask_scheduler: "adaptive_target" in dask_scheduler._comms.values()
 
 
 def _accepted(answer: Any) -> Any:
     if isinstance(answer, str):
-        raise InputError(f"{answer} Install the same release of durak-sim on it.")
+        raise InputError(answer)
     return answer
 
 
 @contextmanager
-def cluster_workers(scheduler: Any) -> Iterator[Workers]:
+def cluster_workers(scheduler: Any, wait: float | None = None) -> Iterator[Workers]:
     """From a scheduler's address, or from a `distributed.Client`, which is left open."""
     if not find_spec("distributed"):
         raise InputError(
@@ -123,7 +154,7 @@ def cluster_workers(scheduler: Any) -> Iterator[Workers]:
         if not isinstance(scheduler, Client):
             stack.enter_context(_without_dask_logs())
             scheduler = stack.enter_context(_connect(scheduler))
-        cluster = _Cluster(scheduler)
+        cluster = _Cluster(scheduler, wait)
         cluster.check_workers()
         yield Workers(cluster, lambda: max(1, cluster.slots()), TASK_SECONDS)
 
@@ -142,13 +173,24 @@ def _without_dask_logs() -> Iterator[None]:
 
 
 def _connect(address: object) -> Any:
-    from distributed import Client
+    from distributed import Client, Security
 
     if not re.fullmatch(r"(\w+://)?\S+:\d{1,5}", str(address)):
         raise InputError(f"{named('scheduler')} takes tcp://HOST:PORT, not {quoted(address)}.")
     try:
+        if str(address).lower().startswith(("tls://", "wss://")) and not Security().tls_ca_file:
+            raise ValueError(
+                "TLS needs certificates, under distributed.comm.tls in Dask's settings"
+            )
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, TypeError, OverflowError) as error:
+    except (
+        ValueError,
+        TypeError,
+        OverflowError,
+        AssertionError,
+        FileNotFoundError,
+        ssl.SSLError,
+    ) as error:
         raise InputError(f"Cannot use the scheduler {quoted(address)}: {error}.") from None
     except (OSError, RuntimeError):
         raise DurakError(

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -94,12 +95,21 @@ class Experiment:
                 raise strategy_error(error, game, rules, self.strategies, self.seed) from None
             yield block
 
-    def _plan(self, decisions: list[Decisions]) -> Plan:
+    @cached_property
+    def _arms_as_arrays(self) -> tuple[Array, Array]:
+        """Kept between tasks, since a tournament has a thousand arms."""
         variants = {arm.rules for arm in self.arms}
         setups = {rules: rules.setup(self.deck, self.players) for rules in variants}
         return (
             np.array([setups[arm.rules] for arm in self.arms], Setup.dtype()),
             np.array([arm.lineup for arm in self.arms], np.uint8),
+        )
+
+    def _plan(self, decisions: list[Decisions]) -> Plan:
+        setups, lineups = self._arms_as_arrays
+        return (
+            setups,
+            lineups,
             closure_table(decisions),
             _blank_seating(),
             self.pooled,

@@ -40,7 +40,7 @@ class Job:
     most_deals: int
     # A stopping rule: how many times wider than wanted the intervals still are.
     shortfall: Callable[[Tally], float] | None = None
-    take_games: Callable[[int, Array], None] | None = None  # Gets the first deal and the outcomes.
+    take_games: Callable[[Array], None] | None = None  # Gets the outcomes, in order.
     tally: Tally = field(default_factory=Tally)
     expected_deals: int = field(init=False)
 
@@ -112,11 +112,9 @@ class _Queue:
             self.tasks.pop().cancel()
 
     def _merge(self, played: Played) -> None:
-        first_deal = self.job.tally.deals + 1
-        for outcomes in played.outcomes:
-            if self.job.take_games:
-                self.job.take_games(first_deal, outcomes)
-            first_deal += len(outcomes)
+        if self.job.take_games:
+            for outcomes in played.outcomes:
+                self.job.take_games(outcomes)
         self.job.add(played.tally)
         # Tasks start short and lengthen with the run, so that progress shows at once.
         age = time.monotonic() - self.began

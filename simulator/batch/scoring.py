@@ -60,6 +60,10 @@ def sums_of_products(group: str, observations: Mapping[str, Array]) -> Sums:
     return {f"{group}: {', '.join([DEALS, *observations])}": products}
 
 
+def has_group(tally: Tally, group: str) -> bool:
+    return any(key.startswith(f"{group}: ") for key in tally.sums)
+
+
 def moments_of(tally: Tally, group: str) -> Moments:
     key = next(key for key in tally.sums if key.startswith(f"{group}: "))
     return Moments(key.removeprefix(f"{group}: ").split(", "), tally.sums[key])

@@ -1,8 +1,9 @@
 """Variants as users give them: a preset, a TOML file, `PRESET:key=value` or a dict."""
 
 import os
+import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,17 @@ from simulator.files import (
     with_known_keys,
 )
 from simulator.game.rules import KEYS, PRESETS, Rules
+from simulator.warnings import warn
 
 MAX_NAME_LENGTH = 200
+
+# Well-known rules that have no key, by the words that people try for them.
+_RULES_WE_LACK = {
+    "team|partner|alliance|2v2|2x2|команд": "teams",
+    "joker|джокер": "jokers",
+    "swap|exchange|trump_six|six_of_trump|обмен": "swapping the trump six for the turn-up",
+    "re_?deal|misdeal|mulligan|пересдач": "redeals",
+}
 
 Variant = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -31,21 +41,36 @@ def load_rules(variant: Variant) -> Rules:
         return _from_settings(_inline_settings(head, changes))
     if is_file(text) or text.lower().endswith(".toml"):
         return _from_file(text)
+    _refuse_rules_we_lack(text)
     raise unknown("variant", text, PRESETS, ", or give a .toml file")
 
 
 def changed(rules: Rules, key: str, value: object) -> Rules:
     """The rules with one key set, named after the change."""
-    ((key, value),) = with_known_keys({key: value}, KEYS).items()
+    ((key, value),) = _known_settings({key: value}, KEYS).items()
     setting: dict[str, Any] = {key: KEYS[key].read(key, value)}
     varied = replace(rules, file="", **setting)
     return replace(varied, name=f"{key}={varied.written(key)}")
+
+
+def _known_settings(written: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    given = {key: value for key, value in written.items() if value is not None}
+    for key in given:
+        _refuse_rules_we_lack(key)
+    return with_known_keys(given, known)
+
+
+def _refuse_rules_we_lack(word: object) -> None:
+    for pattern, rule in _RULES_WE_LACK.items():
+        if re.search(pattern, plain_word(word)):
+            raise InputError(f"durak does not play with {rule}, so remove {quoted(word)}.")
 
 
 def _inline_settings(base: str, changes: list[str]) -> dict[str, str]:
     settings = {"base": base}
     for change in changes:
         key, equals, value = change.partition("=")
+        _refuse_rules_we_lack(key)
         if not equals or key in settings:
             raise InputError(f"Cannot read {quoted(change)}. Give each rule once, as key=value.")
         settings[key] = value
@@ -55,14 +80,17 @@ def _inline_settings(base: str, changes: list[str]) -> dict[str, str]:
 def _from_file(path: str) -> Rules:
     text = read_text(path, "rule file")
     try:
-        rules = _from_settings(parse_toml(text), Path(path).stem)
+        settings = parse_toml(text)
+        rules = _from_settings(settings, Path(path).stem)
     except InputError as error:
         raise InputError(f"{quoted(path)}: {error}") from None
+    if not set(map(plain_word, settings)) - {"name"}:
+        warn(f"The rule file {quoted(path)} sets no rule, so it is the same as classic.")
     return replace(rules, file=path, file_text=text)
 
 
 def _from_settings(written: Mapping[str, Any], default_name: str = "") -> Rules:
-    settings = with_known_keys(written, ("name", "base", *KEYS))
+    settings = _known_settings(written, ("name", "base", *KEYS))
     base = settings.pop("base", "classic")
     if plain_word(base) not in PRESETS:
         raise unknown("base", base, PRESETS)

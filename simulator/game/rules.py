@@ -1,6 +1,6 @@
 """Every rule key, declared once, and a variant as values for those keys."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
 from simulator.game.keys import Choice, Key, Number, Shapes
@@ -77,7 +77,11 @@ class Rules:
     def obstacle(self, deck: int, players: int) -> str | None:
         """Why these cards cannot be dealt to so many, if they cannot."""
         if players > self.max_players:
-            return f"max_players is {self.max_players}"
+            raised = replace(self, max_players=players)
+            how = (
+                f"set max_players = {players} in {self.file}" if self.file else f"use {raised.spec}"
+            )
+            return f"max_players is {self.max_players} (to raise it, {how})"
         if players * self.hand_size >= deck:
             return f"{players} hands of {self.hand_size} leave no card to turn up"
         return None

@@ -7,6 +7,7 @@ code once a callee changes. This one is named by a hash of all the sources that 
 import hashlib
 import os
 import pickle
+import re
 import sys
 import uuid
 from contextlib import suppress
@@ -14,6 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
 import numpy as np
 from numba.core import serialize
@@ -42,7 +44,17 @@ def engine_digest() -> str:
 
 def cache_folder() -> Path:
     root = os.environ.get("DURAK_CACHE_DIR") or user_cache_path("durak-sim")
-    return Path(root) / digest(engine_digest(), numba.__version__, np.__version__, sys.version)
+    versions = (numba.__version__, llvmlite.__version__, np.__version__, sys.version)
+    return Path(root) / digest(engine_digest(), versions, _compiler_settings())
+
+
+def _compiler_settings() -> list[tuple[str, str]]:
+    """All of numba's settings, but for those that are known to leave the code alone."""
+    return [
+        (name, str(value))
+        for name, value in sorted(vars(numba.config).items())
+        if name.isupper() and not re.search("^_|THREAD|CUDA|CACHE|COLOR|DISABLE_JIT", name)
+    ]
 
 
 class CodeCache(NullCache):  # type: ignore[misc]
@@ -66,6 +78,8 @@ class CodeCache(NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # It holds addresses from this process.
             return
+        if ".numba.unresolved$" in compiled.library.get_llvm_str():
+            return  # It is recursive, and loading it again would abort the process.
         payload = serialize.dumps(compiled._reduce())
         path = self._path(signature, compiled.codegen)
         draft = path.with_suffix(f".{uuid.uuid4().hex}")

@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 from numba import types
-from numba.core import event
+from numba.core import config, event
+from numba.core.caching import NullCache
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import infer_global
 
@@ -17,6 +19,15 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
+    def compile(self, signature: Any) -> Any:
+        # The engine cannot run as plain Python, so NUMBA_DISABLE_JIT must not reach its parts.
+        with global_compiler_lock:
+            is_disabled, config.DISABLE_JIT = config.DISABLE_JIT, 0
+            try:
+                return super().compile(signature)
+            finally:
+                config.DISABLE_JIT = is_disabled
+
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # Left alone, numba compiles a function again for each constant that is passed to it.
         return super().get_call_template(
@@ -45,6 +56,17 @@ def make_compilable(function: Function, compiler: type = Compiler, **options: bo
     infer_global(function, types.Dispatcher(compiled))
     vars(function)["_compiled"] = compiled  # numba holds it only weakly.
     return function
+
+
+def take_over(compiled: Any, code_key: str) -> None:
+    """Keep a function that a user gave to numba from being served stale, by name or from disk."""
+    function = compiled.py_func
+    function.__qualname__ = f"{function.__name__}_{code_key}"
+    compiled._cache = NullCache()
+
+
+def is_jit_disabled() -> bool:
+    return bool(config.DISABLE_JIT)
 
 
 def compilable(function: Function) -> Function:

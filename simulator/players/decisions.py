@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numba import types
@@ -64,7 +64,9 @@ class Decisions:
     def _answer_engine(self, game: Game) -> Cards:
         """No exception can cross compiled code, so a failure stops it with an illegal move."""
         try:
-            move = self.decide_in_python(View(game))
+            own = cast(Any, game).copy()  # So that a view which the strategy keeps stays true.
+            move = self.decide_in_python(View(own))
+            game.memory, game.random_numbers_used = own.memory, own.random_numbers_used
             if not isinstance(move, int | np.integer) or not -(2**63) <= move < 2**63:
                 raise TypeError(NO_MOVE)
         except BaseException as error:

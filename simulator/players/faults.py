@@ -1,6 +1,5 @@
 """Saying what a strategy did wrong, where, and how to see it again."""
 
-import shlex
 import traceback
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -15,11 +14,12 @@ from simulator.game.state import Game
 from simulator.game.steps import IllegalMove
 from simulator.game.view import View
 from simulator.players.player import Player
+from simulator.shell import command_text
 
 
 def replay_command(lineup: Sequence[str], rules: Rules, deck: int, seed: int, deal: int) -> str:
-    options = ["--lineup", ",".join(lineup), "--variant", rules.spec]
-    return f"durak replay {shlex.join(options)} --deck {deck} --seed {seed} --deal {deal}"
+    table = ["--variant", rules.spec, "--deck", deck, "--seed", seed, "--deal", deal]
+    return command_text("replay", "--lineup", ",".join(lineup), *table)
 
 
 def strategy_error(

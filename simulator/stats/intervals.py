@@ -24,7 +24,9 @@ class Estimate:
 
     def within(self, low: float, high: float) -> "Estimate":
         """Cut to the values that are possible."""
-        return Estimate(self.value, max(self.low, low), min(self.high, high))
+        return Estimate(
+            self.value, min(self.value, max(self.low, low)), max(self.value, min(self.high, high))
+        )
 
     def excludes(self, value: float) -> bool:
         return not self.low <= value <= self.high

@@ -1,34 +1,43 @@
 """Bradley-Terry ratings on the Elo scale, and the cycles that they hide."""
 
 import math
-from collections.abc import Mapping
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 
+from simulator.native.records import Array
 from simulator.stats.intervals import Estimate
-from simulator.stats.moments import Moments, Ratio, critical_value
+from simulator.stats.moments import critical_value
 
 ELO_POINTS = 400 / math.log(10)
 
 Pair = tuple[int, int]
 
 
-def ratings(moments: Moments, losses: Mapping[Pair, Ratio], games: int) -> list[Estimate]:
-    """Ratings with a mean of zero, from each pair's share of losses that fell on its first member.
+@cache
+def pairing_signs(strategies: int) -> Array:
+    """By pairing and strategy: 1 for its first member, and -1 for its second."""
+    pairs = list(combinations(range(strategies), 2))
+    signs = np.zeros((len(pairs), strategies), np.int64)
+    for row, pair in enumerate(pairs):
+        signs[row, pair] = 1, -1
+    return signs
 
-    All pairs play the same deals, so the intervals use their full covariance (a sandwich).
+
+def ratings(shares: Array, covariance: Array, games: int) -> list[Estimate]:
+    """Ratings with a mean of zero, from each pairing's share of losses for its first member.
+
+    All pairs play the same deals, so the intervals are a sandwich around the `covariance` of the
+    strategies' totals, which are `shares @ pairing_signs`.
     """
     from scipy.optimize import root
     from scipy.special import expit
 
-    size = 1 + max(map(max, losses))
-    signs = np.zeros((len(losses), size))
-    for row, (first, second) in enumerate(losses):
-        signs[row, [first, second]] = -1, 1
+    size = len(covariance)
+    signs = -pairing_signs(size).astype(float)
     # A clean sweep counts as half a game lost, or the ratings would be infinite.
-    shares = np.array([moments.value(ratio) for ratio in losses.values()])
     shares = np.where(shares == 0, 0.5 / games, np.where(shares == 1, 1 - 0.5 / games, shares))
 
     def gradient(strengths: np.ndarray) -> np.ndarray:
@@ -39,11 +48,8 @@ def ratings(moments: Moments, losses: Mapping[Pair, Ratio], games: int) -> list[
         return np.asarray(signs.T * (expected * (1 - expected)) @ signs + 1)
 
     strengths = root(gradient, np.zeros(size), jac=curvature, method="lm", tol=1e-14).x
-    covariance = np.array(
-        [[moments.covariance(a, b) for b in losses.values()] for a in losses.values()]
-    )
-    covariance += np.eye(len(losses)) / games**2  # One unseen game, as for any rate.
-    influence = np.linalg.solve(curvature(strengths), signs.T)
+    covariance = covariance + signs.T @ signs / games**2  # One unseen game for each pairing.
+    influence = np.linalg.inv(curvature(strengths))
     margins = critical_value() * np.sqrt(np.diag(influence @ covariance @ influence.T))
     return [
         Estimate(

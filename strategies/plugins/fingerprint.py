@@ -1,12 +1,19 @@
 """What a plug-in's decisions can reach. numba freezes all of it into the compiled code."""
 
+import dis
 import inspect
 from collections.abc import Iterable, Iterator
+from enum import Enum, EnumType
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 from types import CodeType, FunctionType, ModuleType
+from typing import Any
 
 import numpy as np
 
+from simulator.native.cache import digest
 from simulator.players.strategy import DECISIONS, Strategy
+from strategies.plugins.helpers import helper_source
 
 _RANDOM_MODULES = ("random", "numpy.random")
 _STEADY_PACKAGES = ("durak", "simulator", "strategies", "numpy", "math")
@@ -17,46 +24,78 @@ class Reach:
 
     def __init__(self, module: ModuleType, strategies: Iterable[Strategy]) -> None:
         self.own_functions: list[FunctionType] = []
-        self.constants: list[object] = []
+        self.jitted: list[Any] = []  # Functions that the user compiled with numba.
+        self.other_modules: set[str] = set()
         self.uses_global_randomness = False
+        self._constants: list[object] = []
+        self._references: list[object] = []  # Which function or type each name stands for.
         self._namespace = vars(module)
         self._seen: list[object] = []
         for strategy in strategies:
             for kind in DECISIONS:
                 self._visit(getattr(strategy, kind), ())
 
+    def fingerprint(self, source: str) -> str:
+        """Format 1 stored only its first half, so that half must never change."""
+        helpers = [helper_source(name) for name in sorted(self.other_modules)]
+        rest = digest(self._references, [text for text in helpers if text is not None])
+        return f"{digest(source, self._constants)}_{rest}"
+
     def _visit(self, value: object, names: Iterable[str]) -> None:
-        value = getattr(value, "py_func", value)  # A function that the user compiled with numba.
+        if hasattr(value, "py_func"):
+            self.jitted.append(value)
+            self._references.append(repr(getattr(value, "targetoptions", None)))
+            value = value.py_func
         if isinstance(value, ModuleType):
             self._visit_module(value, list(names))
         elif isinstance(value, FunctionType):
             self._visit_function(value)
         elif isinstance(value, np.ndarray):
-            self.constants.append((value.dtype.str, value.shape, value.tobytes()))
+            self._constants.append((value.dtype.str, value.shape, value.tobytes()))
+            self._references.append(value.dtype.descr)
         elif isinstance(value, tuple):
-            self.constants.append(len(value))
+            self._constants.append(len(value))
+            self._references.append(getattr(value, "_fields", ()))
             for item in value:
                 self._visit(item, names)
         elif isinstance(value, int | float | complex | str | bytes | np.generic):
-            self.constants.append(value)
-        elif callable(value):
+            self._constants.append(value)
+        elif value is not None:
+            self._visit_other(value)
+
+    def _visit_other(self, value: object) -> None:
+        """Such as a class, an enumeration or a ufunc. The source of its module stands for it."""
+        if callable(value):
             owner = type(getattr(value, "__self__", None)).__module__
             self.uses_global_randomness |= owner.startswith(_RANDOM_MODULES)
+        self._references.append(getattr(value, "__name__", None) or type(value).__name__)
+        if isinstance(value, Enum | EnumType):
+            self._references.append(repr(value if isinstance(value, Enum) else list(value)))
+        self._note_module(getattr(getattr(value, "__wrapped__", value), "__module__", None))
+
+    def _note_module(self, name: str | None) -> None:
+        if name and name != self._namespace["__name__"] and not _is_steady(name):
+            self.other_modules.add(name)
 
     def _visit_module(self, module: ModuleType, names: list[str]) -> None:
         self.uses_global_randomness |= module.__name__ in _RANDOM_MODULES
         self.uses_global_randomness |= module is np and "random" in names
         if not _is_steady(module.__name__) and self._is_new((module, names)):
+            self._note_module(module.__name__)
             for name in names:
                 self._visit(vars(module).get(name), names)
 
     def _visit_function(self, function: FunctionType) -> None:
+        self._references.append(function.__name__)
         if _is_steady(function.__module__ or "") or not self._is_new(function):
             return
         if function.__globals__ is self._namespace:
             self.own_functions.append(function)
+            self._references.append(function.__code__.co_firstlineno)
         else:
-            self.constants += [
+            self._note_module(function.__module__)
+            self._references += [code.co_names for code in _codes(function.__code__)]
+            self._constants += [
                 (code.co_code, _literals(code)) for code in _codes(function.__code__)
             ]
         names = [name for code in _codes(function.__code__) for name in code.co_names]
@@ -69,6 +108,30 @@ class Reach:
         is_new = item not in self._seen
         self._seen.append(item)
         return is_new
+
+
+def recursive_call(functions: list[FunctionType]) -> tuple[str, int | None] | None:
+    """The name and the line of a call by which one of the functions comes back to itself."""
+    calls = {function: dict(_calls(function, functions)) for function in functions}
+    try:
+        TopologicalSorter(calls).prepare()
+    except CycleError as error:
+        callee, caller = error.args[1][:2]
+        return callee.__name__, calls[caller][callee]
+    return None
+
+
+def _calls(
+    function: FunctionType, among: list[FunctionType]
+) -> Iterator[tuple[FunctionType, int | None]]:
+    scopes = {
+        "LOAD_GLOBAL": function.__globals__,
+        "LOAD_DEREF": inspect.getclosurevars(function).nonlocals,
+    }
+    for step in chain.from_iterable(map(dis.get_instructions, _codes(function.__code__))):
+        value = scopes[step.opname].get(step.argval) if step.opname in scopes else None
+        if isinstance(value, FunctionType) and value in among:
+            yield value, step.positions.lineno if step.positions else None
 
 
 def _is_steady(module_name: str) -> bool:

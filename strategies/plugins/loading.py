@@ -1,27 +1,36 @@
 """Loading users' strategy files, with errors that point into them."""
 
+import ast
 import inspect
 import linecache
+import re
 import sys
 import threading
 import traceback
-from collections.abc import Mapping
-from contextlib import redirect_stdout
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
+from importlib.util import decode_source
+from io import StringIO
 from pathlib import Path
 from types import ModuleType
 
 from simulator.errors import InputError, quoted, unknown
+from simulator.files import read_text
 from simulator.native.cache import digest
-from simulator.native.compiling import make_compilable
+from simulator.native.compiling import make_compilable, take_over
 from simulator.players.decisions import Decisions
 from simulator.players.strategy import DECISIONS, Strategy, parameters_of
+from simulator.warnings import warn
+from strategies.plugins import helpers
 from strategies.plugins.compile_errors import at_line, compile_failure
-from strategies.plugins.fingerprint import Reach
+from strategies.plugins.fingerprint import Reach, recursive_call
 
 WHOLE_FILE = "(file)"  # The name of the strategy that a file's own lead and defend make up.
 
 _NEAR_MISSES = {"attack": "lead", "leads": "lead", "defence": "defend", "defense": "defend"}
+
+_UNREADABLE = "\ufffd"
 
 _loaded: dict[tuple[str, str], "Plugin"] = {}
 _loading = threading.RLock()
@@ -32,14 +41,12 @@ class Plugin:
     file: str
     fingerprint: str
     strategies: dict[str, Strategy]
-    uses_global_randomness: bool
+    obstacle: str | None  # Why it can run only as plain Python, if that is known beforehand.
+    has_helpers: bool  # In other files.
 
     def compile(self, name: str, values: Mapping[str, float], code_key: str) -> Decisions:
-        if self.uses_global_randomness:
-            raise InputError(
-                f"{self.file} draws from Python's or numpy's random numbers, so its games could "
-                "not be replayed. Use random_below(view, bound) from durak."
-            )
+        if self.obstacle:
+            raise InputError(self.obstacle)
         try:
             return Decisions(self.strategies[name], values, code_key)
         except Exception as error:  # numba reports unsupported Python in many ways.
@@ -61,28 +68,91 @@ class Plugin:
         )
 
 
+def read_source(file: str) -> str:
+    """Bytes that are not UTF-8 do no harm in comments. Elsewhere the file must name its coding."""
+    source = read_text(file, "strategy file")
+    with suppress(SyntaxError, ValueError):
+        if _UNREADABLE not in source or _UNREADABLE not in ast.dump(ast.parse(source)):
+            return source
+    with suppress(SyntaxError, ValueError):
+        return decode_source(Path(file).expanduser().read_bytes())
+    warn(f"{file} is in an old code page, such as cp1251, so its text is lost. Save it as UTF-8.")
+    return source
+
+
 def load(file: str, source: str) -> Plugin:
     """Run the source afresh, so that a change in anything that it reads takes effect."""
     with _loading:
-        module = _execute(file, source)
-        try:
-            strategies = _strategies_in(module)
-        except (InputError, NameError) as error:
-            raise InputError(f"{file}: {error}") from None
+        helpers.forget_edited()
+        imported_before = set(sys.modules)
+        module, strategies = run_source(file, source)
         reach = Reach(module, strategies.values())
-        fingerprint = digest(source, reach.constants)
+        helpers.watch(reach.other_modules | (sys.modules.keys() - imported_before))
+        fingerprint = reach.fingerprint(source)
         if (file, fingerprint) not in _loaded:
-            # Compiled code is linked and cached by its module's name.
-            name = f"durak_plugin_{fingerprint}"
-            sys.modules[name] = module
-            for number, function in enumerate(reach.own_functions):
-                function.__module__ = name
-                function.__qualname__ += f"_{number}"  # A factory's functions share one name.
-                make_compilable(function, boundscheck=True, forceinline=True)
+            obstacle = _obstacle(file, reach)
+            _make_compilable(module, reach, fingerprint)
+            has_helpers = any(map(helpers.helper_source, reach.other_modules))
             _loaded[file, fingerprint] = Plugin(
-                file, fingerprint, strategies, reach.uses_global_randomness
+                file, fingerprint, strategies, obstacle, has_helpers
             )
+        if re.search(r"\brandom\b|\bsecrets\b|urandom", source):
+            _warn_of_random_constants(file, source, fingerprint)
         return _loaded[file, fingerprint]
+
+
+def run_source(file: str, source: str) -> tuple[ModuleType, dict[str, Strategy]]:
+    module = _execute(file, source)
+    try:
+        return module, _strategies_in(module)
+    except (InputError, NameError) as error:
+        raise InputError(f"{file}: {error}") from None
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """For running a plug-in a second time, without its prints and breakpoints."""
+    hook, sys.breakpointhook = sys.breakpointhook, lambda *_, **__: None
+    try:
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+            yield
+    finally:
+        sys.breakpointhook = hook
+
+
+def _make_compilable(module: ModuleType, reach: Reach, fingerprint: str) -> None:
+    # Compiled code is linked and cached by its module's name.
+    name = f"durak_plugin_{fingerprint}"
+    sys.modules[name] = module
+    for compiled in reach.jitted:
+        take_over(compiled, fingerprint)
+    for number, function in enumerate(reach.own_functions):
+        function.__module__ = name
+        function.__qualname__ += f"_{number}"  # A factory's functions share one name.
+        make_compilable(function, boundscheck=True, forceinline=True)
+
+
+def _obstacle(file: str, reach: Reach) -> str | None:
+    if reach.uses_global_randomness:
+        return (
+            f"{file} draws from Python's or numpy's random numbers, so its games could "
+            "not be replayed. Use random_below(view, bound) from durak."
+        )
+    jitted = [compiled.py_func for compiled in reach.jitted]
+    if call := recursive_call([each for each in reach.own_functions if each not in jitted]):
+        problem = f"{call[0]} is recursive, which cannot be compiled. Write it as a loop."
+        return at_line(file, call[1], problem)
+    return None
+
+
+def _warn_of_random_constants(file: str, source: str, fingerprint: str) -> None:
+    with silenced():
+        module, strategies = run_source(file, source)
+    if Reach(module, strategies.values()).fingerprint(source) != fingerprint:
+        warn(
+            f"{file} makes other values each time that it is loaded, so a seed cannot replay its "
+            "games. Write the values in the file, or give their generator a seed."
+        )
 
 
 def recall(file: str, source: str, fingerprint: str) -> Plugin:
@@ -90,7 +160,7 @@ def recall(file: str, source: str, fingerprint: str) -> Plugin:
     plugin = _loaded.get((file, fingerprint)) or load(file, source)
     if plugin.fingerprint != fingerprint:
         raise InputError(
-            f"{file} reads values that differ between processes. Put them in the file."
+            f"{file} reads values or helpers that differ between processes. Put them in the file."
         )
     return plugin
 
@@ -104,7 +174,10 @@ def _execute(file: str, source: str) -> ModuleType:
         with redirect_stdout(sys.stderr):  # Standard output is for the data.
             exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except SyntaxError as error:
-        raise InputError(at_line(file, error.lineno, f"{error.msg}.")) from None
+        problem = f"{error.msg}."
+        if _UNREADABLE in (error.text or ""):
+            problem = "The file's encoding is not UTF-8, but perhaps cp1251. Save it as UTF-8."
+        raise InputError(at_line(file, error.lineno, problem)) from None
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         line = next((frame.lineno for frame in reversed(frames) if frame.filename == file), None)

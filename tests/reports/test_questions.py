@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 from contextlib import suppress
 from itertools import groupby
@@ -13,10 +14,13 @@ from referee import shape
 from support import ONE_TABLE, ROOT, SMALL
 
 import durak
+from reports.inputs.grid import Grid
 from reports.inputs.options import RunOptions
 from reports.inputs.parsing import read_share
 from reports.inputs.study_files import read_study
-from simulator.game.rules import PRESETS
+from reports.questions.tournament import Tournament
+from simulator.batch.experiment import play
+from simulator.game.rules import PRESETS, Rules
 from simulator.players.transcript import replay_deal
 from simulator.stats.ratings import cycles
 from strategies.registry import find_all
@@ -267,3 +271,47 @@ def test_a_refusal_points_to_the_cause(command, write, line, cause):
     write("headed.toml", "[rules]\nhand_size = 4")
     refused = command(line)
     assert (refused.status, cause in refused.err) == (2, True), refused.err
+
+
+def test_rare_stalls_do_not_swamp_length_takes_and_leads():
+    result = durak.compare(
+        "classic,classic:stall_limit=100000", players=3, games="20k", seed=1, strong="expert"
+    )
+    every_game = result.table.set_index("measure")
+    ended = result.tables["without_stalls"].set_index("measure")
+    assert every_game.value["take_rate"] > 0.9
+    assert (ended.difference == 0).all()
+    assert ended.difference_high["take_rate"] < 0.001
+    assert f"{ended.value['take_rate'] * 100:.2f} ±" in repr(result)
+    assert every_game.drop("mean_bouts").filter(like="difference").abs().max(axis=None) <= 1
+
+
+def test_the_measures_without_stalls_are_those_of_the_games_that_ended():
+    table = durak.compare("five,classic", games=8000, **PAIRS).tables["without_stalls"]
+    games = [
+        game for game in replays(["pairs"] * 3, range(1, 2001)) if game.result["end"] != "stall"
+    ]
+    assert len(games) < 2000
+    assert table.set_index("measure").value["mean_bouts"] == np.mean([len(g.bouts) for g in games])
+
+
+def test_no_interval_is_shown_wider_than_its_measures_range(command):
+    said = command("duel pairs lowest --games 2 --seed 1").words
+    assert "(-100 to +100)" in said
+    assert max(map(float, re.findall(r"±([\d.]+)", said))) <= 50
+
+
+def test_long_names_leave_the_labels_readable(command):
+    variants = "classic:hand_size=4 classic:hand_size=4:first_lead=lowest_trump"
+    lines = command(f"compare {variants} --players 4 --games 20k --strong pairs").out.splitlines()
+    assert any(line.startswith("First leader's edge") for line in lines)
+    assert max(map(len, lines)) <= 80
+
+
+def test_a_tournaments_sums_grow_with_its_pairings_and_not_with_their_square():
+    pool = [f"random:salt={salt}" for salt in range(32)]
+    (job,) = Tournament(
+        grid=Grid((Rules(),), (36,), (2,)), strategies=tuple(find_all(pool)), games=2
+    ).jobs()
+    sums = play(job.experiment, range(1, 2)).tally.sums
+    assert sum(each.size for each in sums.values()) == 2 * 496 + 33**2

@@ -1,8 +1,11 @@
+import io
 import json
 import pickle
 from contextlib import suppress
 from pathlib import Path
 
+import matplotlib.style
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -213,3 +216,14 @@ def test_a_result_can_be_pickled_and_slips_in_python_are_refused_plainly():
     ):
         with pytest.raises(durak.InputError):
             slip()
+
+
+def test_a_dark_style_does_not_reach_a_chart():
+    def pixels():
+        figure, file = durak.run("pairs,lowest", **SMALL).figures["win_rate"], io.BytesIO()
+        figure.savefig(file, format="rgba")
+        return np.frombuffer(file.getvalue(), np.uint8).astype(int)
+
+    usual = pixels()
+    with matplotlib.style.context("dark_background"):
+        assert np.abs(pixels() - usual).mean() < 0.5

@@ -59,9 +59,10 @@ def test_it_resumes_and_extends_to_the_bytes_of_a_fresh_run(command, sample):
     resumed = command("", *line, "--out=o")
     assert_as_released(resumed.table, sample)
     assert "Played 0 games" in resumed.words
-    extended = command("", *line, "--out=o", "--games=6000")
-    assert "stored. Played" in extended.words
-    assert extended[:2] == (0, command("", *line, "--games=6000").out)
+    more = "--generations=5" if line[0] == "tune" else "--games=6000"
+    extended = command("", *line, "--out=o", more)
+    assert "stored. Played" in extended.words or line[0] == "tune"
+    assert extended[:2] == (0, command("", *line, more).out)
     assert extended.out == command("show o --format=csv").out
 
 

@@ -3,8 +3,10 @@ import shlex
 import signal
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import closing
+from itertools import count, pairwise
 from pathlib import Path
 
 import pytest
@@ -101,7 +103,6 @@ def test_a_different_study_is_refused_by_name_and_touches_nothing(command, write
     assert "--seed 1, not 2" in refusal(f"{line} --seed 2")
     assert "--players 2, not 2,3" in refusal(f"{line} --players 3")
     assert "1,000 games" in refusal(f"{line} --games 10")
-    assert "--save-games" in refusal(f"{line} --save-games g.csv")
     assert "run of durak run" in refusal("duel --out o")
     write("mine.py", "from durak import cheapest_cover as defend")
     assert "mine.py has been edited" in refusal(line)
@@ -132,6 +133,71 @@ def test_a_run_that_met_its_precision_is_finished_in_any_grouping(command):
         "--by strategy, not seat"
         in command(RUN, "--precision", "2%", "--by", "seat", "--out", "o").err
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits its address space")
+def test_a_healthy_run_opens_with_little_memory_and_without_serialize(command):
+    command(RUN, "--games", "1k", "--out", "o")
+    script = """
+import resource, sqlite3, sys
+from pathlib import Path
+from reports.runs.record import read_run, write_run
+class Lacking(sqlite3.Connection):
+    serialize = deserialize = property()
+connect = sqlite3.connect
+sqlite3.connect = lambda *given, **more: connect(*given, factory=Lacking, **more)
+pages = int(Path("/proc/self/statm").read_text().split()[0])
+resource.setrlimit(resource.RLIMIT_AS, [pages * resource.getpagesize() + 2**27] * 2)
+write_run(Path("o"), read_run(Path("o")))
+print(read_run(Path("o")).tallies[0].deals)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script]) == b"500\n"
+
+
+def test_a_failure_to_read_is_not_called_damage(command, monkeypatch):
+    def out_of_memory(_):
+        raise MemoryError
+
+    command(RUN, "--games", "1k", "--out", "o")
+    monkeypatch.setattr(sqlite3, "connect", out_of_memory)
+    assert command("show o") == (1, "", "Error: There is not enough memory.\n")
+
+
+def test_a_commit_syncs_the_folder(command, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append(os.fstat(file).st_ino))
+    command(RUN, "--games", "1k", "--out", "o")
+    run_file, folder = Path("o/run.sqlite").stat().st_ino, Path("o").stat().st_ino
+    assert (run_file, folder) in pairwise(synced)
+
+
+@pytest.mark.parametrize(("refusals", "status"), [(3, 0), (30, 0), (1000, 1)])
+def test_a_reader_that_holds_the_file_as_on_windows_is_waited_for(
+    command, monkeypatch, refusals, status
+):
+    replace, attempts = Path.replace, count()
+
+    def replace_unless_held(draft, path):
+        if path.name == "run.sqlite" and next(attempts) < refusals:
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", replace_unless_held)
+    monkeypatch.setattr("reports.runs.safe_files.REPLACE_PAUSE", 0)
+    done = command(RUN, "--games", "1k", "--out", "o")
+    assert (done.status, "Close any program" in done.err) == (status, bool(status))
+
+
+def test_the_way_to_resume_names_the_right_folder_and_drops_overwrite(command, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("reports.runs.execute.run_jobs", stop)
+    assert (
+        '--out "my run", but without --overwrite,'
+        in command(RUN, "--overwrite", "--out", "my run").err
+    )
+    assert "with --out page resumes" in command(f"report -s pairs {ONE_TABLE} --out page").err
 
 
 def set_version(path):

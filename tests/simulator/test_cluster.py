@@ -6,6 +6,8 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -113,9 +115,9 @@ def test_a_huge_study_keeps_few_tasks_out_and_ctrl_c_cancels_them(cluster, clien
 
 
 def test_no_workers_and_then_one_of_another_version(command, tmp_path):
-    other = shutil.copytree(ROOT / "simulator", tmp_path / "other" / "simulator")
-    steps = other / "game" / "steps.py"
-    steps.write_text(steps.read_text() + "\nENGINE_VERSION = 99\n")
+    other = shutil.copytree(ROOT / "strategies", tmp_path / "other" / "strategies")
+    styles = other / "builtin" / "styles.py"
+    styles.write_text(styles.read_text().replace("StockSize = 4", "StockSize = 5"))
     with local_cluster(tmp_path) as own, Client(own.address) as client:
         line = f"run -s pairs {ONE_TABLE} --scheduler {own.address}"
         assert "has no workers" in command(line).err
@@ -123,8 +125,41 @@ def test_no_workers_and_then_one_of_another_version(command, tmp_path):
         client.wait_for_workers(1)
         refused = command(line)
     assert (refused.status, refused.out) == (2, "")
-    assert "worker stranger" in refused.err
-    assert "engine 99" in refused.err
+    assert re.search("worker stranger .* has engine", refused.err)
+
+
+def test_a_late_worker_with_another_python_is_waited_for_and_refused_by_name(command, tmp_path):
+    pretence = "import platform\nplatform.python_version_tuple = lambda: ('3', '99', '0')"
+    (tmp_path / "sitecustomize.py").write_text(pretence)
+    with local_cluster(tmp_path) as own:
+        late = threading.Timer(5.5, own.add_worker, ["future"], {"PYTHONPATH": str(tmp_path)})
+        late.start()
+        refused = command(f"run -s pairs {ONE_TABLE} --scheduler {own.address} --wait 2m")
+        late.join()
+    assert (refused.status, "Waiting up to 120 s" in refused.err) == (2, True)
+    assert re.search("worker future .* has Python 3.99", refused.err)
+
+
+@pytest.mark.parametrize("by_address", [False, True])
+def test_an_adaptive_cluster_starts_from_no_workers(tmp_path, by_address):
+    script = f"""
+import durak
+from distributed import Client, LocalCluster
+from simulator.batch import cluster as ours
+ours.FIRST_WORKER_SECONDS = 1.5  # Less than its worker needs.
+local = dict(host="127.0.0.1", dashboard_address="127.0.0.1:0", threads_per_worker=1)
+with LocalCluster(n_workers=0, **local) as cluster, Client(cluster) as client:
+    cluster.adapt(minimum=0, maximum=1, interval="500ms")
+    scheduler = cluster.scheduler_address if {by_address} else client
+    print(durak.run("pairs,lowest", **{SMALL}, scheduler=scheduler).table.wins[0])
+"""
+    said = subprocess.check_output([sys.executable, "-c", script], timeout=200)
+    assert int(said) == durak.run("pairs,lowest", **SMALL).table.wins[0]
+
+
+def test_tls_without_certificates_is_refused_in_one_line(command, cluster):
+    refused = command("run -s pairs --scheduler", cluster.address.replace("tcp:", "tls:"))
+    assert (refused.status, refused.err.count("\n"), "certificates" in refused.err) == (2, 1, True)
 
 
 def test_an_unreachable_scheduler_and_missing_dask(command, monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 from support import ONE_TABLE, ROOT, SMALL
 
 import durak
+from strategies.registry import find
 
 IMPORT = "from durak import *\n"
 
@@ -169,3 +170,29 @@ def test_a_print_at_the_top_of_the_file_stays_out_of_the_data(command, write):
 def test_a_function_in_place_of_a_file_is_refused_with_the_way_out():
     with pytest.raises(durak.InputError, match="%%writefile"):
         durak.run([durak.Strategy(lead=durak.lead_pairs), "pairs"])
+
+
+@pytest.mark.parametrize("name", ["my,bot.py", "a, b/it's (new) & ok.py"])
+def test_any_path_takes_parameters_and_its_commands_run_as_printed(command, write, name):
+    Path(name).parent.mkdir(exist_ok=True)
+    write(name, IMPORT + "def lead(view, cards=1): return lowest(view.hand) * cards")
+    assert command(f"run {ONE_TABLE} --games 10 -s", f"pairs,{name}:cards=1,lowest").status == 0
+    write("s.toml", f'strategies = "{name}:cards=1,pairs"')
+    assert len(durak.run(study="s.toml", **SMALL).table) == 2
+    failed = command("run --deck 36 --variant five --lineup", f"{name}:cards=0,pairs")
+    printed = failed.err.split("To see the game: durak ")[1].strip()
+    assert command("", *shlex.split(printed)).err == failed.err
+    # cmd.exe knows only double quotes, and outside them these signs are its own.
+    assert not set("'&()") & set("".join(printed.split('"')[::2]))
+
+
+def test_an_old_code_page_is_read_if_named_and_otherwise_pointed_out(command):
+    source = f'"""Пары."""\n{IMPORT}def lead(view):\n    return lead_pairs(view)\n'
+    line = f"run -s mine.py {ONE_TABLE} --games 10"
+    Path("mine.py").write_text(source, encoding="cp1251")
+    assert "Save it as UTF-8" in command(line).err
+    source += "пары = 2\n"
+    Path("mine.py").write_text(source, encoding="cp1251")
+    assert "line 5: The file's encoding is not UTF-8" in command(line).err
+    Path("mine.py").write_text(f"# coding: cp1251\n{source}", encoding="cp1251")
+    assert find("mine.py").about == "Пары."

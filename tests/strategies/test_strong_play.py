@@ -11,8 +11,9 @@ from support import ONE_TABLE, SMALL, cards, position
 import durak
 from simulator.game.cards import deck_of
 from simulator.game.house_rules import load_rules
-from simulator.game.notation import card_codes, read_cards
+from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
+from simulator.game.typed_cards import read_cards
 from simulator.players.transcript import play_out
 from strategies.registry import find_all
 
@@ -113,7 +114,7 @@ def test_cards_read_as_people_type_them(typed):
         ({"turn_up": "7s"}, "under the stock"),
         ({"others": 2}, "all hold 5 or more"),
         ({"others": 1, "stock": 0, "opponent": "6h 6d"}, "cannot hold"),
-        ({"trump": None}, "--trump"),
+        ({"trump": None}, "Give the trump suit with trump"),
     ],
 )
 def test_an_impossible_position_is_refused_with_the_reason(options, reason):

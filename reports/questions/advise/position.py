@@ -63,6 +63,8 @@ class Position:
                 is_possible, f"the stock cannot hold all the other cards. Give {named('stock')}"
             )
         self._check_counts()
+        if not self.stock and asked.trump is not None and self.turn_up:
+            asked.ignore("turn_up", f"the stock is empty, and {named('trump')} gives the suit")
 
     def _read_trumps(self, trump: Cards | None) -> Cards:
         _require(count(self.turn_up) <= 1, "the turn-up is one card")

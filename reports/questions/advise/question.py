@@ -31,6 +31,8 @@ def advise(asked: AdviseOptions) -> Result:
         ranked = interruptibly(lambda: chances(game, number))
     shown, view = ranked if asked.all else ranked[:FINALISTS], View(game)
     is_sampled = not is_solvable(view)
+    if not is_sampled:
+        asked.ignore("seed", "nothing is hidden in this ending, so nothing is sampled")
     notes = []
     if len(shown) < len(ranked):
         notes.append(f"{switched_on('all')} lists all {len(ranked)} moves.")

@@ -2,6 +2,7 @@
 
 from reports.answer import Chart, Point
 from reports.questions.compare.measures import Comparison, Measure
+from reports.questions.compare.tables import WITHOUT_STALLS
 from reports.questions.compare.verdicts import Findings
 
 _TITLES = {
@@ -24,7 +25,8 @@ def of_measures(comparisons: list[Comparison], who: str, findings: Findings) -> 
             name=family,
             kind="dots",
             title=f"{title}: the change from {base}",
-            subtitle=f"{who} Bars are 95% intervals of the difference on the same shuffles.",
+            subtitle=f"{who} Bars are 95% intervals of the difference on the same shuffles."
+            + (f" {WITHOUT_STALLS}" if comparisons[0].family(family)[0].leaves_out_stalls else ""),
             x_label={"seat_edge": "Seat", "lead_shapes": "Lead"}.get(family, "Table"),
             value_label=value_label,
             points=[_point(each, m) for each in comparisons for m in each.family(family)],

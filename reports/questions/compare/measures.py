@@ -1,6 +1,7 @@
 """What is observed of each variant on each deal, and the measures that are made of it."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from reports.inputs.grid import Setting
 from simulator.batch.experiment import Block
 from simulator.batch.scoring import (
+    has_group,
     losses_by_seat,
     losses_of,
     moments_of,
@@ -43,11 +45,16 @@ class CompareScorer:
         for place, rules in enumerate(self.variants[1:], 1):
             shapes = _shapes_of(self.variants[0], rules)
             columns: dict[str, Array] = {}
+            unstalled: dict[str, Array] = {}
             for side, number in ((BASE, 0), (OTHER, place)):
                 leads = block.details["leads"][:, number * (1 + self.players)]
                 own = seen[number] | {shape_name(s): leads[:, SHAPES.index(s)] for s in shapes}
                 columns |= {f"{side} {name}": values for name, values in own.items()}
+                ended = unstalled[f"{side} games"] = ~own["stalls"]
+                for name in ("bouts", "takes", *map(shape_name, shapes)):
+                    unstalled[f"{side} {name}"] = own[name] * ended
             sums |= sums_of_products(f"variant {place}", columns)
+            sums |= sums_of_products(f"unstalled {place}", unstalled)
         return sums
 
     def _observe(self, block: Block, place: int) -> dict[str, Array]:
@@ -79,6 +86,12 @@ class Measure:
     terms: Contrast
     offset: float = 0.0
     shape: Shape | None = None
+    leaves_out_stalls: bool = False
+
+    def without_stalls(self) -> "Measure":
+        """A rare stall adds a whole stall limit of like bouts, which would swamp this measure."""
+        terms = [(1, Ratio("bouts", "games"))] if self.family == "mean_bouts" else self.terms
+        return replace(self, terms=terms, leaves_out_stalls=True)
 
     @property
     def scale(self) -> float:
@@ -136,25 +149,40 @@ class Comparison:
     base: Rules
     setting: Setting
     moments: Moments
+    unstalled: Moments | None  # Runs of format 1 lack them.
 
     @classmethod
     def of(cls, group: list[Setting], place: int, tally: Tally) -> "Comparison":
-        return cls(group[0].rules, group[place], moments_of(tally, f"variant {place}"))
+        name = f"unstalled {place}"
+        unstalled = moments_of(tally, name) if has_group(tally, name) else None
+        return cls(group[0].rules, group[place], moments_of(tally, f"variant {place}"), unstalled)
+
+    @cached_property
+    def measures_of_all_games(self) -> list[Measure]:
+        return _measures(self.setting.players, _shapes_of(self.base, self.setting.rules))
 
     @cached_property
     def measures(self) -> list[Measure]:
-        return _measures(self.setting.players, _shapes_of(self.base, self.setting.rules))
+        """Those that are shown and judged."""
+        return [
+            each.without_stalls() if self.unstalled and each.family in _OF_BOUTS else each
+            for each in self.measures_of_all_games
+        ]
 
     def family(self, name: str) -> list[Measure]:
         return [measure for measure in self.measures if measure.family == name]
+
+    def moments_for(self, measure: Measure) -> Moments:
+        return self.unstalled if self.unstalled and measure.leaves_out_stalls else self.moments
 
     def _reach(self, measure: Measure) -> float:
         """A stall is rare, but adds a whole stall limit of like bouts to what counts bouts."""
         if measure.family not in _OF_BOUTS:
             return 1
         limit = max(self.base.stall_limit, self.setting.rules.stall_limit)
-        limit = limit if self.setting.players > 2 else 2  # Two players never stall.
-        usual_bouts = self.moments.value(Ratio(f"{BASE} bouts"))
+        if measure.leaves_out_stalls or self.setting.players == 2:  # Two players never stall.
+            limit = 2
+        usual_bouts = self.moments_for(measure).value(Ratio(f"{BASE} bouts")) or 1
         return limit if measure.family == "mean_bouts" else limit / usual_bouts
 
     def is_forbidden(self, measure: Measure, side: str) -> bool:
@@ -166,19 +194,20 @@ class Comparison:
             return Estimate(0.0, 0.0, 0.0)
         terms, reach = measure.on(side), self._reach(measure)
         if reach > 1 or measure.family in ("mean_bouts", "skill_gap"):
-            possible = {"mean_bouts": (1, float("inf")), "skill_gap": (-1, 1)}
-            estimate = self.moments.estimate(terms, reach=reach)
+            possible = {"mean_bouts": (1, math.inf), "skill_gap": (-1, 1)}
+            estimate = self.moments_for(measure).estimate(terms, reach=reach)
             return estimate.within(*possible.get(measure.family, (0, 1)))
         ((weight, ratio),) = terms
-        share = self.moments.share(ratio)
+        share = self.moments_for(measure).share(ratio)
         return (share if weight > 0 else share.negated()).shifted(measure.offset)
 
     def change(self, measure: Measure, comparisons: int = 1) -> Estimate:
         contrast = minus(measure.on(OTHER), measure.on(BASE))
-        change = self.moments.estimate(contrast, comparisons, self._reach(measure))
+        change = self.moments_for(measure).estimate(contrast, comparisons, self._reach(measure))
         if self.base == self.setting.rules:  # The games are the same by construction.
             return Estimate(change.value, change.value, change.value)
-        return change if measure.family == "mean_bouts" else change.within(-2, 2)
+        widest = {"mean_bouts": math.inf, "skill_gap": 2}.get(measure.family, 1)
+        return change.within(-widest, widest)
 
     def estimates(self, measure: Measure) -> tuple[Estimate, Estimate, Estimate]:
         return self.level(measure, BASE), self.level(measure, OTHER), self.change(measure)

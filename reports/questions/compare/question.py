@@ -75,7 +75,7 @@ class Compare(Study):
     """Its strategies are the strong one and the weak one."""
 
     command = "compare"
-    files = ("differences.csv", *(f"{name}.png" for name in charts.NAMES))
+    files = ("differences.csv", "without_stalls.csv", *(f"{name}.png" for name in charts.NAMES))
 
     def own_options(self) -> dict[str, Any]:
         return {"strong": self.strategies[:1], "weak": self.strategies[1:]}
@@ -130,11 +130,13 @@ class Compare(Study):
                 "Under lowest_trump the first leader also holds a trump, so that edge is not the "
                 "worth of the lead alone."
             )
+        if any(each.unstalled for each in comparisons):
+            preface.append(tables.WITHOUT_STALLS)
         findings = verdicts.Findings(comparisons, strong, weak)
         return Answer(
             title=f"Variants compared with {base.name}",
             preface=[*preface, tables.KEY],
-            tables={"differences": tables.differences(comparisons)},
+            tables=tables.data(comparisons),
             sheets=[tables.sheet(comparison) for comparison in comparisons],
             charts=charts.of_measures(comparisons, who, findings),
             verdict=findings.verdict(),

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from reports.answer import Sheet, with_interval
-from reports.questions.compare.measures import BASE, OTHER, Comparison
+from reports.questions.compare.measures import BASE, OTHER, Comparison, Measure
 from reports.text.numbers import plus_minus
 
 KEY = (
@@ -12,18 +12,30 @@ KEY = (
 )
 
 
-def differences(comparisons: list[Comparison]) -> pd.DataFrame:
+WITHOUT_STALLS = "Length, takes and leads leave out the games that stalled."
+
+
+def data(comparisons: list[Comparison]) -> dict[str, pd.DataFrame]:
+    tables = {"differences": _rows([(each, each.measures_of_all_games) for each in comparisons])}
+    unstalled = [(c, [m for m in c.measures if m.leaves_out_stalls]) for c in comparisons]
+    if any(measures for _, measures in unstalled):
+        tables["without_stalls"] = _rows(unstalled)
+    return tables
+
+
+def _rows(measured: list[tuple[Comparison, list[Measure]]]) -> pd.DataFrame:
     rows = []
-    for comparison in comparisons:
-        for measure in comparison.measures:
+    for comparison, measures in measured:
+        for measure in measures:
+            deals = comparison.moments_for(measure).deals
             base, other, change = comparison.estimates(measure)
             rows.append(
                 {
                     **comparison.setting.columns,
                     "base": comparison.base.name,
                     "measure": measure.name,
-                    "deals": comparison.moments.deals,
-                    "games": comparison.moments.deals * (1 + comparison.setting.players),
+                    "deals": deals,
+                    "games": deals * (1 + comparison.setting.players),
                     **with_interval("base_value", "base", base),
                     **with_interval("value", "value", other),
                     **with_interval("difference", "difference", change),

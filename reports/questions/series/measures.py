@@ -108,7 +108,9 @@ class Evening:
         def by_lot_below(times: int) -> float:
             return float(bdtr(min(times - 1, length), length, lot)) if times else 0.0
 
-        variance = moments.estimate([(1, Ratio("spread", unit=players**2))]).within(0, math.inf)
+        variance = moments.estimate([(1, Ratio("spread", unit=players**2))]).within(
+            0, length**2 / 4
+        )
         return [
             Measure(
                 "fool_again",

@@ -1,0 +1,24 @@
+"""Commands that can be pasted as they are printed, in a POSIX shell and in cmd.exe."""
+
+import os
+import re
+import shlex
+
+
+def shell_word(word: object) -> str:
+    text = str(word)
+    if re.fullmatch(r"[\w@%+=:,./-]+", text):
+        return text
+    # Double quotes are the only ones that cmd.exe knows, but a POSIX shell looks inside them.
+    if os.name != "nt" and re.search(r'[$`"!\\]', text):
+        return shlex.quote(text)
+    return f'"{text}"'
+
+
+def as_argument(path: object) -> str:
+    """A name that starts with a hyphen would be taken for a flag."""
+    return f"./{path}" if str(path).startswith("-") else str(path)
+
+
+def command_text(*words: object) -> str:
+    return " ".join(["durak", *map(shell_word, words)])
