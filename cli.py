@@ -200,13 +200,15 @@ def replay(given: dict[str, Any]) -> None:
 def advise(given: dict[str, Any]) -> None:
     """Rank the moves of a position, with the chances of each.
 
-    A card is a rank and then a suit: 10h, 10♥, Qd or дч. A Latin T is a ten and a Cyrillic Т an
+    A card is a rank and a suit: 10h, 10♥, Qd or дч. A Latin T is a ten and a Cyrillic Т an
     ace; D is a queen as a rank and diamonds as a suit. What is left out is sampled.
 
     \b
     Examples:
       durak advise --hand "7h 7s Qd Ac 10c" --trump S --stock 12
       durak advise --hand "9h As" --lead 7h --opponent "Kd 8s" --trump S --stock 0
+      durak advise --variant podkidnoy --hand "7s 9d Qd Ac Kc" --trump S \\
+        --beaten 7h --covers 9h --throw-in
     """
     ask(options.AdviseOptions, given)
 

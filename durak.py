@@ -50,6 +50,7 @@ if _TYPE_CHECKING:
         cheapest_pair,
         cost,
         cover_from,
+        playable,
     )
     from simulator.game.notation import card_names
     from simulator.game.view import View, random_below

@@ -39,6 +39,14 @@ def engine() -> None:
         )
 
 
+def open_bouts() -> None:
+    report_ratio(
+        "lowest,lowest under podkidnoy, over the baseline's classic",
+        partial(speed, GAMES, lineup="lowest,lowest", variant="podkidnoy"),
+        partial(baseline_speed, GAMES),
+    )
+
+
 def threads() -> None:
     play = partial(speed, 3 * GAMES, lineup="pairs,pairs")
     report_ratio("two threads over one", partial(play, threads=2), play)
@@ -82,6 +90,6 @@ def storing() -> None:
 
 
 if __name__ == "__main__":
-    for part in (start_up, engine, threads, plug_in, questions, tournament, storing):
+    for part in (start_up, engine, open_bouts, threads, plug_in, questions, tournament, storing):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

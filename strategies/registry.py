@@ -5,7 +5,7 @@ import math
 import pkgutil
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -19,6 +19,7 @@ from simulator.players.player import Player
 from simulator.players.strategy import BuiltIn, Parameter, Strategy, parameters_of
 from strategies import builtin, search
 from strategies.plugins import loading
+from strategies.plugins.discovery import WHOLE_FILE
 
 
 @cache
@@ -47,20 +48,20 @@ class BuiltInPlayer(Player):
     def strategy(self) -> Strategy:
         return built_in()[self.name]
 
-    def compile(self) -> Decisions:
-        return Decisions(self.strategy(), self.values, _code_key())
+    def compile(self, kinds: Sequence[str]) -> Decisions:
+        return Decisions(self.strategy(), self.values, _code_key(), kinds)
 
 
 class PluginPlayer(Player):
     @property
     def stem(self) -> str:
-        return self.file if self.name == loading.WHOLE_FILE else f"{self.file}:{self.name}"
+        return self.file if self.name == WHOLE_FILE else f"{self.file}:{self.name}"
 
     def strategy(self) -> Strategy:
         return self.plugin().strategies[self.name]
 
-    def compile(self) -> Decisions:
-        return self.plugin().compile(self.name, self.values, _code_key())
+    def compile(self, kinds: Sequence[str]) -> Decisions:
+        return self.plugin().compile(self.name, self.values, _code_key(), kinds)
 
     def plugin(self) -> loading.Plugin:
         return loading.recall(self.file, self.source, self.source_hash)
@@ -106,7 +107,7 @@ def _from_file(file: str, name: str | None) -> Player:
     source = loading.read_source(file)
     plugin = loading.load(file, source)
     name = plugin.choose(name)
-    label = Path(file).stem if name == loading.WHOLE_FILE else name
+    label = Path(file).stem if name == WHOLE_FILE else name
     about = " ".join(plugin.strategies[name].about.split())
     return PluginPlayer(
         label=label,

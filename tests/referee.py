@@ -1,7 +1,6 @@
 """A second reading of the rules, on lists of card names. It shares no code with the engine."""
 
 from collections import Counter
-from itertools import permutations
 
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 
@@ -15,10 +14,18 @@ def beats(cover, card, trump):
 
 
 def can_pair_off(covers, beaten, trump):
-    return len(covers) == len(beaten) and any(
-        all(beats(*pair, trump) for pair in zip(order, beaten, strict=True))
-        for order in permutations(covers)
-    )
+    partners = {}
+
+    def find_partner(card, tried):
+        for cover in covers:
+            if beats(cover, card, trump) and cover not in tried:
+                tried.add(cover)
+                if cover not in partners or find_partner(partners[cover], tried):
+                    partners[cover] = card
+                    return True
+        return False
+
+    return len(covers) == len(beaten) and all(find_partner(card, set()) for card in beaten)
 
 
 def shape(cards):
@@ -63,23 +70,25 @@ class Referee:
         self.game, self.rules = game, rules
         self.hands = {seat: list(hand) for seat, hand in enumerate(game["hands"], 1)}
         self.stock = list(game["stock"])
-        self.trump = self.stock[-1][-1]
+        self.trump = game["turn_up"][-1]
         self.still_in, self.out, self.discards, self.idle = list(self.hands), [], [], 0
+        self.is_first_bout = True
 
     def judge(self):
         dealt = self.all_cards()
         assert dealt == sorted(r + s for r in RANKS[-self.game["deck"] // 4 :] for s in "CDHS")
         assert {len(hand) for hand in self.hands.values()} == {self.rules.hand_size}
-        attacker, end = self.first_attacker(), None
-        for bout in self.game["bouts"]:
+        assert self.stock or self.rules.full_deal == "yes"
+        assert self.game["turn_up"] in (self.stock[-1:] or self.game["hands"][-1])
+        opener, end = self.first_attacker(), None
+        for record in self.game["bouts"]:
             assert end is None
-            defender = self.left_of(attacker)
-            assert (bout["attacker"], bout["defender"]) == (attacker, defender)
-            self.check_moves(bout, attacker, defender)
-            end = self.play(bout, attacker, defender)
+            bout = Bout(self, opener, record["moves"])
+            end = self.finish(bout, record)
             assert self.all_cards() == dealt
-            held_off = len(bout["beaten"]) == len(bout["lead"]) and defender in self.still_in
-            attacker = defender if held_off else self.left_of(defender)
+            held_off = not bout.unbeaten and bout.defender in self.still_in
+            opener = bout.defender if held_off else self.left_of(bout.defender)
+            self.is_first_bout = False
         shared = (len(self.out) + 1 + len(self.hands)) / 2
         assert self.game["result"] == {
             "end": end,
@@ -95,6 +104,9 @@ class Referee:
     def left_of(self, seat):
         return min([other for other in self.still_in if other > seat] or self.still_in)
 
+    def round_from(self, seat):
+        return sorted(self.still_in, key=lambda other: (other < seat, other))
+
     def first_attacker(self):
         if self.rules.first_lead == "right_of_dealer":
             return len(self.hands) - 1
@@ -103,44 +115,144 @@ class Referee:
         ]
         return min(trumps)[1] if trumps and self.rules.first_lead == "lowest_trump" else 1
 
-    def check_moves(self, bout, attacker, defender):
-        lead, beaten, covers = bout["lead"], bout["beaten"], bout["cover"]
-        attacking, defending = self.hands[attacker], self.hands[defender]
-        partial = self.rules.defence == "partial"
+    def limit_for(self, defender):
+        is_opening = {"first_bout": self.is_first_bout, "until_discard": not self.discards}
+        opening = 5 if is_opening.get(self.rules.opening_limit) else 52
+        return min(self.rules.attack_limit, opening, len(self.hands[defender]))
 
-        def is_legal(cards):
-            return shape(cards) in self.rules.leads and len(cards) <= len(defending)
-
-        assert is_legal(lead)
-        assert set(beaten) <= set(lead) <= set(attacking)
-        assert set(covers) <= set(defending)
-        assert can_pair_off(covers, beaten, self.trump)
-        assert partial or len(beaten) in (0, len(lead))
-        leader, answerer = (self.game["lineup"][seat - 1] for seat in (attacker, defender))
-        if leader == "lowest":
-            assert lead == by_cost(attacking, self.trump)[:1]
-        if leader == "pairs":
-            assert set(lead) == set(pairs_lead(attacking, self.trump, self.stock, is_legal))
-        if answerer in ("lowest", "pairs"):
-            assert set(beaten + covers) == cheapest_cover(defending, lead, self.trump, partial)
-
-    def play(self, bout, attacker, defender):
-        hands, stock_before = self.hands, len(self.stock)
-        gone = bout["beaten"] + bout["cover"]
-        hands[attacker] = [card for card in hands[attacker] if card not in bout["lead"]]
-        hands[defender] = [card for card in hands[defender] + bout["lead"] if card not in gone]
-        self.discards += gone
-        for seat in [attacker, defender][:: 1 if self.rules.refill == "attacker_first" else -1]:
-            while self.stock and len(hands[seat]) < self.rules.hand_size:
-                hands[seat].append(self.stock.pop(0))
-        self.idle = 0 if gone or len(self.stock) < stock_before else self.idle + 1
-        leaving = [seat for seat in (attacker, defender) if not hands[seat]]
+    def finish(self, bout, record):
+        rules, hands, defender, stock_before = (
+            self.rules,
+            self.hands,
+            bout.defender,
+            len(self.stock),
+        )
+        takes_all = bout.unbeaten and rules.defence == "all"
+        beaten, covers = ([], []) if takes_all else (bout.beaten, bout.covers)
+        hands[defender] += [card for card in bout.table if card not in beaten + covers]
+        self.discards += beaten + covers
+        others = [seat for seat in self.round_from(bout.opener) if seat != defender]
+        draws = {seat: [] for seat in hands}
+        for seat in (
+            [*others, defender] if rules.refill == "attacker_first" else [defender, *others]
+        ):
+            while self.stock and len(hands[seat]) < rules.hand_size:
+                draws[seat].append(self.stock.pop(0))
+                hands[seat].append(draws[seat][-1])
+        self.idle = 0 if beaten or len(self.stock) < stock_before else self.idle + 1
+        leaving = [seat for seat in [*others, defender] if not hands[seat]]
+        assert (record["attacker"], record["defender"]) == (bout.opener, defender)
+        assert (set(record["beaten"]), set(record["cover"])) == (set(beaten), set(covers))
+        assert list(map(set, record["draws"])) == list(map(set, draws.values()))
+        assert (record["lead"], record["out"]) == (record["moves"][0]["cards"], leaving)
         if len(leaving) == len(self.still_in):
-            if self.rules.last_bout == "draw":
+            if rules.last_bout == "draw":
                 return "draw"
-            leaving = [attacker]
+            leaving = others
         self.out += leaving
         self.still_in = [seat for seat in self.still_in if seat not in leaving]
         if len(self.still_in) == 1:
             return "fool"
-        return "stall" if self.idle >= self.rules.stall_limit and len(self.still_in) > 2 else None
+        can_stall = len(self.still_in) > 2 or rules.passing != "none"
+        return "stall" if self.idle >= rules.stall_limit and can_stall else None
+
+
+class Bout:
+    """Goes through a bout as the rules tell it, and requires the moves to be just those asked."""
+
+    def __init__(self, referee, opener, moves):
+        self.referee, self.rules, self.moves = referee, referee.rules, list(moves)
+        self.hands, self.trump = referee.hands, referee.trump
+        self.opener = self.attacker = opener
+        self.defender = referee.left_of(opener)
+        self.limit = referee.limit_for(self.defender)
+        self.unbeaten, self.beaten, self.covers = [], [], []
+        self.lead()
+        while self.pass_on():
+            pass
+        while self.defend() and any(self.throw_in(seat) for seat in self.throwers()):
+            pass
+        if self.unbeaten and self.rules.after_take == "throw_in":
+            for seat in self.throwers():
+                self.throw_in(seat, is_taking=True)
+        assert not self.moves
+
+    @property
+    def table(self):
+        return self.unbeaten + self.beaten + self.covers
+
+    def answer(self, seat, decision):
+        move = self.moves.pop(0)
+        assert (move["seat"], move["decision"]) == (seat, decision)
+        return move["cards"], self.referee.game["lineup"][seat - 1]
+
+    def lay(self, seat, cards):
+        assert set(cards) <= set(self.hands[seat])
+        self.hands[seat] = [card for card in self.hands[seat] if card not in cards]
+        return cards
+
+    def lead(self):
+        def is_legal(cards):
+            return shape(cards) in self.rules.leads and len(cards) <= self.limit
+
+        (cards, name), hand = self.answer(self.opener, "lead"), self.hands[self.opener]
+        assert is_legal(cards)
+        if name == "lowest":
+            assert cards == by_cost(hand, self.trump)[:1]
+        if name == "pairs":
+            assert set(cards) == set(pairs_lead(hand, self.trump, self.referee.stock, is_legal))
+        self.unbeaten += self.lay(self.opener, cards)
+
+    def add(self, seat, decision, room, is_taking=False):
+        ranks = set(map(rank, self.table))
+        playable = [card for card in by_cost(self.hands[seat], self.trump) if rank(card) in ranks]
+        if room <= 0 or not playable:
+            return []
+        cards, name = self.answer(seat, decision)
+        assert set(cards) <= set(playable)
+        assert len(cards) <= room
+        if name == "lowest":
+            assert set(cards) == set(playable[: room if is_taking else 1])
+        if name == "pairs":
+            spare = [card for card in playable if card[-1] != self.trump or not self.referee.stock]
+            assert set(cards) == set(spare[:room])
+        self.unbeaten += self.lay(seat, cards)
+        return cards
+
+    def pass_on(self):
+        is_allowed = {"always": True, "after_first_bout": not self.referee.is_first_bout}
+        if not is_allowed.get(self.rules.passing) or len(shape(self.unbeaten)) > 1:
+            return False
+        following = self.referee.left_of(self.defender)
+        limit = self.referee.limit_for(following)
+        if not self.add(self.defender, "pass_on", limit - len(self.unbeaten)):
+            return False
+        self.attacker, self.defender, self.limit = self.defender, following, limit
+        return True
+
+    def defend(self):
+        (cards, name), partial = (
+            self.answer(self.defender, "defend"),
+            self.rules.defence == "partial",
+        )
+        beaten = [card for card in cards if card in self.unbeaten]
+        covers = [card for card in cards if card not in self.unbeaten]
+        assert can_pair_off(covers, beaten, self.trump)
+        assert partial or len(beaten) in (0, len(self.unbeaten))
+        if name in ("lowest", "pairs"):
+            hand = self.hands[self.defender]
+            assert set(cards) == cheapest_cover(hand, self.unbeaten, self.trump, partial)
+        self.unbeaten = [card for card in self.unbeaten if card not in beaten]
+        self.beaten += beaten
+        self.covers += self.lay(self.defender, covers)
+        return not self.unbeaten
+
+    def throwers(self):
+        others = self.referee.round_from(self.defender)[1:]
+        allowed = {"attacker": [], "neighbours": others[:1], "all": others}
+        if self.rules.throw_in == "none":
+            return []
+        return list(dict.fromkeys([self.attacker, *allowed[self.rules.throw_in]]))
+
+    def throw_in(self, seat, is_taking=False):
+        return self.add(seat, "throw_in", self.limit - len(self.unbeaten + self.beaten), is_taking)

@@ -7,12 +7,13 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from simulator.game.cards import same_suit
+from simulator.game.dealing import clear_history
 from simulator.game.house_rules import load_rules
 from simulator.game.keys import Choice
 from simulator.game.notation import card_from_code
 from simulator.game.rules import KEYS
 from simulator.game.shapes import SHAPES, shape_name
-from simulator.game.state import UNFINISHED, Game
+from simulator.game.state import Game
 from simulator.game.steps import begin_bout
 
 ROOT = Path(__file__).parents[1]
@@ -25,8 +26,8 @@ def cards(text):
     return sum(map(card_from_code, text.split() if isinstance(text, str) else text))
 
 
-def position(rules, hands, stock=(), trump="S", deck=36):
-    """Seat 1 is to lead. The stock is listed top first."""
+def position(rules, hands, stock=(), trump="S", deck=36, opener=1):
+    """The start of a first bout. The stock is listed top first."""
     game = Game.blank()
     game.setup = rules.setup(deck, len(hands))
     game.hands[1 : len(hands) + 1] = [cards(hand) for hand in hands]
@@ -35,8 +36,8 @@ def position(rules, hands, stock=(), trump="S", deck=36):
     game.shown = game.stock[1]
     game.trumps = same_suit(card_from_code(f"A{trump}"))
     game.still_in = (2 << len(hands)) - 2
-    game.end = UNFINISHED
-    begin_bout(game, 1)
+    clear_history(game)
+    begin_bout(game, opener)
     return game
 
 
@@ -44,10 +45,12 @@ def position(rules, hands, stock=(), trump="S", deck=36):
 def tables(draw):
     """Random house rules, with a deck and a player count that can be dealt."""
     shapes = draw(st.sets(st.sampled_from(SHAPES), max_size=6))
-    players = draw(st.integers(2, 7))
-    hand_size = draw(st.integers(1, min(8, 51 // players)))
-    deck = 4 * draw(st.integers(max(2, players * hand_size // 4 + 1), 13))
     choices = {name: list(key.sentences) for name, key in KEYS.items() if isinstance(key, Choice)}
     rules = {name: draw(st.sampled_from(values)) for name, values in choices.items()}
+    players = draw(st.integers(2, 7))
+    hand_size = draw(st.integers(1, min(8, 52 // players)))
+    fewest = players * hand_size + (rules["full_deal"] == "no")
+    deck = 4 * draw(st.integers(max(2, -(-fewest // 4)), 13))
+    rules["attack_limit"] = draw(st.sampled_from([6, 52, 1, 2, 4, 9]))
     rules |= {"hand_size": hand_size, "max_players": 7, "stall_limit": draw(st.integers(10, 30))}
     return load_rules({**rules, "leads": ["1", *map(shape_name, shapes)]}), deck, players

@@ -1,6 +1,6 @@
 """What there is to choose from: `durak strategies` and `durak rules`."""
 
-from reports.text.rules import THE_GAME, about, describe
+from reports.text.rules import THE_GAME, about
 from reports.text.wrapping import wrapped
 from simulator.game.house_rules import load_rules
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS
@@ -26,14 +26,14 @@ def rules_text(variant: str | None) -> str:
     if variant is None:
         return _overview()
     rules = load_rules(variant)
-    details = [wrapped(line, "    ").replace("    ", "  - ", 1) for line in describe(rules)]
+    details = [wrapped(line, "    ").replace("    ", "  - ", 1) for line in rules.sentences()]
     parts = [wrapped("\n".join([rules.name, about(rules)])), wrapped(THE_GAME), "\n".join(details)]
     return "\n\n".join(parts) + "\n"
 
 
 def _overview() -> str:
     presets = [f"{name}\n{wrapped(ABOUT_PRESETS[name], '    ')}" for name in PRESETS]
-    keys = [f"    {name:12} {key.values}" for name, key in KEYS.items()]
+    keys = [f"    {name:13} {key.values}" for name, key in KEYS.items()]
     house_rules = "A house-rule file is TOML, with a name, a base from above, and any of:"
     closing = "For one variant in full: durak rules five, or durak rules kitchen.toml"
     parts = [wrapped(THE_GAME), "\n".join(presets), "\n".join([house_rules, *keys]), closing]

@@ -14,8 +14,8 @@ STARTER = '''\
 # a & ~b is a without b, and an empty set is false.
 from typing import Annotated
 
-from durak import TAKE, Between, Cards, View
-from durak import at_least, can_lead, cheapest, cheapest_cover, cheapest_pair
+from durak import NOTHING, TAKE, Between, Cards, View
+from durak import at_least, can_lead, cheapest, cheapest_cover, cheapest_pair, playable
 
 # The values that a parameter may take. durak tune stays within them.
 StockSize = Annotated[int, Between(0, 52)]
@@ -41,6 +41,18 @@ def defend(view: View, deep_stock: StockSize = 8, high: Rank = 11) -> Cards:
     if spends_high_trump and view.stock_size > deep_stock:
         return TAKE
     return cover
+
+
+# These two are asked only where the rules have them, as podkidnoy and perevodnoy do.
+def throw_in(view: View) -> Cards:
+    """Return up to view.room of your playable cards to add to the attack, or NOTHING."""
+    return cheapest(view, playable(view) & ~view.trumps)
+
+
+def pass_on(view: View) -> Cards:
+    """Return cards of the lead's rank to pass the attack on, or NOTHING to defend."""
+    twin = cheapest(view, playable(view))
+    return NOTHING if twin & view.trumps and cheapest_cover(view) else twin
 '''
 
 

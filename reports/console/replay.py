@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice
+from itertools import islice
 
 import numpy as np
 
@@ -41,8 +41,10 @@ def replay(asked: ReplayOptions) -> None:
         found = _lost_games(experiment, deals, _strategy_number(fool, seating))
 
     with progress(asked.quiet, asked.no_compile):
-        interruptibly(lambda: [player.decisions() for player in experiment.strategies])
-        interruptibly(compile_replay)
+        interruptibly(
+            lambda: [player.decisions(experiment.is_open) for player in experiment.strategies]
+        )
+        interruptibly(partial(compile_replay, experiment.is_open))
     shown = 0
     for shown, (number, arm) in enumerate(islice(found, most), 1):
         game, views = interruptibly(partial(_transcript, experiment, number, arm, seat))
@@ -65,12 +67,10 @@ def _transcript(
 ) -> tuple[Transcript, list[Seen]]:
     rules, lineup = experiment.arms[arm].rules, experiment.lineups(deal)[arm]
     views: list[Seen] = []
-    decisions = count()
 
     def watch(view: View) -> None:
-        bout = next(decisions) // 2 + 1
         if view.seat == seat:
-            views.append(seen(view, bout))
+            views.append(seen(view))
 
     return replay_deal(rules, experiment.deck, lineup, experiment.seed, deal, watch), views
 

@@ -1,5 +1,6 @@
 """Filling the page's template from stored runs."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from reports.runs.opened import OpenedRun
 from reports.text.escaping import printable
 from reports.text.games import bouts_of, outcome
 from reports.text.numbers import decimals_for, plus_minus
-from reports.text.rules import THE_GAME, about, describe
+from reports.text.rules import THE_GAME, about
 from simulator.game.notation import with_signs
 
 MARK = '<meta name="generator" content="durak-sim">'
@@ -43,8 +44,8 @@ def page(runs: Sequence[OpenedRun]) -> str:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    templates.globals |= {"about": about, "describe": describe, "with_signs": with_signs}
-    templates.globals |= {"download": download}
+    templates.globals |= {"about": about, "with_signs": with_signs}
+    templates.globals |= {"download": download, "cards_apart": cards_apart}
     players = {(e.label, e.source_hash): e for run in runs for e in run.study.strategies}
     colours = tuple(dict.fromkeys(label for label, _ in players))
     variants = {(rules.name, rules): rules for run in runs for rules in run.study.grid.variants}
@@ -60,6 +61,11 @@ def page(runs: Sequence[OpenedRun]) -> str:
         outcome=outcome(game),
         version=version("durak-sim"),
     )
+
+
+def cards_apart(text: str) -> list[tuple[str, str]]:
+    """A sentence as runs of words, each with the card that follows it."""
+    return re.findall(r"(.*?)((?:10|[2-9JQKA])[♣♦♥♠]|$)", text)
 
 
 def download(table: pd.DataFrame) -> str:

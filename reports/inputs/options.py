@@ -34,6 +34,7 @@ from reports.inputs.shared_options import (
     switch,
     variant_option,
 )
+from simulator.limits import MAX_PLAYERS
 
 DEFAULT_POOL = "lowest, pairs, hoarder, counter, expert"
 STRONGEST_FAST = "expert"
@@ -225,10 +226,19 @@ class AdviseOptions(Seeded):
         parsing.as_written, None, "N", "Cards left to draw.", shown_default="as many as can be"
     )
     lead: Option[CardsText, int] = _cards_option("The lead to be answered. Without it, you lead.")
+    beaten: Option[CardsText, int] = _cards_option("Attacking cards of this bout that are beaten.")
+    covers: Option[CardsText, int] = _cards_option("The cards that beat those.")
+    throw_in: Switch = switch("You are to throw in. With --lead, the defender takes that.")
+    defender: Option[int | str, int] = Option(
+        parsing.whole_from(1, MAX_PLAYERS - 1),
+        1,
+        "N",
+        "When you throw in: how many places to your left the defender sits.",
+    )
     turn_up: Option[CardsText, int] = _cards_option("The card under the stock.", "CARD")
     discards: Option[CardsText, int] = _cards_option("Cards known to have left the game.")
     others: Option[Numbers, list[Any] | None] = Option(
-        parsing.listed, None, "N,N,...", "The other hands' sizes from your left, without the lead."
+        parsing.listed, None, "N,N,...", "The other hands' sizes from your left, as they are now."
     )
     opponent: Option[CardsText | Iterable[CardsText], list[int]] = Option(
         parsing.read_hands,

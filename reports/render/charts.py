@@ -139,7 +139,8 @@ def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
         axes.axhline(next(iter(marks.values())), **_MARK)
     elif marks:
         axes.plot(sorted(marks), [marks[x] for x in sorted(marks)], zorder=3, **_MARK)
-    axes.set(xlim=(xs[0] - 0.4, xs[-1] + 0.4), ylim=_value_limits(chart))
+    padding = max(0.4, (xs[-1] - xs[0]) / 50)
+    axes.set(xlim=(xs[0] - padding, xs[-1] + padding), ylim=_value_limits(chart))
     axes.set(xlabel=chart.x_label, ylabel=chart.value_label)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.grid(axis="y")

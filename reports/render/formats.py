@@ -67,9 +67,9 @@ def _column_widths(sheet: Sheet) -> list[int]:
 
 
 def _folded(text: str, width: int) -> str:
-    """A name such as `classic:hand_size=4` breaks best after a colon."""
+    """A name such as `classic:hand_size=4` breaks best after a colon or an equals sign."""
     lines = [""]
-    for piece in re.split(r"(?<=[: ])", printable(text)):
+    for piece in re.split(r"(?<=[:= ])", printable(text)):
         if lines[-1] and len(lines[-1] + piece.rstrip()) > width:
             lines.append("")
         lines[-1] += piece

@@ -112,7 +112,8 @@ def _folder(study: Study, asked: Storing) -> Folder | None:
 
 def _compile(jobs: Iterable[Job]) -> None:
     """So that a broken plug-in is refused before any game."""
-    for experiment in {job.experiment.strategies: job.experiment for job in jobs}.values():
+    kinds = {(job.experiment.strategies, job.experiment.is_open): job.experiment for job in jobs}
+    for experiment in kinds.values():
         interruptibly(partial(play, experiment, range(1, 1)))
 
 

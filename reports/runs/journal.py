@@ -15,7 +15,6 @@ import numpy as np
 from reports.runs.safe_files import sync, writing
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
-from simulator.game.state import ENDS
 from simulator.native.records import Array
 
 JOURNAL = ".durak-games"
@@ -74,7 +73,7 @@ class Journal:
         played = outcomes.ravel()
         games = np.zeros(len(played), _GAME)
         games["lineup"], games["bouts"] = played["lineup"], played["bouts"]
-        games["end"] = np.minimum(played["losers"], len(ENDS)) - 1
+        games["end"] = played["end"]
         games["winner"] = _seat_placed(played, 1)
         games["fool"] = _seat_placed(played, self._jobs[number].experiment.players)
         games["first_leader"] = played["first_attacker"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from reports.inputs.option import Options
 from simulator.batch.experiment import Experiment
 from simulator.errors import StrategyError
+from simulator.game.state import DECISIONS
 from simulator.players.decisions import Decisions
 from simulator.players.player import Player
 from simulator.warnings import warn
@@ -38,9 +39,9 @@ class _Reloaded(PluginPlayer):
         if not player.is_plain_python:
             return player
         strategy = run_source(player.file, player.source)[1][player.name]
-        return cls(**vars(player), own=Decisions(strategy, player.values, code_key=None))
+        return cls(**vars(player), own=Decisions(strategy, player.values, None, DECISIONS))
 
-    def decisions(self) -> Decisions:
+    def decisions(self, is_open: bool) -> Decisions:
         return self.own
 
 

@@ -79,6 +79,7 @@ _GAME = {
     "lineup": "lineup",
     "hands": "hands",
     "stock": "stock",
+    "turn_up": "turn_up",
     "bouts": "bouts",
     "result": "result",
 }
@@ -183,8 +184,22 @@ def read_run(folder: Path) -> StoredRun:
     ]
     if version == 1 and encoded["command"] == "tournament":
         tallies = [_tournament_from_format_1(each, len(encoded["strategies"])) for each in tallies]
-    game = Transcript(**_decoded(json.loads(sample_game), _GAME))
-    return StoredRun(engine_version, encoded, game, tallies)
+    game = json.loads(sample_game)
+    game = _game_from_format_1(game) if version == 1 else game
+    return StoredRun(engine_version, encoded, Transcript(**_decoded(game, _GAME)), tallies)
+
+
+def _game_from_format_1(game: dict[str, Any]) -> dict[str, Any]:
+    """Its bouts were all a lead and a defence, so it listed no moves."""
+    for bout in game["bouts"]:
+        attacker, defender = bout["attacker"], bout["defender"]
+        bout["moves"] = [
+            {"seat": attacker, "decision": "lead", "cards": bout["lead"]},
+            {"seat": defender, "decision": "defend", "cards": bout["beaten"] + bout["cover"]},
+        ]
+        draws = {attacker: bout["attacker_draws"], defender: bout["defender_draws"]}
+        bout["draws"] = [draws.get(seat + 1, []) for seat in range(len(game["hands"]))]
+    return game | {"turn_up": game["stock"][-1]}
 
 
 def _tournament_from_format_1(tally: Tally, strategies: int) -> Tally:

@@ -2,29 +2,32 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from reports.text.wrapping import wrapped
 from simulator.game.notation import card_codes, card_from_code, with_signs
-from simulator.game.view import View
+from simulator.game.state import DECISIONS
+from simulator.game.view import View, game_behind, phase_of
 from simulator.players.faults import describe_view
 from simulator.players.transcript import Transcript
-from simulator.words import joined
+
+NUMBER_WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven")
+
+
+class Step(NamedTuple):
+    """One decision: who made it, from which hand, and what it was."""
+
+    seat: int
+    hand: list[str]
+    words: str
 
 
 @dataclass(frozen=True)
 class Bout:
-    """A bout with the hands that it was played from."""
-
     number: int
-    record: dict[str, Any]
-    attacker_hand: list[str]
-    defender_hand: list[str]
     stock_size: int
-
-    @property
-    def taken(self) -> list[str]:
-        return [card for card in self.record["lead"] if card not in self.record["beaten"]]
+    steps: list[Step]
+    afterwards: list[str]  # Sentences on who picked up, drew and went out.
 
 
 @dataclass(frozen=True)
@@ -35,16 +38,21 @@ class Seen:
     lines: list[str]
 
 
-def seen(view: View, bout: int) -> Seen:
+def seen(view: View) -> Seen:
     seats = range(1, view.players + 1)
     sets = ("hand", "lead", "turn_up", "discards", "unseen")
     facts = {
-        "bout": bout,
+        "bout": int(game_behind(view).bouts) + 1,
         "seat": view.seat,
         **{name: card_codes(getattr(view, name)) for name in sets},
         "stock_size": view.stock_size,
         "cards_held": [view.cards_held(seat) for seat in seats],
         "known": [card_codes(view.known(seat)) for seat in seats],
+        "decision": DECISIONS[phase_of(view)],
+        "beaten": card_codes(view.beaten),
+        "covers": card_codes(view.covers),
+        "room": view.room,
+        "taking": view.taking,
     }
     return Seen(facts, describe_view(view))
 
@@ -54,20 +62,51 @@ def _view_text(view: Seen) -> str:
 
 
 def bouts_of(game: Transcript) -> Iterator[Bout]:
-    hands, stock_size = dict(enumerate(game.hands, 1)), len(game.stock)
+    hands = {seat: set(hand) for seat, hand in enumerate(game.hands, 1)}
+    stock_size = len(game.stock)
     for number, record in enumerate(game.bouts, 1):
-        attacker, defender = record["attacker"], record["defender"]
-        bout = Bout(number, record, hands[attacker], hands[defender], stock_size)
-        yield bout
-        hands[attacker] = _after(hands[attacker], record["lead"], record["attacker_draws"])
-        hands[defender] = _after(
-            hands[defender], record["cover"], bout.taken + record["defender_draws"]
-        )
-        stock_size -= len(record["attacker_draws"]) + len(record["defender_draws"])
+        steps, table = _steps(record["moves"], hands)
+        picked_up = table - {*record["beaten"], *record["cover"]}
+        defender, afterwards = record["defender"], []
+        hands[defender] |= picked_up
+        if picked_up and len(steps) > 2:
+            afterwards.append(f"Seat {defender} picks up {with_signs(picked_up)}.")
+        opener, players = record["attacker"], len(hands)
+        for seat in sorted(hands, key=lambda at: (at == defender, (at - opener) % players)):
+            if drawn := record["draws"][seat - 1]:
+                hands[seat] |= set(drawn)
+                afterwards.append(f"Seat {seat} draws {with_signs(drawn)}.")
+        afterwards += [f"Seat {seat} is out." for seat in record["out"]]
+        yield Bout(number, stock_size, steps, afterwards)
+        stock_size -= sum(map(len, record["draws"]))
 
 
-def _after(hand: list[str], played: list[str], gained: list[str]) -> list[str]:
-    return sorted([card for card in hand if card not in played] + gained, key=card_from_code)
+def _steps(moves: list[dict[str, Any]], hands: dict[int, set[str]]) -> tuple[list[Step], set[str]]:
+    """Plays a bout's moves out of the hands. Also returns all that they laid on the table."""
+    steps, table, unbeaten = [], set[str](), set[str]()
+    for move in moves:
+        seat, cards = move["seat"], set(move["cards"])
+        words = _move_words(move["decision"], cards, unbeaten)
+        steps.append(Step(seat, sorted(hands[seat], key=card_from_code), words))
+        hands[seat] -= cards
+        table |= cards
+        unbeaten = unbeaten - cards if move["decision"] == "defend" else unbeaten | cards
+    return steps, table
+
+
+def _move_words(decision: str, cards: set[str], unbeaten: set[str]) -> str:
+    if decision == "lead":
+        return f"leads {with_signs(cards)}"
+    if decision == "throw_in":
+        return f"throws in {with_signs(cards)}"
+    if decision == "pass_on":
+        return f"passes it on with {with_signs(cards)}" if cards else "does not pass it on"
+    if not cards:
+        return "takes it"
+    covers, taken = with_signs(cards - unbeaten), unbeaten - cards
+    if taken:
+        return f"beats {with_signs(cards & unbeaten)} with {covers} and takes {with_signs(taken)}"
+    return f"beats it with {covers}"
 
 
 def outcome(game: Transcript) -> str:
@@ -77,10 +116,10 @@ def outcome(game: Transcript) -> str:
     def player(seat: int) -> str:
         return f"Seat {seat} ({game.lineup[seat - 1]})"
 
-    winner, fool = game.result["winner"], game.result["fool"]
+    winner, fool, places = (game.result[key] for key in ("winner", "fool", "places"))
     ending = {
         "fool": fool and f"{player(fool)} is the fool.",
-        "draw": "The last two went out together: a draw.",
+        "draw": f"The last {NUMBER_WORDS[places.count(max(places))]} went out together: a draw.",
         "stall": "The cards only go round: a stall.",
     }[game.result["end"]]
     return f"{player(winner)} wins. {ending}" if winner else ending
@@ -92,29 +131,13 @@ def narrate(game: Transcript, views: list[Seen]) -> str:
         f"Seat {seat} ({name}): {with_signs(hand)}"
         for seat, (name, hand) in enumerate(zip(game.lineup, game.hands, strict=True), 1)
     ]
-    turn_up = with_signs(game.stock[-1:])
-    lines.append(f"Trumps are {turn_up[-1]}: the turn-up is {turn_up}.")
+    turn_up = with_signs([game.turn_up])
+    source = "the turn-up" if game.stock else "the dealer's last card"
+    lines.append(f"Trumps are {turn_up[-1]}: {source} is {turn_up}.")
     text = wrapped("\n".join(lines))
     for bout in bouts_of(game):
         text += f"\n\nBout {bout.number}, stock {bout.stock_size}\n"
         text += "".join(_view_text(view) for view in views if view.facts["bout"] == bout.number)
-        text += wrapped("\n".join(_bout_lines(bout)), "  ")
+        told = [f"Seat {seat} [{with_signs(hand)}] {words}." for seat, hand, words in bout.steps]
+        text += wrapped("\n".join([*told, " ".join(bout.afterwards)]), "  ")
     return f"{text}\n\n{wrapped(outcome(game))}\n"
-
-
-def _bout_lines(bout: Bout) -> Iterator[str]:
-    record = bout.record
-    attacker, defender = f"Seat {record['attacker']}", f"Seat {record['defender']}"
-    answers = []
-    if record["cover"]:
-        beaten = with_signs(record["beaten"]) if bout.taken else "it"
-        answers.append(f"beats {beaten} with {with_signs(record['cover'])}")
-    if bout.taken:
-        answers.append(f"takes {with_signs(bout.taken) if answers else 'it'}")
-    yield f"{attacker} [{with_signs(bout.attacker_hand)}] leads {with_signs(record['lead'])}."
-    yield f"{defender} [{with_signs(bout.defender_hand)}] {joined(answers)}."
-    draws = ((attacker, record["attacker_draws"]), (defender, record["defender_draws"]))
-    after = [f"{who} draws {with_signs(cards)}." for who, cards in draws if cards]
-    after += [f"Seat {seat} is out." for seat in record["out"]]
-    if after:
-        yield " ".join(after)

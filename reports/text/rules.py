@@ -3,14 +3,10 @@
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS, Rules
 
 THE_GAME = (
-    "The attacker lays a whole lead at once, with no more cards than the defender holds. The "
+    "The attacker leads one or more cards, with no more cards than the defender holds. The "
     "defender beats each card with a higher one of its suit or, on a plain card, any trump, and "
     "then leads; or else takes. The first player out wins, and the last with cards is the fool."
 )
-
-
-def describe(rules: Rules) -> list[str]:
-    return [rules.sentence(key) for key in KEYS]
 
 
 def difference(rules: Rules, base: Rules) -> str:

@@ -9,12 +9,12 @@ import numpy as np
 
 from simulator.batch.playing import (
     DRAWN,
+    OPEN_KERNELS,
+    STRAIGHT_KERNELS,
     Detail,
     Outcome,
     Plan,
     draw_seating,
-    play_deals,
-    play_series,
 )
 from simulator.batch.tally import Sums, Tally
 from simulator.game.rng import deal_key
@@ -70,6 +70,10 @@ class Experiment:
     def pooled(self) -> bool:
         return any(arm.lineup[0] >= DRAWN for arm in self.arms)
 
+    @cached_property
+    def is_open(self) -> bool:
+        return any(arm.rules.is_open for arm in self.arms)
+
     def lineups(self, deal: int) -> list[list[Player]]:
         """Who sits where in each game of a deal."""
         seating = _blank_seating()
@@ -78,12 +82,13 @@ class Experiment:
 
     def blocks(self, deals: range) -> Iterator[Block]:
         """Play the deals. Each block is overwritten by the next; no deals give an empty one."""
-        decisions = [player.decisions() for player in self.strategies]
+        decisions = [player.decisions(self.is_open) for player in self.strategies]
         plan, game = self._plan(decisions), Game.blank()
         size = max(1, min(len(deals), GAMES_IN_A_BLOCK // len(self.arms)))
         outcomes = Outcome.array(size, len(self.arms))
         details = Detail.array(size if self.detailed else 1, len(self.arms))
-        kernel = play_series if self.is_series else play_deals
+        kernels = OPEN_KERNELS if self.is_open else STRAIGHT_KERNELS
+        kernel = kernels.play_series if self.is_series else kernels.play_deals
         for first in deals[::size] or [deals.start]:
             block = Block(outcomes[: deals.stop - first], details[: deals.stop - first])
             try:
@@ -92,7 +97,9 @@ class Experiment:
                 if not game.deal:  # Play never began, so no strategy is to blame.
                     raise
                 rules = self.arms[game.arm].rules
-                raise strategy_error(error, game, rules, self.strategies, self.seed) from None
+                raise strategy_error(
+                    error, game, rules, self.strategies, self.seed, self.is_open
+                ) from None
             yield block
 
     @cached_property
@@ -134,7 +141,7 @@ class Played:
 def play(experiment: Experiment, deals: range) -> Played:
     """The task that workers run."""
     for player in experiment.strategies:
-        player.decisions()  # Compiling is no part of the pace.
+        player.decisions(experiment.is_open)  # Compiling is no part of the pace.
     began = time.perf_counter()
     sums: Sums = {}
     outcomes = []

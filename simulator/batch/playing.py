@@ -1,19 +1,31 @@
 """The kernels that play whole deals and note how each game ended."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from simulator.game.cards import count_pairs
 from simulator.game.dealing import deal_hands, seat_player, shuffle
+from simulator.game.open_bouts import apply_move
 from simulator.game.rng import FIRST_DEALER, SEATING, deal_key, derive
 from simulator.game.shapes import SHAPES, shape_of
-from simulator.game.state import FOOL, SEAT_SLOTS, UNFINISHED, Game
+from simulator.game.state import (
+    DECISIONS,
+    DEFEND,
+    FOOL,
+    LEAD,
+    PASS_ON,
+    SEAT_SLOTS,
+    STRAIGHT_DECISIONS,
+    UNFINISHED,
+    Game,
+)
 from simulator.game.steps import play_defence, play_lead
 from simulator.game.view import view_of
 from simulator.limits import MAX_STRATEGIES
 from simulator.native.closures import call_closure
-from simulator.native.compiling import inlined, kernel
+from simulator.native.compiling import inlined, named_kernel
 from simulator.native.primitives import count, high_product, lowest_index
 from simulator.native.records import Array, Record
 
@@ -32,7 +44,8 @@ class Outcome(Record):
     lineup: Annotated[Array, np.uint8, SEAT_SLOTS]
     half_places: Annotated[Array, np.uint8, SEAT_SLOTS]
     bouts: Annotated[int, np.int32]
-    losers: Annotated[int, np.uint8]  # Who share last place: 1 fool, 2 in a draw, more in a stall.
+    losers: Annotated[int, np.uint8]  # How many share last place.
+    end: Annotated[int, np.uint8]
     first_attacker: Annotated[int, np.uint8]
     dealer: Annotated[int, np.uint8]  # In a series: the place round the table, from 0.
 
@@ -43,29 +56,61 @@ class Detail(Record):
     trumps: Annotated[Array, np.uint8, SEAT_SLOTS]  # In each opening hand.
     pairs: Annotated[Array, np.uint8, SEAT_SLOTS]
     takes: Annotated[int, np.int32]  # Bouts in which the defender took any card.
+    attack_cards: Annotated[int, np.int32]
+    passes: Annotated[int, np.int32]  # Bouts that were passed on at least once.
     leads: Annotated[Array, np.int32, len(SHAPES)]  # By shape.
 
 
 @inlined
-def play_game(game: Game, outcome: Outcome, detail: Detail, detailed: bool) -> None:
-    deal_hands(game)
-    outcome.first_attacker = game.attacker
-    if detailed:
-        _note_opening(game, detail)
+def _play_straight_bouts(game: Game, detail: Detail, detailed: bool) -> None:
+    """The quick loop, for rules that need no more than a lead and a defence."""
     view = view_of(game)
     while game.end == UNFINISHED:
-        lead = call_closure(game.lead_closures[game.attacker], view)
+        lead = call_closure(game.closures[LEAD, game.attacker], view)
         play_lead(game, lead)
-        defence = call_closure(game.defend_closures[game.defender], view)
+        defence = call_closure(game.closures[DEFEND, game.defender], view)
         play_defence(game, defence)
         if detailed:
             detail.leads[shape_of(lead)] += 1
             detail.takes += lead & ~defence != 0
+            detail.attack_cards += count(lead)
+
+
+@inlined
+def _play_any_bouts(game: Game, detail: Detail, detailed: bool) -> None:
+    view, is_passed = view_of(game), False
+    while game.end == UNFINISHED:
+        phase, unbeaten = game.phase, game.lead
+        move = call_closure(game.closures[phase, game.turn], view)
+        apply_move(game, move)
+        if not detailed:
+            continue
+        if phase == DEFEND:
+            detail.takes += unbeaten & ~move != 0
+            continue
+        detail.attack_cards += count(move)
+        if phase == LEAD:
+            detail.leads[shape_of(move)] += 1
+            is_passed = False
+        elif phase == PASS_ON and move and not is_passed:
+            detail.passes += 1
+            is_passed = True
+
+
+@inlined
+def _begin_game(game: Game, outcome: Outcome, detail: Detail, detailed: bool) -> None:
+    deal_hands(game)
+    outcome.first_attacker = game.attacker
+    if detailed:
+        _note_opening(game, detail)
+
+
+@inlined
+def _note_outcome(game: Game, outcome: Outcome) -> None:
     for seat in range(SEAT_SLOTS):
         outcome.lineup[seat] = game.lineup[seat]
         outcome.half_places[seat] = game.half_places[seat]
-    outcome.bouts = game.bouts
-    outcome.losers = count(game.still_in)
+    outcome.bouts, outcome.losers, outcome.end = game.bouts, count(game.still_in), game.end
 
 
 @inlined
@@ -73,7 +118,7 @@ def _note_opening(game: Game, detail: Detail) -> None:
     for seat in range(SEAT_SLOTS):
         detail.trumps[seat] = count(game.hands[seat] & game.trumps)
         detail.pairs[seat] = count_pairs(game.hands[seat])
-    detail.takes = 0
+    detail.takes = detail.attack_cards = detail.passes = 0
     for shape in range(_SHAPE_COUNT):
         detail.leads[shape] = 0
 
@@ -98,44 +143,66 @@ def _shuffle_first(items: Array, size: int, wanted: int, stream: int) -> None:
         items[place], items[chosen] = items[chosen], items[place]
 
 
-@kernel
-def play_deals(game: Game, plan: Plan, first_deal: int, outcomes: Array, details: Array) -> None:
-    """Play each arm on each deal, into `outcomes[deal, arm]`."""
-    setups, lineups, closures, seating, pooled, detailed, seed = plan
-    players, drawn = lineups.shape[1], seating[DRAWN:]
-    game.setup = setups[0]
-    for row in range(len(outcomes)):
-        shuffle(game, seed, first_deal + row)
-        if pooled:
-            draw_seating(drawn, len(closures), players, game.deal_key)
-        for arm in range(len(lineups)):
-            game.arm = arm
-            game.setup = setups[arm]
-            for place in range(players):
-                seat_player(game, place + 1, seating[lineups[arm, place]], closures)
-            play_game(game, outcomes[row, arm], details[row * detailed, arm], detailed)
+class Kernels(NamedTuple):
+    play_deals: Callable[[Game, Plan, int, Array, Array], None]
+    play_series: Callable[[Game, Plan, int, Array, Array], None]
 
 
-@kernel
-def play_series(game: Game, plan: Plan, first_series: int, outcomes: Array, details: Array) -> None:
-    """Play evenings in which the fool deals, into `outcomes[series, game]`.
+def _kernels(name: str, play_bouts: Callable[[Game, Detail, bool], None], phases: int) -> Kernels:
+    """The loops over deals, around one loop over bouts. Each compiles when it is first used."""
 
-    The first arm's lineup gives the players' order round the table.
-    """
-    setups, lineups, closures, seating, pooled, _, seed = plan
-    players, length = lineups.shape[1], outcomes.shape[1]
-    game.setup = setups[0]
-    for row in range(len(outcomes)):
-        first_deal = (first_series + row - 1) * length + 1
-        key = deal_key(seed, first_deal)
-        if pooled:
-            draw_seating(seating[DRAWN:], len(closures), players, key)
-        dealer = high_product(derive(key, FIRST_DEALER), players)
-        for number in range(length):
-            shuffle(game, seed, first_deal + number)
-            for seat in range(1, players + 1):
-                seat_player(game, seat, seating[lineups[0, (dealer + seat) % players]], closures)
-            outcomes[row, number].dealer = dealer
-            play_game(game, outcomes[row, number], details[0, 0], False)
-            if game.end == FOOL:
-                dealer = (dealer + lowest_index(game.still_in)) % players
+    def play_deals(
+        game: Game, plan: Plan, first_deal: int, outcomes: Array, details: Array
+    ) -> None:
+        """Play each arm on each deal, into `outcomes[deal, arm]`."""
+        setups, lineups, closures, seating, pooled, detailed, seed = plan
+        players, drawn = lineups.shape[1], seating[DRAWN:]
+        game.setup = setups[0]
+        for row in range(len(outcomes)):
+            shuffle(game, seed, first_deal + row)
+            if pooled:
+                draw_seating(drawn, len(closures), players, game.deal_key)
+            for arm in range(len(lineups)):
+                if row == 0 or pooled or len(lineups) > 1:  # Otherwise all is as it was.
+                    game.arm, game.setup = arm, setups[arm]
+                    for place in range(players):
+                        seat_player(game, place + 1, seating[lineups[arm, place]], closures, phases)
+                outcome, detail = outcomes[row, arm], details[row * detailed, arm]
+                _begin_game(game, outcome, detail, detailed)
+                play_bouts(game, detail, detailed)
+                _note_outcome(game, outcome)
+
+    def play_series(
+        game: Game, plan: Plan, first_series: int, outcomes: Array, details: Array
+    ) -> None:
+        """Play evenings in which the fool deals, into `outcomes[series, game]`.
+
+        The first arm's lineup gives the players' order round the table.
+        """
+        setups, lineups, closures, seating, pooled, _, seed = plan
+        players, length = lineups.shape[1], outcomes.shape[1]
+        game.setup = setups[0]
+        for row in range(len(outcomes)):
+            first_deal = (first_series + row - 1) * length + 1
+            key = deal_key(seed, first_deal)
+            if pooled:
+                draw_seating(seating[DRAWN:], len(closures), players, key)
+            dealer = high_product(derive(key, FIRST_DEALER), players)
+            for number in range(length):
+                shuffle(game, seed, first_deal + number)
+                for seat in range(1, players + 1):
+                    seat_player(
+                        game, seat, seating[lineups[0, (dealer + seat) % players]], closures, phases
+                    )
+                outcomes[row, number].dealer = dealer
+                _begin_game(game, outcomes[row, number], details[0, 0], False)
+                play_bouts(game, details[0, 0], False)
+                _note_outcome(game, outcomes[row, number])
+                if game.end == FOOL:
+                    dealer = (dealer + lowest_index(game.still_in)) % players
+
+    return Kernels(named_kernel(play_deals, name), named_kernel(play_series, name))
+
+
+STRAIGHT_KERNELS = _kernels("straight", _play_straight_bouts, len(STRAIGHT_DECISIONS))
+OPEN_KERNELS = _kernels("open", _play_any_bouts, len(DECISIONS))

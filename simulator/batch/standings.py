@@ -9,6 +9,7 @@ import numpy as np
 
 from simulator.batch.experiment import Block
 from simulator.batch.tally import LOSS_UNIT, Sums, Tally
+from simulator.game.state import DRAW, ENDS, STALL
 from simulator.limits import MAX_PLAYERS
 from simulator.native.compiling import inlined, kernel
 from simulator.native.primitives import count
@@ -37,21 +38,22 @@ _DEALS_AT_A_TIME = 256
 
 @cache
 def _packed_scores(players: int) -> Array:
-    """A seat's two words, by the number who share last place and the seat's half place."""
-    words = np.zeros((MAX_PLAYERS + 1, 2 * MAX_PLAYERS + 2, 2), np.int64)
-    for losers, half_place in product(range(1, players + 1), range(2, 2 * players + 1)):
+    """A seat's two words, by the game's end, the number who share last place and its half place."""
+    words = np.zeros((len(ENDS), MAX_PLAYERS + 1, 2 * MAX_PLAYERS + 2, 2), np.int64)
+    half_places = range(2, 2 * players + 1)
+    for end, losers, half_place in product(range(len(ENDS)), range(1, players + 1), half_places):
         counters = {
             SEATS: 1,
             WINS: half_place == 2,
             FOOLS: half_place == 2 * players,
             LOSSES: LOSS_UNIT // losers * (half_place > 2 * (players - losers)),
-            DRAWS: losers == 2,
-            STALLS: losers > 2,
+            DRAWS: end == DRAW,
+            STALLS: end == STALL,
             WITH_WINNER: losers < players,
             HALF_PLACES: half_place,
         }
         for counter, value in counters.items():
-            words[losers, half_place, _WORD[counter]] += value << _SHIFT[counter]
+            words[end, losers, half_place, _WORD[counter]] += value << _SHIFT[counter]
     return words
 
 
@@ -75,8 +77,10 @@ def _add_standings(
                         detail = details[first + row, arm]
                         cell += np.uint64(detail.trumps[seat] * trumps_stride)
                         cell += np.uint64(detail.pairs[seat] * pairs_stride)
-                    score = packed[cell, 0, row] + scores[outcome.losers, half_place, 0]
-                    length = scores[outcome.losers, half_place, 1] + (
+                    score = (
+                        packed[cell, 0, row] + scores[outcome.end, outcome.losers, half_place, 0]
+                    )
+                    length = scores[outcome.end, outcome.losers, half_place, 1] + (
                         outcome.bouts << _SHIFT[BOUTS]
                     )
                     packed[cell, 0, row] = score | arm_bit

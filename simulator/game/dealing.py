@@ -19,13 +19,14 @@ from simulator.native.records import Array
 
 RIGHT_OF_DEALER = code("first_lead", "right_of_dealer")
 LOWEST_TRUMP = code("first_lead", "lowest_trump")
+ALWAYS = code("passing", "always")
 
 
 @inlined
-def seat_player(game: Game, seat: int, player: int, closures: Array) -> None:
+def seat_player(game: Game, seat: int, player: int, closures: Array, phases: int) -> None:
     game.lineup[seat] = player
-    game.lead_closures[seat] = closures[player, 0]
-    game.defend_closures[seat] = closures[player, 1]
+    for phase in range(phases):
+        game.closures[phase, seat] = closures[player, phase]
 
 
 @inlined
@@ -61,7 +62,7 @@ def deal_hands(game: Game) -> None:
         top = game.stock[game.stock_size]
         game.stock_size -= setup.hand_size
         game.hands[seat] = top ^ game.stock[game.stock_size]
-    game.shown = game.stock[1]
+    game.shown = game.stock[1]  # After a full deal this is the dealer's last card.
     game.trumps = same_suit(game.shown)
     game.discards = NOTHING
     game.still_in = (2 << setup.players) - 2
@@ -73,7 +74,9 @@ def deal_hands(game: Game) -> None:
 def clear_history(game: Game) -> None:
     """Leave nothing of the game before."""
     game.end = UNFINISHED
-    game.bouts = game.idle_bouts = 0
+    game.bouts = game.idle_bouts = game.beaten = game.covers = game.is_taking = 0
+    game.attack_limit, game.lead_shapes = game.setup.opening_cards, game.setup.opening_leads
+    game.may_pass = game.setup.passing == ALWAYS
     for seat in range(SEAT_SLOTS):
         game.half_places[seat] = 0
         game.random_numbers_used[seat] = 0

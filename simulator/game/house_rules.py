@@ -16,7 +16,7 @@ from simulator.files import (
     read_text,
     with_known_keys,
 )
-from simulator.game.rules import KEYS, PRESETS, Rules
+from simulator.game.rules import KEYS, OTHER_NAMES, PRESETS, Rules
 from simulator.warnings import warn
 
 MAX_NAME_LENGTH = 200
@@ -37,7 +37,7 @@ def load_rules(variant: Variant) -> Rules:
         return _from_settings(variant)
     text = str(variant).strip()
     head, *changes = text.split(":")
-    if plain_word(head) in PRESETS:
+    if _preset(head):
         return _from_settings(_inline_settings(head, changes))
     if is_file(text) or text.lower().endswith(".toml"):
         return _from_file(text)
@@ -51,6 +51,10 @@ def changed(rules: Rules, key: str, value: object) -> Rules:
     setting: dict[str, Any] = {key: KEYS[key].read(key, value)}
     varied = replace(rules, file="", **setting)
     return replace(varied, name=f"{key}={varied.written(key)}")
+
+
+def _preset(name: object) -> Rules | None:
+    return PRESETS.get(OTHER_NAMES.get(plain_word(name), plain_word(name)))
 
 
 def _known_settings(written: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
@@ -92,11 +96,11 @@ def _from_file(path: str) -> Rules:
 def _from_settings(written: Mapping[str, Any], default_name: str = "") -> Rules:
     settings = _known_settings(written, ("name", "base", *KEYS))
     base = settings.pop("base", "classic")
-    if plain_word(base) not in PRESETS:
+    if not (preset := _preset(base)):
         raise unknown("base", base, PRESETS)
     name = settings.pop("name", default_name)
     values = {key: KEYS[key].read(key, value) for key, value in settings.items()}
-    rules = replace(PRESETS[plain_word(base)], **values)
+    rules = replace(preset, **values)
     return replace(rules, name=_checked_name(name) or default_name or rules.spec)
 
 

@@ -62,7 +62,10 @@ class Number(Key):
 class Choice(Key):
     """One of some words, each with its sentence. The first is the default, and encodes as 0."""
 
-    def __init__(self, **sentences: str) -> None:
+    def __init__(self, true: str = "", false: str = "", **sentences: str) -> None:
+        """`true` and `false` are the values that yes and no stand for, if they stand for any."""
+        self.synonyms = dict.fromkeys(("true", "yes", "on"), true)
+        self.synonyms |= dict.fromkeys(("false", "no", "off"), false)
         self.sentences, self.default = sentences, next(iter(sentences))
 
     @property
@@ -70,9 +73,10 @@ class Choice(Key):
         return ", ".join(self.sentences)
 
     def read(self, name: str, written: object) -> str:
-        if plain_word(written) not in self.sentences:
+        word = self.synonyms.get(plain_word(written), plain_word(written))
+        if word not in self.sentences:
             raise unknown(name, written, self.sentences)
-        return plain_word(written)
+        return word
 
     def encode(self, value: str) -> int:
         return list(self.sentences).index(value)

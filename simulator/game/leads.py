@@ -47,7 +47,7 @@ def list_leads(view: View, cards: Cards, leads: Array) -> int:
         in_big_groups = rest  # A card of each rank that has `size` of them.
         for size in range(1, min(last_size, room - count(stem)) + 1):
             grown = GROWN[np.uint64(shape), np.uint64(size)]
-            is_lead, is_stem = game.setup.leads >> grown & 1, game.setup.lead_stems >> grown & 1
+            is_lead, is_stem = game.lead_shapes >> grown & 1, game.setup.lead_stems >> grown & 1
             allowed = rest & same_rank(in_big_groups) & ~(ranks_passed if size == last_size else 0)
             group = first_cards(allowed, size) if is_lead | is_stem else NOTHING
             while group:

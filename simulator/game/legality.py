@@ -1,7 +1,8 @@
-"""Which moves the rules allow. Every move is checked, so these tests have no loops over cards."""
+"""Which moves the rules allow. Every move is checked, so the usual tests have no loops."""
 
-from simulator.game.cards import CLUBS, NOTHING, Cards, above, count
+from simulator.game.cards import CLUBS, NOTHING, Cards, above, count, each, lowest, same_rank
 from simulator.game.rules import code
+from simulator.game.seats import left_of
 from simulator.game.shapes import shape_of
 from simulator.game.state import Game
 from simulator.native.compiling import inlined
@@ -10,11 +11,12 @@ from simulator.native.primitives import select, wrapping_product
 PARTIAL = code("defence", "partial")
 
 _EIGHTS = CLUBS * 8
+MOST_BALANCED = 7  # A larger balance would not fit its four bits.
 
 
 @inlined
 def has_legal_shape(game: Game, cards: Cards) -> bool:
-    return game.setup.leads >> shape_of(cards) & 1 != 0
+    return game.lead_shapes >> shape_of(cards) & 1 != 0
 
 
 @inlined
@@ -33,6 +35,16 @@ def beating(card: Cards, trumps: Cards) -> Cards:
 
 
 @inlined
+def _can_pair_off(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
+    for card in each(beaten):
+        partner = lowest(cover & above(card) or cover & beating(card, trumps))
+        if not partner:
+            return False
+        cover ^= partner
+    return True
+
+
+@inlined
 def beats_one_for_one(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
     """Whether equally many cards can be paired off so that each cover beats its partner.
 
@@ -41,6 +53,8 @@ def beats_one_for_one(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
     `CLUBS` gives that running balance for all ranks at once, four bits each, and a bias of eight
     keeps the top bit set wherever the balance is not negative.
     """
+    if count(beaten) > MOST_BALANCED:
+        return _can_pair_off(cover, beaten, trumps)
     ruffed = count(cover & trumps) - count(beaten & trumps)
     balanced = _EIGHTS
     for suit in range(4):
@@ -63,3 +77,28 @@ def is_legal_defence(game: Game, cards: Cards) -> bool:
         return cover & beating(lead, game.trumps) != NOTHING
     enough = beaten == lead or game.setup.defence == PARTIAL
     return enough and beats_one_for_one(cover, beaten, game.trumps)
+
+
+@inlined
+def playable_by(game: Game, seat: int) -> Cards:
+    """A seat's cards whose ranks are on the table."""
+    return int(game.hands[seat] & same_rank(game.lead | game.beaten | game.covers))
+
+
+@inlined
+def room_to_throw_in(game: Game) -> int:
+    """The defender's covers were part of the hand that limits the bout."""
+    limit = min(game.attack_limit, count(game.hands[game.defender] | game.covers))
+    return int(limit) - count(game.lead | game.beaten)
+
+
+@inlined
+def room_to_pass(game: Game) -> int:
+    limit = min(game.attack_limit, count(game.hands[left_of(game.defender, game.still_in)]))
+    return int(limit) - count(game.lead)
+
+
+@inlined
+def is_legal_addition(game: Game, cards: Cards, room: int) -> bool:
+    """For throwing in and for passing on. Adding nothing declines."""
+    return not cards & ~playable_by(game, game.turn) and count(cards) <= room

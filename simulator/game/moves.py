@@ -8,11 +8,13 @@ from simulator.game.cards import (
     all_but_first,
     count,
     each,
+    first_cards,
     lowest,
     lowest_group,
     rank_total,
 )
-from simulator.game.legality import beating, has_legal_shape, is_legal_lead
+from simulator.game.legality import beating, has_legal_shape, is_legal_lead, playable_by
+from simulator.game.state import LEAD
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import inlined
 from simulator.native.primitives import select
@@ -96,10 +98,25 @@ def can_lead(view: View, cards: Cards) -> bool:
     """Whether you may lead these cards now."""
     game = game_behind(view)
     # Out of turn this would reveal what the attacker holds.
-    return view.lead == NOTHING and is_legal_lead(game, cards)
+    return game.phase == LEAD and is_legal_lead(game, cards)
 
 
 @inlined
 def has_lead_shape(view: View, cards: Cards) -> bool:
     """Whether the rules allow a lead of this shape, whoever holds the cards."""
     return has_legal_shape(game_behind(view), cards)
+
+
+@inlined
+def playable(view: View) -> Cards:
+    """Your cards whose ranks are on the table. You may add up to `view.room` of them."""
+    return playable_by(game_behind(view), view.seat)
+
+
+@inlined
+def cheapest_that_fit(view: View, cards: Cards) -> Cards:
+    """As many of the cards as may be added to the attack, cheapest first."""
+    if count(cards) <= view.room:
+        return cards
+    plain = first_cards(cards & ~view.trumps, view.room)
+    return plain | first_cards(cards & view.trumps, view.room - count(plain))

@@ -1,5 +1,7 @@
 """Cards as text: `10♥` for people, `10H` in data."""
 
+from collections.abc import Iterable
+
 from simulator.game.cards import Cards, each, rank
 from simulator.native.primitives import lowest_index
 
@@ -29,6 +31,6 @@ def card_from_code(code: str) -> Cards:
     return 1 << 4 * RANK_NAMES.index(code[:-1]) + SUIT_LETTERS.index(code[-1])
 
 
-def with_signs(codes: list[str]) -> str:
+def with_signs(codes: Iterable[str]) -> str:
     """Card codes as a player would write them."""
     return card_names(sum(map(card_from_code, codes)))

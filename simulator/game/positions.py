@@ -5,9 +5,9 @@ from typing import Annotated
 import numpy as np
 
 from simulator.game.cards import NOTHING, Cards, count, first_cards, lowest
+from simulator.game.open_bouts import apply_move
 from simulator.game.rng import derive
 from simulator.game.state import SEAT_SLOTS, UNFINISHED, BySeat, Game
-from simulator.game.steps import play_defence, play_lead
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import high_product
@@ -22,7 +22,16 @@ class Snapshot(Record):
     attacker: Index
     defender: Index
     turn: Index
+    phase: Index
+    opener: Index
     lead: Cards
+    beaten: Cards
+    covers: Cards
+    is_taking: int
+    to_ask: int
+    attack_limit: int
+    lead_shapes: int
+    may_pass: int
     shown: Cards
     discards: Cards
     still_in: int
@@ -38,16 +47,18 @@ def copy_position(source: Game | Snapshot, target: Game | Snapshot) -> None:
         target.half_places[seat] = source.half_places[seat]
     target.stock_size, target.lead = source.stock_size, source.lead
     target.attacker, target.defender, target.turn = source.attacker, source.defender, source.turn
+    target.phase, target.opener, target.to_ask = source.phase, source.opener, source.to_ask
+    target.beaten, target.covers, target.is_taking = source.beaten, source.covers, source.is_taking
+    target.attack_limit, target.lead_shapes = source.attack_limit, source.lead_shapes
+    target.may_pass = source.may_pass
     target.shown, target.discards = source.shown, source.discards
     target.still_in, target.idle_bouts, target.end = source.still_in, source.idle_bouts, source.end
 
 
 @compilable
 def play_move(game: Game, move: Cards) -> None:
-    if game.lead:
-        play_defence(game, move)
-    else:
-        play_lead(game, move)
+    """`apply_move` for callers that need not each have a copy of it."""
+    apply_move(game, move)
 
 
 @compilable

@@ -1,16 +1,19 @@
 """Every rule key, declared once, and a variant as values for those keys."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
 from simulator.game.keys import Choice, Key, Number, Shapes
-from simulator.game.shapes import Shape, shape_mask
+from simulator.game.shapes import MAX_LEAD, Shape, shape_mask
 from simulator.limits import MAX_PLAYERS
 from simulator.native.records import Record
 
+OPENING_LIMIT = 5
 
-def _rule(key: Key) -> Any:
-    return field(default=key.default, metadata={"key": key})
+
+def _rule(key: Key, worth_telling: Callable[["Rules"], bool] = lambda _: True) -> Any:
+    return field(default=key.default, metadata={"key": key, "worth_telling": worth_telling})
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,69 @@ class Rules:
         Number(100, 10, 100_000, "Three or more stall after {:,} bouts with no discard or draw.")
     )
 
+    throw_in: str = _rule(
+        Choice(
+            none="Nobody may add cards to an attack.",
+            attacker="The attacker may throw in cards of any rank that is on the table.",
+            neighbours="The defender's two neighbours may throw in cards of any rank that is on "
+            "the table.",
+            all="Everyone but the defender may throw in cards of any rank that is on the table.",
+            true="all",
+            false="none",
+        )
+    )
+    after_take: str = _rule(
+        Choice(
+            throw_in="Cards may still be thrown in once the defender has said that he takes.",
+            nothing="Nothing may be thrown in once the defender has said that he takes.",
+            true="throw_in",
+            false="nothing",
+        ),
+        lambda rules: rules.throw_in != "none",
+    )
+    attack_limit: int = _rule(
+        Number(6, 1, 52, "An attack has at most {} cards, and no more than the defender held."),
+        lambda rules: rules.attack_can_grow or rules.attack_limit < MAX_LEAD,
+    )
+    opening_limit: str = _rule(
+        Choice(
+            none="The first bout has the same limit as any other.",
+            first_bout="The first bout has at most five attacking cards.",
+            until_discard="Until a card is discarded, a bout has at most five attacking cards.",
+            false="none",
+        ),
+        lambda rules: rules.opening_limit != "none",
+    )
+    passing: str = _rule(
+        Choice(
+            none="A defender may not pass an attack on.",
+            always="A defender may pass an attack of one rank on to the next player, by adding a "
+            "card of that rank. Then two players can stall too.",
+            after_first_bout="After the first bout, a defender may pass an attack of one rank on "
+            "to the next player, by adding a card of that rank. Then two players can stall too.",
+            true="always",
+            false="none",
+        )
+    )
+    full_deal: str = _rule(
+        Choice(
+            no="The deal must leave a card to turn up.",
+            yes="The deal may use the whole deck, and the dealer's last card then shows trumps.",
+            true="yes",
+            false="no",
+        ),
+        lambda rules: rules.full_deal == "yes",
+    )
+
+    @property
+    def attack_can_grow(self) -> bool:
+        return self.throw_in != "none" or self.passing != "none"
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a bout is more than a lead and a defence, under limits that never change."""
+        return self.attack_can_grow or self.opening_limit != "none"
+
     @property
     def spec(self) -> str:
         """What to pass to `--variant` to get these rules."""
@@ -71,6 +137,10 @@ class Rules:
     def sentence(self, key: str) -> str:
         return KEYS[key].sentence(getattr(self, key))
 
+    def sentences(self) -> list[str]:
+        keys = (each for each in fields(self) if each.metadata)
+        return [self.sentence(key.name) for key in keys if key.metadata["worth_telling"](self)]
+
     def differences(self, other: "Rules") -> list[str]:
         return [key for key in KEYS if getattr(self, key) != getattr(other, key)]
 
@@ -82,7 +152,9 @@ class Rules:
                 f"set max_players = {players} in {self.file}" if self.file else f"use {raised.spec}"
             )
             return f"max_players is {self.max_players} (to raise it, {how})"
-        if players * self.hand_size >= deck:
+        if players * self.hand_size > deck and self.full_deal == "yes":
+            return f"{players} hands of {self.hand_size} need more than {deck} cards"
+        if players * self.hand_size >= deck and self.full_deal == "no":
             return f"{players} hands of {self.hand_size} leave no card to turn up"
         return None
 
@@ -94,7 +166,16 @@ class Rules:
         setup.lead_stems = shape_mask(
             shape[:groups] for shape in self.leads for groups in range(1, len(shape))
         )
+        setup.is_open = self.is_open
+        setup.usual_leads = self._leads_within(self.attack_limit)
+        setup.opening_cards = self.attack_limit
+        if self.opening_limit != "none":
+            setup.opening_cards = min(self.attack_limit, OPENING_LIMIT)
+        setup.opening_leads = self._leads_within(setup.opening_cards)
         return setup
+
+    def _leads_within(self, cards: int) -> int:
+        return shape_mask(shape for shape in self.leads if sum(shape) <= cards)
 
 
 KEYS: dict[str, Key] = {each.name: each.metadata["key"] for each in fields(Rules) if each.metadata}
@@ -113,6 +194,10 @@ class Setup(Record):
     players: int
     deck_size: int
     lead_stems: int  # A mask of the shapes that grow into leads as groups are added.
+    is_open: int
+    usual_leads: int  # A mask of the leads that fit the attack limit.
+    opening_cards: int  # The attack limit at the start of a game.
+    opening_leads: int
 
     if TYPE_CHECKING:
 
@@ -153,3 +238,29 @@ _preset(
     hand_size=6,
     first_lead="lowest_trump",
 )
+_PODKIDNOY = {
+    "hand_size": 6,
+    "leads": "1/2/3/4",
+    "first_lead": "lowest_trump",
+    "throw_in": "all",
+    "max_players": 6,
+    "full_deal": "yes",
+}
+_preset(
+    "podkidnoy",
+    "Throw-in Durak, the usual game: six cards in hand, and anyone may add to an attack.",
+    **_PODKIDNOY,
+)
+_preset(
+    "perevodnoy",
+    "Transfer Durak: podkidnoy in which the defender may pass an attack on.",
+    **_PODKIDNOY,
+    passing="always",
+)
+
+OTHER_NAMES = {
+    "подкидной": "podkidnoy",
+    "throw_in": "podkidnoy",
+    "переводной": "perevodnoy",
+    "transfer": "perevodnoy",
+}

@@ -19,6 +19,11 @@ ENDS = ("fool", "draw", "stall")
 FOOL, DRAW, STALL = range(len(ENDS))
 UNFINISHED = -1
 
+# A game's phase is the kind of decision that is due. Rules that are not open need the first two.
+DECISIONS = ("lead", "defend", "throw_in", "pass_on")
+LEAD, DEFEND, THROW_IN, PASS_ON = range(len(DECISIONS))
+STRAIGHT_DECISIONS = DECISIONS[:THROW_IN]
+
 
 class Game(Record):
     """A position, together with the players who sit at it."""
@@ -32,8 +37,10 @@ class Game(Record):
     attacker: Index
     defender: Index
     turn: Index
-    lead: Cards  # Empty while the attacker is to move.
-    shown: Cards  # The turn-up and every card that was ever led.
+    phase: Index
+    lead: Cards  # The attacking cards that are not yet beaten.
+    lead_shapes: int  # A mask of the shapes that may be led in this bout.
+    shown: Cards  # The turn-up and every card that ever lay on the table.
     discards: Cards
     still_in: int  # A bit a seat. At the end, those who share last place.
     idle_bouts: int
@@ -43,12 +50,20 @@ class Game(Record):
     half_places: Annotated[Array, np.uint8, SEAT_SLOTS]
     refused_move: Cards
 
+    # Straight bouts leave these as the deal sets them.
+    beaten: Cards
+    covers: Cards
+    opener: Index
+    is_taking: int
+    to_ask: int  # A bit for each seat that has yet to be asked to throw in.
+    attack_limit: int
+    may_pass: int
+
     deal: int
     deal_key: int
     arm: int
     lineup: Annotated[Array, np.uint8, SEAT_SLOTS]
-    lead_closures: BySeat
-    defend_closures: BySeat
+    closures: Annotated[Array, np.int64, len(DECISIONS), SEAT_SLOTS]
     random_numbers_used: BySeat
     memory: Annotated[Array, np.int64, SEAT_SLOTS, MEMORY_SIZE]
     listed_leads: Annotated[Array, np.int64, 256]

@@ -1,11 +1,12 @@
-"""The course of a bout: one step for each kind of decision, valid from any position."""
+"""A straight bout, which is a lead and a defence, and the steps that end every bout."""
 
 import numpy as np
 
 from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.legality import is_legal_defence, is_legal_lead
 from simulator.game.rules import code
-from simulator.game.state import DRAW, FOOL, STALL, Game
+from simulator.game.seats import left_of
+from simulator.game.state import DEFEND, DRAW, FOOL, LEAD, STALL, Game
 from simulator.native.compiling import inlined
 from simulator.native.primitives import each, lowest_index, select
 
@@ -21,17 +22,10 @@ class IllegalMove(Exception):
 
 
 @inlined
-def left_of(seat: int, still_in: int) -> int:
-    """The next seat that is still in."""
-    later = still_in & -(2 << seat)
-    return lowest_index(select(later, later, still_in))
-
-
-@inlined
 def begin_bout(game: Game, attacker: int) -> None:
     game.attacker = game.turn = attacker
     game.defender = left_of(attacker, game.still_in)
-    game.lead = NOTHING
+    game.lead, game.phase = NOTHING, LEAD
 
 
 @inlined
@@ -42,7 +36,7 @@ def play_lead(game: Game, cards: Cards) -> None:
     game.hands[game.attacker] ^= cards
     game.lead = cards
     game.shown |= cards
-    game.turn = game.defender
+    game.turn, game.phase = game.defender, DEFEND
 
 
 @inlined
@@ -57,11 +51,11 @@ def play_defence(game: Game, cards: Cards) -> None:
     left = stock_size
     if stock_size:
         if game.setup.refill == DEFENDER_FIRST:
-            defending, left = _draw(game, defending, left)
-            attacking, left = _draw(game, attacking, left)
+            defending, left = draw(game, defending, left)
+            attacking, left = draw(game, attacking, left)
         else:
-            attacking, left = _draw(game, attacking, left)
-            defending, left = _draw(game, defending, left)
+            attacking, left = draw(game, attacking, left)
+            defending, left = draw(game, defending, left)
     game.hands[attacker], game.hands[defender], game.stock_size = attacking, defending, left
     game.discards |= cards
     game.bouts += 1
@@ -70,13 +64,13 @@ def play_defence(game: Game, cards: Cards) -> None:
     if (attacking == 0) | (defending == 0):
         _go_out(game)
     if game.idle_bouts >= game.setup.stall_limit and count(game.still_in) >= 3:
-        _finish(game, STALL)
+        finish(game, STALL)
     # A defender who beat everything leads if still in, so then the search starts one seat back.
     begin_bout(game, left_of(defender - beat_all, game.still_in))
 
 
 @inlined
-def _draw(game: Game, hand: Cards, stock_size: int) -> tuple[Cards, int]:
+def draw(game: Game, hand: Cards, stock_size: int) -> tuple[Cards, int]:
     """The hand and the size of the stock after drawing up to the hand size."""
     left = stock_size - game.setup.hand_size + count(hand)
     left = select(left < stock_size, select(left > 0, left, 0), stock_size)
@@ -89,23 +83,23 @@ def _go_out(game: Game) -> None:
     defender_is_out = game.hands[game.defender] == 0
     last_two_together = attacker_is_out & defender_is_out & (count(game.still_in) == 2)
     if last_two_together and game.setup.last_bout != DEFENDER_LOSES:
-        _finish(game, DRAW)
+        finish(game, DRAW)
         return
-    _leave(game, game.attacker, attacker_is_out)
-    _leave(game, game.defender, defender_is_out & (not last_two_together))
+    leave(game, game.attacker, attacker_is_out)
+    leave(game, game.defender, defender_is_out & (not last_two_together))
     if count(game.still_in) == 1:
-        _finish(game, FOOL)
+        finish(game, FOOL)
 
 
 @inlined
-def _leave(game: Game, seat: int, is_out: bool) -> None:
+def leave(game: Game, seat: int, is_out: bool) -> None:
     place = game.setup.players - count(game.still_in) + 1
     game.half_places[seat] = 2 * place * is_out
     game.still_in ^= is_out << seat
 
 
 @inlined
-def _finish(game: Game, end: int) -> None:
+def finish(game: Game, end: int) -> None:
     """Those who are still in share the last places."""
     game.end = end
     shared = 2 * game.setup.players - count(game.still_in) + 1

@@ -4,9 +4,9 @@ Nothing is copied, and a fact costs time only when a strategy asks for it.
 """
 
 from simulator.game.cards import Cards, count, deck_of
-from simulator.game.legality import PARTIAL
+from simulator.game.legality import PARTIAL, room_to_pass, room_to_throw_in
 from simulator.game.rng import derive
-from simulator.game.state import Game
+from simulator.game.state import PASS_ON, Game
 from simulator.native.compiling import inlined
 from simulator.native.facade import compile_facade
 from simulator.native.primitives import high_product, signed
@@ -29,8 +29,29 @@ class View:
 
     @property
     def lead(self) -> Cards:
-        """The cards to be beaten, or nothing when you are to lead."""
+        """The attacking cards that are not yet beaten."""
         return int(game_behind(self).lead)
+
+    @property
+    def beaten(self) -> Cards:
+        """The attacking cards of this bout that have been beaten."""
+        return int(game_behind(self).beaten)
+
+    @property
+    def covers(self) -> Cards:
+        """The cards that beat those."""
+        return int(game_behind(self).covers)
+
+    @property
+    def room(self) -> int:
+        """How many cards may be added to the attack now."""
+        game = game_behind(self)
+        return room_to_pass(game) if game.phase == PASS_ON else room_to_throw_in(game)
+
+    @property
+    def taking(self) -> bool:
+        """Whether the defender has said that he takes."""
+        return bool(game_behind(self).is_taking)
 
     @property
     def trumps(self) -> Cards:
@@ -65,7 +86,7 @@ class View:
 
     @property
     def attacker(self) -> int:
-        """The seat that leads in this bout."""
+        """The seat that led in this bout or, after a pass, the seat that passed."""
         return signed(game_behind(self).attacker)
 
     @property
@@ -136,6 +157,12 @@ def game_behind(view: View) -> Game:
 
 
 VIEW_TYPE = compile_facade(View, Game, view_of, game_behind)
+
+
+@inlined
+def phase_of(view: View) -> int:
+    """The kind of decision that is due."""
+    return signed(game_behind(view).phase)
 
 
 @inlined

@@ -85,6 +85,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher(function, key, nogil=True))
 
 
+def named_kernel(function: Function, name: str) -> Function:
+    """A kernel from a factory. Code is cached and linked by name, so each needs its own."""
+    function.__qualname__ += f"_{name}"
+    return kernel(function)
+
+
 @contextmanager
 def on_compiling(callback: Callable[[], None]) -> Iterator[None]:
     """Call back whenever something has to be compiled, rather than read from the cache."""

@@ -9,7 +9,7 @@ from numba import types
 
 from simulator.game.cards import Cards
 from simulator.game.state import Game
-from simulator.game.view import VIEW_TYPE, View
+from simulator.game.view import VIEW_TYPE, View, phase_of
 from simulator.native.cache import digest
 from simulator.native.closures import (
     NO_MOVE,
@@ -20,13 +20,7 @@ from simulator.native.closures import (
 )
 from simulator.native.compiling import dispatcher
 from simulator.native.records import Array
-from simulator.players.strategy import (
-    DECISIONS,
-    Decision,
-    Strategy,
-    decision_arguments,
-    decision_values,
-)
+from simulator.players.strategy import Decision, Strategy, decision_arguments, decision_values
 
 _entries: dict[str, Any] = {}
 
@@ -35,14 +29,18 @@ class Decisions:
     """A closure for each decision of a strategy, with values for its parameters."""
 
     def __init__(
-        self, strategy: Strategy, values: Mapping[str, float], code_key: str | None
+        self,
+        strategy: Strategy,
+        values: Mapping[str, float],
+        code_key: str | None,
+        kinds: Sequence[str],
     ) -> None:
         """`code_key` must change whenever the strategy's code, or anything it reads, does.
 
         With none, the engine calls the decisions as plain Python.
         """
-        decisions: list[Decision] = [getattr(strategy, kind) for kind in DECISIONS]
-        self._lead, self._defend = ((each, decision_arguments(each, values)) for each in decisions)
+        decisions: list[Decision] = [getattr(strategy, kind) for kind in kinds]
+        self._calls = [(each, decision_arguments(each, values)) for each in decisions]
         self._failure = threading.local()
         if code_key is None:
             self.closures = [python_closure(self._answer_engine, Game)] * len(decisions)
@@ -53,7 +51,7 @@ class Decisions:
             ]
 
     def decide_in_python(self, view: View) -> Cards:
-        decision, arguments = self._defend if view.lead else self._lead
+        decision, arguments = self._calls[phase_of(view)]
         return decision(view, *arguments)
 
     def take_failure(self) -> BaseException | None:

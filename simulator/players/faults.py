@@ -6,15 +6,19 @@ from contextlib import redirect_stdout
 from io import StringIO
 
 from simulator.errors import StrategyError
-from simulator.game.cards import ALL_CARDS, Cards, count
+from simulator.game.cards import ALL_CARDS, NOTHING, Cards, count
+from simulator.game.moves import playable
 from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
 from simulator.game.rules import Rules
 from simulator.game.shapes import MAX_LEAD, SHAPES, shape_name, shape_of
-from simulator.game.state import Game
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, Game
 from simulator.game.steps import IllegalMove
-from simulator.game.view import View
+from simulator.game.view import View, game_behind, phase_of
+from simulator.players.decisions import Decisions
 from simulator.players.player import Player
 from simulator.shell import command_text
+
+_MOVE_NAMES = {LEAD: "lead", DEFEND: "defence", THROW_IN: "throw-in", PASS_ON: "pass"}
 
 
 def replay_command(lineup: Sequence[str], rules: Rules, deck: int, seed: int, deal: int) -> str:
@@ -23,20 +27,21 @@ def replay_command(lineup: Sequence[str], rules: Rules, deck: int, seed: int, de
 
 
 def strategy_error(
-    error: Exception, game: Game, rules: Rules, players: Sequence[Player], seed: int
+    error: Exception, game: Game, rules: Rules, players: Sequence[Player], seed: int, is_open: bool
 ) -> StrategyError:
     """Explain an error that stopped `game` at the decision of the seat to move."""
     view = View(game)
     lineup = [players[game.lineup[seat]] for seat in range(1, view.players + 1)]
     culprit = lineup[view.seat - 1]
-    raised = culprit.decisions().take_failure() or error
+    decisions = culprit.decisions(is_open)
+    raised = decisions.take_failure() or error
     if isinstance(raised, IllegalMove):
         move = int(game.refused_move)
-        what = f"made an illegal {'defence' if view.lead else 'lead'}"
+        what = f"made an illegal {_MOVE_NAMES[phase_of(view)]}"
         details = [f"Move: {_move_name(move)}", f"Rule: {_broken_rule(view, move, rules)}"]
     else:
         what = "raised an exception"
-        details = [f"Error: {type(raised).__name__}: {raised}", *_origin(raised, culprit, view)]
+        details = [f"Error: {type(raised).__name__}: {raised}", *_origin(raised, decisions, view)]
     specs = [player.spec for player in lineup]
     command = replay_command(specs, rules, count(view.deck), seed, int(game.deal))
     if any(player.is_plain_python for player in lineup):
@@ -51,7 +56,15 @@ def strategy_error(
 
 def describe_view(view: View) -> list[str]:
     """The position in words, as the player to move sees it."""
-    task = f"answers {card_names(view.lead)} from seat {view.attacker}"
+    attack = f"{card_names(view.lead)} from seat {view.attacker}"
+    taken = f", who takes {card_names(view.lead)}" if view.taking else ""
+    task = {
+        LEAD: f"leads to seat {view.defender}",
+        DEFEND: f"answers {attack}",
+        THROW_IN: f"may throw in up to {view.room} to seat {view.defender}{taken}",
+        PASS_ON: f"may pass on {attack}, adding up to {view.room}",
+    }[phase_of(view)]
+    beaten = f"Beaten: {card_names(view.beaten)}, with {card_names(view.covers)}"
     others = [
         f"Seat {seat} holds {view.cards_held(seat)}"
         + (f", among them {card_names(view.known(seat))}" if view.known(seat) else "")
@@ -59,7 +72,8 @@ def describe_view(view: View) -> list[str]:
         if seat != view.seat
     ]
     return [
-        f"Seat {view.seat} {task if view.lead else f'leads to seat {view.defender}'}",
+        f"Seat {view.seat} {task}",
+        *([beaten] if view.beaten else []),
         f"Hand: {card_names(view.hand)}",
         f"Trumps: {SUIT_SIGNS[suit_index(view.trumps)]}, turn-up {card_names(view.turn_up)}, "
         f"stock {view.stock_size}",
@@ -75,9 +89,24 @@ def _move_name(move: int) -> str:
 def _broken_rule(view: View, move: Cards, rules: Rules) -> str:
     if move & ~ALL_CARDS:
         return "a move must be a set of cards"
-    if foreign := move & ~view.hand & ~view.lead:
+    phase = phase_of(view)
+    if foreign := move & ~view.hand & ~(view.lead if phase == DEFEND else NOTHING):
         return f"a player may play only cards in hand, and does not hold {card_names(foreign)}"
-    return _broken_defence(view, move) if view.lead else _broken_lead(view, move, rules)
+    if phase == LEAD:
+        return _broken_lead(view, move, rules)
+    return _broken_defence(view, move) if phase == DEFEND else _broken_addition(view, move)
+
+
+def _broken_addition(view: View, cards: Cards) -> str:
+    is_pass = phase_of(view) == PASS_ON
+    if stray := cards & ~playable(view):
+        wanted = "the attack's rank" if is_pass else "a rank that is on the table"
+        return f"an added card must be of {wanted}, unlike {card_names(stray)}"
+    limit = view.room + count(view.lead | view.beaten)
+    cause = f"{'the next player holds' if is_pass else 'the defender held'} no more"
+    if limit == game_behind(view).attack_limit:
+        cause = "the rules allow no more"
+    return f"this attack is limited to {limit} cards, as {cause}, so only {view.room} may be added"
 
 
 def _broken_lead(view: View, lead: Cards, rules: Rules) -> str:
@@ -88,6 +117,8 @@ def _broken_lead(view: View, lead: Cards, rules: Rules) -> str:
         return f"this lead has {count(lead)} cards, and {legal}"
     if SHAPES[shape_of(lead)] not in rules.leads:
         return f"this lead has the shape {shape_name(SHAPES[shape_of(lead)])}, and {legal}"
+    if count(lead) > (limit := game_behind(view).attack_limit):
+        return f"the rules limit this bout to {limit} attacking cards"
     held = view.cards_held(view.defender)
     return f"a lead may have no more cards than the defender, who holds {held}"
 
@@ -107,11 +138,11 @@ def _broken_defence(view: View, defence: Cards) -> str:
     )
 
 
-def _origin(error: BaseException, culprit: Player, view: View) -> list[str]:
+def _origin(error: BaseException, decisions: Decisions, view: View) -> list[str]:
     """Compiled code keeps no line numbers, so repeat the decision in Python to find the line."""
     try:
         with redirect_stdout(StringIO()):
-            culprit.decisions().decide_in_python(view)
+            decisions.decide_in_python(view)
     except type(error) as again:
         frames = traceback.extract_tb(again.__traceback__)[2:]
         own = [frame for frame in frames if frame.filename == frames[0].filename]

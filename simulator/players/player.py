@@ -1,11 +1,12 @@
 """Who takes part in a study: a strategy with a label and values for its parameters."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Self
 
+from simulator.game.state import DECISIONS, STRAIGHT_DECISIONS
 from simulator.players.decisions import Decisions
 from simulator.players.strategy import Strategy
 
@@ -28,7 +29,7 @@ class Player(ABC):
     def strategy(self) -> Strategy: ...
 
     @abstractmethod
-    def compile(self) -> Decisions: ...
+    def compile(self, kinds: Sequence[str]) -> Decisions: ...
 
     @property
     def stem(self) -> str:
@@ -45,15 +46,16 @@ class Player(ABC):
         label = ":".join([bare_label, *_written(values)])
         return replace(self, label=label, values=values, parameters={**self.parameters, **values})
 
-    def decisions(self) -> Decisions:
-        return _decisions(self)
+    def decisions(self, is_open: bool) -> Decisions:
+        """Those that only open bouts need are not compiled until then."""
+        return _decisions(self, DECISIONS if is_open else STRAIGHT_DECISIONS)
 
 
 @lru_cache(maxsize=1024)
-def _decisions(player: Player) -> Decisions:
+def _decisions(player: Player, kinds: tuple[str, ...]) -> Decisions:
     if player.is_plain_python:
-        return Decisions(player.strategy(), player.values, code_key=None)
-    return player.compile()
+        return Decisions(player.strategy(), player.values, None, kinds)
+    return player.compile(kinds)
 
 
 def _written(values: Mapping[str, float]) -> list[str]:

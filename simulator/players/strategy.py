@@ -8,12 +8,12 @@ from typing import Any, get_args
 
 from simulator.errors import InputError
 from simulator.game.cards import Cards
-from simulator.game.moves import cheapest, cheapest_cover
+from simulator.game.moves import cheapest, cheapest_cover, cheapest_that_fit, playable
+from simulator.game.state import DECISIONS
 from simulator.game.view import View
 from simulator.native.compiling import inlined
 
 Decision = Callable[..., Cards]
-DECISIONS = ("lead", "defend")
 
 
 @inlined
@@ -21,17 +21,26 @@ def lead_cheapest(view: View) -> Cards:
     return cheapest(view, view.hand)
 
 
+@inlined
+def add_cheap_cards(view: View) -> Cards:
+    """As many as fit, cheapest first, but no trumps while the stock has cards."""
+    cards = playable(view)
+    return cheapest_that_fit(view, cards & ~view.trumps if view.stock_size else cards)
+
+
 @dataclass(frozen=True)
 class Strategy:
-    """A way to play. A decision that is left out is made as cheaply as possible.
+    """A way to play. Left out, `lead` and `defend` are as cheap as can be.
 
-    Each decision takes a `View`. Its further arguments, which need numbers as defaults, are the
-    strategy's parameters.
+    Left out, `throw_in` and `pass_on` are those of `pairs`. Each decision takes a `View`. Its
+    further arguments, which need numbers as defaults, are the strategy's parameters.
     """
 
     about: str = ""
     lead: Decision = lead_cheapest
     defend: Decision = cheapest_cover
+    throw_in: Decision = add_cheap_cards
+    pass_on: Decision = add_cheap_cards
 
 
 @dataclass(frozen=True, kw_only=True)

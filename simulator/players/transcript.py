@@ -8,11 +8,12 @@ from typing import Any, cast
 from numba import typeof
 
 from simulator.errors import StrategyError
-from simulator.game.cards import Cards
+from simulator.game.cards import NOTHING, Cards
 from simulator.game.dealing import deal_hands, seat_player, shuffle
 from simulator.game.notation import card_codes
+from simulator.game.open_bouts import apply_move
 from simulator.game.rules import Rules
-from simulator.game.state import ENDS, FOOL, UNFINISHED, Game
+from simulator.game.state import DECISIONS, DEFEND, ENDS, FOOL, LEAD, UNFINISHED, Game
 from simulator.game.steps import play_defence, play_lead
 from simulator.game.view import View, view_of
 from simulator.native.closures import call_closure
@@ -35,6 +36,7 @@ class Transcript:
     lineup: list[str]
     hands: list[list[str]]
     stock: list[str]
+    turn_up: str
     bouts: list[dict[str, Any]] = field(default_factory=list)
     result: dict[str, Any] | None = None
     fault: StrategyError | None = None
@@ -47,21 +49,32 @@ def start_game(game: Game, seed: int, deal: int) -> None:
 
 
 @kernel
-def take_turn(game: Game) -> Cards:
-    """Ask the player to move for a decision, and play it."""
-    if game.lead:
-        move = call_closure(game.defend_closures[game.turn], view_of(game))
-        play_defence(game, move)
-    else:
-        move = call_closure(game.lead_closures[game.turn], view_of(game))
-        play_lead(game, move)
+def _take_open_turn(game: Game) -> Cards:
+    move = call_closure(game.closures[game.phase, game.turn], view_of(game))
+    apply_move(game, move)
     return move
 
 
-def compile_replay() -> None:
+@kernel
+def _take_straight_turn(game: Game) -> Cards:
+    """A kernel of its own, so that rules with no open bouts don't wait for those to compile."""
+    move = call_closure(game.closures[game.phase, game.turn], view_of(game))
+    if game.phase == LEAD:
+        play_lead(game, move)
+    else:
+        play_defence(game, move)
+    return move
+
+
+def take_turn(game: Game) -> Cards:
+    """Ask the player to move for a decision, and play it."""
+    return _take_open_turn(game) if game.setup.is_open else _take_straight_turn(game)
+
+
+def compile_replay(is_open: bool) -> None:
     record, word = typeof(Game.blank()), typeof(0)
     cast(Any, start_game).compile((record, word, word))
-    cast(Any, take_turn).compile((record,))
+    cast(Any, _take_open_turn if is_open else _take_straight_turn).compile((record,))
 
 
 def replay_deal(
@@ -82,11 +95,12 @@ def play_out(
     game: Game, rules: Rules, lineup: Sequence[Player], seed: int = 0, watch: Watcher | None = None
 ) -> Transcript:
     """Play from a position at the start of a bout, showing `watch` each view on the way."""
-    decisions = [player.decisions() for player in lineup]
+    is_open = bool(game.setup.is_open)
+    decisions = [player.decisions(is_open) for player in lineup]
     closures = closure_table(decisions)
     seats = range(1, len(lineup) + 1)
     for seat in seats:
-        seat_player(game, seat, seat - 1, closures)
+        seat_player(game, seat, seat - 1, closures, closures.shape[1])
     stock = [below ^ upto for below, upto in pairwise(game.stock[: game.stock_size + 1])]
     transcript = Transcript(
         variant=rules.name,
@@ -96,12 +110,13 @@ def play_out(
         lineup=[player.label for player in lineup],
         hands=[card_codes(game.hands[seat]) for seat in seats],
         stock=[card_codes(card)[0] for card in reversed(stock)],
+        turn_up="".join(card_codes(game.stock[1])),
     )
     try:
         while game.end == UNFINISHED:
             transcript.bouts.append(_play_bout(game, watch))
     except Exception as error:
-        transcript.fault = strategy_error(error, game, rules, lineup, seed)
+        transcript.fault = strategy_error(error, game, rules, lineup, seed, is_open)
         return transcript
     places = [int(game.half_places[seat]) / 2 for seat in seats]
     transcript.result = {
@@ -114,20 +129,29 @@ def play_out(
 
 
 def _play_bout(game: Game, watch: Watcher | None) -> dict[str, Any]:
-    attacker, defender, before = int(game.attacker), int(game.defender), game.hands.copy()
-    moves = []
-    for _ in range(2):
+    opener, players, number = int(game.attacker), game.setup.players, game.bouts
+    stock, discards, were_in = game.stock[game.stock_size], game.discards, game.still_in
+    moves, attack = [], NOTHING
+    while game.bouts == number:
         if watch:
             watch(View(game))
-        moves.append(take_turn(game))
-    lead, defence = moves
+        seat, phase, defender = int(game.turn), game.phase, int(game.defender)
+        move = take_turn(game)
+        moves.append({"seat": seat, "decision": DECISIONS[phase], "cards": card_codes(move)})
+        attack |= NOTHING if phase == DEFEND else move
+    drawn = stock ^ game.stock[game.stock_size]
+    draws = [card_codes(hand & drawn) for hand in game.hands[1 : players + 1]]
+    gone = game.discards ^ discards
+    order = sorted(range(1, players + 1), key=lambda at: (at == defender, (at - opener) % players))
     return {
-        "attacker": attacker,
+        "attacker": opener,
         "defender": defender,
-        "lead": card_codes(lead),
-        "beaten": card_codes(defence & lead),
-        "cover": card_codes(defence & ~lead),
-        "attacker_draws": card_codes(game.hands[attacker] & ~before[attacker]),
-        "defender_draws": card_codes(game.hands[defender] & ~before[defender] & ~lead),
-        "out": [seat for seat in (attacker, defender) if not game.hands[seat]],
+        "lead": moves[0]["cards"],
+        "beaten": card_codes(gone & attack),
+        "cover": card_codes(gone & ~attack),
+        "attacker_draws": [] if opener == defender else draws[opener - 1],
+        "defender_draws": draws[defender - 1],
+        "out": [seat for seat in order if were_in >> seat & 1 and not game.hands[seat]],
+        "moves": moves,
+        "draws": draws,
     }

@@ -2,19 +2,21 @@
 
 from typing import Annotated
 
-from simulator.game.cards import ACE, NOTHING, Cards, at_least, count, paired
+from simulator.game.cards import ACE, NOTHING, Cards, at_least, count, each, paired, same_rank
 from simulator.game.leads import legal_leads
 from simulator.game.moves import (
     TAKE,
     can_beat,
     cheapest,
     cheapest_cover,
+    cheapest_that_fit,
     cost,
     cover_from,
+    playable,
 )
 from simulator.game.view import View
-from simulator.native.compiling import compilable
-from simulator.players.strategy import Between, BuiltIn
+from simulator.native.compiling import compilable, inlined
+from simulator.players.strategy import Between, BuiltIn, add_cheap_cards
 from strategies.builtin.yardsticks import lead_pairs
 
 Rank = Annotated[int, Between(2, ACE + 1)]
@@ -31,9 +33,16 @@ def lead_most_cards(view: View) -> Cards:
     return best
 
 
+@compilable
+def add_most_cards(view: View) -> Cards:
+    return cheapest_that_fit(view, playable(view))
+
+
 shedder = BuiltIn(
-    "Gets rid of as many cards as it can with every lead, trumps and all.",
+    "Gets rid of as many cards as it can with every lead, throw-in and pass, trumps and all.",
     lead=lead_most_cards,
+    throw_in=add_most_cards,
+    pass_on=add_most_cards,
     colour="#7E62C9",
     marker="<",
 )
@@ -46,11 +55,20 @@ def defend_without_trumps(view: View, keep_from: Rank = 6, until_stock: StockSiz
     return TAKE if view.stock_size > until_stock and cover & precious else cover
 
 
+@compilable
+def add_without_trumps(view: View, keep_from: Rank = 6) -> Cards:
+    cards = add_cheap_cards(view)
+    return cards if cards == view.hand else cards & ~(view.trumps & at_least(keep_from))
+
+
 hoarder = BuiltIn(
     "Leads like pairs, but takes rather than spend a trump of rank keep_from or more, "
-    "until the stock is down to until_stock cards.",
+    "until the stock is down to until_stock cards. It adds such a trump to an attack only "
+    "to go out.",
     lead=lead_pairs,
     defend=defend_without_trumps,
+    throw_in=add_without_trumps,
+    pass_on=add_without_trumps,
     colour="#009E73",
     marker="D",
 )
@@ -71,22 +89,36 @@ def defend_around_pairs(view: View, keep_from: Rank = 11) -> Cards:
     return cover_from(view, loose, view.lead) if can_beat(view, loose, view.lead) else cover
 
 
+@compilable
+def add_around_pairs(view: View, keep_from: Rank = 11) -> Cards:
+    if not view.stock_size:
+        return add_cheap_cards(view)
+    kept = view.trumps | (paired(view.hand) & at_least(keep_from))
+    return cheapest_that_fit(view, playable(view) & ~kept)
+
+
 saver = BuiltIn(
     "Keeps its pairs of rank keep_from or more for the ending, and otherwise plays like pairs.",
     lead=lead_around_pairs,
     defend=defend_around_pairs,
+    throw_in=add_around_pairs,
+    pass_on=add_around_pairs,
     colour="#8C6D31",
     marker="X",
 )
+
+
+@inlined
+def _may_hold(view: View, seat: int) -> Cards:
+    known = view.known(seat)
+    return known | view.unseen if view.cards_held(seat) > count(known) else known
 
 
 @compilable
 def lead_what_cannot_be_beaten(view: View, from_stock: StockSize = 2) -> Cards:
     if view.stock_size > from_stock:
         return lead_pairs(view)
-    possible = view.known(view.defender)
-    if view.cards_held(view.defender) > count(possible):
-        possible |= view.unseen
+    possible = _may_hold(view, view.defender)
     best, best_worth = NOTHING, -1000
     for lead in legal_leads(view):
         is_sure = lead == view.hand or not can_beat(view, possible, lead)
@@ -96,10 +128,33 @@ def lead_what_cannot_be_beaten(view: View, from_stock: StockSize = 2) -> Cards:
     return best
 
 
+@compilable
+def throw_in_what_cannot_be_beaten(view: View, from_stock: StockSize = 2) -> Cards:
+    sure, possible = NOTHING, _may_hold(view, view.defender)
+    if view.stock_size <= from_stock and not view.taking:
+        for card in each(playable(view)):
+            sure |= NOTHING if can_beat(view, possible, card) else card
+    return cheapest(view, sure) or add_cheap_cards(view)
+
+
+@compilable
+def pass_on_unless_it_comes_back(view: View, from_stock: StockSize = 2) -> Cards:
+    """Between two, a twin that the other is known to hold would return a larger attack."""
+    cards = add_cheap_cards(view)
+    is_counting = view.stock_size <= from_stock and view.players_in == 2
+    comes_back = view.known(view.attacker) & same_rank(view.lead)
+    if is_counting and comes_back and cards != view.hand and can_beat(view, view.hand, view.lead):
+        return NOTHING
+    return cards
+
+
 counter = BuiltIn(
     "Plays like pairs while it counts the cards. Once the stock is down to from_stock cards, "
-    "it looks for leads that the defender cannot beat.",
+    "it looks for leads and throw-ins that the defender cannot beat, and avoids a pass that "
+    "would come back.",
     lead=lead_what_cannot_be_beaten,
+    throw_in=throw_in_what_cannot_be_beaten,
+    pass_on=pass_on_unless_it_comes_back,
     colour="#D55E00",
     marker="^",
 )

@@ -1,6 +1,7 @@
 """Strategies that never change, so that results can be compared across releases."""
 
-from simulator.game.cards import Cards
+from simulator.game.cards import NOTHING, Cards, count, first_cards
+from simulator.game.cards import lowest as lowest_card
 from simulator.game.leads import legal_leads
 from simulator.game.moves import (
     TAKE,
@@ -8,6 +9,8 @@ from simulator.game.moves import (
     cheapest,
     cheapest_cover,
     cheapest_pair,
+    cheapest_that_fit,
+    playable,
 )
 from simulator.game.view import View, random_below
 from simulator.native.compiling import compilable, inlined
@@ -48,25 +51,63 @@ def defend_at_random(view: View, salt: int = 0) -> Cards:
     return cheapest_cover(view) if random_below(view, 2, salt) else TAKE
 
 
+@compilable
+def add_at_random(view: View, salt: int = 0) -> Cards:
+    """Every legal answer is equally likely, declining included."""
+    cards = playable(view)
+    sizes = min(view.room, count(cards)) + 1
+    answers = 0
+    for size in range(sizes):
+        answers += _ways(count(cards), size)
+    pick, size = random_below(view, answers, salt), 0
+    while pick >= _ways(count(cards), size):
+        pick, size = pick - _ways(count(cards), size), size + 1
+    added = NOTHING
+    for _ in range(size):
+        rest = cards ^ added
+        added |= lowest_card(rest ^ first_cards(rest, random_below(view, count(rest), salt)))
+    return added
+
+
+@compilable
+def _ways(cards: int, chosen: int) -> int:
+    ways = 1
+    for taken in range(chosen):
+        ways = ways * (cards - taken) // (taken + 1)
+    return ways
+
+
+@inlined
+def add_cheapest(view: View) -> Cards:
+    """One card or, after a take, as many as fit."""
+    cards = playable(view)
+    return cheapest_that_fit(view, cards) if view.taking else cheapest(view, cards)
+
+
 lowest = BuiltIn(
-    "Leads its cheapest card, and beats a lead as cheaply as it can.",
+    "Leads its cheapest card, and beats a lead as cheaply as it can. "
+    "It throws in and passes on whenever it may.",
+    throw_in=add_cheapest,
+    pass_on=add_cheapest,
     colour="#0072B2",
     marker="o",
 )
 
 pairs = BuiltIn(
     "Leads its cheapest pairs with a spare card, keeps its trumps back while the stock lasts, "
-    "and beats a lead as cheaply as it can.",
+    "and beats a lead as cheaply as it can. It throws in and passes on all that it can spare.",
     lead=lead_pairs,
     colour="#E69F00",
     marker="s",
 )
 
 random = BuiltIn(
-    "Picks any legal lead, and tosses a coin between beating and taking. "
+    "Picks any legal lead, throw-in or pass, and tosses a coin between beating and taking. "
     "Another salt gives other luck.",
     lead=lead_at_random,
     defend=defend_at_random,
+    throw_in=add_at_random,
+    pass_on=add_at_random,
     colour="#999933",
     marker=">",
 )

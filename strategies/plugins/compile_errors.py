@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from simulator.errors import switched_on
+from simulator.game.state import DECISIONS
 from simulator.game.view import View
-from simulator.players.strategy import DECISIONS, Strategy
+from simulator.players.strategy import Strategy
 
 _ASSIGNMENT_TO_VIEW = r"(?:lowering View|setattr: \(View\))\.(\w+) ="
 

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from simulator.game.state import DECISIONS
 from simulator.native.cache import digest
-from simulator.players.strategy import DECISIONS, Strategy
+from simulator.players.strategy import Strategy
 from strategies.plugins.helpers import helper_source
 
 _RANDOM_MODULES = ("random", "numpy.random")
@@ -34,6 +35,11 @@ class Reach:
         for strategy in strategies:
             for kind in DECISIONS:
                 self._visit(getattr(strategy, kind), ())
+
+    def uses(self, name: str, value: object) -> bool:
+        codes = (code for function in self.own_functions for code in _codes(function.__code__))
+        is_reached = any(value is function for function in self.own_functions)
+        return is_reached or any(name in code.co_names for code in codes)
 
     def fingerprint(self, source: str) -> str:
         """Format 1 stored only its first half, so that half must never change."""

@@ -1,13 +1,12 @@
 """Loading users' strategy files, with errors that point into them."""
 
 import ast
-import inspect
 import linecache
 import re
 import sys
 import threading
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from importlib.util import decode_source
@@ -20,15 +19,12 @@ from simulator.files import read_text
 from simulator.native.cache import digest
 from simulator.native.compiling import make_compilable, take_over
 from simulator.players.decisions import Decisions
-from simulator.players.strategy import DECISIONS, Strategy, parameters_of
+from simulator.players.strategy import Strategy
 from simulator.warnings import warn
 from strategies.plugins import helpers
 from strategies.plugins.compile_errors import at_line, compile_failure
+from strategies.plugins.discovery import WHOLE_FILE, helpers_named_as_decisions, strategies_in
 from strategies.plugins.fingerprint import Reach, recursive_call
-
-WHOLE_FILE = "(file)"  # The name of the strategy that a file's own lead and defend make up.
-
-_NEAR_MISSES = {"attack": "lead", "leads": "lead", "defence": "defend", "defense": "defend"}
 
 _UNREADABLE = "\ufffd"
 
@@ -43,12 +39,21 @@ class Plugin:
     strategies: dict[str, Strategy]
     obstacle: str | None  # Why it can run only as plain Python, if that is known beforehand.
     has_helpers: bool  # In other files.
+    not_decisions: dict[str, str]  # Names of decisions that it uses otherwise, with the sign of it.
 
-    def compile(self, name: str, values: Mapping[str, float], code_key: str) -> Decisions:
+    def compile(
+        self, name: str, values: Mapping[str, float], code_key: str, kinds: Sequence[str]
+    ) -> Decisions:
         if self.obstacle:
             raise InputError(self.obstacle)
+        for kind in kinds:
+            if name == WHOLE_FILE and kind in self.not_decisions:
+                warn(
+                    f"{kind} in {self.file} is not taken for a decision, because "
+                    f"{self.not_decisions[kind]}. That decision is made as pairs makes it."
+                )
         try:
-            return Decisions(self.strategies[name], values, code_key)
+            return Decisions(self.strategies[name], values, code_key, kinds)
         except Exception as error:  # numba reports unsupported Python in many ways.
             raise InputError(compile_failure(self.file, self.strategies[name], error)) from None
 
@@ -91,10 +96,11 @@ def load(file: str, source: str) -> Plugin:
         fingerprint = reach.fingerprint(source)
         if (file, fingerprint) not in _loaded:
             obstacle = _obstacle(file, reach)
+            not_decisions = helpers_named_as_decisions(module)
             _make_compilable(module, reach, fingerprint)
             has_helpers = any(map(helpers.helper_source, reach.other_modules))
             _loaded[file, fingerprint] = Plugin(
-                file, fingerprint, strategies, obstacle, has_helpers
+                file, fingerprint, strategies, obstacle, has_helpers, not_decisions
             )
         if re.search(r"\brandom\b|\bsecrets\b|urandom", source):
             _warn_of_random_constants(file, source, fingerprint)
@@ -104,7 +110,7 @@ def load(file: str, source: str) -> Plugin:
 def run_source(file: str, source: str) -> tuple[ModuleType, dict[str, Strategy]]:
     module = _execute(file, source)
     try:
-        return module, _strategies_in(module)
+        return module, strategies_in(module)
     except (InputError, NameError) as error:
         raise InputError(f"{file}: {error}") from None
 
@@ -187,21 +193,3 @@ def _execute(file: str, source: str) -> ModuleType:
             problem += ". A plug-in is one file, so copy its helpers into it."
         raise InputError(at_line(file, line, problem)) from None
     return module
-
-
-def _strategies_in(module: ModuleType) -> dict[str, Strategy]:
-    names = vars(module)
-    for written, meant in _NEAR_MISSES.items():
-        if inspect.isfunction(names.get(written)) and meant not in names:
-            raise InputError(f"'{written}' is not a decision. Call the function '{meant}'.")
-    strategies = {name: value for name, value in names.items() if isinstance(value, Strategy)}
-    if decisions := {kind: names[kind] for kind in DECISIONS if kind in names}:
-        strategies = {WHOLE_FILE: Strategy(module.__doc__ or "", **decisions), **strategies}
-    if not strategies:
-        raise InputError("There is no strategy in it. Define lead(view), defend(view) or both.")
-    for strategy in strategies.values():
-        for kind in DECISIONS:
-            if not inspect.isfunction(getattr(strategy, kind)):
-                raise InputError(f"'{kind}' must be a plain function, with no decorator.")
-        parameters_of(strategy)
-    return strategies

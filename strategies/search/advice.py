@@ -1,20 +1,27 @@
 """The chances of every move in a position."""
 
 from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 
 from simulator.batch.tally import LOSS_UNIT
-from simulator.game.cards import Cards
-from simulator.game.defences import list_moves
+from simulator.game.cards import NOTHING, Cards
+from simulator.game.move_lists import list_moves
 from simulator.game.positions import Snapshot, copy_position, determinize
 from simulator.game.rng import deal_key
-from simulator.game.state import FOOL, Game
-from simulator.game.view import View, view_of
+from simulator.game.state import DEFEND, FOOL, PASS_ON, Game
+from simulator.game.view import View, phase_of, view_of
 from simulator.native.compiling import compilable, kernel
 from simulator.native.records import Array
 from simulator.stats.intervals import Estimate, RatioSums, proportion
-from strategies.search.rollouts import EVERY_SEAT, loss_of, move_forces, play_to_the_end
+from strategies.search.rollouts import (
+    AFTER_DECLINING,
+    EVERY_SEAT,
+    loss_of,
+    move_forces,
+    play_to_the_end,
+)
 from strategies.solver.endings import DRAWS, LOSES, NO, WINS, YES, Solver, is_solvable, new_solver
 
 # Efforts are counted rather than timed, so that a seed gives the same advice anywhere.
@@ -37,11 +44,22 @@ class Chances:
     loss: Estimate
     rollouts: int  # None were needed if the result is exact.
 
+    @property
+    def cards(self) -> Cards:
+        return self.move & ~AFTER_DECLINING
+
+    def phase(self, view: View) -> int:
+        return DEFEND if self.move & AFTER_DECLINING else phase_of(view)
+
 
 def chances(game: Game, seed: int) -> list[Chances]:
     """Every legal move, best first."""
     view, games = View(game), Game.array(1)
     moves = _legal_moves(game)
+    if game.phase == PASS_ON:  # To a player, passing, beating and taking are one choice.
+        declined = cast(Any, game).copy()
+        declined.phase = DEFEND
+        moves = np.concatenate([moves[moves != NOTHING], _legal_moves(declined) | AFTER_DECLINING])
     if is_solvable(view):
         return _solved(game, games, moves)
     in_play = view.stock_size + sum(view.cards_held(seat + 1) for seat in range(view.players))

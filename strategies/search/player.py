@@ -6,18 +6,18 @@ import numpy as np
 
 from simulator.batch.tally import LOSS_UNIT
 from simulator.game.cards import Cards
-from simulator.game.defences import list_moves
+from simulator.game.move_lists import list_moves
 from simulator.game.moves import TAKE
 from simulator.game.positions import Snapshot, copy_position, determinize
 from simulator.game.rng import derive
-from simulator.game.state import Game
-from simulator.game.view import View, random_below
+from simulator.game.state import DEFEND, Game
+from simulator.game.view import View, phase_of, random_below
 from simulator.native.compiling import compilable
 from simulator.native.primitives import bit_length
 from simulator.native.records import Array
 from simulator.players.strategy import Between, BuiltIn
 from strategies.builtin.expert.candidates import likely_defences
-from strategies.builtin.expert.player import expert_defence, expert_lead, expert_worth
+from strategies.builtin.expert.player import expert_move, expert_worth
 from strategies.search.rollouts import EVERY_SEAT, loss_of, move_forces, play_to_the_end
 from strategies.solver.endings import DRAWS, NO, WINS, YES, is_solvable, new_solver
 
@@ -50,7 +50,7 @@ def decide_by_search(
     halving: Switch = 1,
 ) -> Cards:
     if view.stock_size > from_stock:
-        return _expert_move(view)
+        return expert_move(view)
     moves = _moves_by_promise(view)
     if len(moves) == 1:
         return int(moves[0])
@@ -65,19 +65,14 @@ def decide_by_search(
 
 
 @compilable
-def _expert_move(view: View) -> Cards:
-    return expert_defence(view) if view.lead else expert_lead(view)
-
-
-@compilable
 def _moves_by_promise(view: View) -> Array:
     """The legal moves: expert's choice, and then the rest as it would rank them."""
     moves = list_moves(view, MOST_MOVES if view.stock_size else 16 * MOST_MOVES)
-    choice = _expert_move(view)
+    choice = expert_move(view)
     worth = np.empty(len(moves))
     for place, move in enumerate(moves):
         worth[place] = expert_worth(view, move)
-        if view.lead and (move == TAKE or move in likely_defences(view)):
+        if phase_of(view) == DEFEND and (move == TAKE or move in likely_defences(view)):
             worth[place] += 1e3
         if move == choice:
             worth[place] += 1e6
@@ -140,6 +135,8 @@ search = BuiltIn(
     "It is thousands of times slower than the others.",
     lead=decide_by_search,
     defend=decide_by_search,
+    throw_in=decide_by_search,
+    pass_on=decide_by_search,
     colour="#56B4E9",
     marker="P",
     is_slow=True,

@@ -1,14 +1,15 @@
 """Judging moves by playing them out on sampled deals, or exactly where that is possible."""
 
 from simulator.batch.tally import LOSS_UNIT
-from simulator.game.cards import Cards, count
+from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.moves import cheapest_cover
 from simulator.game.positions import Snapshot, copy_position, determinize, play_move
-from simulator.game.state import UNFINISHED, Game
-from simulator.game.view import View, view_of
+from simulator.game.state import DEFEND, LEAD, UNFINISHED, Game
+from simulator.game.view import View, phase_of, view_of
 from simulator.native.compiling import compilable, inlined
 from simulator.native.records import Array
-from strategies.builtin.expert.player import expert_defence, expert_lead
+from simulator.players.strategy import add_cheap_cards
+from strategies.builtin.expert.player import expert_move
 from strategies.builtin.yardsticks import lead_pairs
 from strategies.solver.endings import Solver, can_force
 
@@ -16,6 +17,8 @@ from strategies.solver.endings import Solver, can_force
 MOST_IDLE_BOUTS = 100
 
 EVERY_SEAT = -1
+# Marks a defence that is weighed beside passes, and so first declines to pass.
+AFTER_DECLINING = 1 << 60
 
 
 @compilable
@@ -26,12 +29,23 @@ def play_to_the_end(game: Game, start: Snapshot, move: Cards, experts: int) -> N
     copy_position(start, game)
     game.setup.stall_limit = min(game.setup.stall_limit, game.idle_bouts + MOST_IDLE_BOUTS)
     view = view_of(game)
-    play_move(game, move)
+    play_first_move(game, move)
     while game.end == UNFINISHED:
-        if experts >> game.turn & 1:
-            play_move(game, expert_defence(view) if game.lead else expert_lead(view))
-        else:
-            play_move(game, cheapest_cover(view) if game.lead else lead_pairs(view))
+        play_move(game, expert_move(view) if experts >> game.turn & 1 else _pairs_move(view))
+
+
+@inlined
+def _pairs_move(view: View) -> Cards:
+    if phase_of(view) == LEAD:
+        return lead_pairs(view)
+    return cheapest_cover(view) if phase_of(view) == DEFEND else add_cheap_cards(view)
+
+
+@compilable
+def play_first_move(game: Game, move: Cards) -> None:
+    if move & AFTER_DECLINING:
+        play_move(game, NOTHING)
+    play_move(game, move & ~AFTER_DECLINING)
 
 
 @inlined
@@ -44,5 +58,5 @@ def loss_of(game: Game, seat: int) -> int:
 def move_forces(view: View, games: Array, move: Cards, goal: int, solver: Solver) -> int:
     """`can_force`, after a move in an ending that is solvable."""
     determinize(view, games[0], 0)
-    play_move(games[0], move)
+    play_first_move(games[0], move)
     return can_force(games[0], view.seat, view.attacker + view.defender - view.seat, goal, solver)

@@ -2,17 +2,21 @@
 
 It asks yes-or-no questions ("can I force at least a draw?") in a depth-first search. The stack is
 explicit, because numba cannot cache recursive functions.
+
+Passing lets a position repeat until the game stalls, which is as good as a draw. A repetition is
+therefore settled for whichever side is content with a draw. Such an answer depends on the path, and
+is never remembered. A forced win is reused only with as many bouts to spare as in its proof.
 """
 
 import numpy as np
 
 from simulator.game.cards import Cards, count
-from simulator.game.defences import list_defences
-from simulator.game.leads import list_leads
+from simulator.game.move_lists import write_moves
 from simulator.game.moves import can_beat, cost
+from simulator.game.open_bouts import NO_PASSING
 from simulator.game.positions import Snapshot, copy_position, play_move
 from simulator.game.rng import derive
-from simulator.game.state import DRAW, UNFINISHED, Game
+from simulator.game.state import DEFEND, FOOL, LEAD, STALL, UNFINISHED, Game
 from simulator.game.view import View, view_of
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import bit_length
@@ -32,6 +36,7 @@ class _Frame(Record):
     position: Snapshot
     next_move: int
     last_move: int
+    rests_on_repetition: int
 
 
 class _Entry(Record):
@@ -41,6 +46,7 @@ class _Entry(Record):
     other_hand: Cards
     at_least: int
     at_most: int
+    idle_bouts: int  # When it was proven that one of the two wins.
 
 
 _FRAME, _ENTRY = _Frame.dtype(), _Entry.dtype()
@@ -73,50 +79,79 @@ def can_force(game: Game, seat: int, other: int, goal: int, solver: Solver) -> i
     depth = -1
     while True:
         answer = _settled(game, seat, other, goal, table)
-        if answer == UNKNOWN:
+        is_circling = game.end == STALL or (answer == UNKNOWN and _is_repeated(game, frames, depth))
+        if answer == UNKNOWN and not is_circling:
             depth += 1
             first = frames[depth - 1].last_move if depth else 0
             found = _list_moves(game, moves, first)
-            nodes_left[0] -= 1 + (found >> 3)  # A long list of moves costs as much as many nodes.
-            if nodes_left[0] < 0 or depth == MAX_DEPTH or first + found > MAX_WAITING_MOVES:
+            nodes_left[0] -= 1 + (abs(found) >> 3)  # A long list costs as much as many nodes.
+            if nodes_left[0] < 0 or depth == MAX_DEPTH or found < 0:
                 return UNKNOWN
+            frames[depth].rests_on_repetition = False
             copy_position(game, frames[depth].position)
             frames[depth].next_move, frames[depth].last_move = first, first + found
         else:
+            answer = _on_a_draw(goal) if is_circling else answer
             # Go back to the nearest position whose player has a reason to try another move.
             while True:
                 if depth < 0:
                     return answer
                 frame = frames[depth]
                 copy_position(frame.position, game)
+                frame.rests_on_repetition |= is_circling
                 if (answer == YES) != (game.turn == seat) and frame.next_move < frame.last_move:
                     break
-                _remember(game, seat, other, goal, answer, table)
+                is_circling = frame.rests_on_repetition != 0 and answer == _on_a_draw(goal)
+                if not is_circling:
+                    _remember(game, seat, other, goal, answer, table)
                 depth -= 1
         play_move(game, _take_likeliest(frames[depth], moves))
 
 
 @inlined
+def _on_a_draw(goal: int) -> int:
+    return YES if goal <= DRAWS else NO
+
+
+@inlined
+def _is_repeated(game: Game, frames: Array, depth: int) -> bool:
+    if game.setup.passing == NO_PASSING or game.phase != LEAD:
+        return False
+    for earlier in range(depth, -1, -1):
+        position = frames[earlier].position
+        if position.discards != game.discards:
+            break
+        is_same_turn = position.phase == LEAD and position.turn == game.turn
+        if is_same_turn and position.hands[game.turn] == game.hands[game.turn]:
+            return True
+    return False
+
+
+@inlined
 def _settled(game: Game, seat: int, other: int, goal: int, table: Array) -> int:
     if game.end != UNFINISHED:
-        result = DRAWS if game.end == DRAW else LOSES if game.still_in >> seat & 1 else WINS
+        result = DRAWS if game.end != FOOL else LOSES if game.still_in >> seat & 1 else WINS
         return YES if result >= goal else NO
     own_hand = _own_key(game, seat)
     entry = table[derive(own_hand, game.hands[other]) & (len(table) - 1)]
-    if game.lead or entry.own_hand != own_hand or entry.other_hand != game.hands[other]:
+    if game.phase != LEAD or entry.own_hand != own_hand or entry.other_hand != game.hands[other]:
         return UNKNOWN
-    return YES if entry.at_least >= goal else NO if entry.at_most < goal else UNKNOWN
+    answer = YES if entry.at_least >= goal else NO if entry.at_most < goal else UNKNOWN
+    may_stall_first = game.setup.passing != NO_PASSING and game.idle_bouts > entry.idle_bouts
+    return UNKNOWN if may_stall_first and answer != _on_a_draw(goal) else answer
 
 
 @inlined
 def _remember(game: Game, seat: int, other: int, goal: int, answer: int, table: Array) -> None:
-    if game.lead:
+    if game.phase != LEAD:
         return
     own_hand = _own_key(game, seat)
     entry = table[derive(own_hand, game.hands[other]) & (len(table) - 1)]
     if entry.own_hand != own_hand or entry.other_hand != game.hands[other]:
         entry.own_hand, entry.other_hand = own_hand, game.hands[other]
         entry.at_least, entry.at_most = LOSES, WINS
+    if answer != _on_a_draw(goal):
+        entry.idle_bouts = game.idle_bouts
     if answer == YES:
         entry.at_least = goal
     else:
@@ -132,10 +167,10 @@ def _own_key(game: Game, seat: int) -> int:
 def _list_moves(game: Game, moves: Array, first: int) -> int:
     """Write the moves from `first` on, each with a guess at how good it is."""
     view, room = view_of(game), moves[0, first:]
-    found = list_defences(view, room) if game.lead else list_leads(view, view.hand, room)
-    for place in range(min(found, len(room))):
+    found = write_moves(view, room) if len(room) else -1
+    for place in range(found):
         move = room[place]
-        is_sure = not game.lead and not can_beat(view, game.hands[game.defender], move)
+        is_sure = game.phase != DEFEND and not can_beat(view, game.hands[game.defender], move)
         moves[1, first + place] = 30 * count(move) + 100 * is_sure - cost(view, move)
     return found
 

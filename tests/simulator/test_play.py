@@ -11,13 +11,14 @@ from referee import Referee, can_pair_off, shape
 from support import cards, position, tables
 
 from simulator.game.cards import ALL_CARDS, count, each, rank, rank_total
-from simulator.game.defences import list_moves
 from simulator.game.house_rules import load_rules
 from simulator.game.leads import legal_leads
 from simulator.game.legality import is_legal_defence, is_legal_lead
+from simulator.game.move_lists import list_moves
 from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
 from simulator.game.shapes import NO_SHAPE, SHAPES, shape_name, shape_of
+from simulator.game.state import DEFEND
 from simulator.game.view import View, game_behind
 from simulator.players.transcript import replay_deal, take_turn
 from strategies.registry import built_in, find, find_all
@@ -33,7 +34,7 @@ seeds = st.integers(0, 2**63 - 1)
 
 
 @pytest.mark.parametrize("name", built_in())
-@settings(max_examples=40)
+@settings(max_examples=60)
 @given(table=tables(), seed=seeds)
 def test_games_end_and_satisfy_the_referee(name, table, seed):
     rules, deck, players = table
@@ -136,7 +137,7 @@ def test_legal_leads_lists_each_exactly_once(shapes, hand, room):
 def test_the_defence_check_agrees_with_brute_force(order, size, partial):
     lead, hand, foreign = order[:size], order[size : size + 4], order[-1]
     game = position(PRESETS["prostoy" if partial else "classic"], [[], hand], trump="D", deck=52)
-    game.lead, game.turn = cards(lead), 2
+    game.lead, game.turn, game.phase = cards(lead), 2, DEFEND
     in_reach, legal = [*lead, *hand, foreign], 0
     for move in (some for n in range(len(in_reach) + 1) for some in combinations(in_reach, n)):
         beaten = [card for card in move if card in lead]

@@ -7,9 +7,9 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from referee import shape
+from referee import Referee, shape
 from scipy.stats import chisquare
-from support import ROOT, position
+from support import ROOT, cards, position
 
 import durak
 from reports.inputs.grid import Setting
@@ -24,7 +24,11 @@ from strategies.registry import find_all
 
 REFERENCE = ROOT / "tests" / "reference"
 ENDINGS = [json.loads(line) for line in (REFERENCE / "endings.jsonl").read_text().splitlines()]
-RATES = pd.read_csv(REFERENCE / "rates.csv").groupby(["variant", "deck", "lineup"])
+OPEN_GAMES = [
+    json.loads(line) for line in (REFERENCE / "open_games.jsonl").read_text().splitlines()
+]
+RATES = pd.concat([pd.read_csv(REFERENCE / name) for name in ("rates.csv", "open_rates.csv")])
+RATES = RATES.groupby(["variant", "deck", "lineup"])
 
 
 @pytest.mark.parametrize("case", ENDINGS, ids=lambda case: case["name"])
@@ -39,6 +43,28 @@ def test_ending(case):
             assert sorted(np.ravel(played[key])) == sorted(np.ravel(value))
 
 
+@pytest.mark.parametrize("case", OPEN_GAMES, ids=lambda case: case["name"])
+def test_open_game_move_by_move(case):
+    def moves(bouts):
+        return [[move | {"cards": set(move["cards"])} for move in bout["moves"]] for bout in bouts]
+
+    rules = load_rules(case["variant"])
+    opener = Referee(case, rules).first_attacker()
+    start = position(rules, case["hands"], case["stock"], case["turn_up"][-1], case["deck"], opener)
+    start.stock[1] = start.shown = cards(case["turn_up"])
+    game = play_out(start, rules, find_all(case["lineup"]))
+    assert moves(game.bouts) == moves(case["bouts"])
+    assert case["result"].items() <= game.result.items()
+    Referee(vars(game), rules).judge()
+
+
+def test_the_beginners_of_durak_analysis():
+    """Its million games, to the 0.3 points that its other order of suits calls for."""
+    variant = "podkidnoy:leads=1:attack_limit=52:after_take=nothing:first_lead=left_of_dealer"
+    ours = durak.run(lineup="lowest,lowest", variant=variant, deck=36, games="2M", seed=1).table
+    assert [*ours.win_rate, ours.draw_rate[0]] == pytest.approx([0.4915, 0.4669, 0.0415], abs=0.003)
+
+
 @pytest.mark.parametrize("table", RATES.groups, ids=str)
 def test_rates_agree_within_four_standard_errors(table):
     variant, deck, lineup = table
@@ -50,7 +76,7 @@ def test_rates_agree_within_four_standard_errors(table):
         assert ((ours[rate] - theirs[rate]).abs() <= 4 * spread * both_samples).all(), rate
     # Rare stalls carry much of the variance of a game's length, so it takes the whole sample.
     seating = Seating.of(RunOptions.read({"lineup": lineup}, {}))
-    experiment = seating.experiment(Setting(PRESETS[variant], deck, len(ours)), None, seed=1)
+    experiment = seating.experiment(Setting(load_rules(variant), deck, len(ours)), None, seed=1)
     blocks = experiment.blocks(range(1, 1_000_001))
     spread = np.concatenate([block.outcomes["bouts"].copy() for block in blocks]).std()
     assert abs(ours.mean_bouts[0] - theirs.mean_bouts[0]) <= 4 * spread * both_samples

@@ -11,8 +11,8 @@ from reports.runs.result import Result
 from reports.text.numbers import plus_minus
 from simulator.batch.workers import interruptibly
 from simulator.errors import switched_on
-from simulator.game.cards import Cards
 from simulator.game.notation import card_codes, card_names
+from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.view import View
 from strategies.search.advice import FINALISTS, MOST_MOVES, Chances, chances
 from strategies.solver.endings import is_solvable
@@ -20,7 +20,7 @@ from strategies.solver.endings import is_solvable
 
 @question(AdviseOptions)
 def advise(asked: AdviseOptions) -> Result:
-    """Rank the moves open to `hand`: leads or, given a `lead`, defences.
+    """Rank the moves open to `hand`: leads, answers to a `lead`, or cards to `throw_in`.
 
     `others` are the sizes of the other hands, and `opponent` has a string of known cards for each,
     both from your left. What is left out is sampled.
@@ -48,7 +48,7 @@ def advise(asked: AdviseOptions) -> Result:
         Answer(
             title=f"Advice at {setting.title}",
             preface=[*position.describe(), method],
-            tables={"moves": pd.DataFrame(map(_row, shown))},
+            tables={"moves": pd.DataFrame(_row(view, each) for each in shown)},
             sheets=[Sheet("", header, [_line(view, each) for each in shown])],
             verdict=_verdict(view, ranked),
             notes=notes,
@@ -57,15 +57,16 @@ def advise(asked: AdviseOptions) -> Result:
     )
 
 
-def _row(judged: Chances) -> dict[str, object]:
+def _row(view: View, judged: Chances) -> dict[str, object]:
     return {
-        "move": card_codes(judged.move),
+        "move": card_codes(judged.cards),
         **with_interval("win", "win", judged.win),
         **with_interval("draw", "draw", judged.draw),
         **with_interval("fool", "fool", judged.fool),
         **with_interval("loss_share", "loss", judged.loss),
         "exact": not judged.rollouts,
         "rollouts": judged.rollouts,
+        "decision": DECISIONS[judged.phase(view)],
     }
 
 
@@ -75,12 +76,14 @@ def _line(view: View, judged: Chances) -> list[str]:
         cells = [f"{each.value:.0%}{'?' if judged.rollouts else ''}" for each in figures]
     else:
         cells = [plus_minus(each, 1) for each in figures]
-    return [_move_words(view, judged.move), *cells]
+    return [_move_words(view, judged), *cells]
 
 
-def _move_words(view: View, move: Cards) -> str:
-    if not view.lead:
-        return f"Lead {card_names(move)}"
+def _move_words(view: View, judged: Chances) -> str:
+    move, phase = judged.cards, judged.phase(view)
+    if phase != DEFEND:
+        verb = {LEAD: "Lead", THROW_IN: "Throw in", PASS_ON: "Pass on with"}[phase]
+        return f"{verb} {card_names(move)}"
     if not move:
         return "Take"
     part = "" if move & view.lead == view.lead else f" {card_names(move & view.lead)}"
@@ -89,10 +92,11 @@ def _move_words(view: View, move: Cards) -> str:
 
 def _verdict(view: View, ranked: list[Chances]) -> str:
     best, *rest = ranked
-    move = _move_words(view, best.move)
-    if not best.rollouts and best.fool.value:
+    move = _move_words(view, best)
+    is_proven = not any(each.rollouts for each in ranked)
+    if is_proven and best.fool.value:
         return "Every move loses against best play."
-    if not best.rollouts:
+    if not best.rollouts and not best.fool.value:
         result = "forces a draw" if best.draw.value else "gets you out"
         return f"{move}: it {result} against any play."
     if is_solvable(view):

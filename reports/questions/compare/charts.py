@@ -13,6 +13,8 @@ _TITLES = {
     "draw_rate": ("Draws", "Change in draws in 100 games"),
     "stall_rate": ("Stalls", "Change in stalls in 100 games"),
     "take_rate": ("How often the defender takes", "Change in takes in 100 bouts"),
+    "mean_attack": ("The size of an attack", "Change in cards a bout"),
+    "pass_rate": ("How often an attack is passed on", "Change in passes in 100 bouts"),
     "lead_shapes": ("Which leads get played", "Change in leads in 100 bouts"),
 }
 NAMES = tuple(_TITLES)
@@ -26,15 +28,16 @@ def of_measures(comparisons: list[Comparison], who: str, findings: Findings) -> 
             kind="dots",
             title=f"{title}: the change from {base}",
             subtitle=f"{who} Bars are 95% intervals of the difference on the same shuffles."
-            + (f" {WITHOUT_STALLS}" if comparisons[0].family(family)[0].leaves_out_stalls else ""),
+            + (f" {WITHOUT_STALLS}" if measures[0].leaves_out_stalls else ""),
             x_label={"seat_edge": "Seat", "lead_shapes": "Lead"}.get(family, "Table"),
             value_label=value_label,
             points=[_point(each, m) for each in comparisons for m in each.family(family)],
             finding=findings.on(family),
             mark_label="no change",
-            scale=comparisons[0].family(family)[0].scale,
+            scale=measures[0].scale,
         )
         for family, (title, value_label) in _TITLES.items()
+        if (measures := [m for each in comparisons for m in each.family(family)])
     ]
 
 

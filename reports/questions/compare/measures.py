@@ -19,17 +19,32 @@ from simulator.batch.scoring import (
 from simulator.batch.tally import LOSS_UNIT, Sums, Tally
 from simulator.game.rules import Rules
 from simulator.game.shapes import SHAPES, Shape, example, shape_name
+from simulator.game.state import DRAW, STALL
 from simulator.native.records import Array
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import DEALS, Contrast, Moments, Ratio, minus
 
 STRONG, WEAK = 0, 1
 BASE, OTHER = "base", "other"
-_OF_BOUTS = ("mean_bouts", "take_rate", "lead_shapes")
+_OF_BOUTS = ("mean_bouts", "take_rate", "lead_shapes", "mean_attack", "pass_rate")
+_COUNTS = ("mean_bouts", "mean_attack")  # The other measures are shares.
+_OPEN_MEASURES = {
+    "attack_cards": ("mean_attack", "Cards in an attack"),
+    "passes": ("pass_rate", "Bouts passed on"),
+}
 
 
 def _shapes_of(*variants: Rules) -> list[Shape]:
     return [shape for shape in SHAPES if any(shape in rules.leads for rules in variants)]
+
+
+def _open_details(*variants: Rules) -> list[str]:
+    """What is observed only if one of the variants has it."""
+    wanted = {
+        "attack_cards": any(rules.attack_can_grow for rules in variants),
+        "passes": any(rules.passing != "none" for rules in variants),
+    }
+    return [name for name, is_wanted in wanted.items() if is_wanted]
 
 
 @dataclass(frozen=True)
@@ -44,14 +59,17 @@ class CompareScorer:
         seen = [self._observe(block, place) for place in range(len(self.variants))]
         for place, rules in enumerate(self.variants[1:], 1):
             shapes = _shapes_of(self.variants[0], rules)
+            more = _open_details(self.variants[0], rules)
             columns: dict[str, Array] = {}
             unstalled: dict[str, Array] = {}
             for side, number in ((BASE, 0), (OTHER, place)):
-                leads = block.details["leads"][:, number * (1 + self.players)]
+                details = block.details[:, number * (1 + self.players)]
+                leads = details["leads"]
                 own = seen[number] | {shape_name(s): leads[:, SHAPES.index(s)] for s in shapes}
+                own |= {name: details[name] for name in more}
                 columns |= {f"{side} {name}": values for name, values in own.items()}
                 ended = unstalled[f"{side} games"] = ~own["stalls"]
-                for name in ("bouts", "takes", *map(shape_name, shapes)):
+                for name in ("bouts", "takes", *more, *map(shape_name, shapes)):
                     unstalled[f"{side} {name}"] = own[name] * ended
             sums |= sums_of_products(f"variant {place}", columns)
             sums |= sums_of_products(f"unstalled {place}", unstalled)
@@ -67,8 +85,8 @@ class CompareScorer:
         return {
             **{f"seat {seat}": losses[:, seat - 1] for seat in range(1, players + 1)},
             "leader": losses[np.arange(len(game)), game["first_attacker"] - 1],
-            "draws": game["losers"] == 2,
-            "stalls": game["losers"] > 2,
+            "draws": game["end"] == DRAW,
+            "stalls": game["end"] == STALL,
             "bouts": game["bouts"],
             "takes": block.details["takes"][:, arm],
             "weak losses": weak_losses,
@@ -95,7 +113,7 @@ class Measure:
 
     @property
     def scale(self) -> float:
-        return 1 if self.family == "mean_bouts" else 100
+        return 1 if self.family in _COUNTS else 100
 
     @property
     def is_of_losses(self) -> bool:
@@ -110,7 +128,7 @@ class Measure:
         ]
 
 
-def _measures(players: int, shapes: list[Shape]) -> list[Measure]:
+def _measures(players: int, shapes: list[Shape], more: list[str]) -> list[Measure]:
     def edge(name: str, label: str, family: str, losses: str) -> Measure:
         return Measure(name, label, family, [(-1, Ratio(losses, unit=LOSS_UNIT))], 1 / players)
 
@@ -128,6 +146,7 @@ def _measures(players: int, shapes: list[Shape]) -> list[Measure]:
         plain("stall_rate", "Stalls", Ratio("stalls")),
         plain("mean_bouts", "Bouts in a game", Ratio("bouts")),
         plain("take_rate", "Bouts taken", Ratio("takes", "bouts")),
+        *(plain(*_OPEN_MEASURES[name], Ratio(name, "bouts")) for name in more),
         *(
             Measure(
                 f"lead_{shape_name(shape)}",
@@ -159,7 +178,8 @@ class Comparison:
 
     @cached_property
     def measures_of_all_games(self) -> list[Measure]:
-        return _measures(self.setting.players, _shapes_of(self.base, self.setting.rules))
+        both = self.base, self.setting.rules
+        return _measures(self.setting.players, _shapes_of(*both), _open_details(*both))
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -180,21 +200,25 @@ class Comparison:
         if measure.family not in _OF_BOUTS:
             return 1
         limit = max(self.base.stall_limit, self.setting.rules.stall_limit)
-        if measure.leaves_out_stalls or self.setting.players == 2:  # Two players never stall.
+        has_passing = {self.base.passing, self.setting.rules.passing} != {"none"}
+        if measure.leaves_out_stalls or not (has_passing or self.setting.players > 2):
             limit = 2
         usual_bouts = self.moments_for(measure).value(Ratio(f"{BASE} bouts")) or 1
         return limit if measure.family == "mean_bouts" else limit / usual_bouts
 
     def is_forbidden(self, measure: Measure, side: str) -> bool:
         rules = self.base if side == BASE else self.setting.rules
-        return measure.shape is not None and measure.shape not in rules.leads
+        if measure.family == "pass_rate":
+            return rules.passing == "none"
+        shape = measure.shape
+        return shape is not None and (shape not in rules.leads or sum(shape) > rules.attack_limit)
 
     def level(self, measure: Measure, side: str) -> Estimate:
         if self.is_forbidden(measure, side):
             return Estimate(0.0, 0.0, 0.0)
         terms, reach = measure.on(side), self._reach(measure)
-        if reach > 1 or measure.family in ("mean_bouts", "skill_gap"):
-            possible = {"mean_bouts": (1, math.inf), "skill_gap": (-1, 1)}
+        if reach > 1 or measure.family in (*_COUNTS, "skill_gap"):
+            possible = {"mean_bouts": (1, math.inf), "mean_attack": (1, 26), "skill_gap": (-1, 1)}
             estimate = self.moments_for(measure).estimate(terms, reach=reach)
             return estimate.within(*possible.get(measure.family, (0, 1)))
         ((weight, ratio),) = terms
@@ -206,7 +230,7 @@ class Comparison:
         change = self.moments_for(measure).estimate(contrast, comparisons, self._reach(measure))
         if self.base == self.setting.rules:  # The games are the same by construction.
             return Estimate(change.value, change.value, change.value)
-        widest = {"mean_bouts": math.inf, "skill_gap": 2}.get(measure.family, 1)
+        widest = {"mean_bouts": math.inf, "mean_attack": 25, "skill_gap": 2}.get(measure.family, 1)
         return change.within(-widest, widest)
 
     def estimates(self, measure: Measure) -> tuple[Estimate, Estimate, Estimate]:

@@ -7,8 +7,9 @@ from reports.questions.compare.measures import BASE, OTHER, Comparison, Measure
 from reports.text.numbers import plus_minus
 
 KEY = (
-    "In percent, but for the bouts in a game; ± a 95% interval. An edge is how far a loss share "
-    "is below the fair one. The skill gap is the weak player's loss share less the strong one's."
+    "In percent, but for counts of bouts and cards; ± a 95% interval. An edge is how far a "
+    "loss share is below the fair one. The skill gap is the weak player's loss share less the "
+    "strong one's."
 )
 
 

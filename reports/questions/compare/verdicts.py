@@ -17,6 +17,8 @@ _SUBJECTS = {
     "draw_rate": "the draw rate",
     "stall_rate": "the stall rate",
     "take_rate": "the share of bouts taken",
+    "mean_attack": "the size of an attack",
+    "pass_rate": "the share of bouts passed on",
     "lead_shapes": "the mix of leads",
 }
 _IN_THE_VERDICT = [family for family in _SUBJECTS if family not in ("seat_edge", "lead_shapes")]
@@ -32,8 +34,9 @@ class Findings:
 
     def verdict(self) -> str:
         def summary(own: list[Comparison]) -> list[str]:
-            clear = [family for family in _IN_THE_VERDICT if self._largest(own, family)]
-            unclear = [_SUBJECTS[family] for family in _IN_THE_VERDICT if family not in clear]
+            measured = [family for family in _IN_THE_VERDICT if own[0].family(family)]
+            clear = [family for family in measured if self._largest(own, family)]
+            unclear = [_SUBJECTS[family] for family in measured if family not in clear]
             return [
                 self._fairness(own),
                 *(self._change(own, family) for family in clear),
@@ -45,6 +48,8 @@ class Findings:
 
     def on(self, family: str) -> str:
         def finding(own: list[Comparison]) -> list[str]:
+            if not own[0].family(family):
+                return ["Neither has that."]
             return [self._fairness(own) if family == "seat_edge" else self._change(own, family)]
 
         return " ".join(self._for_each_variant(finding, f", with {self.strong} playing"))
@@ -87,7 +92,10 @@ class Findings:
             return f"No clear change shows in {_SUBJECTS[family]}."
         comparison, measure = largest
         before, after, change = comparison.estimates(measure)
-        scale, unit = measure.scale, " bouts" if measure.scale == 1 else "%"
+        scale, unit = (
+            measure.scale,
+            {"mean_bouts": " bouts", "mean_attack": " cards"}.get(family, "%"),
+        )
         subject = f"the share of {measure.label[0].lower()}{measure.label[1:]}"
         subject = subject if family == "lead_shapes" else _SUBJECTS[family]
         where = f" changes most with {_where([comparison])}: it" if len(own) > 1 else ""

@@ -54,7 +54,7 @@ def _cheapest_of_each_shape(view: View, cards: Cards, leads: Array) -> int:
                 break
             grown = GROWN[np.uint64(shape), np.uint64(size)]
             leads[np.uint64(found)] = stem | group
-            found += game.setup.leads >> grown & 1
+            found += game.lead_shapes >> grown & 1
             push_stem(game, waiting, stem | group, grown, group)
             waiting += game.setup.lead_stems >> grown & 1
         if not waiting:

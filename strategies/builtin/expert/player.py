@@ -7,10 +7,11 @@ import numpy as np
 
 from simulator.game.cards import NOTHING, Cards
 from simulator.game.leads import lead_space
-from simulator.game.moves import TAKE
-from simulator.game.view import View
+from simulator.game.moves import TAKE, cost
+from simulator.game.state import DEFEND, LEAD
+from simulator.game.view import View, phase_of
 from simulator.native.compiling import compilable, inlined
-from simulator.players.strategy import BuiltIn
+from simulator.players.strategy import BuiltIn, add_cheap_cards
 from strategies.builtin.expert.candidates import likely_defences, likely_leads
 from strategies.builtin.expert.deep import (
     DeepDefence,
@@ -102,27 +103,28 @@ def _defence_worth(
 
 
 @compilable
-def expert_lead(view: View) -> Cards:
-    """What `expert` would lead."""
-    return lead_expertly(view, LEAD_DEEP, LEAD_LATE, LEAD_ENDING)
-
-
-@compilable
-def expert_defence(view: View) -> Cards:
-    """How `expert` would defend."""
-    return defend_expertly(view, DEFEND_DEEP, DEFEND_LATE, DEFEND_ENDING)
+def expert_move(view: View) -> Cards:
+    """What `expert` would play."""
+    if phase_of(view) == LEAD:
+        return lead_expertly(view, LEAD_DEEP, LEAD_LATE, LEAD_ENDING)
+    if phase_of(view) == DEFEND:
+        return defend_expertly(view, DEFEND_DEEP, DEFEND_LATE, DEFEND_ENDING)
+    return add_cheap_cards(view)
 
 
 @compilable
 def expert_worth(view: View, move: Cards) -> float:
-    if not view.lead:
+    if phase_of(view) == LEAD:
         return _lead_worth(view, move, LEAD_DEEP, LEAD_LATE, LEAD_ENDING)
-    return _defence_worth(view, move, DEFEND_DEEP, DEFEND_LATE, DEFEND_ENDING) if move else 0.0
+    if phase_of(view) == DEFEND and move:
+        return _defence_worth(view, move, DEFEND_DEEP, DEFEND_LATE, DEFEND_ENDING)
+    return -float(cost(view, move))
 
 
 expert = BuiltIn(
     "Counts the cards, and weighs what each move spends, the pairs that it keeps and the chance "
-    "of being beaten. Its weights were tuned for a deep stock, a late one and the ending.",
+    "of being beaten. Its weights were tuned for a deep stock, a late one and the ending. "
+    "It throws in and passes on as pairs does.",
     lead=lead_expertly,
     defend=defend_expertly,
     colour="#CC79A7",

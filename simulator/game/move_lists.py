@@ -1,0 +1,43 @@
+"""Listing the legal answers to whichever decision is due."""
+
+import numpy as np
+
+from simulator.game.cards import NOTHING, count, first_cards, next_subset
+from simulator.game.defences import list_defences
+from simulator.game.leads import list_leads
+from simulator.game.moves import playable
+from simulator.game.state import DEFEND, LEAD
+from simulator.game.view import View, phase_of
+from simulator.native.compiling import compilable
+from simulator.native.records import Array
+
+
+@compilable
+def write_moves(view: View, moves: Array) -> int:
+    """Write the moves, and return their number, negated if some were left out."""
+    if phase_of(view) == LEAD:
+        found = list_leads(view, view.hand, moves)
+        return found if found <= len(moves) else -len(moves)
+    return list_defences(view, moves) if phase_of(view) == DEFEND else _list_additions(view, moves)
+
+
+@compilable
+def _list_additions(view: View, additions: Array) -> int:
+    """Nothing first, and then by rising size."""
+    additions[0] = NOTHING
+    found, cards = 1, playable(view)
+    for size in range(1, min(view.room, count(cards)) + 1):
+        addition = first_cards(cards, size)
+        while addition:
+            if found == len(additions):
+                return -found
+            additions[found] = addition
+            found, addition = found + 1, next_subset(addition, cards)
+    return found
+
+
+@compilable
+def list_moves(view: View, most: int) -> Array:
+    """The legal moves, or the first `most` of them."""
+    moves = np.empty(most, np.int64)
+    return moves[: abs(write_moves(view, moves))]
