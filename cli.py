@@ -49,7 +49,7 @@ class Commands(click.Group):
     PURPOSES = (
         ("Settle an argument", "run compare series"),
         ("Play better", "advise replay"),
-        ("Write and improve a bot", "new check duel tournament tune"),
+        ("Write and improve a bot", "new check duel tournament tune learn"),
         ("Share results", "report show"),
         ("Look things up", "rules strategies"),
     )
@@ -223,6 +223,23 @@ def tune(given: dict[str, Any]) -> None:
       durak tune mine.py --against expert,pairs --players 2-4 --out tuning
     """
     ask(options.TuneOptions, given)
+
+
+@asking(options.LearnOptions)
+def learn(given: dict[str, Any]) -> None:
+    """Teach master your rules, or an opponent's weaknesses.
+
+    FILE ends in .npz, and is then a strategy. If training is stopped, the same command goes on from
+    it. Without --out, the learning curve is saved in a new folder under durak-results.
+
+    \b
+    Examples:
+      durak learn kitchen.npz --variant kitchen.toml --players 3
+      durak learn hunter.npz --against mine.py --games 1M
+    """
+    if not given.keys() & {"out", "study"} and given.get("format", "table") == "table":
+        given["out"] = NEW_FOLDER
+    ask(options.LearnOptions, given)
 
 
 @commands.command()

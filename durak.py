@@ -14,6 +14,7 @@ if _TYPE_CHECKING:
     from reports.questions.check import check
     from reports.questions.compare.question import compare
     from reports.questions.duel import duel
+    from reports.questions.learn.question import learn
     from reports.questions.report import report
     from reports.questions.run.question import run
     from reports.questions.series.question import series

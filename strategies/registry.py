@@ -1,4 +1,4 @@
-"""Finding strategies by what users type: `NAME[:key=value]` or `FILE.py[:NAME][:key=value]`."""
+"""Finding strategies by what users type: `NAME[:key=value]` or `FILE[:NAME][:key=value]`."""
 
 import importlib
 import math
@@ -13,11 +13,13 @@ from pathlib import Path
 from simulator.errors import InputError, quoted, unknown
 from simulator.files import is_file
 from simulator.limits import MAX_STRATEGIES
-from simulator.native.cache import package_digest
 from simulator.players.decisions import Decisions
 from simulator.players.player import Player
 from simulator.players.strategy import BuiltIn, Parameter, Strategy, parameters_of
-from strategies import builtin, search
+from strategies import builtin, learning, search
+from strategies.code_key import code_key
+from strategies.learning.master import master
+from strategies.learning.player import LearnedPlayer
 from strategies.plugins import loading
 from strategies.plugins.discovery import WHOLE_FILE
 
@@ -27,7 +29,7 @@ def built_in() -> dict[str, BuiltIn]:
     """Every `BuiltIn` that a module of these packages assigns to a name."""
     found = {
         name: value
-        for package in (builtin, search)
+        for package in (builtin, learning, search)
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
         for name, value in vars(importlib.import_module(module.name)).items()
         if isinstance(value, BuiltIn)
@@ -37,11 +39,7 @@ def built_in() -> dict[str, BuiltIn]:
 
 def fast_built_in() -> list[str]:
     """The names that defaults draw on."""
-    return [name for name, strategy in built_in().items() if not strategy.is_slow]
-
-
-def _code_key() -> str:
-    return package_digest(Path(__file__).parent)
+    return [name for name, strategy in built_in().items() if strategy.is_in_defaults]
 
 
 class BuiltInPlayer(Player):
@@ -49,7 +47,7 @@ class BuiltInPlayer(Player):
         return built_in()[self.name]
 
     def compile(self, kinds: Sequence[str]) -> Decisions:
-        return Decisions(self.strategy(), self.values, _code_key(), kinds)
+        return Decisions(self.strategy(), self.values, code_key(), kinds)
 
 
 class PluginPlayer(Player):
@@ -61,14 +59,16 @@ class PluginPlayer(Player):
         return self.plugin().strategies[self.name]
 
     def compile(self, kinds: Sequence[str]) -> Decisions:
-        return self.plugin().compile(self.name, self.values, _code_key(), kinds)
+        return self.plugin().compile(self.name, self.values, code_key(), kinds)
 
     def plugin(self) -> loading.Plugin:
         return loading.recall(self.file, self.source, self.source_hash)
 
 
 def find(spec: str) -> Player:
-    from_file = re.fullmatch(r"(.+?\.py)(?::(.*))?", spec.strip(), re.IGNORECASE | re.DOTALL)
+    from_file = re.fullmatch(
+        r"(.+?\.(?:py|npz))(?::(.*))?", spec.strip(), re.IGNORECASE | re.DOTALL
+    )
     if from_file:
         parts = from_file[2].split(":") if from_file[2] else []
         name = parts.pop(0).strip() if parts and "=" not in parts[0] else None
@@ -96,14 +96,21 @@ def with_distinct_labels(players: list[Player]) -> list[Player]:
 def _built_in(written: str) -> Player:
     name = written.strip().lower()
     if name not in built_in():
-        nearby = f"{written}.py" if is_file(f"{written}.py") else "a .py file"
+        files = (written + suffix for suffix in (".py", ".npz"))
+        nearby = next(filter(is_file, files), "a .py or .npz file")
         raise unknown("strategy", written, built_in(), f", or give {nearby}")
+    if built_in()[name] is master:
+        return LearnedPlayer.shipped()
     return BuiltInPlayer(
-        label=name, name=name, about=built_in()[name].about, source_hash=_code_key()
+        label=name, name=name, about=built_in()[name].about, source_hash=code_key()
     )
 
 
 def _from_file(file: str, name: str | None) -> Player:
+    if file.lower().endswith(".npz"):
+        if name is not None:
+            raise InputError(f"{file} holds one strategy, so remove {quoted(':' + name)}.")
+        return LearnedPlayer.from_file(file)
     source = loading.read_source(file)
     plugin = loading.load(file, source)
     name = plugin.choose(name)

@@ -25,6 +25,7 @@ def surface():
         "tournament": durak.tournament("pairs,lowest", games=10),
         "series": durak.series(strategies="pairs", players=2, games=10),
         "tune": durak.tune("hoarder", games=10, generations=1),
+        "learn": durak.learn("x.npz", games=10),
         "advise": durak.advise("7h", opponent="8h", trump="s", stock=0),
     }
     found = {f"durak.{name}": members(getattr(durak, name)) for name in durak.__all__}

@@ -14,7 +14,12 @@ Completer = Callable[[Any, Any, str], list[CompletionItem]]
 
 
 def completer(entry: Option[Any, Any]) -> Completer | None:
-    if entry.read in (parsing.read_strategy, parsing.read_strategies, parsing.read_pool):
+    if entry.read in (
+        parsing.read_strategy,
+        parsing.read_strategies,
+        parsing.read_pool,
+        parsing.read_start,
+    ):
         return complete_strategy
     if entry.read is parsing.read_variants:
         return complete_variant
@@ -26,12 +31,17 @@ def complete_path(_context: Any, _parameter: Any, begun: str) -> list[Completion
 
 
 def _complete_list(
-    names: Callable[[], Iterable[str]], suffix: str, context: Any, parameter: Any, begun: str
+    names: Callable[[], Iterable[str]],
+    suffixes: tuple[str, ...],
+    context: Any,
+    parameter: Any,
+    begun: str,
 ) -> list[CompletionItem]:
     """Names and files for the last item. If there are none, the shell offers its own paths."""
     head, comma, last = begun.rpartition(",")
     folder = last[: last.rfind("/") + 1]
-    files = (folder + path.name for path in sorted(Path(folder).expanduser().glob(f"*{suffix}")))
+    paths = sorted(Path(folder).expanduser().glob("*"))
+    files = (folder + path.name for path in paths if path.suffix in suffixes)
     offers = [head + comma + each for each in (*names(), *files) if each.startswith(last)]
     return [*map(CompletionItem, offers)] or complete_path(context, parameter, begun)
 
@@ -48,5 +58,5 @@ def _presets() -> Iterable[str]:
     return PRESETS
 
 
-complete_strategy = partial(_complete_list, _strategies, ".py")
-complete_variant = partial(_complete_list, _presets, ".toml")
+complete_strategy = partial(_complete_list, _strategies, (".py", ".npz"))
+complete_variant = partial(_complete_list, _presets, (".toml",))

@@ -12,6 +12,7 @@ from reports.inputs.options import ReplayOptions
 from reports.inputs.seating import Seating
 from reports.render.progress import progress
 from reports.render.terminal import print_output, print_remark
+from reports.runs.learned import warn_if_far_from_home
 from reports.runs.plain_python import as_asked, warn_if_unrepeatable
 from reports.text.games import Seen, narrate, seen
 from simulator.batch.experiment import Experiment
@@ -31,6 +32,7 @@ def replay(asked: ReplayOptions) -> None:
     setting = seating.grid(asked).only_setting("replay")
     experiment = seating.experiment(setting, lambda _: {}, asked.seed_in_use)
     experiment = replace(experiment, strategies=as_asked(experiment.strategies, asked))
+    warn_if_far_from_home(experiment.strategies, [setting])
     seat = None if asked.view is None else whole_number(asked.view, "--view", 1, setting.players)
     deals = range(1, FOOL_SEARCH_DEALS + 1) if fool and "deal" not in asked.given else asked.deal
     most = asked.games or (3 if fool else None)

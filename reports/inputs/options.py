@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reports.inputs import parsing
 from reports.inputs.option import Option, Options
@@ -21,6 +21,7 @@ from reports.inputs.shared_options import (
     Sizes,
     Storing,
     Switch,
+    Working,
     deck_option,
     format_option,
     games_option,
@@ -35,6 +36,9 @@ from reports.inputs.shared_options import (
     variant_option,
 )
 from simulator.limits import MAX_PLAYERS
+
+if TYPE_CHECKING:
+    from simulator.players.player import Player
 
 DEFAULT_POOL = "lowest, pairs, hoarder, counter, expert"
 STRONGEST_FAST = "expert"
@@ -270,6 +274,37 @@ class TuneOptions(Storing):
     deck: Sizes = deck_option(36)
     variant: RuleSets = variant_option("classic")
     games: Games = games_option("10k", "Games for each candidate in each round.")
+    format = format_option()
+
+
+@dataclass
+class LearnOptions(Working):
+    command = "learn"
+
+    file: Option[Name, Path] = Option(
+        parsing.read_destination, None, "FILE", "", is_argument=True, is_required=True
+    )
+    _: KW_ONLY
+    against: AnyPlayers = Option(
+        parsing.read_pool,
+        None,
+        "NAME",
+        "Train against these, to see how exploitable they are.",
+        shown_default="self-play",
+        is_list=True,
+        names_files=True,
+    )
+    start: Option[Name, "Player | None"] = Option(
+        parsing.read_start, "master", "NAME", "master, scratch or an .npz file.", names_files=True
+    )
+    players: Sizes = players_option(2)
+    deck: Sizes = deck_option(36)
+    variant: RuleSets = variant_option("classic")
+    games: Games = games_option("200k", "Training games, shared among the tables.")
+    out: Option[Name, Path | None] = Option(
+        parsing.read_destination, None, "DIR", "Where to save the learning curve and the tables."
+    )
+    overwrite: Switch = switch("Replace a FILE that was trained in another way.")
     format = format_option()
 
 

@@ -26,7 +26,7 @@ MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_LIST = 500
 LONGEST_PATH = 4096
-FILE_SUFFIX = re.compile(r"\.(py|toml)(?=\s*(:|,|$))", re.IGNORECASE)
+FILE_SUFFIX = re.compile(r"\.(py|toml|npz)(?=\s*(:|,|$))", re.IGNORECASE)
 
 FORMATS = ("table", "csv", "json", "markdown")
 NEW_FOLDER = Path("durak-results", "*")  # As `out`, this very object asks for a folder of its own.
@@ -219,6 +219,15 @@ def read_strategy(value: Name, option: str) -> "Player":
     player, *others = read_strategies(value, option)
     if others:
         raise InputError(f"{option} takes one strategy.")
+    return player
+
+
+def read_start(value: Name, option: str) -> "Player | None":
+    """A learned player, or none for `scratch`."""
+    if [plain_word(word) for word in listed(value, option)] == ["scratch"]:
+        return None
+    if not (player := read_strategy(value, option)).is_learned or player.values:
+        raise InputError(f"{option} takes master, scratch or an .npz file, not {player.spec}.")
     return player
 
 

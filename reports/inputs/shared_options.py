@@ -75,7 +75,7 @@ def pool_option(default: str | None, shown_default: str = "") -> Option[Names, A
         parsing.read_pool,
         default,
         "NAME",
-        "A strategy or a .py file; repeat it to make a pool.",
+        "A strategy, or a .py or .npz file; repeat it to make a pool.",
         shown_default=shown_default,
         flags=("-s", "--strategy"),
         is_list=True,
@@ -106,8 +106,8 @@ class Seeded(Options):
 
 
 @dataclass
-class Playing(Seeded):
-    """The options of everything that plays batches of games."""
+class Working(Seeded):
+    """The options of everything that plays many games."""
 
     _: KW_ONLY
     study: Option[Name, Name | None] = Option(
@@ -120,6 +120,14 @@ class Playing(Seeded):
         "",
         shown_default="every core that may be used",
     )
+    no_compile: Switch = no_compile_option()
+
+
+@dataclass
+class Playing(Working):
+    """Those of a question whose games can be played on a cluster."""
+
+    _: KW_ONLY
     # An address or a distributed.Client.
     scheduler: Option[Any, Any] = Option(
         parsing.as_written, None, "tcp://HOST:PORT", "Play on a Dask cluster."
@@ -131,7 +139,6 @@ class Playing(Seeded):
         "How long to wait for a cluster's workers, such as 90s, 20m or 2h.",
         shown_default="5s; 30m if it is starting some",
     )
-    no_compile: Switch = no_compile_option()
 
 
 @dataclass

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import product
 from statistics import median
 from typing import Any, Self
 
@@ -15,20 +14,19 @@ from reports.inputs.options import TuneOptions
 from reports.inputs.parsing import (
     MAX_SEED,
 )
+from reports.questions.matches import matches, mean_loss
 from reports.runs.execute import execute
 from reports.runs.result import Result
 from reports.runs.study import Play, Study
 from reports.text.numbers import losses, plus_minus
-from simulator.batch.experiment import Arm, Block, Experiment
+from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
-from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products, total_of_last_axis
-from simulator.batch.tally import LOSS_UNIT, Sums, Tally
+from simulator.batch.tally import Tally
 from simulator.errors import InputError, named
 from simulator.game.rng import derive
 from simulator.players.player import Player
 from simulator.shell import shell_word
 from simulator.stats.intervals import Estimate
-from simulator.stats.moments import Ratio
 from simulator.words import counted, joined
 from strategies.tuning import Search
 
@@ -98,7 +96,7 @@ class Tune(Study):
             number, candidates = len(study.losses), search.candidates()
             jobs = self._trial(candidates, self.games, derive(self.seed, number) & MAX_SEED)
             play(jobs, number * per_round, self.generations * per_round, f"Round {number + 1}")
-            lost = tuple(_mean(jobs, {own: 1}).value for own in range(len(candidates)))
+            lost = tuple(mean_loss(jobs, {own: 1}).value for own in range(len(candidates)))
             search.tell(lost)
             study = replace(
                 study,
@@ -136,48 +134,11 @@ class Tune(Study):
         return check
 
     def _trial(self, candidates: list[Player], games: int, seed: int) -> list[Job]:
-        """Each candidate takes each seat among copies of one opponent. Jobs share no deals."""
-        matches = list(product(self.grid.settings, self.strategies[1:]))
-        jobs = []
-        for number, ((rules, deck, players), opponent) in enumerate(matches):
-            seats = range(players)
-            arms = tuple(
-                Arm(rules, tuple(own if seat == place else len(candidates) for seat in seats))
-                for own, place in product(range(len(candidates)), seats)
-            )
-            scorer, own_seed = _Scorer(players), (seed + number) & MAX_SEED
-            experiment = Experiment(deck, (*candidates, opponent), arms, scorer, own_seed)
-            jobs.append(Job(experiment, -(-games // (len(matches) * players))))
-        return jobs
+        return matches(candidates, self.strategies[1:], self.grid.settings, games, seed)
 
     def answer(self, tallies: list[Tally]) -> Answer:
         check = [job for job in self.jobs(tallies) if job.games]
         return _answer(self, check)
-
-
-@dataclass(frozen=True)
-class _Scorer:
-    players: int
-
-    def __call__(self, block: Block) -> Sums:
-        lost = losses_by_seat(block.outcomes, self.players)
-        candidates = lost.shape[1] // self.players
-        by_arm_and_seat = lost.reshape(len(lost), candidates, self.players, self.players)
-        # In a candidate's nth arm it has the nth seat.
-        own = total_of_last_axis(by_arm_and_seat.diagonal(axis1=2, axis2=3)).T
-        return sums_of_products("losses", {str(number): row for number, row in enumerate(own)})
-
-
-def _mean(jobs: list[Job], weights: dict[int, float]) -> Estimate:
-    """A weighted sum of the candidates' loss shares, averaged over the independent jobs."""
-    parts = []
-    for job in jobs:
-        unit = LOSS_UNIT * job.experiment.players
-        contrast = [(weight, Ratio(str(number), unit=unit)) for number, weight in weights.items()]
-        parts.append(moments_of(job.tally, "losses").estimate(contrast))
-    value = sum(part.value for part in parts) / len(parts)
-    margin = sum(part.margin**2 for part in parts) ** 0.5 / len(parts)
-    return Estimate(value, value - margin, value + margin)
 
 
 def _progress_chart(study: Tune, against: str) -> Chart:
@@ -200,8 +161,8 @@ def _progress_chart(study: Tune, against: str) -> Chart:
 
 def _answer(study: Tune, check: list[Job]) -> Answer:
     (start, *opponents), best = study.strategies, study.tuned
-    before, after = (_mean(check, {number: 1}).within(0, 1) for number in (0, 1))
-    gain, games = _mean(check, {0: 1, 1: -1}).within(-1, 1), sum(job.games for job in check)
+    before, after = (mean_loss(check, {number: 1}).within(0, 1) for number in (0, 1))
+    gain, games = mean_loss(check, {0: 1, 1: -1}).within(-1, 1), sum(job.games for job in check)
     against = joined(opponent.label for opponent in opponents)
     row = {
         "strategy": start.spec,

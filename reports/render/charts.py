@@ -143,6 +143,7 @@ def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
     axes.set(xlim=(xs[0] - padding, xs[-1] + padding), ylim=_value_limits(chart))
     axes.set(xlabel=chart.x_label, ylabel=chart.value_label)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.grid(axis="y")
 
 

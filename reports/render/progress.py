@@ -40,7 +40,8 @@ class _Bar(Progress):
 
     def update(self, done: int, total: int, label: str = "Playing") -> None:
         task = self._bar.tasks[0]
-        if task.total is None:  # Games that were stored earlier say nothing about the speed.
+        # Games that were stored earlier, or played for another step, say nothing about the speed.
+        if task.total is None or done < task.completed:
             self._bar.reset(self._task, total=total, completed=done, pace="")
         pace = ""
         if task.speed:

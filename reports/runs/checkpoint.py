@@ -91,8 +91,10 @@ def _differences(before: Study, now: Study) -> Iterator[str]:
         for key in rules.differences(old_rules):
             yield f"{key} in {rules.name} was {old_rules.written(key)}, not {rules.written(key)}"
     for old_player, player in zip(before.strategies, now.strategies, strict=True):
-        # Built-in strategies change only with the engine's version.
-        if (old_player.file or player.file) and not _is_same_plug_in(old_player, player):
+        if player.is_learned and old_player.source_hash != player.source_hash:
+            yield f"it was played with other weights for {player.label}"
+        # Other built-in strategies change only with the engine's version.
+        elif (old_player.file or player.file) and not _is_same_plug_in(old_player, player):
             yield f"the plug-in {player.file or old_player.file} has been edited or replaced"
 
 

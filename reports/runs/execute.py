@@ -8,11 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from reports.inputs.parsing import NEW_FOLDER
-from reports.inputs.shared_options import Playing, Storing
+from reports.inputs.shared_options import Playing, Storing, Working
 from reports.render.progress import Progress, progress
 from reports.runs.checkpoint import Checkpoint, resumed
 from reports.runs.folder import Folder, new_folder
 from reports.runs.journal import JOURNAL, Journal
+from reports.runs.learned import warn_if_far_from_home
 from reports.runs.plain_python import as_asked, warn_if_unrepeatable
 from reports.runs.result import Result
 from reports.runs.saved_games import SavedGames
@@ -31,6 +32,7 @@ from simulator.words import counted
 def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Result:
     study = replace(study, seed=asked.seed_in_use, strategies=as_asked(study.strategies, asked))
     workplace = workers_for(asked)
+    warn_if_far_from_home(study.strategies, study.grid.settings)
     with ExitStack() as stack:
         shown = stack.enter_context(progress(asked.quiet, asked.no_compile))
         folder = _folder(study, asked)
@@ -81,9 +83,13 @@ def workers_for(asked: Playing) -> AbstractContextManager[Workers]:
             )
         return cluster_workers(asked.scheduler, asked.wait)
     asked.ignore("wait", f"without {named('scheduler')}, this machine plays")
+    return local_threads(thread_count(asked))
+
+
+def thread_count(asked: Working) -> int:
     if asked.no_compile and asked.threads != 1:
         asked.ignore("threads", f"with {named('no_compile')}, 1 thread plays")
-    return local_threads(1 if asked.no_compile else asked.threads or usable_cores())
+    return 1 if asked.no_compile else asked.threads or usable_cores()
 
 
 def how_to_resume(folder: Path, asked: Storing) -> str:

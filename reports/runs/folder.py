@@ -71,7 +71,7 @@ class Folder:
         for draft in self.path.glob(DRAFTS):
             draft.unlink(missing_ok=True)
 
-    def save(self, answer: Answer) -> list[str]:
+    def save(self, answer: Answer, holds_run: bool = True) -> list[str]:
         """Write the tables and charts, and say where they are."""
         from reports.render.charts import png
         from reports.render.fonts import missing_letters
@@ -86,7 +86,8 @@ class Folder:
             renewal = command_text("report", as_argument(self.path))
             notes.append(f"{PAGE} is from before this run. Renew it:\n{renewal}")
         tables, charts = counted(len(answer.tables), "table"), counted(len(answer.charts), "chart")
-        return [*notes, f"Saved the run, {tables} and {charts} in {self.path}"]
+        run = "the run, " if holds_run else ""
+        return [*notes, f"Saved {run}{tables} and {charts} in {self.path}"]
 
     def _replace_ours(self, files: dict[str, bytes]) -> None:
         self._refuse_if_taken(files)

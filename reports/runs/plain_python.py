@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from reports.inputs.option import Options
 from simulator.batch.experiment import Experiment
 from simulator.errors import StrategyError
-from simulator.game.state import DECISIONS
+from simulator.game.state import DECISIONS, STRAIGHT_DECISIONS
 from simulator.players.decisions import Decisions
 from simulator.players.player import Player
 from simulator.warnings import warn
@@ -35,11 +35,12 @@ class _Reloaded(PluginPlayer):
     own: Decisions = field(compare=False)
 
     @classmethod
-    def of(cls, player: Player) -> Player:
+    def of(cls, player: Player, is_open: bool) -> Player:
         if not player.is_plain_python:
             return player
         strategy = run_source(player.file, player.source)[1][player.name]
-        return cls(**vars(player), own=Decisions(strategy, player.values, None, DECISIONS))
+        kinds = DECISIONS if is_open else STRAIGHT_DECISIONS
+        return cls(**vars(player), own=Decisions(strategy, player.values, None, kinds))
 
     def decisions(self, is_open: bool) -> Decisions:
         return self.own
@@ -61,7 +62,8 @@ def warn_if_unrepeatable(played: Sequence[tuple[Experiment, range]]) -> None:
 
 def _is_repeatable(experiment: Experiment, deals: range) -> bool:
     with silenced():
-        fresh = replace(experiment, strategies=tuple(map(_Reloaded.of, experiment.strategies)))
+        players = tuple(_Reloaded.of(each, experiment.is_open) for each in experiment.strategies)
+        fresh = replace(experiment, strategies=players)
         try:
             games = [_games(experiment, deal) for deal in deals]
             return games[::-1] == [_games(fresh, deal) for deal in reversed(deals)]

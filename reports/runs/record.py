@@ -23,6 +23,7 @@ from simulator.errors import DurakError, InputError, named
 from simulator.game.rules import KEYS, Rules
 from simulator.players.player import Player
 from simulator.players.transcript import Transcript
+from strategies.learning.player import LearnedPlayer
 from strategies.registry import BuiltInPlayer, PluginPlayer
 
 RUN_FILE = "run.sqlite"
@@ -115,7 +116,10 @@ def encoded_study(study: Study) -> dict[str, Any]:
     return {
         "command": study.command,
         "grid": {"variants": variants, **_encoded(study.grid, _GRID)},
-        "strategies": [_encoded(player, _PLAYER) for player in study.strategies],
+        "strategies": [
+            _encoded(player, _PLAYER) | {"learned": player.is_learned}
+            for player in study.strategies
+        ],
         **_encoded(study, _STUDY | _STUDY_BY_COMMAND[study.command]),
     }
 
@@ -129,6 +133,8 @@ def _decoded(record: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
 
 
 def _decoded_player(record: dict[str, Any]) -> Player:
+    if record.get("learned"):
+        return LearnedPlayer(**_decoded(record, _PLAYER))
     kind = PluginPlayer if record["file"] else BuiltInPlayer
     return kind(**_decoded(record, _PLAYER))
 

@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from simulator.errors import DurakError, InputError
+from simulator.native.cache import digest
 
 DRAFTS = ".durak-*.part"
 REPLACE_ATTEMPTS, REPLACE_PAUSE = 20, 0.1
@@ -82,6 +83,12 @@ def _sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def lock_beside(path: Path) -> Path:
+    """The same for every name of a file."""
+    target = path.resolve()
+    return target.with_name(f".durak-{digest(target.name.lower())}.lock")
 
 
 @contextmanager

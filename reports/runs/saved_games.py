@@ -12,13 +12,12 @@ import pandas as pd
 
 from reports.render.progress import Progress
 from reports.runs.journal import Journal
-from reports.runs.safe_files import exclusive, replacing, writing
+from reports.runs.safe_files import exclusive, lock_beside, replacing, writing
 from reports.text.escaping import for_spreadsheet
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.errors import InputError, named, quoted
 from simulator.game.state import ENDS
-from simulator.native.cache import digest
 from simulator.native.records import Array
 
 COLUMNS = ["variant", "rules", "players", "deck", "seed", "deal", "lineup"]
@@ -68,8 +67,8 @@ class SavedGames:
         refusal = (
             f"Another run is saving games to {self.path}. Wait for it, or choose another name."
         )
-        scratch = self._own_file("part")
-        with exclusive(self._own_file("lock"), refusal):
+        scratch = self._scratch
+        with exclusive(lock_beside(self.path), refusal):
             shutil.rmtree(scratch, ignore_errors=True)  # A killed run may have left it.
             try:
                 with writing(self.path):
@@ -78,13 +77,14 @@ class SavedGames:
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)
 
-    def _own_file(self, kind: str) -> Path:
-        return self._target.with_name(f".durak-{digest(self._target.name.lower())}.games-{kind}")
+    @property
+    def _scratch(self) -> Path:
+        return lock_beside(self.path).with_suffix(".games")
 
     def write(self, journal: Journal, jobs: list[Job], shown: Progress) -> None:
         """While the file is held."""
         done, total = 0, sum(job.games for job in jobs)
-        draft = self._own_file("part") / "draft"
+        draft = self._scratch / "draft"
         writer = _parquet(draft) if self.is_parquet else _csv(draft, jobs)
         with replacing(self._target, draft), writer as write:
             for number, job in enumerate(jobs):

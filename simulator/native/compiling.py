@@ -1,7 +1,9 @@
 """The decorators through which all code is compiled. Nothing compiles until it is first used."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import types
@@ -12,7 +14,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import infer_global
 
-from simulator.native.cache import CodeCache
+from simulator.native.cache import CodeCache, package_digest
 from simulator.native.linking import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -81,7 +83,8 @@ def inlined(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """An entry from Python into compiled code: cached on disk, and run without the GIL."""
-    key = f"{function.__module__}.{function.__qualname__}"
+    package = Path(str(sys.modules[function.__module__.partition(".")[0]].__file__)).parent
+    key = f"{function.__module__}.{function.__qualname__} {package_digest(package)}"
     return cast(Function, dispatcher(function, key, nogil=True))
 
 

@@ -34,14 +34,16 @@ class Decisions:
         values: Mapping[str, float],
         code_key: str | None,
         kinds: Sequence[str],
+        data: object = None,
     ) -> None:
         """`code_key` must change whenever the strategy's code, or anything it reads, does.
 
-        With none, the engine calls the decisions as plain Python.
+        With none, the engine calls the decisions as plain Python. `data` is what the values
+        point to, which is kept alive.
         """
         decisions: list[Decision] = [getattr(strategy, kind) for kind in kinds]
         self._calls = [(each, decision_arguments(each, values)) for each in decisions]
-        self._failure = threading.local()
+        self._failure, self._data = threading.local(), data
         if code_key is None:
             self.closures = [python_closure(self._answer_engine, Game)] * len(decisions)
         else:

@@ -30,9 +30,20 @@ def strategy_error(
     error: Exception, game: Game, rules: Rules, players: Sequence[Player], seed: int, is_open: bool
 ) -> StrategyError:
     """Explain an error that stopped `game` at the decision of the seat to move."""
+    seats = range(1, game.setup.players + 1)
+    lineup = [players[game.lineup[seat]] for seat in seats]
+    fault = fault_in_words(error, game, rules, lineup[game.turn - 1], is_open)
+    specs = [player.spec for player in lineup]
+    command = replay_command(specs, rules, int(game.setup.deck_size), seed, int(game.deal))
+    if any(player.is_plain_python for player in lineup):
+        command += " --no-compile"
+    return StrategyError(f"{fault}\nTo see the game: {command}")
+
+
+def fault_in_words(
+    error: Exception, game: Game, rules: Rules, culprit: Player, is_open: bool
+) -> str:
     view = View(game)
-    lineup = [players[game.lineup[seat]] for seat in range(1, view.players + 1)]
-    culprit = lineup[view.seat - 1]
     decisions = culprit.decisions(is_open)
     raised = decisions.take_failure() or error
     if isinstance(raised, IllegalMove):
@@ -42,16 +53,11 @@ def strategy_error(
     else:
         what = "raised an exception"
         details = [f"Error: {type(raised).__name__}: {raised}", *_origin(raised, decisions, view)]
-    specs = [player.spec for player in lineup]
-    command = replay_command(specs, rules, count(view.deck), seed, int(game.deal))
-    if any(player.is_plain_python for player in lineup):
-        command += " --no-compile"
     lines = [
         f"{culprit.label} {what} in bout {game.bouts + 1} of deal {game.deal}.",
         *(f"  {line}" for line in [*details, *describe_view(view)]),
-        f"To see the game: {command}",
     ]
-    return StrategyError("\n".join(lines))
+    return "\n".join(lines)
 
 
 def describe_view(view: View) -> list[str]:

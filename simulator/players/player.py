@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Self
+from typing import ClassVar, Self
 
 from simulator.game.state import DECISIONS, STRAIGHT_DECISIONS
 from simulator.players.decisions import Decisions
@@ -14,6 +14,8 @@ from simulator.players.strategy import Strategy
 @dataclass(frozen=True, kw_only=True)
 class Player(ABC):
     """It is plain data, so it can be stored and sent, and any process can make its decisions."""
+
+    is_learned: ClassVar[bool] = False
 
     label: str  # Its name in tables.
     name: str

@@ -49,7 +49,8 @@ class BuiltIn(Strategy):
 
     colour: str
     marker: str  # As matplotlib names it.
-    is_slow: bool = False  # Then no default includes it.
+    is_slow: bool = False
+    is_in_defaults: bool = True  # Whether `tournament` and `check` draw on it unasked.
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class Between:
     high: float
 
 
+SUPPLIED = object()  # In place of a `Between`: the player supplies this value, and users cannot.
+
 _ANY_NUMBER = Between(-(10**15), 10**15)
 
 
@@ -68,6 +71,7 @@ class Parameter:
     name: str
     default: float  # Its type says whether the parameter is a whole number.
     allowed: Between = _ANY_NUMBER
+    is_supplied: bool = False
 
 
 def parameters_of(strategy: Strategy) -> dict[str, Parameter]:
@@ -77,7 +81,7 @@ def parameters_of(strategy: Strategy) -> dict[str, Parameter]:
         for parameter in decision_parameters(getattr(strategy, kind)):
             if found.setdefault(parameter.name, parameter).default != parameter.default:
                 raise InputError(f"The parameter '{parameter.name}' has two different defaults.")
-    return found
+    return {name: parameter for name, parameter in found.items() if not parameter.is_supplied}
 
 
 def decision_parameters(decision: Decision) -> Iterator[Parameter]:
@@ -89,7 +93,12 @@ def decision_parameters(decision: Decision) -> Iterator[Parameter]:
         else:
             kind, *notes = get_args(argument.annotation) or (argument.annotation,)
             allowed = next((note for note in notes if isinstance(note, Between)), _ANY_NUMBER)
-            yield Parameter(argument.name, _number(default, argument.name, kind), allowed)
+            yield Parameter(
+                argument.name,
+                _number(default, argument.name, kind),
+                allowed,
+                any(note is SUPPLIED for note in notes),
+            )
 
 
 def decision_values(decision: Decision, values: Mapping[str, float]) -> list[float]:

@@ -1,4 +1,4 @@
-"""The strongest strategy: it looks ahead."""
+"""`search`: it looks ahead."""
 
 from typing import Annotated, NamedTuple
 
@@ -18,12 +18,12 @@ from simulator.native.records import Array
 from simulator.players.strategy import Between, BuiltIn
 from strategies.builtin.expert.candidates import likely_defences
 from strategies.builtin.expert.player import expert_move, expert_worth
-from strategies.search.rollouts import EVERY_SEAT, loss_of, move_forces, play_to_the_end
-from strategies.solver.endings import DRAWS, NO, WINS, YES, is_solvable, new_solver
+from strategies.search.rollouts import EVERY_SEAT, loss_of, play_to_the_end
+from strategies.solver.endings import is_solvable
+from strategies.solver.proofs import NO_MOVE, best_proven
 
 MOST_MOVES = 512
 CANDIDATES = 8
-NO_MOVE = -1
 # How much worse, in losses over all its rollouts, expert's own choice may do and still be played.
 TRUST_IN_EXPERT = 2.0
 
@@ -57,7 +57,7 @@ def decide_by_search(
     # A record doesn't keep its array alive, so the arrays are passed down from here.
     games, starts = np.zeros(1, _GAME), np.zeros(1, _SNAPSHOT)
     if nodes and is_solvable(view):
-        proven = _best_proven(view, games, moves, nodes)
+        proven = best_proven(view, games, moves, nodes)
         if proven != NO_MOVE:
             return proven
     method = _Method(rollouts, expert_rollouts != 0, shared_deals != 0, halving != 0)
@@ -90,18 +90,6 @@ def _bring_forward(moves: Array, worth: Array, wanted: int, among: int) -> None:
                 best = other
         moves[place], moves[best] = moves[best], moves[place]
         worth[place], worth[best] = worth[best], worth[place]
-
-
-@compilable
-def _best_proven(view: View, games: Array, moves: Array, nodes: int) -> Cards:
-    """A move that forces the best result, unless the game is lost or the budget runs out."""
-    solver = new_solver(nodes)
-    for goal in (WINS, DRAWS):
-        for move in moves:
-            answer = move_forces(view, games, move, goal, solver)
-            if answer != NO:
-                return int(move) if answer == YES else NO_MOVE
-    return NO_MOVE
 
 
 @compilable
@@ -140,4 +128,5 @@ search = BuiltIn(
     colour="#56B4E9",
     marker="P",
     is_slow=True,
+    is_in_defaults=False,
 )

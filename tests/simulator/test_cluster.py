@@ -67,6 +67,12 @@ def test_every_question_gives_the_bytes_of_a_local_run(command, write, cluster, 
     assert remote[:2] == (0, command(line).out), remote.err
 
 
+def test_weights_travel_to_the_workers(client):
+    durak.learn("mine.npz", games=600, seed=1)
+    options = {**SMALL, "strategies": "mine.npz,master:slips=0.1"}
+    assert durak.run(**options, scheduler=client).table.equals(durak.run(**options).table)
+
+
 def test_a_stored_run_moves_between_this_machine_and_a_cluster(client):
     options = {**SMALL, "strategies": "pairs,lowest"}
     for games, scheduler in ((1000, None), (5000, client), (9000, None)):

@@ -11,11 +11,12 @@ from support import ONE_TABLE, SMALL, cards, position
 import durak
 from simulator.game.cards import deck_of
 from simulator.game.house_rules import load_rules
-from simulator.game.notation import card_codes
+from simulator.game.notation import card_codes, with_signs
 from simulator.game.rules import PRESETS
 from simulator.game.typed_cards import read_cards
 from simulator.players.transcript import play_out
 from strategies.registry import find_all
+from strategies.search.exact_advice import _play
 
 DECK = card_codes(deck_of(36))
 STRAIGHT = [name for name, rules in PRESETS.items() if not rules.is_open]
@@ -190,7 +191,7 @@ def test_an_ending_over_the_budget_tells_its_proofs_from_its_guesses(monkeypatch
     truth = durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING).table
     assert truth.exact.all()
     assert truth.move[truth.win == 1].tolist() == [["7D"]]
-    monkeypatch.setattr("strategies.search.advice.NODES", 50_000)
+    monkeypatch.setattr("strategies.search.exact_advice.NODES", 50_000)
     result = durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING)
     guesses, proofs = (result.table[result.table.exact == each] for each in (False, True))
     assert len(guesses) and len(proofs)
@@ -222,3 +223,27 @@ def test_expert_beats_pairs_under_every_preset(variant):
     table = durak.run("expert,pairs", variant=variant, games=40_000, seed=1).table
     own = table[table.strategy == "expert"]
     assert (own.loss_high < own.fair_loss).all()
+
+
+def test_advice_on_a_large_hand_agrees_between_seeds_and_names_its_ties():
+    hand = "6c 6d 6h 7c 7d 7s 8c 8h 9d 9h 9s 10c 10d Jh Js Qc Qd Kh Ks Ac"
+    first, second = (durak.advise(hand, trump="S", stock=4, seed=seed) for seed in (1, 2))
+    ties = [{tuple(move) for move in each.table.move[each.table.tied]} for each in (first, second)]
+    assert tuple(first.table.move[0]) in ties[1]
+    assert tuple(second.table.move[0]) in ties[0]
+    assert first.table.loss_low[0] < second.table.loss_high[0]
+    assert second.table.loss_low[0] < first.table.loss_high[0]
+    assert all(f"Lead {with_signs(move)}" in first.verdict for move in ties[0])
+
+
+def test_an_exact_ending_shows_a_line_that_wins():
+    hand, result = "9H AH QD 6C 9S 9D KD 7D", durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING)
+    start, line = (
+        position(PRESETS["classic"], [hand, HARD_ENDING["opponent"]]),
+        result.tables["line"],
+    )
+    for step in line.itertuples():
+        assert (start.turn == 1) == (step.player == "you")
+        _play(start, cards(step.move))
+    assert (line.move[0], start.half_places[1]) == (["7D"], 2)
+    assert "A winning line" in repr(result)

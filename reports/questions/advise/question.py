@@ -9,13 +9,18 @@ from reports.questions.advise.position import Position
 from reports.render.progress import progress
 from reports.runs.result import Result
 from reports.text.numbers import plus_minus
-from simulator.batch.workers import interruptibly
+from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import switched_on
+from simulator.game.cards import Cards
 from simulator.game.notation import card_codes, card_names
 from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.view import View
-from strategies.search.advice import FINALISTS, MOST_MOVES, Chances, chances
+from strategies.search.advice import MOST_MOVES, Advice, advice
+from strategies.search.chances import Chances
+from strategies.search.exact_advice import Step
 from strategies.solver.endings import is_solvable
+
+SHOWN = 8
 
 
 @question(AdviseOptions)
@@ -27,34 +32,65 @@ def advise(asked: AdviseOptions) -> Result:
     """
     position = Position(asked)
     setting, game, number = position.setting, position.game(), asked.seed_in_use
-    with progress(asked.quiet):
-        ranked = interruptibly(lambda: chances(game, number))
-    shown, view = ranked if asked.all else ranked[:FINALISTS], View(game)
+    with progress(asked.quiet), local_threads(usable_cores()) as workers:
+        found = interruptibly(lambda: advice(game, number, asked.all, workers.executor))
+    view, ranked = View(game), found.ranked
+    shown = [each for n, each in enumerate(ranked) if asked.all or n < SHOWN or _is_named(each)]
     is_sampled = not is_solvable(view)
     if not is_sampled:
         asked.ignore("seed", "nothing is hidden in this ending, so nothing is sampled")
     notes = []
-    if len(shown) < len(ranked):
-        notes.append(f"{switched_on('all')} lists all {len(ranked)} moves.")
-    if len(ranked) == MOST_MOVES:
-        notes.append(f"Only the first {MOST_MOVES:,} moves were tried.")
-    method = "Exact, with best play on both sides."
-    if is_sampled:
-        method = "In percent, ± a 95% interval, with expert playing every seat from here on."
-    elif any(each.rollouts for each in ranked):
-        method += " This ending is too large to solve whole: a ? marks expert's guess."
+    if len(shown) < found.legal_moves:
+        notes.append(f"{switched_on('all')} lists all {found.legal_moves:,} moves.")
+    if found.legal_moves >= MOST_MOVES:
+        notes.append(f"Only the first {MOST_MOVES:,} moves were listed.")
     header = ["Move", "Win", "Draw", "Fool", "Loss share"]
+    tables = {"moves": pd.DataFrame(_row(view, each) for each in shown)}
+    sheets = [Sheet("", header, [_line(view, each) for each in shown])]
+    if found.line:
+        tables["line"] = pd.DataFrame(map(_step_row, found.line))
+        sheets.append(_line_sheet(found))
     return Result(
         Answer(
             title=f"Advice at {setting.title}",
-            preface=[*position.describe(), method],
-            tables={"moves": pd.DataFrame(_row(view, each) for each in shown)},
-            sheets=[Sheet("", header, [_line(view, each) for each in shown])],
+            preface=[*position.describe(), _method(found, is_sampled)],
+            tables=tables,
+            sheets=sheets,
             verdict=_verdict(view, ranked),
             notes=notes,
             seed=number if is_sampled else None,
         )
     )
+
+
+def _is_named(judged: Chances) -> bool:
+    """Moves that sampling cannot tell from the best are all shown, however many they are."""
+    return judged.is_tied and judged.rollouts > 1
+
+
+def _method(found: Advice, is_sampled: bool) -> str:
+    if is_sampled:
+        method = "In percent, ± a 95% interval, with master playing every seat from here on."
+        if found.candidates < found.legal_moves:
+            method += f" It picked the {found.candidates} most promising moves to try in earnest."
+        return method
+    if any(each.rollouts for each in found.ranked):
+        return "Exact, but this ending is too large to solve whole: a ? marks master's guess."
+    return "Exact, with best play on both sides."
+
+
+def _step_row(step: Step) -> dict[str, object]:
+    who = "you" if step.is_yours else "opponent"
+    return {"player": who, "decision": DECISIONS[step.phase], "move": card_codes(step.move)}
+
+
+def _line_sheet(found: Advice) -> Sheet:
+    rows = [
+        ["You" if step.is_yours else "Opponent", _words(step.phase, step.move, step.unbeaten)]
+        for step in found.line
+    ]
+    kind = "drawing" if found.ranked[0].draw.value else "winning"
+    return Sheet(f"A {kind} line, against one of the defences", ["Who", "Move"], rows, labels=2)
 
 
 def _row(view: View, judged: Chances) -> dict[str, object]:
@@ -67,6 +103,7 @@ def _row(view: View, judged: Chances) -> dict[str, object]:
         "exact": not judged.rollouts,
         "rollouts": judged.rollouts,
         "decision": DECISIONS[judged.phase(view)],
+        "tied": judged.is_tied,
     }
 
 
@@ -80,14 +117,19 @@ def _line(view: View, judged: Chances) -> list[str]:
 
 
 def _move_words(view: View, judged: Chances) -> str:
-    move, phase = judged.cards, judged.phase(view)
+    return _words(judged.phase(view), judged.cards, view.lead)
+
+
+def _words(phase: int, move: Cards, unbeaten: Cards) -> str:
+    if phase == PASS_ON and not move:
+        return "Do not pass on"
     if phase != DEFEND:
         verb = {LEAD: "Lead", THROW_IN: "Throw in", PASS_ON: "Pass on with"}[phase]
         return f"{verb} {card_names(move)}"
     if not move:
         return "Take"
-    part = "" if move & view.lead == view.lead else f" {card_names(move & view.lead)}"
-    return f"Beat{part} with {card_names(move & view.hand)}"
+    part = "" if move & unbeaten == unbeaten else f" {card_names(move & unbeaten)}"
+    return f"Beat{part} with {card_names(move & ~unbeaten)}"
 
 
 def _verdict(view: View, ranked: list[Chances]) -> str:
@@ -98,10 +140,13 @@ def _verdict(view: View, ranked: list[Chances]) -> str:
         return "Every move loses against best play."
     if not best.rollouts and not best.fool.value:
         result = "forces a draw" if best.draw.value else "gets you out"
-        return f"{move}: it {result} against any play."
+        equal = [_move_words(view, each) for each in rest if each.is_tied and not each.rollouts]
+        more = f"; and {len(equal) - SHOWN} more" if len(equal) > SHOWN else ""
+        also = f" Just as good: {'; '.join(equal[:SHOWN])}{more}." if equal else ""
+        return f"{move}: it {result} against any play.{also}"
     if is_solvable(view):
         return f"{move} is the best guess, but it is not proven: the ending is too large."
     verdict = f"{move}: you are then the fool in {plus_minus(best.fool, unit='%')} of games."
-    if rest and rest[0].loss.low < best.loss.high:
-        return f"{verdict} The next move is about as good."
+    if tied := [_move_words(view, each) for each in rest if each.is_tied]:
+        return f"{verdict} These games cannot tell it from: {'; '.join(tied)}."
     return verdict

@@ -1,0 +1,1 @@
+"""Teaching `master` some tables or an opponent, and what that gained."""

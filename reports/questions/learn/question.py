@@ -1,0 +1,128 @@
+"""Training a file, and then examining it on fresh deals."""
+
+import time
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from reports.inputs.asking import question
+from reports.inputs.grid import Grid
+from reports.inputs.options import STRONGEST_FAST, LearnOptions
+from reports.inputs.parsing import NEW_FOLDER
+from reports.questions.learn.exam import FILES, Exam
+from reports.render.progress import progress
+from reports.runs.course import at_the_start, train
+from reports.runs.execute import thread_count
+from reports.runs.folder import Folder, new_folder
+from reports.runs.plain_python import as_asked
+from reports.runs.record import RUN_FILE
+from reports.runs.result import Result
+from reports.runs.safe_files import exclusive, lock_beside
+from simulator.batch.workers import local_threads
+from simulator.errors import InputError, named, quoted, switched_on
+from simulator.players.player import Player
+from simulator.words import counted
+from strategies.learning.player import LearnedPlayer
+from strategies.learning.weights_file import Schooling, WeightsFile, read_weights
+from strategies.registry import find
+
+
+@question(LearnOptions)
+def learn(asked: LearnOptions) -> Result:
+    """Train a player for some tables, by self-play or `against` others, and save it as `file`.
+
+    The file is then a strategy. If training is stopped, the same call goes on from it.
+    """
+    grid, path = Grid(asked.variant, asked.deck, asked.players).checked(), asked.file
+    opponents = as_asked(asked.against or (), asked)
+    _check_place(asked)
+    schooling = Schooling(
+        settings=tuple(grid.settings),
+        games=asked.games,
+        seed=asked.seed_in_use,
+        start=asked.start.spec if asked.start else "scratch",
+        start_hash=asked.start.source_hash if asked.start else "",
+        against=tuple(map(_identity, opponents)),
+    )
+    with ExitStack() as stack:
+        stack.enter_context(_held(path))
+        stored = _stored(asked, schooling)
+        schooling = stored.schooling if stored else schooling
+        folder = _folder(asked.out)
+        shown = stack.enter_context(progress(asked.quiet, asked.no_compile))
+        workers = stack.enter_context(local_threads(thread_count(asked)))
+        first = at_the_start(schooling, asked.start)
+        start = asked.start or LearnedPlayer.of(first, "its untrained start")
+        exam = Exam(grid, schooling, start, find(STRONGEST_FAST), opponents, workers, shown)
+        file, began = stored or first, time.perf_counter()
+        tick = partial(shown.update, total=schooling.games, label="Learning")
+        try:
+            trained = train(file, path.resolve(), opponents, workers.executor, tick, exam.point)
+            seconds = time.perf_counter() - began
+            answer = exam.answer(trained, LearnedPlayer.of(trained, path.stem, str(path)))
+        except KeyboardInterrupt as interruption:
+            if path.exists():
+                without = f", but without {named('overwrite')}," if asked.overwrite else ""
+                interruption.add_note(f"The same command{without} goes on from {path}.")
+            raise
+    games = counted(trained.games_done - file.games_done, "game")
+    answer.notes.extend([*grid.skipped, f"Learned from {games} in {seconds:.1f} s, into {path}."])
+    if folder:
+        answer.notes.extend(folder.save(answer, holds_run=False))
+    return Result(answer)
+
+
+def _identity(opponent: Player) -> tuple[str, str]:
+    """A built-in strategy never changes, unless it is learned."""
+    return opponent.spec, opponent.source_hash if opponent.file or opponent.is_learned else ""
+
+
+def _check_place(asked: LearnOptions) -> None:
+    path = asked.file
+    if path.suffix.lower() != ".npz":
+        raise InputError(
+            f"A weights file ends in .npz, as in mine.npz, unlike {quoted(str(path))}."
+        )
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: its folder is missing.")
+    for player in filter(None, (asked.start, *(asked.against or ()))):
+        if player.file and Path(player.file).expanduser().resolve() == path.resolve():
+            raise InputError(f"{path} takes part in this training, so train into another file.")
+
+
+def _held(path: Path) -> AbstractContextManager[None]:
+    refusal = f"Another training is writing {path}. Wait for it, or choose another name."
+    return exclusive(lock_beside(path), refusal)
+
+
+def _stored(asked: LearnOptions, schooling: Schooling) -> WeightsFile | None:
+    """What the file holds of this same training. Any other file is refused, or to be replaced."""
+    if not asked.file.exists():
+        return None
+    stored = read_weights(str(asked.file))
+    if asked.overwrite:
+        return None
+    before = stored.schooling
+    now = replace(schooling, seed=before.seed) if asked.seed is None else schooling
+    differences = {
+        "other tables": before.settings != now.settings,
+        f"{named('games')} {before.games}": before.games != now.games,
+        f"{named('seed')} {before.seed}": before.seed != now.seed,
+        f"another {named('start')}": before.start_hash != now.start_hash,
+        f"another {named('against')}": before.against != now.against,
+    }
+    if difference := next((words for words, differs in differences.items() if differs), None):
+        raise InputError(
+            f"{asked.file} was trained with {difference}. To build on it, give it as "
+            f"{named('start')} for a new file; or replace it with {switched_on('overwrite')}."
+        )
+    return stored
+
+
+def _folder(out: Path | None) -> Folder | None:
+    if out and (out / RUN_FILE).exists():
+        raise InputError(f"{out} holds a stored run. Choose another folder for {named('out')}.")
+    if out is None:
+        return None
+    return Folder(new_folder("learn") if out is NEW_FOLDER else out, FILES)

@@ -1,0 +1,1 @@
+"""A player that learns: its inputs, its network, training, the weights file and `master`."""

@@ -1,0 +1,115 @@
+"""Gradient descent on the cross-entropy between the network's loss shares and their targets.
+
+A batch touches few rows, so only those move, each scaled by its own recent gradients (RMSProp).
+"""
+
+import math
+
+import numpy as np
+
+from simulator.native.compiling import inlined, kernel
+from simulator.native.primitives import signed
+from simulator.native.records import Array
+from simulator.native.vectors import (
+    Pointer,
+    pointer_maker,
+    stack_space,
+    store,
+    total,
+    where_positive,
+)
+from strategies.learning.inputs import INPUTS
+from strategies.learning.network import (
+    BIAS_ROW,
+    HEAD_ROWS,
+    OUTPUT_ROW,
+    UNITS,
+    WIDTH,
+    add_rows,
+    load_row,
+)
+from strategies.learning.self_play import Example
+
+BATCH = 2048
+MEMORY = 0.99  # Of a row's mean square gradient, from one step to the next.
+DECAY = 0.02  # It keeps sums of rows far inside 16 bits.
+
+_floats_at = pointer_maker(np.float32)
+_unit_space = stack_space(np.float32, UNITS)
+
+
+@inlined
+def _add_gradient(weights: Pointer, gradient: Pointer, example: Example) -> float:
+    """Returns the logit."""
+    rows, size, head = example.rows, example.size, (INPUTS + example.head * HEAD_ROWS) * WIDTH
+    biases, output = head + BIAS_ROW * WIDTH, head + OUTPUT_ROW * WIDTH
+    first = add_rows(weights, rows, size - 1, load_row(weights, signed(rows[size - 1]) * WIDTH))
+    active, second, logit = where_positive(first, first), _unit_space(), weights[output + UNITS]
+    for unit in range(UNITS):
+        value = total(active * load_row(weights, head + unit * WIDTH)) + weights[biases + unit]
+        second[unit] = max(value, np.float32(0))
+        logit += second[unit] * weights[output + unit]
+
+    error = np.float32(1 / (1 + math.exp(-logit)) - example.target)
+    gradient[output + UNITS] += error
+    blame = active * 0.0
+    for unit in range(UNITS):
+        if second[unit] > 0:
+            own, start = error * weights[output + unit], head + unit * WIDTH
+            gradient[output + unit] += error * second[unit]
+            gradient[biases + unit] += own
+            store(gradient, start, load_row(gradient, start) + active * own)
+            blame = blame + load_row(weights, start) * own
+    blame = where_positive(first, blame)
+    for place in range(size):
+        start = signed(rows[place]) * WIDTH
+        store(gradient, start, load_row(gradient, start) + blame)
+    return float(logit)
+
+
+@kernel
+def gradient_of(weights: Array, gradient: Array, example: Example) -> float:
+    """One example's share of a step, which the tests hold to finite differences."""
+    return _add_gradient(_floats_at(weights.ctypes.data), _floats_at(gradient.ctypes.data), example)
+
+
+@kernel
+def descend(
+    weights: Array,
+    squares: Array,
+    gradient: Array,
+    examples: Array,
+    order: Array,
+    rate: float,
+) -> None:
+    """Take steps over the examples at the places in `order`.
+
+    A batch strides through them, so it has some of every game, and its reads stay close together.
+    `squares` has each row's mean square gradient. `gradient` is zero before and after.
+    """
+    own, slopes = _floats_at(weights.ctypes.data), _floats_at(gradient.ctypes.data)
+    is_touched, batches = np.zeros(len(squares), np.bool_), max(1, len(order) // BATCH)
+    for batch in range(batches):
+        for place in range(batch, len(order), batches):
+            example = examples[order[place]]
+            _add_gradient(own, slopes, example)
+            for row in range(example.size):
+                is_touched[example.rows[row]] = True
+            for row in range(HEAD_ROWS):
+                is_touched[np.uint64(INPUTS + example.head * HEAD_ROWS + row)] = True
+        for row in range(len(squares)):
+            if is_touched[row]:
+                squares[row] = _step(own, slopes, row * WIDTH, squares[row], rate)
+                is_touched[row] = False
+
+
+@inlined
+def _step(weights: Pointer, gradient: Pointer, start: int, square: float, rate: float) -> float:
+    """Move one row, and return its new mean square gradient."""
+    slope = load_row(gradient, start)
+    now = total(slope * slope) / WIDTH
+    square = MEMORY * square + (1 - MEMORY) * now if square else now
+    step = slope * (-rate / math.sqrt(max(square, now / 4) + 1e-10))
+    store(weights, start, load_row(weights, start) * (1 - DECAY * rate) + step)
+    store(gradient, start, slope * 0.0)
+    return float(square)

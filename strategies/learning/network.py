@@ -1,0 +1,110 @@
+"""The network: sparse inputs, two hidden layers, and the logit of the mover's loss share.
+
+All its weights are rows of one matrix. First come the inputs' rows, and then each head's: a row for
+each unit of the second layer, one for those units' biases, and one for the output with its bias.
+It plays in 16-bit whole numbers, as Stockfish's does, which is quick and the same on any machine.
+"""
+
+import numpy as np
+
+from simulator.native.compiling import inlined, kernel
+from simulator.native.primitives import signed
+from simulator.native.records import Array
+from simulator.native.vectors import (
+    Pointer,
+    Vector,
+    loader,
+    pair_products,
+    pointer_maker,
+    stack_space,
+    store,
+    total,
+    where_positive,
+    widened,
+)
+from strategies.learning.inputs import HEADS, INPUTS
+
+WIDTH = 64
+UNITS = 16  # Of the second layer.
+BIAS_ROW, OUTPUT_ROW = UNITS, UNITS + 1
+HEAD_ROWS = UNITS + 2
+SHAPE = (INPUTS + HEADS * HEAD_ROWS, WIDTH)
+
+SCALE_BITS = 10
+SCALE = 1 << SCALE_BITS  # The whole number that stands for 1.
+LOGIT_SCALE = SCALE**2
+LARGEST_WEIGHT = 8 * SCALE
+
+load_row, load_units, _load_unit_pairs = loader(WIDTH), loader(UNITS), loader(2 * UNITS)
+network_at = pointer_maker(np.int16)
+_row_space = stack_space(np.int16, WIDTH)
+
+
+@inlined
+def add_rows(weights: Pointer, rows: Pointer, size: int, start: Vector) -> Vector:
+    for place in range(size):
+        start = start + load_row(weights, signed(rows[place]) * WIDTH)
+    return start
+
+
+@inlined
+def add_pairs(weights: Pointer, rows: Pointer, place: int, stop: int, start: Vector) -> Vector:
+    """For a few rows. A loop that the compiler cannot count is one that it does not unroll."""
+    while place != stop:
+        start = start + load_row(weights, signed(rows[place]) * WIDTH)
+        start = start + load_row(weights, signed(rows[place + 1]) * WIDTH)
+        place += 2
+    return start
+
+
+@inlined
+def logit(network: Pointer, head: int, first_layer: Vector) -> int:
+    """In units of 1 / `LOGIT_SCALE`, from the sum of the inputs' rows."""
+    start, active = (INPUTS + head * HEAD_ROWS) * WIDTH, _row_space()
+    store(active, 0, where_positive(first_layer, first_layer))
+    second = widened(load_units(network, start + BIAS_ROW * WIDTH)) * SCALE
+    for pair in range(WIDTH // 2):
+        second = second + pair_products(
+            _load_unit_pairs(network, start + 2 * UNITS * pair), active, pair
+        )
+    output = start + OUTPUT_ROW * WIDTH
+    weighted = (where_positive(second, second) >> SCALE_BITS) * widened(load_units(network, output))
+    return int(total(weighted)) + int(network[output + UNITS]) * SCALE
+
+
+def for_play(weights: Array) -> Array:
+    """Whole-number weights, with each head's second layer ordered by pairs of inputs."""
+    room = np.empty(weights.size + 32, np.int16)
+    network = room[-room.ctypes.data % 64 // 2 :][: weights.size].reshape(SHAPE)  # On a cache line.
+    network[:] = weights
+    heads = network[INPUTS:].reshape(HEADS, HEAD_ROWS, WIDTH)
+    by_pairs = heads[:, :UNITS].copy().view(np.int32).transpose(0, 2, 1)
+    heads[:, :UNITS] = np.ascontiguousarray(by_pairs).view(np.int16).reshape(HEADS, UNITS, WIDTH)
+    return network
+
+
+@kernel
+def _round(weights: Array, whole: Array) -> None:
+    for place in range(len(weights)):
+        scaled = np.rint(weights[place] * np.float32(SCALE))
+        whole[place] = np.int32(
+            min(max(scaled, np.float32(-LARGEST_WEIGHT)), np.float32(LARGEST_WEIGHT))
+        )
+
+
+def rounded(weights: Array) -> Array:
+    """The weights of training as those of a file."""
+    whole = np.empty(SHAPE, np.int16)
+    _round(weights.ravel(), whole.ravel())
+    return whole
+
+
+def untrained(seed: int) -> Array:
+    """The heads all start alike, so that they learn to read the first layer in the same way."""
+    rng, weights = np.random.RandomState(seed % 2**32), np.zeros(SHAPE, np.float32)
+    weights[:INPUTS] = rng.uniform(-0.03, 0.033, (INPUTS, WIDTH))
+    heads = weights[INPUTS:].reshape(HEADS, HEAD_ROWS, WIDTH)
+    heads[:, :UNITS] = rng.normal(0, (2 / WIDTH) ** 0.5, (UNITS, WIDTH))
+    heads[:, BIAS_ROW, :UNITS] = 0.1
+    heads[:, OUTPUT_ROW, :UNITS] = np.resize([0.3, -0.3], UNITS)
+    return weights

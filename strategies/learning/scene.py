@@ -1,0 +1,138 @@
+"""What all the moves of one decision have in common, as facts and as the network's inputs."""
+
+from typing import NamedTuple
+
+from simulator.game.cards import (
+    NOTHING,
+    Cards,
+    above,
+    count,
+    each,
+    first_cards,
+    rank_counts,
+    same_suit,
+)
+from simulator.game.seats import left_of
+from simulator.game.state import DEFEND, PASS_ON
+from simulator.game.view import View, game_behind, phase_of
+from simulator.native.compiling import inlined
+from simulator.native.primitives import bit_length, lowest_index, select
+from simulator.native.vectors import Pointer
+from strategies.learning import inputs
+from strategies.learning.inputs import Block
+
+
+class Scene(NamedTuple):
+    rival: int  # Who answers your cards or, when you defend, who attacks.
+    theirs: Cards  # What the rival is known to hold, or is about to take.
+    hidden: int  # How many more cards the rival holds.
+    unseen: Cards
+    family: int
+    stage: int
+
+
+@inlined
+def row(block: Block, a: int, b: int, c: int, d: int) -> int:
+    """Numbers beyond a block's range share its last rows."""
+    sizes = block.sizes
+    place = min(a, sizes[0] - 1) * sizes[1] + min(b, sizes[1] - 1)
+    return block.first + (place * sizes[2] + min(c, sizes[2] - 1)) * sizes[3] + min(d, sizes[3] - 1)
+
+
+@inlined
+def scene_of(view: View) -> Scene:
+    game, phase = game_behind(view), phase_of(view)
+    rival = select(phase == DEFEND, view.attacker, view.defender)
+    rival = select(phase == PASS_ON, left_of(view.seat, game.still_in), rival)
+    theirs, unseen = view.known(rival), view.unseen
+    hidden = view.cards_held(rival) - count(theirs)
+    if hidden == count(unseen):
+        theirs, unseen, hidden = theirs | unseen, NOTHING, 0
+    if view.taking:
+        theirs |= view.lead | select(view.partial_defence, NOTHING, view.beaten | view.covers)
+    family = select(game.setup.usual_leads == 1, inputs.SINGLES_LED, inputs.GROUPS_LED)
+    family = select(game.setup.throw_in | game.setup.passing, inputs.ATTACK_GROWS, family)
+    stage = int(view.stock_size <= inputs.LATE_STOCK) + int(view.stock_size == 0)
+    return Scene(rival, theirs, hidden, unseen, family, stage)
+
+
+@inlined
+def head_of(view: View, scene: Scene) -> int:
+    return row(inputs.HEAD, scene.family, phase_of(view), scene.stage, view.players_in - 2)
+
+
+@inlined
+def write_ranks(view: View, cards: Cards, first_row: int, rows: Pointer, size: int) -> int:
+    """A row for each rank among the cards, naming no plain suit. Returns the new size."""
+    trumps = (cards & view.trumps) >> lowest_index(view.trumps)
+    states = rank_counts(cards & ~view.trumps) | trumps << 2
+    while states:
+        shift = lowest_index(states) & 60
+        rows[size] = first_row + 2 * shift + (states >> shift & 7)
+        states, size = states & ~(15 << shift), size + 1
+    return size
+
+
+@inlined
+def highest_of(cards: Cards, most: int) -> Cards:
+    return cards if count(cards) <= most else cards ^ first_cards(cards, count(cards) - most)
+
+
+@inlined
+def card_class(view: View, scene: Scene, card: Cards) -> int:
+    """How a card stands in its suit."""
+    higher, lower = above(card), same_suit(card) & (card - 1)
+    kind = 7 * int(card & view.trumps != NOTHING) + min(count(scene.unseen & higher), 6)
+    kind = 3 * kind + min(count(scene.theirs & higher), 2)
+    return 3 * kind + min(count(scene.theirs & lower), 2)
+
+
+@inlined
+def write_scene(view: View, scene: Scene, rows: Pointer) -> int:
+    """Returns the number of rows."""
+    game, setup, phase = game_behind(view), game_behind(view).setup, phase_of(view)
+    defends, is_ending = int(phase == DEFEND), int(view.stock_size == 0)
+    passing = int(setup.passing != 0) + game.may_pass
+    rows[0] = row(inputs.TABLE_SIZE, view.hand_size, setup.deck_size >> 2, 0, 0)
+    rows[1] = row(
+        inputs.BOUT_RULES, setup.defence, setup.refill, setup.last_bout, view.players_in - 2
+    )
+    rows[2] = row(inputs.OPEN_RULES, setup.throw_in, setup.after_take, passing, game.attack_limit)
+    rows[3] = row(inputs.STOCK, defends, view.stock_size, 0, 0)
+    rows[4] = row(inputs.CROWD, defends, view.players_in, scene.hidden, 0)
+    rows[5] = row(inputs.IDLE, view.players_in - 2, bit_length(view.idle_bouts), 0, 0)
+    rows[6] = row(inputs.BEATEN, phase, count(view.beaten), 0, 0)
+    size, shapes, group = 7, game.lead_shapes >> 1, 0  # A single card is always allowed.
+    while shapes:
+        rows[size] = row(inputs.SHAPES_ALLOWED, group, shapes & 7, 0, 0)
+        size, shapes, group = size + int(shapes & 7 != 0), shapes >> 3, group + 1
+    size = write_ranks(
+        view, scene.unseen, row(inputs.UNSEEN_RANKS, scene.stage, 0, 0, 0), rows, size
+    )
+    first_row = row(inputs.RIVAL_RANKS, defends, scene.stage, 0, 0)
+    size = write_ranks(view, scene.theirs, first_row, rows, size)
+    first_row = row(inputs.HAND_RANKS, scene.family, scene.stage, 0, 0)
+    size = write_ranks(view, view.hand, first_row, rows, size)
+    size = write_ranks(view, view.lead, row(inputs.LEAD_RANKS, scene.stage, 0, 0, 0), rows, size)
+    for card in each(highest_of(view.hand, inputs.MOST_HAND_CARDS)):
+        rows[size] = row(inputs.HAND_CARDS, scene.stage, 0, 0, 0) + card_class(view, scene, card)
+        size += 1
+    if view.players_in == 2:
+        return size
+    neighbour, smallest = _other_neighbour(view, scene.rival)
+    rows[size] = row(inputs.NEIGHBOUR, defends, is_ending, view.cards_held(neighbour), 0)
+    rows[size + 1] = row(inputs.SMALLEST_HAND, is_ending, smallest, 0, 0)
+    first_row = row(inputs.NEIGHBOUR_RANKS, defends, 0, 0, 0)
+    return write_ranks(view, view.known(neighbour), first_row, rows, size + 2)
+
+
+@inlined
+def _other_neighbour(view: View, rival: int) -> tuple[int, int]:
+    """The one on your left or, if that is the rival, on your right; and the others' least hand."""
+    still_in = game_behind(view).still_in
+    left = right = seat = left_of(view.seat, still_in)
+    smallest = 64
+    while seat != view.seat:
+        smallest = min(smallest, view.cards_held(seat))
+        right, seat = seat, left_of(seat, still_in)
+    return select(left == rival, right, left), smallest

@@ -1,0 +1,121 @@
+"""Playing training games, and labelling their positions by TD(λ) along each seat's own moves."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from simulator.game.cards import count
+from simulator.game.dealing import deal_hands, seat_player, shuffle
+from simulator.game.open_bouts import apply_move
+from simulator.game.rng import SEATING, derive
+from simulator.game.state import SEAT_SLOTS, UNFINISHED, Game
+from simulator.game.view import View, random_below, view_of
+from simulator.native.closures import call_closure
+from simulator.native.compiling import compilable, inlined, kernel
+from simulator.native.primitives import high_product
+from simulator.native.records import Array, Record
+from simulator.native.vectors import stack_space
+from strategies.learning.features import write_move
+from strategies.learning.inputs import MOST_ROWS
+from strategies.learning.network import LOGIT_SCALE, network_at
+from strategies.learning.scene import head_of, scene_of, write_scene
+from strategies.learning.weighing import move_space, place_of_least, row_space, weigh
+
+LAMBDA = 0.6
+PER_MILLE = 1000
+
+_seat_space = stack_space(np.float32, SEAT_SLOTS)
+
+
+class Example(Record):
+    """A position just after a move, and the loss share that the network should give it."""
+
+    target: Annotated[float, np.float32]
+    best: Annotated[float, np.float32]  # The loss share that it gave the best move.
+    seat: Annotated[int, np.uint8]
+    is_exploring: Annotated[int, np.uint8]
+    head: Annotated[int, np.uint8]
+    size: Annotated[int, np.uint8]
+    rows: Annotated[Array, np.uint16, MOST_ROWS]
+
+
+@kernel
+def play_for_examples(
+    game: Game,
+    setups: Array,
+    opponents: Array,
+    network_address: int,
+    exploring: int,
+    seed: int,
+    first_deal: int,
+    games: int,
+    examples: Array,
+) -> int:
+    """Returns the number of examples. `exploring` moves in a thousand are random.
+
+    With closures for `opponents`, the learner has one seat among copies of one of them, and
+    `game.lineup` numbers it after them. Otherwise it has every seat.
+    """
+    network, view, learner = network_at(network_address), view_of(game), len(opponents)
+    moves, logits, found = move_space(), move_space(), 0
+    for deal in range(first_deal, first_deal + games):
+        _seat_and_deal(game, setups, opponents, seed, deal)
+        first = found
+        while game.end == UNFINISHED:
+            if game.lineup[game.turn] != learner:
+                move = call_closure(game.closures[game.phase, game.turn], view)
+            else:
+                weighed = weigh(view, network, moves, logits, 0)
+                best = chosen = place_of_least(logits, weighed)
+                if weighed > 1 and random_below(view, PER_MILLE, 0) < exploring:
+                    chosen = random_below(view, weighed, 0)
+                move = moves[chosen]
+                if weighed > 1 and found < len(examples):
+                    _note(view, move, examples[found])
+                    examples[found].best = 1 / (1 + math.exp(-logits[best] / LOGIT_SCALE))
+                    examples[found].is_exploring = chosen != best
+                    found += 1
+            apply_move(game, move)
+        _label(game, examples, first, found)
+    return found
+
+
+@inlined
+def _seat_and_deal(game: Game, setups: Array, opponents: Array, seed: int, deal: int) -> None:
+    lots = derive(derive(seed, SEATING), deal)
+    game.arm = high_product(derive(lots, 0), len(setups))
+    game.setup = setups[game.arm]
+    own_seat = 1 + high_product(derive(lots, 1), game.setup.players)
+    opponent = high_product(derive(lots, 2), len(opponents))
+    for seat in range(1, game.setup.players + 1):
+        game.lineup[seat] = len(opponents)
+        if len(opponents) and seat != own_seat:
+            seat_player(game, seat, opponent, opponents, opponents.shape[1])
+    shuffle(game, seed, deal)
+    deal_hands(game)
+
+
+@compilable
+def _note(view: View, move: int, example: Example) -> None:
+    scene, rows = scene_of(view), row_space()
+    shared = write_scene(view, scene, rows)
+    for place in range(shared):
+        example.rows[place] = rows[place]
+    own = write_move(view, scene, move, rows)
+    for place in range(own):
+        example.rows[shared + place] = rows[place]
+    example.seat, example.head, example.size = view.seat, head_of(view, scene), shared + own
+
+
+@inlined
+def _label(game: Game, examples: Array, first: int, stop: int) -> None:
+    """From the end backwards. What follows a random move says nothing of the move before it."""
+    returns = _seat_space()
+    for seat in range(SEAT_SLOTS):
+        returns[seat] = (game.still_in >> seat & 1) / count(game.still_in)
+    for place in range(stop - 1, first - 1, -1):
+        example = examples[place]
+        example.target = returns[example.seat]
+        trust = 0.0 if example.is_exploring else LAMBDA
+        returns[example.seat] = trust * example.target + (1 - trust) * example.best

@@ -1,0 +1,80 @@
+"""The tables that `master` learns at: the presets, and a wide random spread of house rules."""
+
+import random
+from dataclasses import replace
+from itertools import product
+
+from simulator.game.keys import Choice
+from simulator.game.rules import KEYS, PRESETS, Rules
+from simulator.game.shapes import SHAPES
+
+Table = tuple[Rules, int, int]  # With the deck and the number of players.
+
+HAND_SIZES = (3, 4, 4, 5, 5, 5, 6, 6, 6, 7, 7, 8)
+DECKS = (20, 24, 24, 28, 32, 40, 44, 48, *[36] * 10, *[52] * 4)
+PLAYERS = (2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7)
+ATTACK_LIMITS = (1, 2, 3, 4, 5, 5, 7, 8, 10, 52, 52)
+CHANCE_OF_A_CHANGE = 0.25  # For each rule.
+
+# Of 10,000 games: two players and 36 cards under each preset, and then all its tables.
+_SHARES = {
+    "classic": (1200, 1200),
+    "five": (600, 300),
+    "prostoy": (200, 240),
+    "simple": (400, 240),
+    "podkidnoy": (1100, 600),
+    "perevodnoy": (500, 420),
+}
+_HOUSE_RULES = 3000
+
+
+def house_rules(rng: random.Random) -> Table:
+    """A preset with some rules changed, at a table that can be dealt."""
+    while True:
+        base = rng.choice(list(PRESETS.values()))
+        changes = {
+            name: rng.choice(list(key.sentences))
+            for name, key in KEYS.items()
+            if isinstance(key, Choice)
+        }
+        drawn = {
+            **changes,
+            "hand_size": rng.choice(HAND_SIZES),
+            "attack_limit": rng.choice(ATTACK_LIMITS),
+            "leads": _leads(rng, base),
+        }
+        kept = {name: value for name, value in drawn.items() if rng.random() < _chance(name)}
+        rules = replace(base, max_players=7, **kept)  # type: ignore[arg-type]
+        deck, players = rng.choice(DECKS), rng.choice(PLAYERS)
+        if not rules.obstacle(deck, players):
+            return replace(rules, name=rules.spec), deck, players
+
+
+def _chance(key: str) -> float:
+    return CHANCE_OF_A_CHANGE * (2 if key in ("hand_size", "leads") else 1)
+
+
+def _leads(rng: random.Random, base: Rules) -> tuple[tuple[int, ...], ...]:
+    """The base's shapes, with a few or with many of them switched."""
+    switching = rng.choice((0.05, 0.1, 0.3))
+    return tuple(
+        shape
+        for shape in SHAPES
+        if shape == (1,) or (shape in base.leads) != (rng.random() < switching)
+    )
+
+
+def wide_spread(seed: int) -> list[Table]:
+    """Each is as likely as the next to be played, so the usual tables come many times."""
+    rng, tables = random.Random(seed), list[Table]()
+    for name, (for_two, for_all) in _SHARES.items():
+        rules = PRESETS[name]
+        sizes = [size for size in product((36, 52), range(2, 8)) if not rules.obstacle(*size)]
+        tables += [(rules, 36, 2)] * for_two + [(rules, *size) for size in sizes] * (
+            for_all // len(sizes)
+        )
+    return tables + [house_rules(rng) for _ in range(_HOUSE_RULES)]
+
+
+def is_within_the_spread(rules: Rules, deck: int) -> bool:
+    return rules.hand_size >= min(HAND_SIZES) and deck >= min(DECKS)

@@ -1,0 +1,83 @@
+"""Putting a decision's moves to the network."""
+
+import numpy as np
+
+from simulator.game.cards import NOTHING, Cards, count
+from simulator.game.state import LEAD
+from simulator.game.view import View, game_behind, phase_of
+from simulator.native.compiling import compilable, inlined
+from simulator.native.primitives import select, signed
+from simulator.native.vectors import Pointer, stack_space
+from strategies.learning.candidates import (
+    MOST_CANDIDATES,
+    SMALL_HAND,
+    SPARES,
+    write_candidates,
+    write_longer_leads,
+)
+from strategies.learning.features import FIXED_ROWS, write_move
+from strategies.learning.inputs import MOST_ROWS
+from strategies.learning.network import WIDTH, add_pairs, add_rows, load_row, logit
+from strategies.learning.scene import head_of, scene_of, write_scene
+
+move_space = stack_space(np.int64, MOST_CANDIDATES + 1)
+row_space = stack_space(np.uint16, MOST_ROWS)
+
+
+@compilable
+def weigh(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: int) -> int:
+    """Score the `given` moves or, with none given, the candidates. Returns their number.
+
+    A candidate that is the only one gets no score.
+    """
+    found = given if given else write_candidates(view, moves)
+    if found == 1 and not given:
+        return 1
+    scene, rows = scene_of(view), row_space()
+    head, size = head_of(view, scene), write_scene(view, scene, rows)
+    shared = add_rows(network, rows, size - 1, load_row(network, signed(rows[size - 1]) * WIDTH))
+    has_longer_leads = phase_of(view) == LEAD and not given and game_behind(view).lead_shapes > 1
+    place = 0
+    while place < found:
+        size = write_move(view, scene, moves[place], rows)
+        first_layer = add_rows(network, rows, FIXED_ROWS, shared)
+        logits[place] = logit(
+            network, head, add_pairs(network, rows, FIXED_ROWS, size, first_layer)
+        )
+        place += 1
+        if place == found and has_longer_leads:
+            found = write_longer_leads(view, _spares(view, moves, logits, found), moves, found)
+            has_longer_leads = False
+    return found
+
+
+@inlined
+def _spares(view: View, singles: Pointer, logits: Pointer, found: int) -> Cards:
+    """Of a large hand, the cards that do best when they are led alone."""
+    if count(view.hand) <= SMALL_HAND:
+        return view.hand
+    spares = NOTHING
+    for _ in range(SPARES):
+        best, least = NOTHING, 1 << 62
+        for place in range(found):
+            is_better = (logits[place] < least) & (singles[place] & spares == NOTHING)
+            best, least = (
+                select(is_better, singles[place], best),
+                select(is_better, logits[place], least),
+            )
+        spares |= best
+    return spares
+
+
+@inlined
+def place_of_least(logits: Pointer, found: int) -> int:
+    best = 0
+    for place in range(1, found):
+        best = select(logits[place] < logits[best], place, best)
+    return best
+
+
+@compilable
+def best_move(view: View, network: Pointer) -> Cards:
+    moves, logits = move_space(), move_space()
+    return int(moves[place_of_least(logits, weigh(view, network, moves, logits, 0))])

@@ -1,0 +1,115 @@
+"""Advice in an ending where nothing is hidden."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from simulator.game.cards import Cards, deck_of
+from simulator.game.positions import play_move
+from simulator.game.state import UNFINISHED, Game
+from simulator.game.view import View, view_of
+from simulator.native.compiling import compilable, kernel
+from simulator.native.records import Array
+from simulator.stats.intervals import Estimate
+from strategies.learning.network import network_at
+from strategies.learning.weighing import best_move
+from strategies.search.chances import Chances
+from strategies.search.sampled_advice import Sampler
+from strategies.solver.endings import DRAWS, LOSES, NO, WINS, YES, Solver, new_solver
+from strategies.solver.proofs import AFTER_DECLINING, NO_MOVE, move_forces, proven_with_first
+
+NODES = 6_000_000
+FIRST_NODES_A_MOVE = 4000
+LONGEST_LINE = 60
+
+_UNPROVEN = WINS + 1
+
+
+class Step(NamedTuple):
+    is_yours: bool
+    phase: int
+    move: Cards
+    unbeaten: Cards  # Before the move.
+
+
+def solved(game: Game, moves: Array, sampler: Sampler) -> list[Chances]:
+    """There is nothing to sample, so a move that stays unproven is played out once."""
+    results = np.full(len(moves), _UNPROVEN)
+    _solve(game, Game.array(1), moves, NODES, results)
+    is_open = results == _UNPROVEN
+    proven = zip(moves[~is_open], results[~is_open].tolist(), strict=True)
+    judged = [_exact(View(game), *each) for each in proven]
+    if is_open.any():
+        judged += map(_as_a_guess, sampler.chances(moves[is_open], range(1)))
+    # Where the values tie, a proof of winning beats a guess, and a guess a proof of losing.
+    judged.sort(key=lambda each: (each.loss.value, each.loss.low + each.loss.high))
+    best = judged[0].loss
+    return [
+        replace(each, is_tied=each.loss == best or each.loss.low < best.high) for each in judged
+    ]
+
+
+def line_after(seen: Game, first: Cards, network: Array) -> list[Step]:
+    """How a proven move goes on. An opponent who has no saving move plays as `master` would."""
+    game, you, steps = cast(Any, seen).copy(), seen.turn, list[Step]()
+    game.shown = deck_of(int(game.setup.deck_size))
+    due = [0, first & ~AFTER_DECLINING] if first & AFTER_DECLINING else [first]
+    while game.end == UNFINISHED and len(steps) < LONGEST_LINE:
+        move = due.pop(0) if due else _next_in_line(game, network.ctypes.data, game.turn == you)
+        if move == NO_MOVE:
+            break
+        steps.append(Step(bool(game.turn == you), int(game.phase), move, int(game.lead)))
+        _play(game, move)
+    return steps
+
+
+@kernel
+def _next_in_line(game: Game, network: int, must_be_proven: bool) -> Cards:
+    choice = best_move(view_of(game), network_at(network))
+    proven = proven_with_first(view_of(game), choice, NODES if must_be_proven else NODES // 20)
+    return proven if must_be_proven or proven != NO_MOVE else choice
+
+
+@kernel
+def _play(game: Game, move: Cards) -> None:
+    play_move(game, move)
+
+
+def _as_a_guess(played: Chances) -> Chances:
+    figures = (played.win, played.draw, played.fool, played.loss)
+    win, draw, fool, loss = (Estimate(each.value, 0.0, 1.0) for each in figures)
+    return Chances(played.move, win, draw, fool, loss, played.rollouts)
+
+
+def _exact(view: View, move: Cards, result: int) -> Chances:
+    is_first_out = result == WINS and view.players == 2
+    facts = (is_first_out, result == DRAWS, result < DRAWS, (1 - result) / 2)
+    win, draw, fool, loss = (Estimate(*[float(fact)] * 3) for fact in facts)
+    return Chances(int(move), win, draw, fool, loss, 0)
+
+
+@kernel
+def _solve(seen: Game, games: Array, moves: Array, nodes: int, results: Array) -> None:
+    """The moves take turns, with growing shares of the nodes, so that a hard one starves none."""
+    view, solver = view_of(seen), new_solver(nodes)
+    allowance, share, left_open = solver[3], FIRST_NODES_A_MOVE, len(moves)
+    while nodes > 0 and left_open:
+        for place, move in enumerate(moves):
+            if results[place] == _UNPROVEN and nodes > 0:
+                allowance[0] = granted = nodes if left_open == 1 else min(share, nodes)
+                results[place] = _result_of(view, games, move, solver)
+                left_open -= results[place] != _UNPROVEN
+                nodes -= max(1, granted - allowance[0])
+        share *= 8
+
+
+@compilable
+def _result_of(view: View, games: Array, move: Cards, solver: Solver) -> int:
+    result = LOSES
+    for goal in (DRAWS, WINS):
+        answer = move_forces(view, games, move, goal, solver)
+        if answer != YES:
+            return result if answer == NO else _UNPROVEN
+        result = goal
+    return result

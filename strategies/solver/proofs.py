@@ -1,0 +1,57 @@
+"""Putting the moves of a view to the solver."""
+
+import numpy as np
+
+from simulator.game.cards import NOTHING, Cards
+from simulator.game.move_lists import list_moves
+from simulator.game.positions import determinize, play_move
+from simulator.game.state import Game
+from simulator.game.view import View
+from simulator.native.compiling import compilable
+from simulator.native.records import Array
+from strategies.solver.endings import DRAWS, NO, WINS, YES, Solver, can_force, new_solver
+
+NO_MOVE = -1
+# Marks a defence that is weighed beside passes, and so first declines to pass.
+AFTER_DECLINING = 1 << 60
+MOST_MOVES = 2048
+
+_GAME = Game.dtype()
+
+
+@compilable
+def play_first_move(game: Game, move: Cards) -> None:
+    if move & AFTER_DECLINING:
+        play_move(game, NOTHING)
+    play_move(game, move & ~AFTER_DECLINING)
+
+
+@compilable
+def move_forces(view: View, games: Array, move: Cards, goal: int, solver: Solver) -> int:
+    """`can_force`, after a move in an ending that is solvable."""
+    determinize(view, games[0], 0)
+    play_first_move(games[0], move)
+    return can_force(games[0], view.seat, view.attacker + view.defender - view.seat, goal, solver)
+
+
+@compilable
+def best_proven(view: View, games: Array, moves: Array, nodes: int) -> Cards:
+    """The first move that forces the best result, unless all lose or the budget runs out."""
+    solver = new_solver(nodes)
+    for goal in (WINS, DRAWS):
+        for move in moves:
+            answer = move_forces(view, games, move, goal, solver)
+            if answer != NO:
+                return int(move) if answer == YES else NO_MOVE
+    return NO_MOVE
+
+
+@compilable
+def proven_with_first(view: View, choice: Cards, nodes: int) -> Cards:
+    """`best_proven` of all the legal moves, with `choice` tried first."""
+    moves = list_moves(view, MOST_MOVES)
+    for place, move in enumerate(moves):
+        if move == choice:
+            moves[place] = moves[0]
+    moves[0] = choice
+    return choice if len(moves) == 1 else best_proven(view, np.zeros(1, _GAME), moves, nodes)

@@ -1,0 +1,31 @@
+"""Rebuilds the shipped weights of `master` from nothing. If stopped, it goes on where it was."""
+
+import shutil
+import time
+from pathlib import Path
+
+from reports.runs.course import at_the_start, train
+from simulator.batch.workers import local_threads, usable_cores
+from strategies.learning.master import SHIPPED
+from strategies.learning.weights_file import Schooling, read_weights
+
+SCHOOLING = Schooling(settings=(), games=14_000_000, seed=1, start="scratch")
+CHECKPOINT = Path(__file__).parents[1] / "durak-results" / "master.npz"
+
+
+def main() -> None:
+    CHECKPOINT.parent.mkdir(exist_ok=True)
+    file = read_weights(str(CHECKPOINT)) if CHECKPOINT.exists() else at_the_start(SCHOOLING, None)
+    began = time.monotonic()
+
+    def tick(games: int) -> None:
+        print(f"\r{games:,} games, {(time.monotonic() - began) / 60:.1f} min", end="")
+
+    with local_threads(usable_cores()) as workers:
+        train(file, CHECKPOINT, [], workers.executor, tick)
+    shutil.move(CHECKPOINT, SHIPPED)
+    print(f"\nWrote {SHIPPED}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,256 @@
+"""The network, its training and its file."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import ONE_TABLE, ROOT, SMALL, position
+
+import durak
+from reports.runs import course
+from simulator.game.cards import ALL_CARDS
+from simulator.game.house_rules import load_rules
+from simulator.game.notation import card_codes
+from simulator.game.rules import PRESETS, Setup
+from simulator.game.shapes import SHAPES, shape_name
+from simulator.game.state import Game
+from simulator.players.transcript import play_out, replay_deal
+from strategies.learning import inputs
+from strategies.learning.candidates import MOST_CANDIDATES
+from strategies.learning.descent import gradient_of
+from strategies.learning.master import SHIPPED, shipped_weights
+from strategies.learning.network import HEAD_ROWS, SCALE, SHAPE, UNITS, for_play
+from strategies.learning.self_play import Example, play_for_examples
+from strategies.learning.spread import wide_spread
+from strategies.learning.weights_file import read_weights
+from strategies.registry import fast_built_in, find_all
+from strategies.search.advice import _scored
+
+QUICK = {"games": 1500, "seed": 1}
+
+
+@pytest.fixture(autouse=True)
+def without_pictures(monkeypatch):
+    monkeypatch.setattr("reports.render.charts.png", lambda chart: b"")
+
+
+@pytest.fixture(scope="module")
+def examples():
+    setups = [rules.setup(*size) for rules, *size in wide_spread(2)[::25]]
+    network, room = for_play(shipped_weights().weights), Example.array(100_000)
+    given = np.array(setups, Setup.dtype()), np.zeros((0, 0), np.int64), network.ctypes.data
+    return room[: play_for_examples(Game.blank(), *given, 0, 1, 1, 600, room)]
+
+
+def plain_logit(weights, example):
+    head = weights[inputs.INPUTS + int(example.head) * HEAD_ROWS :]
+    first = np.maximum(weights[example.rows[: example.size]].sum(axis=0), 0)
+    second = np.maximum(head[:UNITS] @ first + head[UNITS, :UNITS], 0)
+    return second @ head[UNITS + 1, :UNITS] + head[UNITS + 1, UNITS]
+
+
+def test_whole_numbers_give_the_networks_values_and_every_input_is_in_range(examples):
+    weights = shipped_weights().weights / SCALE
+    assert examples["rows"].max() < inputs.INPUTS
+    assert examples["size"].max() <= inputs.MOST_ROWS
+    values = [1 / (1 + np.exp(-plain_logit(weights, each))) for each in examples]
+    assert examples["best"] == pytest.approx(values, abs=0.003)
+
+
+def test_gradients_agree_with_finite_differences(examples):
+    weights, rng = shipped_weights().weights / SCALE, np.random.default_rng(1)
+    weights += rng.normal(0, 0.01, SHAPE)  # Off the kinks that whole numbers can sit on.
+
+    def loss(example):
+        logit = plain_logit(weights, example)
+        return np.logaddexp(0, logit) - example.target * logit
+
+    for example in examples[::1500]:
+        gradient = np.zeros(SHAPE, np.float32)
+        gradient_of(weights.astype(np.float32), gradient, example)
+        head = inputs.INPUTS + int(example.head) * HEAD_ROWS
+        rows = [*example.rows[: example.size], *range(head, head + HEAD_ROWS)]
+        assert set(np.flatnonzero(gradient.any(axis=1))) <= set(rows)
+        for place in (
+            (row, column) for row in rows[::3] + rows[-2:] for column in range(UNITS + 2)
+        ):
+            before, losses = weights[place], []
+            for weights[place] in (before + 1e-6, before - 1e-6, before):
+                losses.append(loss(example))
+            assert gradient[place] == pytest.approx(
+                (losses[0] - losses[1]) / 2e-6, abs=1e-4, rel=1e-3
+            )
+
+
+def test_a_huge_hand_gets_a_bounded_choice():
+    rules = load_rules(
+        {"base": "perevodnoy", "leads": list(map(shape_name, SHAPES)), "attack_limit": 52}
+    )
+    deck = card_codes(ALL_CARDS)
+    game = position(rules, [deck[:44], deck[44:]], deck=52)
+    assert len(_scored(game, for_play(shipped_weights().weights), False)[0]) == MOST_CANDIDATES
+    assert play_out(game, rules, find_all(["master", "master"])).fault is None
+
+
+def test_it_plays_the_same_games_without_vector_instructions():
+    line = f"print(durak.run(lineup='master,pairs', **{SMALL}).table.mean_bouts[0])"
+    plain = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    said = subprocess.check_output([sys.executable, "-c", f"import durak; {line}"], env=plain)
+    assert float(said) == durak.run(lineup="master,pairs", **SMALL).table.mean_bouts[0]
+
+
+@pytest.mark.parametrize("variant", PRESETS)
+def test_master_beats_expert_and_slips_weaken_it(variant):
+    table = durak.run(
+        "master,expert", variant=variant, players="2,4", deck=36, games=6000, seed=1
+    ).table
+    own = table[table.strategy == "master"]
+    assert (own.loss_high < own.fair_loss).all()
+    slipping = durak.run("master:slips=0.25,master", **SMALL | {"variant": variant}).table
+    assert slipping.loss_low[0] > 0.55
+
+
+def test_with_nodes_it_plays_endings_exactly():
+    rules, lineup, seen = PRESETS["classic"], find_all(["master:nodes=1000000"] * 2), set()
+    for deal in range(1, 30):
+        hands = replay_deal(rules, 16, lineup, 1, deal).hands
+        best = durak.advise(hands[0], opponent=hands[1], trump="S", stock=0).table.iloc[0]
+        start = position(rules, hands)
+        start.shown = ALL_CARDS
+        assert (play_out(start, rules, lineup).result["winner"] == 1) == bool(best.win)
+        seen.add(best.win)
+    assert seen == {0, 1}
+
+
+def test_the_shipped_file_is_small_and_no_default_draws_on_it():
+    assert SHIPPED.stat().st_size < 5_000_000
+    assert not {"master", "search"} & set(fast_built_in())
+
+
+def test_it_learns_from_scratch_and_finds_a_weakness():
+    result = durak.learn("new.npz", start="scratch", against="hoarder", games="20k", seed=1)
+    exam = result.table.set_index("opponent")
+    assert list(exam.index) == ["its untrained start", "expert", "hoarder"]
+    assert (exam.gain_low > 0).all()
+    curve = result.tables["curve"]
+    assert curve.loss_high.iloc[-1] < curve.loss_low.iloc[0]
+    assert "how exploitable it is" in result.verdict
+    assert list(result.figures) == ["learning_curve"]
+    assert [path.name for path in Path().iterdir()] == ["new.npz"]
+
+
+def test_the_file_is_the_same_at_any_thread_count_and_after_a_stop(command, monkeypatch):
+    line = "learn --variant classic,perevodnoy --players 2-3 --games 3000 --format csv"
+    whole = command(line, "one.npz", "--threads", 1, "--seed", 1)
+    write_whole = course.write_whole
+
+    def stop_after_writing(path, content):
+        write_whole(path, content)
+        if read_weights(str(path)).games_done > 1000:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(course, "write_whole", stop_after_writing)
+        stopped = command(line, "three.npz", "--threads", 3, "--seed", 1)
+    assert (stopped.status, "goes on from three.npz" in stopped.err) == (130, True)
+    assert command(f"run -s three.npz {ONE_TABLE} --games 10").status == 0
+    resumed = command(line, "three.npz", "--threads", 3)
+    assert "Learned from 1,976 games" in resumed.words
+    assert Path("one.npz").read_bytes() == Path("three.npz").read_bytes()
+    assert resumed.table.loss_share.equals(whole.table.loss_share)
+
+
+def test_another_training_or_another_file_is_not_replaced_unasked(command, write):
+    durak.learn("a.npz", **QUICK)
+    write("notes.npz", "mine")
+    for line, cause in {
+        "learn a.npz --games 99": "--games 1500",
+        "learn a.npz --games 1500 --players 3": "other tables",
+        "learn a.npz --start a.npz --overwrite": "another file",
+        "learn notes.npz --overwrite": "not written by durak learn",
+        "learn b.npz --start pairs": "master, scratch or an .npz file",
+        "learn b.txt": "ends in .npz",
+    }.items():
+        refused = command(line)
+        assert (refused.status, cause in refused.err) == (2, True), refused.err
+    assert sorted(path.name for path in Path().iterdir()) == ["a.npz", "notes.npz"]
+    assert durak.learn("b.npz", start="a.npz", **QUICK).table.opponent[0] == "a"
+
+
+def test_an_opponents_fault_is_named(write):
+    write("bad.py", "def lead(view): return 0")
+    with pytest.raises(durak.StrategyError, match="bad made an illegal lead"):
+        durak.learn("a.npz", against="bad.py", **QUICK)
+
+
+def test_new_weights_stop_only_the_runs_that_used_the_old_ones(command):
+    durak.learn("a.npz", **QUICK)
+    lines = {
+        name: f"run -s {name} -s pairs {ONE_TABLE} --out {name[0]}"
+        for name in ("a.npz:slips=0.1", "master")
+    }
+    assert [command(line, "--games", 100).status for line in lines.values()] == [0, 0]
+    durak.learn("a.npz", **QUICK | {"seed": 2}, overwrite=True)
+    refused, extended = (command(line, "--games", 200) for line in lines.values())
+    assert ("other weights for a:slips=0.1" in refused.err, extended.status) == (True, 0)
+    Path("a.npz").unlink()
+    assert "trained from master for 1,500 games" in durak.report("a").read_text(encoding="utf-8")
+
+
+def test_far_rules_get_a_note():
+    def notes(player, **table):
+        return " ".join(durak.run(player, **SMALL | {"games": 10} | table).notes)
+
+    durak.learn("a.npz", **QUICK)
+    assert "learned nothing like" not in notes("a.npz", variant="five") + notes(
+        "master", variant="transfer"
+    )
+    assert "a.npz learned nothing like podkidnoy" in notes("a.npz", variant="podkidnoy")
+    assert "master learned nothing like" in notes("master", deck=12)
+
+
+def repacked(**changes):
+    with np.load(SHIPPED) as arrays:
+        about = json.loads(arrays["about"].item()) | changes.pop("about", {})
+        np.savez(file := io.BytesIO(), **{**arrays, "about": json.dumps(about), **changes})
+    return file.getvalue()
+
+
+def zip_bomb():
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("weights.npy", bytes(40_000_000))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: SHIPPED.read_bytes()[:-500], "damaged"),
+        (
+            lambda: SHIPPED.read_bytes()[:9000] + b"12345678" + SHIPPED.read_bytes()[9008:],
+            "damaged",
+        ),
+        (lambda: b"", "damaged"),
+        (lambda: repacked(weights=np.zeros((3, 3), np.int16)), "damaged"),
+        (lambda: repacked(weights=np.full(SHAPE[0], None)), "damaged"),
+        (lambda: repacked(about={"tables": [1]}), "damaged"),
+        (lambda: repacked(about={"format": 2}), "newer release"),
+        (zip_bomb, "limit of 32 MB"),
+    ],
+)
+def test_a_bad_file_is_refused_clearly(command, content, cause):
+    Path("x.npz").write_bytes(content())
+    refused = command("run -s x.npz")
+    assert (refused.status, cause in refused.err, refused.err.count("\n")) == (2, True, 1)
+
+
+def test_a_stored_file_of_every_format_plays_as_it_did():
+    (file,) = (ROOT / "tests" / "stored").glob("weights-*/sample.npz")
+    table = durak.run(lineup=[file, "pairs"], **SMALL | {"variant": "perevodnoy"}).table
+    assert table.wins.tolist() == json.loads(file.with_name("wins.json").read_text())
