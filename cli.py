@@ -43,11 +43,17 @@ def ask(kind: type[Options], given: dict[str, Any]) -> None:
     ask_and_print(getattr(durak, kind.command), kind, given)
 
 
+def with_variants(given: dict[str, Any]) -> dict[str, Any]:
+    """Variants may be given as arguments, as flags, or both."""
+    variants = given.pop("variants", ()) + given.get("variant", ())
+    return given | {"variant": variants or None}
+
+
 class Commands(click.Group):
     """Lists the commands by what people want to do."""
 
     PURPOSES = (
-        ("Settle an argument", "run compare series"),
+        ("Settle an argument", "run compare sweep series"),
         ("Play better", "advise replay"),
         ("Write and improve a bot", "new check duel tournament tune learn"),
         ("Share results", "report show"),
@@ -101,15 +107,30 @@ def run(given: dict[str, Any]) -> None:
 def compare(given: dict[str, Any]) -> None:
     """What a rule changes, measured on the same shuffles.
 
-    Each variant is compared with the first.
+    Each variant is compared with the first. A panel of players shows whether the answer depends on
+    who plays.
 
     \b
     Examples:
       durak compare classic five kitchen.toml
       durak compare five --vary hand_size=4,5,6 --players 3
+      durak compare classic kitchen.toml --players 3 --learn
     """
-    variants = given.pop("variants", ()) + given.get("variant", ())
-    ask(options.CompareOptions, given | {"variant": variants or None})
+    ask(options.CompareOptions, with_variants(given))
+
+
+@asking(
+    options.SweepOptions, click.Argument(["variants"], nargs=-1, shell_complete=complete_variant)
+)
+def sweep(given: dict[str, Any]) -> None:
+    """Find the fairest and most skilful of many rule sets.
+
+    \b
+    Examples:
+      durak sweep --players 4
+      durak sweep --vary hand_size=4,5,6 --vary first_lead=left_of_dealer,lowest_trump
+    """
+    ask(options.SweepOptions, with_variants(given))
 
 
 @asking(options.DuelOptions)

@@ -19,6 +19,7 @@ if _TYPE_CHECKING:
     from reports.questions.run.question import run
     from reports.questions.series.question import series
     from reports.questions.show import show
+    from reports.questions.sweep.question import sweep
     from reports.questions.tournament import tournament
     from reports.questions.tune import tune
     from reports.runs.result import Result

@@ -1,8 +1,11 @@
 """What the benchmarks share: the C baseline, and ratios that a noisy machine does not tilt."""
 
+import compileall
+import io
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from collections.abc import Callable
@@ -12,6 +15,8 @@ from statistics import median, quantiles
 from typing import Any
 
 import durak
+
+FIRST_RELEASE = "dc01d27"
 
 HERE = Path(__file__).parent
 DURAK = str(Path(sys.executable).with_name("durak"))
@@ -25,6 +30,16 @@ def _baseline_program() -> Path:
     program = SCRATCH / "baseline"
     subprocess.run(["cc", "-O3", "-march=native", HERE / "baseline.c", "-o", program], check=True)
     return program
+
+
+@cache
+def released() -> dict[str, str]:
+    """The environment in which `durak` is the first release, taken from git."""
+    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=HERE.parent)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(SCRATCH / "released", filter="data")
+    compileall.compile_dir(SCRATCH / "released", quiet=1)
+    return {"PYTHONPATH": str(SCRATCH / "released")}
 
 
 def baseline_speed(games: int, deck: int = 36, letters: str = "pp") -> float:

@@ -1,6 +1,6 @@
 """What every question produces, before it takes any format."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
@@ -27,14 +27,19 @@ class Point(NamedTuple):
     x: int | str
     estimate: Estimate
     mark: float | None = None  # What it is to be held against, such as the fair share.
+    note: str = ""  # A few words to be written beside it.
+    across: Estimate | None = None  # Its place along x, in a scatter.
 
 
 @dataclass(frozen=True)
 class Chart:
-    """`lines` has numbers along x; `dots` lists x down the side; `heat` crosses series with x."""
+    """`lines` has numbers along x; `dots` lists x down the side; `heat` crosses series with x.
+
+    In a `scatter`, x only names a point.
+    """
 
     name: str
-    kind: Literal["lines", "dots", "heat"]
+    kind: Literal["lines", "dots", "heat", "scatter"]
     title: str
     subtitle: str
     x_label: str
@@ -76,16 +81,22 @@ def mean_marks(chart: Chart, points: list[Point]) -> dict[Any, float]:
 
 @dataclass(frozen=True)
 class Answer:
-    title: str
+    title: str  # The question, where there is one.
     tables: dict[str, pd.DataFrame]  # The first is the main one.
     verdict: str
     sheets: list[Sheet]
     charts: list[Chart] = field(default_factory=list)
-    preface: list[str] = field(default_factory=list)  # To be read before the tables.
+    details: list[Sheet] = field(default_factory=list)  # In place of the sheets, with --all.
+    preface: list[str] = field(
+        default_factory=list
+    )  # To be read after the verdict, before the tables.
     notes: list[str] = field(default_factory=list)  # About the run rather than the game.
     seed: int | None = None
     is_finished: bool = True
     is_one_row: bool = False  # JSON is then one object rather than a list.
+
+    def in_full(self) -> "Answer":
+        return replace(self, sheets=self.details or self.sheets, details=[])
 
     @property
     def table(self) -> pd.DataFrame:

@@ -20,6 +20,11 @@ def warn(message: str) -> None:
         LOGGER.warning("Warning: %s", message)
 
 
+def announce(message: str) -> None:
+    """Something that the user should know before the command ends."""
+    LOGGER.warning("%s", message)
+
+
 @contextmanager
 def collecting_warnings() -> Iterator[list[str]]:
     """Within it each warning is given once, even by a question that asks others in turn."""

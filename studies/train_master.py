@@ -2,9 +2,10 @@
 
 import shutil
 import time
+from functools import partial
 from pathlib import Path
 
-from reports.runs.course import at_the_start, train
+from reports.runs.course import at_the_start, save_as, train
 from simulator.batch.workers import local_threads, usable_cores
 from strategies.learning.master import SHIPPED
 from strategies.learning.weights_file import Schooling, read_weights
@@ -22,7 +23,7 @@ def main() -> None:
         print(f"\r{games:,} games, {(time.monotonic() - began) / 60:.1f} min", end="")
 
     with local_threads(usable_cores()) as workers:
-        train(file, CHECKPOINT, [], workers.executor, tick)
+        train(file, partial(save_as, CHECKPOINT), [], workers.executor, tick)
     shutil.move(CHECKPOINT, SHIPPED)
     print(f"\nWrote {SHIPPED}")
 

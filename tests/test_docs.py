@@ -14,7 +14,7 @@ from support import ROOT
 import cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SMALL = {"games": "12", "generations": "1"}
+SMALL = {"games": "12", "generations": "1", "learn-games": "12"}
 
 
 def blocks(page, language):
@@ -35,7 +35,7 @@ def test_the_page_works(command, page):
             check_set_up(line)
         elif "--scheduler" not in line:  # test_cluster.py runs those on a cluster of its own.
             name, *arguments = shlex.split(line)[1:]
-            takes = {option.name for option in cli.commands.commands[name].params}
+            takes = {option.name.replace("_", "-") for option in cli.commands.commands[name].params}
             small = [f"--{key}={value}" for key, value in SMALL.items() if key in takes]
             reports_stored_runs = name == "report" and arguments and "--" not in line
             done = command(name, *arguments, *([] if reports_stored_runs else small))

@@ -21,6 +21,7 @@ def surface():
     questions = {
         "run": durak.run(strategies="pairs", **SMALL),
         "compare": durak.compare(strong="pairs", players=2, games=10),
+        "sweep": durak.sweep("classic,five", strong="pairs", games=10),
         "duel": durak.duel("pairs", "lowest"),
         "tournament": durak.tournament("pairs,lowest", games=10),
         "series": durak.series(strategies="pairs", players=2, games=10),

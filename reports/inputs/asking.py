@@ -17,7 +17,7 @@ Asked = TypeVar("Asked", bound=Options)
 Value = TypeVar("Value")
 
 # An option that the caller gives also overrides those of a study file that it would contradict.
-_DISPLACES = {"lineup": ("strategies", "players"), "strategies": ("lineup",)}
+DISPLACES = {"lineup": ("strategies", "players"), "strategies": ("lineup",)}
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def reading(kind: type[Asked], given: Mapping[str, Any]) -> Iterator[Asked]:
     given = {name: value for name, value in given.items() if value is not None}
     path = given.get("study")
     in_file = {} if path is None else read_study(str(path), kind)
-    overridden = {*given, *(name for option in given for name in _DISPLACES.get(option, ()))}
+    overridden = {*given, *(name for option in given for name in DISPLACES.get(option, ()))}
     from_file = {name: value for name, value in in_file.items() if name not in overridden}
     for name in sorted(in_file.keys() & overridden):
         _warn_of_override(name, in_file[name], given, str(path))
@@ -35,7 +35,7 @@ def reading(kind: type[Asked], given: Mapping[str, Any]) -> Iterator[Asked]:
 
 
 def _warn_of_override(name: str, in_file: object, given: Mapping[str, Any], path: str) -> None:
-    winner = name if name in given else next(o for o in given if name in _DISPLACES.get(o, ()))
+    winner = name if name in given else next(o for o in given if name in DISPLACES.get(o, ()))
     if winner != name or _text(given[name]) != _text(in_file):
         warn(
             f"{named(winner)} overrides {name} in {quoted(path)}: "

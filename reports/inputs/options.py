@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from reports.inputs import parsing
 from reports.inputs.option import Option, Options
-from reports.inputs.parsing import MAX_GAMES, CardsText, Count, Name, Names, Numbers
+from reports.inputs.parsing import MAX_GAMES, CardsText, Count, Name, Names, Numbers, Variants
 from reports.inputs.shared_options import (
     AnyPlayers,
     Games,
@@ -22,6 +22,7 @@ from reports.inputs.shared_options import (
     Storing,
     Switch,
     Working,
+    all_option,
     deck_option,
     format_option,
     games_option,
@@ -38,6 +39,7 @@ from reports.inputs.shared_options import (
 from simulator.limits import MAX_PLAYERS
 
 if TYPE_CHECKING:
+    from simulator.game.rules import Rules
     from simulator.players.player import Player
 
 DEFAULT_POOL = "lowest, pairs, hoarder, counter, expert"
@@ -69,7 +71,15 @@ class RunOptions(Storing):
     save_games: Option[Name, Path | None] = Option(
         parsing.read_destination, None, "FILE", "Write a row for each game, as .csv or .parquet."
     )
+    all: Switch = all_option()
     format = format_option()
+
+
+def _weak_option() -> Option[Name, Any]:
+    shown_default = "a learned player with slips=0.25; otherwise lowest"
+    return strategy_option(
+        None, "NAME", "Whom it meets to measure skill.", shown_default=shown_default
+    )
 
 
 @dataclass
@@ -85,12 +95,61 @@ class CompareOptions(Storing):
         "Make the variants by changing one rule.",
         is_list=True,
     )
-    strong: OnePlayer = strategy_option(STRONGEST_FAST, "NAME", "Who plays every seat.")
-    weak: OnePlayer = strategy_option("lowest", "NAME", "Whom it meets to measure skill.")
+    strong: Pool = Option(
+        parsing.read_strategies,
+        "master, expert, pairs",
+        "NAME",
+        "Who plays every seat. Repeat it for a panel, whose first member gives the figures.",
+        is_list=True,
+        names_files=True,
+    )
+    weak: Option[Name, "Player | None"] = _weak_option()
+    learn: Switch = switch("First train the first --strong further on each variant, several times.")
+    learn_games: Games = games_option("100k", "Games in each of those trainings.")
     players: Sizes = players_option("2-5")
     deck: Sizes = deck_option(36)
-    games: Games = games_option("300k", "Games at each table.")
+    games: Games = Option(
+        parsing.read_count,
+        "300k",
+        "N",
+        "Games at each table.",
+        shown_default="300k; 140k with a learned player",
+    )
     precision: Precision = precision_option()
+    all: Switch = all_option()
+    format = format_option()
+
+
+@dataclass
+class SweepOptions(Storing):
+    command = "sweep"
+
+    variant: Option[Variants, tuple["Rules", ...] | None] = Option(
+        parsing.read_variants,
+        None,
+        "NAME",
+        "A preset, PRESET:key=value or a .toml file.",
+        shown_default="every preset; classic with --vary",
+        is_list=True,
+        names_files=True,
+    )
+    _: KW_ONLY
+    vary: Option[Names, list[Any] | None] = Option(
+        partial(parsing.listed, split=False),
+        None,
+        "KEY=A,B",
+        "Try each of these values; repeat it to try every combination.",
+        is_list=True,
+    )
+    strong: OnePlayer = strategy_option("master", "NAME", "Who plays every seat.")
+    weak: Option[Name, "Player | None"] = _weak_option()
+    players: Sizes = players_option(2)
+    deck: Sizes = deck_option(36)
+    games: Games = games_option("80k", "Games for each rule set.")
+    precision: Precision = precision_option()
+    sort: Option[str, str] = Option(
+        parsing.read_order, "fairness", "WHAT", "fairness, skill, length, draws or stalls."
+    )
     format = format_option()
 
 
@@ -154,6 +213,7 @@ class ShowOptions(Options):
     by: Option[Names, tuple[str, ...] | None] = Option(
         parsing.read_traits, None, "WHAT", "strategy, seat or strategy,seat, for results of run."
     )
+    all: Switch = all_option()
     format = format_option()
     quiet = quiet_option()
 

@@ -29,6 +29,14 @@ LONGEST_PATH = 4096
 FILE_SUFFIX = re.compile(r"\.(py|toml|npz)(?=\s*(:|,|$))", re.IGNORECASE)
 
 FORMATS = ("table", "csv", "json", "markdown")
+ORDERS = {
+    "fairness": "seat_gap",
+    "skill": "skill_gap",
+    "length": "mean_bouts",
+    "draws": "draw_rate",
+    "stalls": "stall_rate",
+    "first_lead": "first_lead_edge",
+}
 NEW_FOLDER = Path("durak-results", "*")  # As `out`, this very object asks for a folder of its own.
 
 Count = int | float | str
@@ -173,6 +181,14 @@ def read_traits(value: object, option: str) -> tuple[str, ...]:
         if word not in TRAITS:
             raise unknown(f"{option} value", word, TRAITS)
     return tuple(word for word in TRAITS if word in words)
+
+
+def read_order(value: object, option: str) -> str:
+    """One of `ORDERS`, by its own name or by its column's."""
+    by_column = {column: name for name, column in ORDERS.items()}
+    if (word := by_column.get(plain_word(value), plain_word(value))) not in ORDERS:
+        raise unknown(f"{option} value", value, ORDERS)
+    return word
 
 
 def read_variants(value: Variants, option: str) -> tuple["Rules", ...]:

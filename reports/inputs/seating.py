@@ -8,6 +8,7 @@ from simulator.batch.experiment import Arm, Experiment, Scorer, rotations
 from simulator.errors import InputError, named
 from simulator.limits import MAX_PLAYERS
 from simulator.players.player import Player
+from simulator.words import joined
 
 Seated = RunOptions | SeriesOptions | ReplayOptions
 
@@ -56,8 +57,13 @@ class Seating:
             return {"lineup": tuple(self.strategies[number] for number in self.lineup)}
         return {"strategy": self.strategies}
 
+    def settled_options(self) -> dict[str, tuple[Player, ...]]:
+        return self.options() if self.lineup else {"strategies": self.strategies}
+
     def describe(self) -> str:
         labels = [player.label for player in self.strategies]
         if self.lineup:
-            return f"Lineup: {', '.join(labels[number] for number in self.lineup)}."
-        return f"Pool: {', '.join(labels)}."
+            return f"In seat order: {', '.join(labels[number] for number in self.lineup)}."
+        if len(labels) == 1:
+            return f"{labels[0]} plays every seat."
+        return f"{joined(labels)} take turns in the seats."

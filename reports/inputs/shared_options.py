@@ -30,6 +30,10 @@ def switch(help: str, *flags: str) -> Switch:
     return Option(parsing.read_switch, False, "", help, flags=flags)
 
 
+def all_option() -> Switch:
+    return switch("Print every table in full, not only the main figures.")
+
+
 def quiet_option() -> Switch:
     return switch("No progress, speed or notes.", "--quiet", "-q")
 

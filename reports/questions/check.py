@@ -74,7 +74,11 @@ def check(asked: CheckOptions) -> Result:
             title=f"Check of {player.label}",
             tables={"head_to_head": table},
             sheets=[
-                Sheet("classic, 36 cards, 2 players", ["Opponent", "Its loss share (%)"], lines)
+                Sheet(
+                    "classic, 36 cards, 2 players",
+                    ["Opponent", "Games that it loses in 100"],
+                    lines,
+                )
             ],
             verdict=verdict,
             seed=seed,

@@ -12,8 +12,9 @@ from reports.inputs.grid import Grid, Setting
 from reports.inputs.options import DuelOptions
 from reports.runs.execute import execute
 from reports.runs.result import Result
+from reports.runs.resuming import take_stored_options
 from reports.runs.study import Study
-from reports.text.numbers import gap_of, plus_minus, signed_percent
+from reports.text.numbers import ABOUT_LUCK, gap_of, plus_minus
 from reports.text.rules import house_rule_notes
 from simulator.batch.experiment import Arm, Block, Experiment
 from simulator.batch.scoring import losses_of, moments_of, sums_of_products
@@ -33,6 +34,7 @@ def duel(asked: DuelOptions) -> Result:
 
     With more than two players the two take turns in each seat, among players of `field`.
     """
+    take_stored_options(asked, Duel)
     grid = Grid(asked.variant, asked.deck, asked.players).checked()
     players = [asked.first, asked.second, asked.field][: grid.only_setting("duel").players]
     if len(players) == 2:
@@ -76,6 +78,10 @@ class Duel(Study):
     @property
     def setting(self) -> Setting:
         return self.grid.settings[0]
+
+    def settled_options(self) -> dict[str, Any]:
+        players = dict(zip(("first", "second", "field"), self.strategies, strict=False))
+        return super().settled_options() | players | {"margin": self.margin}
 
     def own_options(self) -> dict[str, Any]:
         return {
@@ -152,22 +158,22 @@ class Duel(Study):
             name="difference",
             kind="dots",
             title=f"{first} against {second}",
-            subtitle=f"Mirrored deals{among}. The bar is an anytime-valid 95% interval. "
+            subtitle=f"Mirrored deals{among}. The bar is a 95% interval. "
             f"Left of the line {first} is stronger, and right of it {second}.",
             x_label="Measure",
-            value_label="Difference in loss share (points)",
+            value_label="Difference in games lost in 100",
             points=[Point(setting.title, "", "Difference", difference, 0.0)],
             finding=verdict,
             mark_label="equal",
         )
         return Answer(
-            title=f"Duel: {first} against {second}",
+            title=f"Is {first} or {second} stronger?",
             preface=[
                 *house_rule_notes(self.grid.variants),
-                "In percent, ± a 95% interval that holds however often it is looked at.",
+                f"Figures are games in 100, counting a draw as half. {ABOUT_LUCK}",
             ],
             tables={"duel": pd.DataFrame([row])},
-            sheets=[Sheet(setting.title, ["Strategy", "Loss share"], lines)],
+            sheets=[Sheet(setting.title, ["Strategy", "Loses"], lines)],
             charts=[chart],
             verdict=verdict,
             is_one_row=True,
@@ -180,10 +186,10 @@ class Duel(Study):
             winner, loser = (first, second) if outcome == "first" else (second, first)
             gain = difference if outcome == "second" else difference.negated()
             return (
-                f"{winner} is stronger than {loser} {after}: its loss share is lower by "
-                f"{plus_minus(gain)} points, {gap_of(gain.value)}."
+                f"{winner} is stronger than {loser} {after}: in every 100 it loses "
+                f"{plus_minus(gain)} fewer, {gap_of(gain.value)}."
             )
-        gap = f"their loss shares differ by {signed_percent(difference)}"
+        gap = f"in every 100, their losses differ by {plus_minus(difference, sign='+')}"
         if outcome == "equal":
             return f"{first} and {second} are equal within {self.margin * 100:g}% {after}: {gap}."
         return f"{first} against {second} is undecided {after}: {gap}. More --games may tell."

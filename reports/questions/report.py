@@ -8,7 +8,7 @@ from typing import Any
 from reports.html.page import MARK, page
 from reports.inputs.asking import question
 from reports.inputs.grid import Grid
-from reports.inputs.options import STRONGEST_FAST, ReportOptions
+from reports.inputs.options import ReportOptions
 from reports.inputs.parsing import listed
 from reports.inputs.shared_options import Storing
 from reports.questions.compare.question import compare
@@ -24,7 +24,8 @@ from reports.runs.safe_files import write_whole
 from simulator.errors import InputError, named
 from simulator.game.rules import PRESETS, Rules
 
-STANDARD_PARTS = ("strategies", "seats", "variants", "tournament")
+STANDARD_PARTS = ("variants", "strategies", "seats", "tournament")
+SEAT_GAMES = 40_000
 
 Part = tuple[Callable[..., Result], dict[str, Any]]  # A question, and its own options.
 
@@ -78,7 +79,7 @@ def _play_standard_study(
     compiled = {"no_compile": False}  # These parts seat no plug-in.
     if len(pool) > 1:
         parts["strategies"] = (run, {"strategies": pool})
-    parts["seats"] = (run, {"strategies": STRONGEST_FAST, "by": "seat", **compiled})
+    parts["seats"] = (run, {"by": "seat", **compiled})
     bases = _bases_to_compare_with(grid.variants)
     compared = replace(grid, variants=(*map(PRESETS.__getitem__, bases), *grid.variants))
     if any(len(group) > 1 for group in compared.by_size()):
@@ -90,6 +91,8 @@ def _play_standard_study(
     if home is None:
         asked.ignore("overwrite", "the runs go to a new folder")
     home = home or new_folder("report")
+    if not (home / "seats" / RUN_FILE).exists() or asked.overwrite:  # Else it has its own player.
+        parts["seats"][1].update(strategies="master", games=asked.games or SEAT_GAMES)
     shared = asked.passed_on(Storing) | {"variant": variants, "games": asked.games}
     shared |= {"deck": grid.decks, "players": grid.players}
     # Stored parts go first: they have the seed, and any refusal comes before a new one is begun.
@@ -100,7 +103,7 @@ def _play_standard_study(
     except KeyboardInterrupt as interruption:
         interruption.__notes__ = [how_to_resume(home, asked)]  # Not from the part's own folder.
         raise
-    return [home / name for name in parts]
+    return sorted((home / name for name in parts), key=_place_on_the_page)
 
 
 def _bases_to_compare_with(variants: tuple[Rules, ...]) -> list[str]:

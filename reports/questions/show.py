@@ -5,28 +5,29 @@ from pathlib import Path
 
 from reports.inputs.asking import question
 from reports.inputs.options import ShowOptions
-from reports.questions.compare.question import Compare
+from reports.questions.compare.study import Compare
 from reports.questions.duel import Duel
 from reports.questions.run.question import Run
 from reports.questions.series.question import Series
+from reports.questions.sweep.question import Sweep
 from reports.questions.tournament import Tournament
 from reports.questions.tune import Tune
 from reports.runs.opened import OpenedRun, folders_of_runs
 from reports.runs.record import read_run
-from reports.runs.result import Result
+from reports.runs.result import Result, result_of
 from reports.runs.study import Study
 from simulator.errors import InputError, named
 from simulator.words import joined
 
 _STUDIES: dict[str, type[Study]] = {
-    study.command: study for study in (Run, Compare, Duel, Tournament, Series, Tune)
+    study.command: study for study in (Run, Compare, Duel, Tournament, Series, Tune, Sweep)
 }
 
 
 @question(ShowOptions)
 def show(asked: ShowOptions) -> Result:
     """The result that `out=folder` stored. That of `run` can be had `by` strategy, seat or both."""
-    return Result(open_run(asked.folder, asked.by).answer)
+    return result_of(open_run(asked.folder, asked.by).answer, asked)
 
 
 def open_run(name: Path, by: tuple[str, ...] | None = None) -> OpenedRun:

@@ -15,8 +15,9 @@ from reports.inputs.options import TournamentOptions
 from reports.inputs.shared_options import games_or_cap
 from reports.runs.execute import execute
 from reports.runs.result import Result
+from reports.runs.resuming import take_stored_options
 from reports.runs.study import Study
-from reports.text.numbers import percent, plus_minus
+from reports.text.numbers import ABOUT_LUCK, of_100, plus_minus
 from reports.text.rules import house_rule_notes
 from simulator.batch.experiment import Arm, Block, Experiment
 from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products, total_of_last_axis
@@ -33,8 +34,8 @@ DEAL_LOSS = GAMES_A_PAIR * LOSS_UNIT
 MATRIX_COLUMNS = 8
 CYCLES_NAMED = 3
 _IN_A_CROWD = (
-    "With three or more players the two take alternate seats, and a loss share is that of all of "
-    "a strategy's seats together, so 50% is still even."
+    "With three or more players the two take alternate seats, and the losses of all of "
+    "a strategy's seats are added up, so 50 is still even."
 )
 
 
@@ -44,6 +45,7 @@ def tournament(asked: TournamentOptions) -> Result:
 
     With more than two players the two take alternate seats, and then swap.
     """
+    take_stored_options(asked, Tournament)
     pool = asked.strategies or tuple(find_all(fast_built_in()))
     if len(pool) < 2:
         raise InputError(f"A tournament needs two strategies or more in {named('strategies')}.")
@@ -132,7 +134,9 @@ class _Standing:
                 for name, a in zip(names, self.order, strict=True)
             ]
             header = ["Strategy", *(f"v {start + n}" for n in range(1, len(opponents) + 1))]
-            title = f"The row's loss share against the column (%), each within ±{widest * 100:.2f}"
+            title = (
+                f"Games in 100 that the row loses to the column, each within ±{widest * 100:.2f}"
+            )
             sheets.append(Sheet(title, header, rows))
         return sheets
 
@@ -145,8 +149,8 @@ class _Standing:
         )
         text = (
             f"At {self.setting.title}, {name} has the highest rating ({rating} Elo) and {reach}. "
-            f"Against {self.labels[second]}, the next, its loss share is "
-            f"{percent(self.loss_share(best, second))}."
+            f"Against {self.labels[second]}, the next, it loses "
+            f"{of_100(self.loss_share(best, second))}."
         )
         found = self.clear_cycles(settings)
         told = [" beats ".join([*cycle, cycle[0]]) for cycle in found[:CYCLES_NAMED]]
@@ -159,6 +163,9 @@ class _Standing:
 class Tournament(Study):
     command = "tournament"
     files = ("ratings.csv", "head_to_head.csv", "cycles.csv", "ratings.png", "head_to_head.png")
+
+    def settled_options(self) -> dict[str, Any]:
+        return super().settled_options() | {"strategies": self.strategies}
 
     def own_options(self) -> dict[str, Any]:
         return {"strategy": self.strategies}
@@ -188,11 +195,11 @@ class Tournament(Study):
         verdicts = (each.verdict(len(settings)) for each in standings)
         verdict = "\n".join([f"{joined(labels)} played each other.", *verdicts])
         return Answer(
-            title="Tournament",
+            title="Who beats whom?",
             preface=[
                 *house_rule_notes(self.grid.variants),
-                "Ratings have a mean of zero, ± a 95% interval. A lead of 100 Elo points means a "
-                "loss share of 36% head to head.",
+                "Elo ratings are as in chess, around zero: a player who is 100 points ahead loses "
+                f"36 games of 100, counting a draw as half. {ABOUT_LUCK}",
                 *([_IN_A_CROWD] if max(self.grid.players) > 2 else []),
             ],
             tables=self._tables(standings),
@@ -246,10 +253,10 @@ class Tournament(Study):
                 name="head_to_head",
                 kind="heat",
                 title="Head to head",
-                subtitle="The row's loss share against the column, in percent. Under 50, in blue, "
+                subtitle="Games in 100 that the row loses to the column. Under 50, in blue, "
                 "the row is stronger.",
                 x_label="Opponent",
-                value_label="Loss share (%)",
+                value_label="Games lost in 100",
                 points=[
                     Point(each.setting.title, labels[a], labels[b], each.loss_share(a, b), 0.5)
                     for each in standings

@@ -17,6 +17,7 @@ from reports.inputs.parsing import (
 from reports.questions.matches import matches, mean_loss
 from reports.runs.execute import execute
 from reports.runs.result import Result
+from reports.runs.resuming import take_stored_options
 from reports.runs.study import Play, Study
 from reports.text.numbers import losses, plus_minus
 from simulator.batch.experiment import Experiment
@@ -40,6 +41,7 @@ def tune(asked: TuneOptions) -> Result:
 
     Each candidate plays `games` in all. `result.table.tuned[0]` is the strategy to use.
     """
+    take_stored_options(asked, Tune)
     if not asked.strategy.parameters:
         raise InputError(f"{asked.strategy.label} has no parameters to tune.")
     study = Tune(
@@ -67,6 +69,10 @@ class Tune(Study):
     def tuned(self) -> Player:
         start = self.strategies[0]
         return start if self.best is None else start.with_values(self.best)
+
+    def settled_options(self) -> dict[str, Any]:
+        own = {"against": self.strategies[1:], "generations": self.generations}
+        return super().settled_options() | own
 
     def own_options(self) -> dict[str, Any]:
         start, *opponents = self.strategies
@@ -151,7 +157,7 @@ def _progress_chart(study: Tune, against: str) -> Chart:
         subtitle="The middle candidate of each round, with a bar from the best to the worst. "
         "Each round has new deals.",
         x_label="Round",
-        value_label="Loss share (%), lower is better",
+        value_label="Games lost in 100, lower is better",
         points=[
             Point(f"Against {against}", "", number, Estimate(median(own), min(own), max(own)))
             for number, own in rounds
@@ -174,8 +180,8 @@ def _answer(study: Tune, check: list[Job]) -> Answer:
     }
     values = [(name, start.parameters[name], value) for name, value in best.parameters.items()]
     lines = [[name, f"{old:g}", f"{new:g}"] for name, old, new in values]
-    lines += [[], ["Loss share (%)", plus_minus(before, 2), plus_minus(after, 2)]]
-    size = f"{plus_minus(gain, 2, sign='+')} points of loss share"
+    lines += [[], ["Games lost in 100", plus_minus(before, 2), plus_minus(after, 2)]]
+    size = f"{plus_minus(gain, 2, sign='+')} games in 100"
     outcome = f"is {size}, or {losses(-gain.value)}"
     if gain.low <= 0:
         outcome = f"is not shown: {size}. Keep {start.label}, or try more --games"

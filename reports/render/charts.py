@@ -20,6 +20,7 @@ from reports.render.plotting import (
 )
 
 INK, FAINT_INK, GRID = "#1f2328", "#59636e", "#e1e4e8"
+GREY = "#aab1b9"
 FIGURE_WIDTH = 9.0
 
 _THEME: dict[Any, Any] = {
@@ -42,6 +43,7 @@ _THEME: dict[Any, Any] = {
     "text.usetex": False,
 }
 _DIVERGING = LinearSegmentedColormap.from_list("losses", ["#4f9fd6", "#f2f2f2", "#ee9646"])
+_NOTE: dict[str, Any] = {"color": FAINT_INK, "size": 8, "va": "center", "ha": "right"}
 _MARK: dict[str, Any] = {"color": FAINT_INK, "linestyle": (0, (4, 3)), "linewidth": 1.2}
 
 
@@ -100,12 +102,12 @@ def _legend_columns(handles: list[Line2D]) -> int:
 
 def panel_height(chart: Chart) -> float:
     """In inches."""
-    if chart.kind == "lines":
-        return 3.0
+    if chart.kind in ("lines", "scatter"):
+        return 3.0 if chart.kind == "lines" else 3.6
     if chart.kind == "heat":
         return 1.6 + 0.36 * len(chart.each("series"))
     rows = max(len({p.x for p in chart.points if p.panel == each}) for each in chart.each("panel"))
-    return 0.95 + rows * max(0.3, 0.12 * len(chart.each("series")))
+    return 0.95 + rows * max(0.3, 0.17 * len(chart.each("series")))
 
 
 def legend_handles(chart: Chart) -> list[Line2D]:
@@ -113,7 +115,7 @@ def legend_handles(chart: Chart) -> list[Line2D]:
     for name in chart.series_in_legend:
         colour, marker = style_of(chart, name)
         line = "-" if chart.kind == "lines" else "none"
-        handles.append(Line2D([], [], c=colour, marker=marker, ls=line, label=lettered(name, 44)))
+        handles.append(Line2D([], [], c=colour, marker=marker, ls=line, label=lettered(name, 70)))
     if chart.mark_label:
         handles.append(Line2D([], [], label=chart.mark_label, **_MARK))
     return handles
@@ -123,7 +125,8 @@ def draw_panel(axes: Axes, chart: Chart, panel: str) -> None:
     points = [point for point in chart.points if point.panel == panel]
     # Ticks are made when they are first shown, under whatever style is in force by then.
     axes.tick_params(color=FAINT_INK, labelcolor=INK, grid_color=GRID)
-    {"lines": _draw_lines, "dots": _draw_dots, "heat": _draw_heat}[chart.kind](axes, chart, points)
+    kinds = {"lines": _draw_lines, "dots": _draw_dots, "heat": _draw_heat, "scatter": _draw_scatter}
+    kinds[chart.kind](axes, chart, points)
 
 
 def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
@@ -150,13 +153,15 @@ def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
 def _draw_dots(axes: Axes, chart: Chart, points: list[Point]) -> None:
     rows = list(dict.fromkeys(point.x for point in points))
     rows_are_shared = len(points) > len(rows)
-    shifts = _shifts(chart, 0.7 / max(len(chart.each("series")), 3) if rows_are_shared else 0)
+    shifts = _shifts(chart, 0.7 / max(len(chart.each("series")), 2.5) if rows_are_shared else 0)
     for point in points:
         name = point.series or (str(point.x) if point.x in chart.strategies else "")
         colour, marker = style_of(chart, name)
         values, errors = _with_errors(chart, [point])
         row = rows.index(point.x) + shifts[point.series]
         axes.errorbar(values, [row], xerr=errors, c=colour, marker=marker, ms=5.5, capsize=3)
+        if point.note:
+            axes.annotate(point.note, (1, row), xycoords=axes.get_yaxis_transform(), **_NOTE)
     marks = mean_marks(chart, points)
     if len(set(marks.values())) == 1:
         axes.axvline(next(iter(marks.values())), **_MARK)
@@ -164,10 +169,25 @@ def _draw_dots(axes: Axes, chart: Chart, points: list[Point]) -> None:
         for x, mark in marks.items():
             axes.plot([mark, mark], [rows.index(x) - 0.5, rows.index(x) + 0.5], **_MARK)
     axes.set_yticks(range(len(rows)), [lettered(str(x), 24, 2) for x in rows])
-    axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=_value_limits(chart), xlabel=chart.value_label)
+    low, high = _value_limits(chart)
+    high += (high - low) * 0.25 if any(point.note for point in chart.points) else 0
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=(low, high), xlabel=chart.value_label)
     axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
+
+
+def _draw_scatter(axes: Axes, chart: Chart, points: list[Point]) -> None:
+    """Points of no series are grey, and lie underneath. Each panel has its own scales."""
+    for point in sorted(points, key=lambda point: bool(point.series)):
+        colour, marker = style_of(chart, point.series) if point.series else (GREY, ".")
+        up, up_errors = _with_errors(chart, [point])
+        along, errors = _with_errors(
+            chart, [point._replace(estimate=point.across or point.estimate)]
+        )
+        axes.errorbar(along, up, up_errors, errors, c=colour, marker=marker, ms=7, lw=0.8)
+    axes.set(xlabel=chart.x_label, ylabel=chart.value_label)
+    axes.grid()
 
 
 def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:

@@ -17,13 +17,13 @@ NARROWEST_NAME = 12
 DECIMALS = 10  # Far finer than any interval, and coarse enough that machines agree.
 
 
-def _closing(answer: Answer) -> list[str]:
-    return [answer.verdict, *([] if answer.seed is None else [f"Seed: {answer.seed}"])]
+def _seed(answer: Answer) -> list[str]:
+    return [] if answer.seed is None else [f"Seed: {answer.seed}"]
 
 
 def as_terminal_text(answer: Answer) -> str:
-    opening = "\n".join(map(wrapped, [answer.title, *answer.preface]))
-    parts = [opening, *map(_terminal_sheet, answer.sheets), *map(wrapped, _closing(answer))]
+    opening = [wrapped(answer.title), wrapped(answer.verdict), wrapped("\n".join(answer.preface))]
+    parts = [*opening, *map(_terminal_sheet, answer.sheets), *_seed(answer)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -83,10 +83,11 @@ def markdown_sheet(sheet: Sheet) -> str:
 
 
 def as_markdown(answer: Answer) -> str:
-    parts = [f"## {for_markdown(answer.title)}", *map(for_markdown, answer.preface)]
+    parts = [f"## {for_markdown(answer.title)}"]
+    parts += map(for_markdown, [*answer.verdict.splitlines(), *answer.preface])
     for sheet in answer.sheets:
         parts += [sheet.title and f"### {for_markdown(sheet.title)}", markdown_sheet(sheet)]
-    return "\n\n".join(filter(None, [*parts, *map(for_markdown, _closing(answer))])) + "\n"
+    return "\n\n".join(filter(None, [*parts, *_seed(answer)])) + "\n"
 
 
 def csv_text(table: pd.DataFrame) -> str:
@@ -119,4 +120,8 @@ RENDERERS: dict[str, Callable[[Answer], str]] = {
 def remarks(answer: Answer, format: str) -> list[str]:
     """What goes to standard error beside a format."""
     is_data = format in ("csv", "json")
-    return [*answer.preface, *_closing(answer), *answer.notes] if is_data else answer.notes
+    return (
+        [*answer.preface, answer.verdict, *_seed(answer), *answer.notes]
+        if is_data
+        else answer.notes
+    )

@@ -14,7 +14,7 @@ def notebook_html(answer: Answer) -> str:
     return "\n".join(
         [
             f"<h3>{escape(answer.title)}</h3>",
-            *(f"<p><b>{escape(line)}</b></p>" for line in answer.verdict.splitlines()),
+            *(f"<p><b>{escape(line)}</b></p>" for line in answer.verdict.splitlines() if line),
             *(f"<p>{escape(line)}</p>" for line in [*answer.preface, *seed]),
             *map(_picture, answer.charts),
             *map(_table, answer.sheets),

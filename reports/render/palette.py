@@ -32,5 +32,5 @@ def _styles(strategies: tuple[str, ...]) -> dict[str, Style]:
 def style_of(chart: Chart, name: str) -> Style:
     if name in chart.strategies:
         return _styles(chart.strategies)[name]
-    place = chart.each("series").index(name)
+    place = (chart.series_in_legend if name else [""]).index(name)
     return Style(_OTHER_COLOURS[place % len(_OTHER_COLOURS)], _MARKERS[place % len(_MARKERS)])

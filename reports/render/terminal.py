@@ -7,7 +7,17 @@ from typing import TextIO
 
 from reports.text.escaping import printable
 
-_STAND_INS = {"♣": "C", "♦": "D", "♥": "H", "♠": "S", "±": "+-", "─": "-", "–": "-", "−": "-"}
+_STAND_INS = {
+    "♣": "C",
+    "♦": "D",
+    "♥": "H",
+    "♠": "S",
+    "±": "+-",
+    "→": "->",
+    "─": "-",
+    "–": "-",
+    "−": "-",
+}
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:

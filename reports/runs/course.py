@@ -37,15 +37,19 @@ def at_the_start(schooling: Schooling, start: Player | None) -> WeightsFile:
     return WeightsFile(rounded(state.weights), schooling, 0, [], state.weights, state.squares)
 
 
+def save_as(path: Path, file: WeightsFile) -> None:
+    write_whole(path.resolve(), file.to_bytes())
+
+
 def train(
     file: WeightsFile,
-    path: Path,
+    keep: Callable[[WeightsFile], None],
     opponents: Sequence[Player],
     threads: Executor,
     tick: Callable[[int], None],
     measure: Callable[[WeightsFile], Estimate] | None = None,
 ) -> WeightsFile:
-    """Go on to the end, writing the file after each stage. `measure` gives the learning curve."""
+    """Go on to the end, keeping the file after each stage. `measure` gives the learning curve."""
     plan = file.schooling
     if file.exact is None or file.squares is None:
         return file
@@ -59,7 +63,7 @@ def train(
         if state.games < plan.games:
             file = replace(file, exact=state.weights, squares=state.squares)
         file = _with_a_point(file, measure)
-        write_whole(path, file.to_bytes())
+        keep(file)
     return file
 
 

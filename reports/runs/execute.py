@@ -15,9 +15,10 @@ from reports.runs.folder import Folder, new_folder
 from reports.runs.journal import JOURNAL, Journal
 from reports.runs.learned import warn_if_far_from_home
 from reports.runs.plain_python import as_asked, warn_if_unrepeatable
-from reports.runs.result import Result
+from reports.runs.result import Result, result_of
 from reports.runs.saved_games import SavedGames
 from reports.runs.study import Study
+from reports.text.numbers import duration
 from simulator.batch.cluster import cluster_workers
 from simulator.batch.experiment import play
 from simulator.batch.runner import Job, run_jobs
@@ -25,14 +26,16 @@ from simulator.batch.workers import Workers, interruptibly, local_threads, usabl
 from simulator.errors import InputError, named
 from simulator.native.compiling import is_jit_disabled
 from simulator.shell import shell_word
-from simulator.warnings import warn
+from simulator.warnings import announce, warn
 from simulator.words import counted
+
+LONG_SECONDS = 15
 
 
 def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Result:
     study = replace(study, seed=asked.seed_in_use, strategies=as_asked(study.strategies, asked))
     workplace = workers_for(asked)
-    warn_if_far_from_home(study.strategies, study.grid.settings)
+    warn_if_far_from_home(study.players_to_vouch_for(), study.grid.settings)
     with ExitStack() as stack:
         shown = stack.enter_context(progress(asked.quiet, asked.no_compile))
         folder = _folder(study, asked)
@@ -47,9 +50,12 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
             scratch = stack.enter_context(saved_games.held())
         run = _Run(study, jobs, stack.enter_context(workplace), shown)
         _compile(jobs)
+        if study.announces_its_time and not asked.quiet:
+            _announce_time(jobs, run.workers.slots())
         if folder:
             run.checkpoint = interruptibly(partial(Checkpoint, folder.path, study, jobs))
             folder.clear()
+            folder.attach(study.attachments())
             journal = Journal(folder.path / JOURNAL, jobs, save_games or folder.path)
             run.checkpoint.before_commit = journal.sync
         elif saved_games:
@@ -69,7 +75,7 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
             answer.notes.append("Plug-ins ran as plain Python, about 2,000 times slower.")
         if folder:
             answer.notes.extend(folder.save(answer))
-    return Result(answer)
+    return result_of(answer, asked)
 
 
 def workers_for(asked: Playing) -> AbstractContextManager[Workers]:
@@ -121,6 +127,28 @@ def _compile(jobs: Iterable[Job]) -> None:
     kinds = {(job.experiment.strategies, job.experiment.is_open): job.experiment for job in jobs}
     for experiment in kinds.values():
         interruptibly(partial(play, experiment, range(1, 1)))
+
+
+def _announce_time(jobs: list[Job], threads: int) -> None:
+    """From a few deals of some of the jobs, played here."""
+    waiting = [job for job in jobs if not job.done]
+    sample = waiting[:: max(1, len(waiting) // 5)]
+    seconds = sum(
+        interruptibly(partial(_seconds_a_deal, job)) * (job.expected_deals - job.tally.deals)
+        for job in sample
+    )
+    seconds *= len(waiting) / max(1, len(sample)) / threads
+    if seconds > LONG_SECONDS:
+        announce(f"This will take about {duration(seconds)}.")
+
+
+def _seconds_a_deal(job: Job) -> float:
+    deals = 1
+    while (seconds := play(job.experiment, range(1, deals + 1)).seconds) < 0.02:
+        if deals * 4 > job.expected_deals:
+            break
+        deals *= 4
+    return seconds / deals
 
 
 @dataclass

@@ -10,7 +10,7 @@ from pathlib import Path
 from reports.answer import Answer
 from reports.inputs.parsing import NEW_FOLDER
 from reports.render.formats import csv_bytes, csv_text
-from reports.runs.safe_files import DRAFTS, exclusive, new_draft, write_whole
+from reports.runs.safe_files import DRAFTS, exclusive, new_draft, write_whole, writing
 from simulator.errors import InputError, named, quoted
 from simulator.shell import as_argument, command_text
 from simulator.words import counted
@@ -70,6 +70,14 @@ class Folder:
         self._replace_ours({})
         for draft in self.path.glob(DRAFTS):
             draft.unlink(missing_ok=True)
+
+    def attach(self, files: dict[str, bytes]) -> None:
+        """Files that belong to the run itself, under names that follow from their content."""
+        for name, content in files.items():
+            with writing(self.path / name):
+                (self.path / name).parent.mkdir(exist_ok=True)
+            if not (self.path / name).exists():
+                write_whole(self.path / name, content)
 
     def save(self, answer: Answer, holds_run: bool = True) -> list[str]:
         """Write the tables and charts, and say where they are."""

@@ -47,7 +47,8 @@ CREATE TABLE tallies (experiment INTEGER PRIMARY KEY, deals INTEGER, sums TEXT);
 _STUDY = {"games": "games", "seed": "seed", "precision": "precision"}
 _STUDY_BY_COMMAND = {
     "run": {"lineup": "lineup", "by": "by"},
-    "compare": {},
+    "compare": {"learn_games": "learn_games", "trained": "trained_hashes"},
+    "sweep": {"sort": "sort"},
     "duel": {"margin": "margin"},
     "tournament": {},
     "series": {"lineup": "lineup", "length": "length"},

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from reports.answer import Answer
+from reports.inputs.option import Options
 from reports.render.formats import as_terminal_text
+from simulator.errors import switched_on
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -86,6 +88,14 @@ class Result:
         from reports.render.notebook import notebook_html
 
         return notebook_html(self._answer)
+
+
+def result_of(answer: Answer, asked: Options) -> Result:
+    if asked.settled.get("all"):
+        return Result(answer.in_full())
+    if answer.details:
+        answer.notes.append(f"{switched_on('all')} prints every figure.")
+    return Result(answer)
 
 
 def answer_of(result: Result) -> Answer:

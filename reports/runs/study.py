@@ -1,7 +1,7 @@
 """A question with all of its options settled."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import Any, ClassVar, Self
@@ -24,6 +24,7 @@ class Study(ABC):
 
     command: ClassVar[str]
     files: ClassVar[tuple[str, ...]]  # All that its answer may put in a folder.
+    announces_its_time: ClassVar[bool] = False
 
     grid: Grid
     strategies: tuple[Player, ...]
@@ -68,6 +69,27 @@ class Study(ABC):
         for job, tally in zip(jobs, tallies or [], strict=False):
             job.add(tally)
         return jobs
+
+    def settled_options(self) -> dict[str, Any]:
+        """Its options as a question reads them, for a resumed run that leaves some out."""
+        grid = {
+            "variant": self.grid.variants,
+            "deck": self.grid.decks,
+            "players": self.grid.players,
+        }
+        return grid | {"games": self.games, "precision": self.precision}
+
+    def players_to_vouch_for(self) -> tuple[Player, ...]:
+        """Those of which the user should hear if they never learned these settings."""
+        return self.strategies
+
+    def attachments(self) -> dict[str, bytes]:
+        """Files to keep in the run's folder."""
+        return {}
+
+    def conclusion(self, runs: Sequence[tuple[Self, list[Tally]]]) -> str:
+        """One verdict on this and other runs that differ only in their players, if it has one."""
+        return ""
 
     def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
         """What to keep of a stored study of the same identity."""
@@ -129,7 +151,11 @@ class Study(ABC):
         words = [self.command]
         for key, value in {**self._options(lambda each: each.spec), "games": self.games}.items():
             values = [str(each) for each in (value if isinstance(value, tuple) else [value])]
-            words += [f"--{key}", ",".join(values)] if key else map(as_argument, values)
+            flag = f"--{key.replace('_', '-')}"
+            if value is True:
+                words.append(flag)
+            else:
+                words += [flag, ",".join(values)] if key else map(as_argument, values)
         if any(player.is_plain_python for player in self.strategies):
             words.append("--no-compile")
         return command_text(*words)

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from reports.text.numbers import NUMBER_WORDS
 from reports.text.wrapping import wrapped
 from simulator.game.notation import card_codes, card_from_code, with_signs
 from simulator.game.state import DECISIONS
 from simulator.game.view import View, game_behind, phase_of
 from simulator.players.faults import describe_view
 from simulator.players.transcript import Transcript
-
-NUMBER_WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven")
 
 
 class Step(NamedTuple):

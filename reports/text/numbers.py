@@ -4,6 +4,10 @@ import math
 from collections.abc import Iterable
 
 from simulator.stats.intervals import Estimate
+from simulator.words import counted, joined
+
+NUMBER_WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven")
+ABOUT_LUCK = "Luck may have moved a figure by as much as its ±."
 
 
 def decimals_for(estimates: Iterable[Estimate], scale: float = 100) -> int:
@@ -33,10 +37,6 @@ def percent(estimate: Estimate) -> str:
     return plus_minus(estimate, unit="%")
 
 
-def signed_percent(estimate: Estimate) -> str:
-    return plus_minus(estimate, sign="+", unit="%")
-
-
 def one_in(share: float) -> str:
     """A share as a count of games, to two figures: 0.047 is `21 games`."""
     games = 1 / abs(share)
@@ -52,3 +52,20 @@ def losses(difference: float) -> str:
 def gap_of(difference: float) -> str:
     """The difference between two players, which is not either one's distance from fair."""
     return f"a gap of one loss in {one_in(difference)}"
+
+
+def of_100(estimate: Estimate) -> str:
+    """A loss share, such as `22.1 ±0.3 games of 100`."""
+    return f"{plus_minus(estimate)} games of 100"
+
+
+def players_in_words(counts: Iterable[int], conjunction: str = "or") -> str:
+    """Such as `two or three players`."""
+    return f"{joined((NUMBER_WORDS[count] for count in counts), conjunction)} players"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 55:
+        return counted(5 * round(seconds / 5), "second")
+    minutes = round(seconds / 60)
+    return counted(minutes, "minute") if minutes < 120 else counted(round(minutes / 60), "hour")

@@ -42,10 +42,13 @@ def engine_digest() -> str:
     return package_digest(Path(__file__).parents[1])
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get("DURAK_CACHE_DIR") or user_cache_path("durak-sim"))
+
+
 def cache_folder() -> Path:
-    root = os.environ.get("DURAK_CACHE_DIR") or user_cache_path("durak-sim")
     versions = (numba.__version__, llvmlite.__version__, np.__version__, sys.version)
-    return Path(root) / digest(engine_digest(), versions, _compiler_settings())
+    return cache_root() / digest(engine_digest(), versions, _compiler_settings())
 
 
 def _compiler_settings() -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """95% intervals with the deal as the unit. docs/statistics.md gives the reasons."""
 
+import math
 from dataclasses import dataclass
 
 ERROR_RATE = 0.05
@@ -21,6 +22,11 @@ class Estimate:
 
     def negated(self) -> "Estimate":
         return Estimate(-self.value, -self.high, -self.low)
+
+    def less(self, other: "Estimate") -> "Estimate":
+        """The difference, as if the two were independent."""
+        value, margin = self.value - other.value, math.hypot(self.margin, other.margin)
+        return Estimate(value, value - margin, value + margin)
 
     def within(self, low: float, high: float) -> "Estimate":
         """Cut to the values that are possible."""

@@ -59,7 +59,10 @@ def test_compare_explains_itself(command):
     assert "It allows leads of 1+1" in unused
     assert "pairs never led 1+1" in unused
     assert "No clear change" not in unused
-    assert "also holds a trump" in command(line, "--vary", "first_lead=lowest_trump").words
+    assert (
+        "also holds a trump"
+        in command(line, "--vary", "first_lead=lowest_trump", "--games", "60k").words
+    )
     varied = command(line, "--vary", "hand_size=4,5,6", "--format", "csv").table
     assert (set(varied.base), set(varied.variant)) == (
         {"hand_size=4"},
@@ -249,7 +252,9 @@ def test_the_intervals_of_a_duel_agree_with_its_verdict():
 
 
 def test_compare_says_what_is_not_legal_and_what_does_not_measure_skill(command):
-    said = command("compare classic simple --strong lowest --weak pairs --players 2 --games 20k")
+    said = command(
+        "compare classic simple --strong lowest --weak pairs --players 2 --games 20k --all"
+    )
     for words in ("not legal", "does not measure skill", "letting the deal pick"):
         assert words in said.words
 
@@ -275,7 +280,12 @@ def test_a_refusal_points_to_the_cause(command, write, line, cause):
 
 def test_rare_stalls_do_not_swamp_length_takes_and_leads():
     result = durak.compare(
-        "classic,classic:stall_limit=100000", players=3, games="20k", seed=1, strong="expert"
+        "classic,classic:stall_limit=100000",
+        players=3,
+        games="20k",
+        seed=1,
+        strong="expert",
+        all=True,
     )
     every_game = result.table.set_index("measure")
     ended = result.tables["without_stalls"].set_index("measure")
@@ -303,8 +313,10 @@ def test_no_interval_is_shown_wider_than_its_measures_range(command):
 
 def test_long_names_leave_the_labels_readable(command):
     variants = "classic:hand_size=4 classic:hand_size=4:first_lead=lowest_trump"
-    lines = command(f"compare {variants} --players 4 --games 20k --strong pairs").out.splitlines()
-    assert any(line.startswith("First leader's edge") for line in lines)
+    lines = command(
+        f"compare {variants} --players 4 --games 20k --strong pairs --all"
+    ).out.splitlines()
+    assert any(line.startswith("The first leader loses") for line in lines)
     assert max(map(len, lines)) <= 80
 
 

@@ -24,15 +24,16 @@ def page(tmp_path_factory):
         path.write_text(f"name = '{name}'\nhand_size = {size} # </pre>", encoding="utf-8")
     pool = ["lowest", folder / "mine.py"]
     return durak.report(
-        strategies=pool, variant=variants, players=3, deck=36, games=600, seed=1, out=folder / "o"
+        strategies=pool, variant=variants, players=3, deck=36, games=240, seed=1, out=folder / "o"
     )
 
 
 def test_the_page_has_every_part_and_keeps_text_as_text(page):
     html = page.read_text(encoding="utf-8")
     headings = re.findall("<h2.*?>(.*?)<", html)
-    assert (headings[0], headings[-1]) == ("Findings", "How this was measured")
-    assert {"The rules", "The players", "A sample game", "Tournament"} <= set(headings)
+    assert re.search("<h1>What changes from", html)
+    assert headings[-1] == "How this was measured"
+    assert {"The rules", "The players", "A sample game", "Who beats whom?"} <= set(headings)
     assert "durak compare --strong" in html
     assert "hand_size = 1 # &lt;/pre&gt;" in html
     assert not re.search("<script|<b>x|https?:", html)

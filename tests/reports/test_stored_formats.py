@@ -10,7 +10,7 @@ import pytest
 from support import ROOT
 
 import durak
-from reports.questions.compare.measures import CompareScorer
+from reports.questions.compare.scoring import CompareScorer
 from reports.questions.show import open_run
 from reports.runs.record import read_run, write_run
 from simulator.batch.scoring import moments_of, sums_of_products

@@ -12,7 +12,7 @@ RUN = f"run -s pairs {ONE_TABLE} --games 10"
     ("line", "warning"),
     [
         (
-            "compare --players 2 --games 10 --weak pairs --weak saver",
+            "compare --strong pairs --players 2 --games 10 --weak pairs --weak saver",
             "--weak is given more than once: using 'saver'",
         ),
         (f"{RUN} --games 20 -q", "--games is given more than once: using '20'"),

@@ -53,6 +53,7 @@ def wait_until(condition):
     [
         "run -s mine.py -s pairs --variant v.toml --players 2-3 --deck 36 --precision 0.5%",
         "compare classic v.toml --strong mine.py --players 3 --games 20k",
+        "sweep classic v.toml --strong mine.py --games 4k",
         "duel mine.py pairs",
         "tournament -s mine.py -s pairs -s lowest --games 10k",
         "series -s mine.py --players 3 --games 10k",

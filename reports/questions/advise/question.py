@@ -8,7 +8,7 @@ from reports.inputs.options import AdviseOptions
 from reports.questions.advise.position import Position
 from reports.render.progress import progress
 from reports.runs.result import Result
-from reports.text.numbers import plus_minus
+from reports.text.numbers import ABOUT_LUCK, plus_minus
 from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import switched_on
 from simulator.game.cards import Cards
@@ -44,7 +44,7 @@ def advise(asked: AdviseOptions) -> Result:
         notes.append(f"{switched_on('all')} lists all {found.legal_moves:,} moves.")
     if found.legal_moves >= MOST_MOVES:
         notes.append(f"Only the first {MOST_MOVES:,} moves were listed.")
-    header = ["Move", "Win", "Draw", "Fool", "Loss share"]
+    header = ["Move", "Win", "Draw", "Fool", "Loses"]
     tables = {"moves": pd.DataFrame(_row(view, each) for each in shown)}
     sheets = [Sheet("", header, [_line(view, each) for each in shown])]
     if found.line:
@@ -70,9 +70,14 @@ def _is_named(judged: Chances) -> bool:
 
 def _method(found: Advice, is_sampled: bool) -> str:
     if is_sampled:
-        method = "In percent, ± a 95% interval, with master playing every seat from here on."
+        method = (
+            "Figures are games in 100, with master playing every seat from here on. Loses counts a "
+            f"draw as half. {ABOUT_LUCK}"
+        )
         if found.candidates < found.legal_moves:
-            method += f" It picked the {found.candidates} most promising moves to try in earnest."
+            method += (
+                f" master picked the {found.candidates} most promising moves to try in earnest."
+            )
         return method
     if any(each.rollouts for each in found.ranked):
         return "Exact, but this ending is too large to solve whole: a ? marks master's guess."

@@ -1,99 +1,31 @@
-"""What is observed of each variant on each deal, and the measures that are made of it."""
+"""The measures of a comparison, and their estimates."""
 
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from reports.inputs.grid import Setting
-from simulator.batch.experiment import Block
+from reports.questions.compare.scoring import BASE, OTHER, open_details, shapes_of
+from reports.questions.skill import SKILL_GAP
 from simulator.batch.scoring import (
     has_group,
-    losses_by_seat,
-    losses_of,
     moments_of,
-    sums_of_products,
-    total_of_last_axis,
 )
-from simulator.batch.tally import LOSS_UNIT, Sums, Tally
+from simulator.batch.tally import LOSS_UNIT, Tally
 from simulator.game.rules import Rules
-from simulator.game.shapes import SHAPES, Shape, example, shape_name
-from simulator.game.state import DRAW, STALL
-from simulator.native.records import Array
+from simulator.game.shapes import Shape, example, shape_name
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import DEALS, Contrast, Moments, Ratio, minus
+from simulator.stats.replicates import Replicates
 
-STRONG, WEAK = 0, 1
-BASE, OTHER = "base", "other"
+Sample = Moments | Replicates
+
 _OF_BOUTS = ("mean_bouts", "take_rate", "lead_shapes", "mean_attack", "pass_rate")
 _COUNTS = ("mean_bouts", "mean_attack")  # The other measures are shares.
 _OPEN_MEASURES = {
     "attack_cards": ("mean_attack", "Cards in an attack"),
     "passes": ("pass_rate", "Bouts passed on"),
 }
-
-
-def _shapes_of(*variants: Rules) -> list[Shape]:
-    return [shape for shape in SHAPES if any(shape in rules.leads for rules in variants)]
-
-
-def _open_details(*variants: Rules) -> list[str]:
-    """What is observed only if one of the variants has it."""
-    wanted = {
-        "attack_cards": any(rules.attack_can_grow for rules in variants),
-        "passes": any(rules.passing != "none" for rules in variants),
-    }
-    return [name for name, is_wanted in wanted.items() if is_wanted]
-
-
-@dataclass(frozen=True)
-class CompareScorer:
-    """Each variant has one arm of strong players, then the rotations of a strong and weak pool."""
-
-    variants: tuple[Rules, ...]
-    players: int
-
-    def __call__(self, block: Block) -> Sums:
-        sums: Sums = {}
-        seen = [self._observe(block, place) for place in range(len(self.variants))]
-        for place, rules in enumerate(self.variants[1:], 1):
-            shapes = _shapes_of(self.variants[0], rules)
-            more = _open_details(self.variants[0], rules)
-            columns: dict[str, Array] = {}
-            unstalled: dict[str, Array] = {}
-            for side, number in ((BASE, 0), (OTHER, place)):
-                details = block.details[:, number * (1 + self.players)]
-                leads = details["leads"]
-                own = seen[number] | {shape_name(s): leads[:, SHAPES.index(s)] for s in shapes}
-                own |= {name: details[name] for name in more}
-                columns |= {f"{side} {name}": values for name, values in own.items()}
-                ended = unstalled[f"{side} games"] = ~own["stalls"]
-                for name in ("bouts", "takes", *more, *map(shape_name, shapes)):
-                    unstalled[f"{side} {name}"] = own[name] * ended
-            sums |= sums_of_products(f"variant {place}", columns)
-            sums |= sums_of_products(f"unstalled {place}", unstalled)
-        return sums
-
-    def _observe(self, block: Block, place: int) -> dict[str, Array]:
-        arm, players = place * (1 + self.players), self.players
-        game, mixed = block.outcomes[:, arm], block.outcomes[:, arm + 1 : arm + 1 + players]
-        losses = losses_by_seat(game, players)
-        is_weak = mixed["lineup"][:, 0, 1 : players + 1] == WEAK
-        weak_seats = players * total_of_last_axis(is_weak)
-        weak_losses = losses_of(mixed, players, WEAK)
-        return {
-            **{f"seat {seat}": losses[:, seat - 1] for seat in range(1, players + 1)},
-            "leader": losses[np.arange(len(game)), game["first_attacker"] - 1],
-            "draws": game["end"] == DRAW,
-            "stalls": game["end"] == STALL,
-            "bouts": game["bouts"],
-            "takes": block.details["takes"][:, arm],
-            "weak losses": weak_losses,
-            "weak seats": weak_seats,
-            "strong losses": players * LOSS_UNIT - weak_losses,
-            "strong seats": players**2 - weak_seats,
-        }
 
 
 @dataclass(frozen=True)
@@ -135,13 +67,12 @@ def _measures(players: int, shapes: list[Shape], more: list[str]) -> list[Measur
     def plain(name: str, label: str, ratio: Ratio) -> Measure:
         return Measure(name, label, name, [(1, ratio)])
 
-    weak, strong = (Ratio(f"{who} losses", f"{who} seats", LOSS_UNIT) for who in ("weak", "strong"))
     return [
         *(
-            edge(f"seat_{seat}_edge", f"Seat {seat}'s edge", "seat_edge", f"seat {seat}")
+            edge(f"seat_{seat}_edge", f"Seat {seat} loses", "seat_edge", f"seat {seat}")
             for seat in range(1, players + 1)
         ),
-        edge("first_lead_edge", "First leader's edge", "first_lead_edge", "leader"),
+        edge("first_lead_edge", "The first leader loses", "first_lead_edge", "leader"),
         plain("draw_rate", "Draws", Ratio("draws")),
         plain("stall_rate", "Stalls", Ratio("stalls")),
         plain("mean_bouts", "Bouts in a game", Ratio("bouts")),
@@ -157,7 +88,7 @@ def _measures(players: int, shapes: list[Shape], more: list[str]) -> list[Measur
             )
             for shape in shapes
         ),
-        Measure("skill_gap", "Skill gap", "skill_gap", [(1, weak), (-1, strong)]),
+        Measure("skill_gap", "Extra losses of the weak", "skill_gap", SKILL_GAP),
     ]
 
 
@@ -167,19 +98,27 @@ class Comparison:
 
     base: Rules
     setting: Setting
-    moments: Moments
-    unstalled: Moments | None  # Runs of format 1 lack them.
+    moments: Sample
+    unstalled: Sample | None  # Runs of format 1 lack them.
+    games_a_deal: int
 
     @classmethod
-    def of(cls, group: list[Setting], place: int, tally: Tally) -> "Comparison":
-        name = f"unstalled {place}"
-        unstalled = moments_of(tally, name) if has_group(tally, name) else None
-        return cls(group[0].rules, group[place], moments_of(tally, f"variant {place}"), unstalled)
+    def of(
+        cls, group: list[Setting], place: int, tallies: list[Tally], games_a_deal: int
+    ) -> "Comparison":
+        """From one tally, or from one for each training."""
+
+        def sample(name: str) -> Sample:
+            repeats = [moments_of(tally, f"{name} {place}") for tally in tallies]
+            return repeats[0] if len(repeats) == 1 else Replicates(repeats)
+
+        unstalled = sample("unstalled") if has_group(tallies[0], f"unstalled {place}") else None
+        return cls(group[0].rules, group[place], sample("variant"), unstalled, games_a_deal)
 
     @cached_property
     def measures_of_all_games(self) -> list[Measure]:
         both = self.base, self.setting.rules
-        return _measures(self.setting.players, _shapes_of(*both), _open_details(*both))
+        return _measures(self.setting.players, shapes_of(*both), open_details(*both))
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -189,10 +128,15 @@ class Comparison:
             for each in self.measures_of_all_games
         ]
 
+    @property
+    def is_same_game(self) -> bool:
+        """With the same rules and the same players, the games are the same by construction."""
+        return self.base == self.setting.rules and isinstance(self.moments, Moments)
+
     def family(self, name: str) -> list[Measure]:
         return [measure for measure in self.measures if measure.family == name]
 
-    def moments_for(self, measure: Measure) -> Moments:
+    def moments_for(self, measure: Measure) -> Sample:
         return self.unstalled if self.unstalled and measure.leaves_out_stalls else self.moments
 
     def _reach(self, measure: Measure) -> float:
@@ -228,7 +172,7 @@ class Comparison:
     def change(self, measure: Measure, comparisons: int = 1) -> Estimate:
         contrast = minus(measure.on(OTHER), measure.on(BASE))
         change = self.moments_for(measure).estimate(contrast, comparisons, self._reach(measure))
-        if self.base == self.setting.rules:  # The games are the same by construction.
+        if self.is_same_game:
             return Estimate(change.value, change.value, change.value)
         widest = {"mean_bouts": math.inf, "mean_attack": 25, "skill_gap": 2}.get(measure.family, 1)
         return change.within(-widest, widest)
@@ -236,5 +180,23 @@ class Comparison:
     def estimates(self, measure: Measure) -> tuple[Estimate, Estimate, Estimate]:
         return self.level(measure, BASE), self.level(measure, OTHER), self.change(measure)
 
+    def shown(self, measure: Measure, comparisons: int = 1) -> tuple[Estimate, Estimate, Estimate]:
+        """The two levels and the change for people, who count a seat's losses, not its edge."""
+        base, other = self.level(measure, BASE), self.level(measure, OTHER)
+        change = self.change(measure, comparisons)
+        if not measure.offset:
+            return base, other, change
+        fair = measure.offset
+        return base.negated().shifted(fair), other.negated().shifted(fair), change.negated()
+
     def times_led(self, shape: Shape) -> int:
         return sum(self.moments.total(f"{side} {shape_name(shape)}") for side in (BASE, OTHER))
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """What one member of the panel found."""
+
+    strong: str
+    weak: str
+    comparisons: list[Comparison]

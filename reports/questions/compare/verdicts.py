@@ -1,167 +1,199 @@
-"""A comparison in sentences. Each claim allows for every difference that was measured."""
+"""A comparison in a player's words. Each claim allows for every difference that was judged."""
 
-from collections.abc import Callable
-from itertools import permutations
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from reports.questions.compare.measures import BASE, OTHER, Comparison, Measure
-from reports.text.numbers import decimals_for, losses, plus_minus
+from reports.questions.compare import fairness
+from reports.questions.compare.fairness import FELT, where
+from reports.questions.compare.measures import Comparison, Measure, Opinion
+from reports.text.numbers import plus_minus
 from simulator.game.shapes import shapes_with_examples
-from simulator.stats.moments import Contrast, minus
+from simulator.stats.intervals import Estimate
 from simulator.words import joined
 
-_SUBJECTS = {
-    "seat_edge": "a seat's edge",
-    "first_lead_edge": "the first leader's edge",
-    "skill_gap": "the skill gap",
-    "mean_bouts": "the length of a game",
-    "draw_rate": "the draw rate",
-    "stall_rate": "the stall rate",
-    "take_rate": "the share of bouts taken",
-    "mean_attack": "the size of an attack",
-    "pass_rate": "the share of bouts passed on",
-    "lead_shapes": "the mix of leads",
+
+class _Topic(NamedTuple):
+    subject: str
+    more: str
+    less: str
+    unit: str
+    felt: float = FELT  # The least change that a player would notice.
+
+
+_TOPICS = {
+    "first_lead_edge": _Topic(
+        "the first lead", "Leading first is worse", "Leading first is better", "losses in 100"
+    ),
+    "skill_gap": _Topic(
+        "skill",
+        "Skill counts for more",
+        "Skill counts for less",
+        "extra losses in 100 for the weak player",
+        0.02,
+    ),
+    "mean_bouts": _Topic("length", "Games are longer", "Games are shorter", "bouts", 1),
+    "draw_rate": _Topic("draws", "Draws are commoner", "Draws are rarer", "in 100"),
+    "stall_rate": _Topic("stalls", "Stalls are commoner", "Stalls are rarer", "in 100"),
+    "take_rate": _Topic(
+        "taking", "Defenders take more", "Defenders take less", "bouts in 100", 0.03
+    ),
+    "mean_attack": _Topic("attacks", "Attacks are larger", "Attacks are smaller", "cards", 0.2),
+    "pass_rate": _Topic("passing", "More is passed on", "Less is passed on", "bouts in 100"),
 }
-_IN_THE_VERDICT = [family for family in _SUBJECTS if family not in ("seat_edge", "lead_shapes")]
+_DEPENDS = "the answer depends on who plays"
+_SEATS = _Topic("the seats", "", "", "losses in 100")
+
+
+class _Change(NamedTuple):
+    comparison: Comparison
+    measure: Measure
+    estimate: Estimate  # As people count it, with an interval that allows for all the claims.
+    felt: float
+
+    @property
+    def direction(self) -> int:
+        """1 or -1 for a change that is clear and can be felt, and otherwise 0."""
+        is_felt = self.estimate.excludes(0) and abs(self.estimate.value) >= self.felt
+        return (1 if self.estimate.value > 0 else -1) if is_felt else 0
 
 
 class Findings:
-    def __init__(self, comparisons: list[Comparison], strong: str, weak: str) -> None:
-        self.strong, self.weak = strong, weak
-        self.claims = sum(len(c.measures) + c.setting.players**2 for c in comparisons)
-        self.by_variant: dict[str, list[Comparison]] = {}
+    def __init__(self, opinions: list[Opinion]) -> None:
+        self._first, *self._others = opinions
+        comparisons = self._first.comparisons
+        self.claims = sum(len(_TOPICS) + each.setting.players for each in comparisons)
+        self._by_variant: dict[str, list[Comparison]] = {}
         for comparison in comparisons:
-            self.by_variant.setdefault(comparison.setting.rules.name, []).append(comparison)
+            self._by_variant.setdefault(comparison.setting.rules.name, []).append(comparison)
 
     def verdict(self) -> str:
-        def summary(own: list[Comparison]) -> list[str]:
-            measured = [family for family in _IN_THE_VERDICT if own[0].family(family)]
-            clear = [family for family in measured if self._largest(own, family)]
-            unclear = [_SUBJECTS[family] for family in measured if family not in clear]
-            return [
-                self._fairness(own),
-                *(self._change(own, family) for family in clear),
-                f"No clear change shows in {joined(unclear, 'or')}." if unclear else "",
-            ]
-
-        who = f"With {self.strong} in every seat, and against {self.weak} for skill:"
-        return "\n".join([who, *self._for_each_variant(summary)])
+        paragraphs = [text for own in self._by_variant.values() for text in self._on_a_variant(own)]
+        return "\n\n".join([*paragraphs, self._on_the_panel()])
 
     def on(self, family: str) -> str:
-        def finding(own: list[Comparison]) -> list[str]:
-            if not own[0].family(family):
-                return ["Neither has that."]
-            return [self._fairness(own) if family == "seat_edge" else self._change(own, family)]
+        """The finding that goes with a chart."""
+        if family not in _TOPICS:
+            return ""
+        said = (
+            (f"Under {name}: " if len(self._by_variant) > 1 else "") + " ".join(sentences)
+            for name, own in self._by_variant.items()
+            if (sentences := list(self._on_a_topic(own, family)))
+        )
+        return " ".join(said)
 
-        return " ".join(self._for_each_variant(finding, f", with {self.strong} playing"))
+    def has_a_clear_change(self) -> bool:
+        """However small it is."""
+        every = self._first.comparisons
+        families = ("seat_edge", *_TOPICS)
+        return any(each.estimate.excludes(0) for f in families for each in self._changes(every, f))
 
-    def _for_each_variant(
-        self, say: Callable[[list[Comparison]], list[str]], who: str = ""
-    ) -> list[str]:
-        paragraphs = []
-        for name, own in self.by_variant.items():
-            base, rules = own[0].base, own[0].setting.rules
-            if rules == base:
-                paragraphs.append(f"{name} is the same game as {base.name}, and differs by zero.")
-                continue
-            changed = sorted(set(rules.leads) ^ set(base.leads))
-            unused = [shape for shape in changed if not any(c.times_led(shape) for c in own)]
-            is_untested = unused == changed and rules.differences(base) == ["leads"]
-            sentences = [] if is_untested else say(own)
-            if unused:
-                sentences.append(
-                    f"{self.strong} never led {shapes_with_examples(unused, 'or')}, so these games "
-                    "say nothing about that rule. Try a --strong player that uses it."
-                )
-            paragraphs.append(
-                " ".join(filter(None, [f"From {base.name} to {name}{who}:", *sentences]))
+    def _changes(self, own: list[Comparison], family: str) -> list[_Change]:
+        felt = _TOPICS.get(family, _SEATS).felt
+        return [
+            _Change(each, measure, each.shown(measure, self.claims)[2], felt)
+            for each in own
+            for measure in each.family(family)
+        ]
+
+    def _on_a_variant(self, own: list[Comparison]) -> list[str]:
+        base, rules = own[0].base, own[0].setting.rules
+        if own[0].is_same_game:
+            return [f"{rules.name} is the same game as {base.name}, and differs by zero."]
+        changed = sorted(set(rules.leads) ^ set(base.leads))
+        unused = [shape for shape in changed if not any(each.times_led(shape) for each in own)]
+        untested = []
+        if unused:
+            untested.append(
+                f"{self._first.strong} never led {shapes_with_examples(unused, 'or')}, so these "
+                f"games say nothing about that rule of {rules.name}."
             )
-        return paragraphs
+        if unused == changed and rules.differences(base) == ["leads"]:
+            return untested
+        return [fairness.in_words(own, self.claims), " ".join([*self._on_changes(own), *untested])]
 
-    def _largest(self, own: list[Comparison], family: str) -> tuple[Comparison, Measure] | None:
-        clear = [
-            (comparison, measure)
-            for comparison in own
-            for measure in comparison.family(family)
-            if comparison.change(measure, self.claims).excludes(0)
-        ]
-        return max(clear, key=lambda found: abs(found[0].change(found[1]).value), default=None)
+    def _on_changes(self, own: list[Comparison]) -> list[str]:
+        sentences, slight = list[str](), []
+        for family, topic in _TOPICS.items():
+            said = list(self._on_a_topic(own, family))
+            sentences += said
+            if not said and any(each.estimate.excludes(0) for each in self._changes(own, family)):
+                slight.append(topic.subject)
+        if slight:
+            sentences.append(f"What changes in {joined(slight)} is too small to feel.")
+        skills = [level for each in own for level in each.shown(each.family("skill_gap")[0])[:2]]
+        if min(level.high for level in skills) <= 0:
+            sentences.append(
+                f"{self._first.strong} is not always the stronger, so this does not measure skill."
+            )
+        return sentences or ["Nothing else clearly changes."]
 
-    def _change(self, own: list[Comparison], family: str) -> str:
-        largest = self._largest(own, family)
-        if largest is None:
-            return f"No clear change shows in {_SUBJECTS[family]}."
-        comparison, measure = largest
-        before, after, change = comparison.estimates(measure)
-        scale, unit = (
-            measure.scale,
-            {"mean_bouts": " bouts", "mean_attack": " cards"}.get(family, "%"),
+    def _on_a_topic(self, own: list[Comparison], family: str) -> Iterator[str]:
+        topic, changes = _TOPICS[family], self._changes(own, family)
+        for direction, claim in ((1, topic.more), (-1, topic.less)):
+            if not (found := [each for each in changes if each.direction == direction]):
+                continue
+            comparison, measure, *_ = max(found, key=lambda each: abs(each.estimate.value))
+            before, after, _ = (each.value * measure.scale for each in comparison.shown(measure))
+            some = f" with {where([each.comparison for each in found], own)}"
+            some = "" if len(found) == len(own) else some
+            most = f"with {where([comparison], own)}, " if len(found) > 1 else ""
+            yield f"{claim}{some}: {most}{after:.1f} {topic.unit} rather than {before:.1f}."
+            first_leads = {comparison.base.first_lead, comparison.setting.rules.first_lead}
+            if family == "first_lead_edge" and "lowest_trump" in first_leads:
+                yield "Under lowest_trump the first leader also holds a trump."
+
+    def _on_the_panel(self) -> str:
+        first = self._first.strong
+        if not self._others:
+            return f"Only {first} played, so this may be its quirk rather than the rules'."
+        # Each member meets another weak player, so skill is not theirs to agree on.
+        families = ["first_lead_edge", "seat_edge", *(f for f in _TOPICS if f != "skill_gap")]
+        disputes = {family: list(self._disputes(family)) for family in families}
+        disputes = {family: found for family, found in disputes.items() if found}
+        if not disputes:
+            return _agree([each.strong for each in self._others], first)
+        subjects = joined(_TOPICS.get(family, _SEATS).subject for family in disputes)
+        example = self._example(next(iter(disputes.values())))
+        if not disputes.keys() & {"first_lead_edge", "seat_edge"}:
+            return f"All agree on fairness, but {_DEPENDS} for {subjects}. {example}"
+        dissenters = {name for found in disputes.values() for *_, name in found}
+        agreeing = [each.strong for each in self._others if each.strong not in dissenters]
+        agreement = f" {_agree(agreeing, first)}" if agreeing else ""
+        return f"For {subjects}, {_DEPENDS}. {example}{agreement}"
+
+    def _example(self, disputes: list[tuple[_Change, _Change, str]]) -> str:
+        ours, theirs, name = max(
+            disputes, key=lambda d: abs(d[0].estimate.less(d[1].estimate).value)
         )
-        subject = f"the share of {measure.label[0].lower()}{measure.label[1:]}"
-        subject = subject if family == "lead_shapes" else _SUBJECTS[family]
-        where = f" changes most with {_where([comparison])}: it" if len(own) > 1 else ""
-        felt = (
-            f", or {losses(-change.value)} for that player" if family == "first_lead_edge" else ""
+        comparison, measure = ours.comparison, ours.measure
+        by_them, by_us = (
+            plus_minus(each.comparison.shown(each.measure)[2], scale=measure.scale, sign="+")
+            for each in (theirs, ours)
         )
-        places = decimals_for([change], scale)
-        caveat = ""
-        if family == "skill_gap" and min(before.value, after.value) <= 0:
-            caveat = f" {self.strong} is not always the stronger, so this does not measure skill."
+        what = measure.label.lower().replace(" loses", "'s losses")
+        unit = " in 100" if measure.scale == 100 else ""
         return (
-            f"{subject[0].upper()}{subject[1:]}{where} goes from "
-            f"{before.value * scale:z.{places}f} to {after.value * scale:z.{places}f}{unit} "
-            f"({plus_minus(change, places, scale, '+')}{felt}).{caveat}"
+            f"With {where([comparison], self._first.comparisons)}, "
+            f"{comparison.setting.rules.name} changes {what if measure.offset else f'the {what}'} "
+            f"by {by_them}{unit} when {name} plays, but by {by_us} when {self._first.strong} does."
         )
 
-    def _fairness(self, own: list[Comparison]) -> str:
-        fairer = [each for each in own if self._is_more_even(each, OTHER, BASE)]
-        less_fair = [each for each in own if self._is_more_even(each, BASE, OTHER)]
-        if not fairer and not less_fair:
-            return "The seats are not clearly more even, or less."
-        groups = (("more even", fairer), ("less even", less_fair))
-        claims = joined(f"{words} with {_where(found)}" for words, found in groups if found)
-        most = max(fairer + less_fair, key=lambda each: abs(_gap_change(each)[2]))
-        before, after, _ = _gap_change(most)
-        change = most.moments.estimate(minus(_widest_gap(most, OTHER), _widest_gap(most, BASE)))
-        where = f" with {_where([most])}" if len(fairer + less_fair) > 1 else ""
-        places = decimals_for([change])
-        is_by_lot = [
-            rules.first_lead == "lowest_trump" for rules in (most.base, most.setting.rules)
-        ]
-        caveat = " But lowest_trump evens them only by letting the deal pick who leads first."
-        return (
-            f"The seats are {claims}: the gap between the best and the worst{where} goes from "
-            f"{before:.{places}%} to {after:.{places}%} ({plus_minus(change, places, sign='+')})."
-        ) + (caveat if sum(is_by_lot) == 1 else "")
+    def _disputes(self, family: str) -> Iterator[tuple[_Change, _Change, str]]:
+        """Changes that another member finds otherwise, clearly and by enough to feel."""
 
-    def _is_more_even(self, comparison: Comparison, side: str, than: str) -> bool:
-        """Whether one side's widest gap between seats clearly exceeds every gap on the other."""
-        widest = _widest_gap(comparison, than)
-        return all(
-            comparison.moments.estimate(minus(widest, gap), self.claims).low > 0
-            for gap in _gaps(comparison, side)
-        )
+        def place(change: _Change) -> tuple[str, str]:
+            return change.comparison.setting.title, change.measure.name
+
+        ours = {place(each): each for each in self._changes(self._first.comparisons, family)}
+        for opinion in self._others:
+            for theirs in self._changes(opinion.comparisons, family):
+                if own := ours.get(place(theirs)):
+                    gap = own._replace(estimate=own.estimate.less(theirs.estimate))
+                    larger = max(abs(own.estimate.value), abs(theirs.estimate.value))
+                    is_twice = 2 * abs(gap.estimate.value) > larger
+                    if gap.direction and (own.direction != theirs.direction or is_twice):
+                        yield own, theirs, opinion.strong
 
 
-def _gaps(comparison: Comparison, side: str) -> list[Contrast]:
-    seats = [measure.on(side) for measure in comparison.family("seat_edge")]
-    return [minus(first, second) for first, second in permutations(seats, 2)]
-
-
-def _widest_gap(comparison: Comparison, side: str) -> Contrast:
-    return max(_gaps(comparison, side), key=lambda gap: comparison.moments.estimate(gap).value)
-
-
-def _gap_change(comparison: Comparison) -> tuple[float, float, float]:
-    before, after = (
-        comparison.moments.estimate(_widest_gap(comparison, side)).value for side in (BASE, OTHER)
-    )
-    return before, after, after - before
-
-
-def _where(comparisons: list[Comparison]) -> str:
-    by_deck: dict[int, list[int]] = {}
-    for comparison in comparisons:
-        by_deck.setdefault(comparison.setting.deck, []).append(comparison.setting.players)
-    return joined(
-        f"{joined(counts, 'or')} players ({deck} cards)" for deck, counts in by_deck.items()
-    )
+def _agree(names: list[str], first: str) -> str:
+    return f"{joined(names)} {'agree' if len(names) > 1 else 'agrees'} with {first}."

@@ -11,7 +11,7 @@ from reports.inputs.grid import Grid
 from reports.questions.matches import matches, mean_loss
 from reports.render.progress import Progress
 from reports.runs.course import CURVE, EXAM, seed_for, stage_games
-from reports.text.numbers import plus_minus
+from reports.text.numbers import ABOUT_LUCK, plus_minus
 from reports.text.rules import house_rule_notes
 from simulator.batch.runner import Job, run_jobs
 from simulator.batch.workers import Workers
@@ -89,7 +89,7 @@ class Exam:
             preface=[
                 *house_rule_notes(self.grid.variants),
                 "It takes each seat in turn among copies of the opponent, on fresh deals. The "
-                "figures are games lost in 100, counting a draw as half, ± a 95% interval.",
+                f"figures are games lost in 100, counting a draw as half. {ABOUT_LUCK}",
             ],
             tables={"exam": pd.DataFrame(rows), "curve": curve.astype({"games": int})},
             sheets=[Sheet("", ["Table", "Opponent", "Loses", "Equals lose"], lines, labels=2)],

@@ -12,7 +12,7 @@ from reports.inputs.options import STRONGEST_FAST, LearnOptions
 from reports.inputs.parsing import NEW_FOLDER
 from reports.questions.learn.exam import FILES, Exam
 from reports.render.progress import progress
-from reports.runs.course import at_the_start, train
+from reports.runs.course import at_the_start, save_as, train
 from reports.runs.execute import thread_count
 from reports.runs.folder import Folder, new_folder
 from reports.runs.plain_python import as_asked
@@ -58,7 +58,9 @@ def learn(asked: LearnOptions) -> Result:
         file, began = stored or first, time.perf_counter()
         tick = partial(shown.update, total=schooling.games, label="Learning")
         try:
-            trained = train(file, path.resolve(), opponents, workers.executor, tick, exam.point)
+            trained = train(
+                file, partial(save_as, path), opponents, workers.executor, tick, exam.point
+            )
             seconds = time.perf_counter() - began
             answer = exam.answer(trained, LearnedPlayer.of(trained, path.stem, str(path)))
         except KeyboardInterrupt as interruption:

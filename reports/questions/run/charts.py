@@ -7,7 +7,7 @@ from simulator.batch.standings import FOOLS, LOSSES, WINS
 from simulator.game.rules import Rules
 
 _MEASURES = {
-    "loss_share": (LOSSES, "Who loses least", "Loss share (%), lower is better"),
+    "loss_share": (LOSSES, "Who loses least", "Games lost in 100, lower is better"),
     "win_rate": (WINS, "Who goes out first", "Win rate (%)"),
     "fool_rate": (FOOLS, "Who is left the fool", "Fool rate (%)"),
 }

@@ -1,7 +1,9 @@
 """Who wins and who is the fool, over a grid of tables."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
 from reports.answer import Answer
 from reports.inputs.asking import question
@@ -12,6 +14,7 @@ from reports.questions.run import charts, tables, verdicts
 from reports.questions.run.rows import Row, rows_of
 from reports.runs.execute import execute
 from reports.runs.result import Result
+from reports.runs.resuming import take_stored_options
 from reports.runs.study import Study
 from reports.text.rules import house_rule_notes, who_leads_first
 from simulator.batch.experiment import Experiment
@@ -23,6 +26,7 @@ from simulator.errors import InputError, named
 @question(RunOptions)
 def run(asked: RunOptions) -> Result:
     """Win rates for a pool of `strategies` or a fixed `lineup`, with `games` at each table."""
+    take_stored_options(asked, Run)
     seating = Seating.of(asked)
     study = Run(
         grid=seating.grid(asked),
@@ -60,6 +64,9 @@ class Run(Study):
             experiments.append(replace(experiment, detailed=bool(openings)))
         return experiments
 
+    def settled_options(self) -> dict[str, Any]:
+        return super().settled_options() | self.seating.settled_options() | {"by": self.by}
+
     def own_options(self) -> dict[str, Any]:
         return {**self.seating.options(), "by": self.by}
 
@@ -93,14 +100,30 @@ class Run(Study):
         is_fixed = not self.seating.is_drawn
         return ("strategy", *by) if is_fixed and "seat" in by and "strategy" not in by else by
 
-    def answer(self, tallies: list[Tally]) -> Answer:
-        def rows(by: Grouping) -> list[Row]:
-            return [
-                row
-                for setting, tally in self.played_settings(tallies)
-                for row in rows_of(setting, tally, self._grouping(by), self.labels)
-            ]
+    def _rows(self, tallies: list[Tally], by: Grouping) -> list[Row]:
+        return [
+            row
+            for setting, tally in self.played_settings(tallies)
+            for row in rows_of(setting, tally, self._grouping(by), self.labels)
+        ]
 
+    def conclusion(self, runs: Sequence[tuple[Self, list[Tally]]]) -> str:
+        if any(study.lineup for study, _ in runs):  # Its seats are mixed up with its strategies.
+            return ""
+        by_seat = [(study._rows(tallies, ("seat",)), study.labels) for study, tallies in runs]
+        return verdicts.on_seats_by_who_plays(by_seat)
+
+    def _question(self) -> str:
+        questions = {
+            "strategy": "Who loses least?" if len(self.strategies) > 1 else "",
+            "seat": "Which seat is safest?",
+            "trumps": "What is a trump in the opening hand worth?",
+            "pairs": "What is a pair in the opening hand worth?",
+        }
+        return " ".join(filter(None, map(questions.get, self.by))) or questions["seat"]
+
+    def answer(self, tallies: list[Tally]) -> Answer:
+        rows = partial(self._rows, tallies)
         asked, by_strategy, by_seat = rows(self.by), rows(("strategy",)), rows(("seat",))
         who = self.seating.describe()
         preface = [*house_rule_notes(self.grid.variants), who]
@@ -115,11 +138,14 @@ class Run(Study):
         findings |= {"strategy": about_strategies, "seat": about_seats}
         caution = verdicts.MIXED if len(set(self.lineup)) > 1 else ""
         charted = by_seat if self.lineup and self.by == ("seat",) else by_strategy
+        in_full = [*tables.result_sheets(asked), tables.endings_sheet(by_seat)]
+        summary = tables.summary_sheet(asked, self.by)
         return Answer(
-            title=f"Results by {' and '.join(self.by)}",
+            title=self._question(),
             preface=[*preface, tables.KEY],
             tables={"results": tables.results(asked), "endings": tables.endings(by_seat)},
-            sheets=[*tables.result_sheets(asked), tables.endings_sheet(by_seat)],
+            sheets=[summary] if summary else in_full,
+            details=in_full if summary else [],
             charts=[
                 *(charts.of_openings(openings[t], t, who, findings[t]) for t in openings),
                 *charts.of_strategies(charted, who, self.labels, about_strategies),

@@ -1,12 +1,13 @@
 """A run's tables, as data and for reading."""
 
+import math
 from itertools import groupby
 
 import pandas as pd
 
 from reports.answer import Sheet, with_interval
 from reports.questions.run.rows import Row, by_setting
-from reports.text.numbers import decimals_for, plus_minus
+from reports.text.numbers import ABOUT_LUCK, decimals_for, plus_minus
 from simulator.batch.standings import (
     BOUTS,
     DRAWS,
@@ -18,12 +19,15 @@ from simulator.batch.standings import (
     STALLS,
     WINS,
     Cell,
+    Grouping,
 )
 
 KEY = (
-    "In percent, ± a 95% interval. Fair is what equal players would get. "
-    "Loss share counts the fool, and splits a draw or a stall."
+    "Figures are games in 100. Loses counts being the fool, and a share of a draw or a stall; fair "
+    f"is what equal players would get. {ABOUT_LUCK}"
 )
+MOST_SETTINGS_IN_FULL = 4
+MOST_SUMMARY_COLUMNS = 8
 
 
 def results(rows: list[Row]) -> pd.DataFrame:
@@ -81,7 +85,7 @@ def result_sheets(rows: list[Row]) -> list[Sheet]:
     traits = sorted(rows[0].traits, key=lambda trait: trait != "seat")
     is_wide = len(traits) > 2  # Then the player count moves to the title, to make room.
     labels = [trait.capitalize() for trait in (traits if is_wide else ["players", *traits])]
-    header = [*labels, "Wins", "fair", "Fool", "fair", "Loss share", "fair"]
+    header = [*labels, "Wins", "fair", "Fool", "fair", "Loses", "fair"]
     places = 1 if is_wide else decimals_for(row.cell.rate(WINS) for row in rows)
     sheets = []
     for game, of_game in groupby(
@@ -101,6 +105,27 @@ def result_sheets(rows: list[Row]) -> list[Sheet]:
             lines.append([])
         sheets.append(Sheet(game, header, lines[:-1], labels=len(labels)))
     return sheets
+
+
+def summary_sheet(rows: list[Row], by: Grouping) -> Sheet | None:
+    """One line for each setting, where there are too many to read in full."""
+    settings, trait = list(by_setting(rows)), by[0]
+    columns = list(dict.fromkeys(row.traits[trait] for row in rows))
+    if len(by) > 1 or len(settings) <= MOST_SETTINGS_IN_FULL or len(columns) > MOST_SUMMARY_COLUMNS:
+        return None
+    lines = []
+    for own in settings:
+        losses = {row.traits[trait]: f"{row.cell.rate(LOSSES).value * 100:.1f}" for row in own}
+        game, players = own[0].setting.game, own[0].setting.players
+        figures = (losses.get(column, "") for column in columns)
+        lines.append([game, str(players), f"{100 / players:.1f}", *figures])
+    margin = math.ceil(max(row.cell.rate(LOSSES).margin for row in rows) * 1000) / 10
+    names = [
+        str(each) if trait == "strategy" else f"{trait.capitalize()} {each}" for each in columns
+    ]
+    return Sheet(
+        f"Games lost in 100, each within ±{margin}", ["Table", "Players", "fair", *names], lines
+    )
 
 
 def endings_sheet(by_seat: list[Row]) -> Sheet:

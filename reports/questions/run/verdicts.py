@@ -3,7 +3,7 @@
 from collections import Counter
 
 from reports.questions.run.rows import Row, by_setting
-from reports.text.numbers import gap_of, losses, percent
+from reports.text.numbers import gap_of, losses, of_100, plus_minus
 from simulator.batch.standings import LOSSES
 from simulator.words import joined
 
@@ -20,8 +20,7 @@ def _is_clearly_below(row: Row, other: Row, comparisons: int) -> bool:
 
 def _against_fair(row: Row) -> str:
     return (
-        f"{percent(row.cell.rate(LOSSES))} against a fair {1 / row.setting.players:.1%}, "
-        f"or {losses(row.excess_losses)}"
+        f"{of_100(row.cell.rate(LOSSES))}, where equals would lose {100 / row.setting.players:.1f}"
     )
 
 
@@ -41,14 +40,14 @@ def on_strategies(rows: list[Row], labels: tuple[str, ...], in_fixed_seats: bool
     (name, led), *rivals = Counter(row.traits["strategy"] for row in leaders).most_common()
     widest = _ranked([row for row in leaders if row.traits["strategy"] == name])[0]
     if len(settings) == 1:
-        return f"{among}, {name} loses least: its loss share is {_against_fair(widest)}."
+        return f"{among}, {name} loses least: {_against_fair(widest)}."
     where = f"all {led}" if led == len(settings) else f"{led} of the {len(settings)}"
     rest = [f"{rival} in {times}" for rival, times in rivals]
     if unclear := len(settings) - len(leaders):
         rest.append(f"too close to call in {unclear}")
     return (
         f"{among}, {name} loses least in {where} tables{f' ({joined(rest)})' if rest else ''}. "
-        f"Its lead is widest at {widest.setting.title}: a loss share of {_against_fair(widest)}."
+        f"Its lead is widest at {widest.setting.title}: it loses {_against_fair(widest)}."
     )
 
 
@@ -65,8 +64,8 @@ def on_seats(rows: list[Row], labels: tuple[str, ...], in_fixed_seats: bool) -> 
         return f"seat {row.traits['seat']}" + (f" ({row.traits['strategy']})" if mixed else "")
 
     gap = (
-        f"{seat(safest)} has a loss share of {percent(safest.cell.rate(LOSSES))} and "
-        f"{seat(riskiest)} of {percent(riskiest.cell.rate(LOSSES))}, "
+        f"{seat(safest)} loses {of_100(safest.cell.rate(LOSSES))} and "
+        f"{seat(riskiest)} loses {plus_minus(riskiest.cell.rate(LOSSES))}, "
         f"{gap_of(riskiest.excess_losses - safest.excess_losses)}."
     )
     caution = MIXED if mixed else ""
@@ -94,7 +93,33 @@ def on_openings(rows: list[Row], trait: str, labels: tuple[str, ...]) -> str:
     none, one = max(steps, key=lambda step: abs(step[0].excess_losses - step[1].excess_losses))
     where = f"{'matters most at' if len(steps) > 1 else 'matters at'} {none.setting.title}"
     return (
-        f"{playing}, a {noun} in the opening hand {where}: the loss share is "
-        f"{percent(none.cell.rate(LOSSES))} with none and {percent(one.cell.rate(LOSSES))} with "
+        f"{playing}, a {noun} in the opening hand {where}: a player loses "
+        f"{of_100(none.cell.rate(LOSSES))} with none and {plus_minus(one.cell.rate(LOSSES))} with "
         f"one, which is {losses(one.excess_losses - none.excess_losses)}."
+    )
+
+
+def on_seats_by_who_plays(runs: list[tuple[list[Row], tuple[str, ...]]]) -> str:
+    """One conclusion from the rows by seat of runs with the same settings and other players."""
+    by_place = [{(row.setting, row.traits["seat"]): row for row in rows} for rows, _ in runs]
+    places = [place for place in by_place[0] if all(place in each for each in by_place)]
+    if not places:
+        return ""
+    who = [
+        joined(labels) if len(labels) == 1 else f"a mix of {joined(labels)}" for _, labels in runs
+    ]
+    ranked = [_ranked([each[place] for each in by_place]) for place in places]
+    claims = len(places) * len(runs)
+    differing = [rows for rows in ranked if _is_clearly_below(rows[0], rows[-1], claims)]
+    if not differing:
+        return f"{on_seats(*runs[0], False)} It is much the same with {joined(who[1:], 'or')}."
+    widest = max(differing, key=lambda rows: rows[-1].excess_losses - rows[0].excess_losses)[0]
+    setting, seat = place = widest.setting, widest.traits["seat"]
+    figures = (
+        f"{plus_minus(each[place].cell.rate(LOSSES))} with {name}"
+        for each, name in zip(by_place, who, strict=True)
+    )
+    return (
+        f"What a seat is worth depends on who plays. It differs most at {setting.title}, where "
+        f"the games that seat {seat} loses in 100 are {'; and '.join(figures)}."
     )

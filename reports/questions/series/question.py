@@ -1,7 +1,8 @@
 """Evenings in which the fool deals the next game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
@@ -12,8 +13,9 @@ from reports.inputs.seating import Seating
 from reports.questions.series.measures import Evening, EveningScorer, Measure
 from reports.runs.execute import execute
 from reports.runs.result import Result
+from reports.runs.resuming import take_stored_options
 from reports.runs.study import Study
-from reports.text.numbers import losses, percent, plus_minus
+from reports.text.numbers import ABOUT_LUCK, losses, percent, plus_minus
 from reports.text.rules import house_rule_notes, who_leads_first
 from simulator.batch.experiment import Experiment
 from simulator.batch.tally import Tally
@@ -26,6 +28,7 @@ def series(asked: SeriesOptions) -> Result:
 
     A `lineup` is the order round the table; a pool is seated once an evening.
     """
+    take_stored_options(asked, Series)
     seating = Seating.of(asked)
     study = Series(
         grid=seating.grid(asked),
@@ -48,6 +51,9 @@ class Series(Study):
     @property
     def seating(self) -> Seating:
         return Seating(self.strategies, self.lineup)
+
+    def settled_options(self) -> dict[str, Any]:
+        return super().settled_options() | self.seating.settled_options() | {"length": self.length}
 
     def own_options(self) -> dict[str, Any]:
         return {**self.seating.options(), "length": self.length}
@@ -76,12 +82,12 @@ class Series(Study):
         ]
         verdict = self._verdict(evenings)
         return Answer(
-            title=f"Evenings of {self.length} games in which the fool deals",
+            title=f"Does the fool, who deals next, stay the fool over {self.length} games?",
             preface=[
                 *house_rule_notes(self.grid.variants),
                 self.seating.describe(),
                 *who_leads_first(self.grid.variants),
-                "± is a 95% interval. Chance is what drawing each game's fool by lot would give.",
+                f"Chance is what drawing each game's fool by lot would give. {ABOUT_LUCK}",
             ],
             tables={"series": pd.DataFrame(rows), "players": self._players(evenings)},
             sheets=[self._sheet(evening) for evening in evenings],
@@ -119,7 +125,7 @@ class Series(Study):
         if len(self.strategies) > 1:
             shown += [
                 replace(
-                    share, label=f"Loss share of {name}{f', player {player}' if player else ''} (%)"
+                    share, label=f"Games lost by {name}{f', player {player}' if player else ''} (%)"
                 )
                 for player, name, share in self._shares(evening)
             ]
@@ -128,6 +134,24 @@ class Series(Study):
             for m in shown
         ]
         return Sheet(evening.setting.title, ["", "Measured", "By chance"], rows)
+
+    def conclusion(self, runs: Sequence[tuple[Self, list[Tally]]]) -> str:
+        if any(study.length != self.length or not tallies[0].deals for study, tallies in runs):
+            return ""
+        setting = self.grid.settings[0]
+        excess = [
+            Evening(setting, own[0], self.length).excess_repeats(len(runs)) for _, own in runs
+        ]
+        depends = max(each.low for each in excess) > min(each.high for each in excess)
+        figures = (
+            f"{plus_minus(each, sign='+')} with {joined(study.labels)}"
+            for each, (study, _) in zip(excess, runs, strict=True)
+        )
+        return (
+            f"At {setting.title}, whether the fool stays the fool "
+            f"{'depends' if depends else 'does not clearly depend'} on who plays. Of 100 fools, "
+            f"this many more than by chance lose again: {'; '.join(figures)}."
+        )
 
     def _verdict(self, evenings: list[Evening]) -> str:
         playing = f"With {joined(self.labels)} playing"
@@ -143,16 +167,14 @@ class Series(Study):
             if count
         )
         most = max(clear, key=lambda each: abs(each.excess_repeats().value))
-        again, streak, _, spread = most.measures[:4]
+        again, streak = most.measures[:2]
         skill = " Unequal skill adds to this, whoever deals." if len(self.strategies) > 1 else ""
         return (
             f"{playing}, the fool stays the fool {summary}. "
             f"{'The effect is largest at' if len(clear) > 1 else 'At'} {most.setting.title}: "
-            f"{percent(again.estimate)} against {again.chance:.1%}, which is "
+            f"{percent(again.estimate)} of fools lose again, against {again.chance:.1%}, which is "
             f"{losses(most.excess_repeats().value)} for the fool. There a streak lasts "
-            f"{plus_minus(streak.estimate, 2, 1)} games (by chance {streak.chance:.2f}), and the "
-            f"players' losses in an evening spread by {plus_minus(spread.estimate, 2, 1)} games "
-            f"(by chance {spread.chance:.2f}).{skill}"
+            f"{plus_minus(streak.estimate, 2, 1)} games (by chance {streak.chance:.2f}).{skill}"
         )
 
     def _charts(self, evenings: list[Evening], verdict: str) -> list[Chart]:

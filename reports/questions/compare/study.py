@@ -1,0 +1,216 @@
+"""What `compare` plays, and how its tallies become an answer."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+from reports.answer import Answer
+from reports.inputs.grid import Setting
+from reports.inputs.parsing import MAX_SEED
+from reports.questions.compare import charts, tables, trainings
+from reports.questions.compare.measures import Comparison, Opinion
+from reports.questions.compare.scoring import CompareScorer
+from reports.questions.compare.verdicts import Findings
+from reports.questions.skill import STRONG, usual_weak
+from reports.runs.study import Study
+from reports.text.rules import difference, house_rule_notes
+from simulator.batch.experiment import Arm, Experiment, rotations
+from simulator.batch.runner import Job
+from simulator.batch.tally import Tally
+from simulator.errors import InputError, switched_on
+from simulator.game.rng import derive
+from simulator.players.player import Player
+from simulator.words import joined
+from strategies.learning.player import LearnedPlayer
+from strategies.learning.spread import is_within_the_spread
+from strategies.learning.weights_file import WeightsFile
+
+
+class _Part(NamedTuple):
+    """One experiment: a member of the panel, at the settings of one deck and player count."""
+
+    member: int
+    group: list[Setting]
+    training: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compare(Study):
+    """Its strategies are each member of the panel, followed by the weak player that it meets."""
+
+    command = "compare"
+    files = (*(f"{name}.csv" for name in tables.NAMES), *(f"{name}.png" for name in charts.NAMES))
+
+    learn_games: int | None = None
+    trained_hashes: tuple[str, ...] = ()  # By training and then by variant.
+    trained: tuple[WeightsFile, ...] = field(default=(), compare=False)  # Only while it is played.
+
+    @property
+    def _panel(self) -> tuple[Player, ...]:
+        return self.strategies[::2]
+
+    @property
+    def _chosen_weak(self) -> tuple[Player, ...]:
+        """None, if each member has its usual one."""
+        usual = [usual_weak(strong).spec for strong in self._panel]
+        return (
+            () if usual == [weak.spec for weak in self.strategies[1::2]] else self.strategies[1:2]
+        )
+
+    def own_options(self) -> dict[str, Any]:
+        learning = {"learn": True, "learn_games": self.learn_games} if self.learn_games else {}
+        return {"strong": self._panel, "weak": self._chosen_weak, **learning}
+
+    def settled_options(self) -> dict[str, Any]:
+        weak = next(iter(self._chosen_weak), None)
+        return super().settled_options() | self.own_options() | {"weak": weak}
+
+    def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
+        if before.trained_hashes != self.trained_hashes:
+            raise InputError(
+                "The stored run's trainings are lost, and new ones differ. Restore its folder "
+                f"{trainings.FOLDER}, or replace the run with {switched_on('overwrite')}."
+            )
+        return self, tallies
+
+    def players_to_vouch_for(self) -> tuple[Player, ...]:
+        return self._panel[1:] if self.learn_games else self._panel
+
+    def attachments(self) -> dict[str, bytes]:
+        return {
+            f"{trainings.FOLDER}/{trainings.file_name(file.schooling)}": file.to_bytes()
+            for file in self.trained
+        }
+
+    def groups(self) -> list[list[Setting]]:
+        return [group for group in self.grid.by_size() if len(group) > 1]
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        repeats = range(len(self.trained_hashes) // len(self.grid.variants))
+        return [
+            _Part(member, group, training)
+            for member in range(len(self._panel))
+            for group in self.groups()
+            for training in (repeats if member == 0 and repeats else [None])
+        ]
+
+    def _mixed_games(self, part: _Part) -> int:
+        """A learned player is slow, so in a panel it plays only one seating with the weak one."""
+        if part.training is not None:
+            return 2
+        is_spared = len(self._panel) > 1 and self._panel[part.member].is_learned
+        return 1 if is_spared else part.group[0].players
+
+    def experiments(self) -> list[Experiment]:
+        return [self._experiment(part) for part in self._parts]
+
+    def _experiment(self, part: _Part) -> Experiment:
+        (_, deck, players), mixed = part.group[0], self._mixed_games(part)
+        variants = tuple(setting.rules for setting in part.group)
+        scorer, arms = CompareScorer(variants, players, mixed), list[Arm]()
+        if part.training is None:
+            for rules in variants:
+                arms += [Arm(rules, (STRONG,) * players), *rotations(rules, players)[:mixed]]
+            pair = self.strategies[2 * part.member :][:2]
+            return Experiment(deck, pair, tuple(arms), scorer, self.seed, detailed=True)
+        # Each variant has a pair of its own, whose two take alternate seats and then swap.
+        pairs: tuple[Player, ...] = ()
+        for rules in variants:
+            own = [len(pairs) + (seat + swap) % 2 for swap in (0, 1) for seat in range(players)]
+            lineups = [len(pairs)] * players, own[:players], own[players:]
+            arms += [Arm(rules, tuple(lineup)) for lineup in lineups]
+            pairs += self._trained_pair(part.training, rules.name)
+        seed = derive(self.seed, part.training) & MAX_SEED
+        return Experiment(deck, pairs, tuple(arms), scorer, seed, detailed=True)
+
+    def _trained_pair(self, training: int, variant: str) -> tuple[Player, Player]:
+        start, weak = self.strategies[:2]
+        if not self.trained:
+            return start, weak
+        names = [rules.name for rules in self.grid.variants]
+        file = self.trained[training * len(names) + names.index(variant)]
+        path = f"{trainings.FOLDER}/{trainings.file_name(file.schooling)}"
+        strong = LearnedPlayer.of(file, start.label, path).with_values(start.values)
+        return strong, weak if self._chosen_weak else usual_weak(strong)
+
+    def games_a_deal(self, experiment: Experiment) -> int:
+        return 1 + experiment.players
+
+    def jobs(self, tallies: list[Tally] | None = None) -> list[Job]:
+        """The trainings share out the deals between them."""
+        jobs = super().jobs()
+        for number, part in enumerate(self._parts):
+            most_deals = -(-jobs[number].most_deals // self._repeats(part))
+            jobs[number] = replace(jobs[number], most_deals=most_deals)
+        for job, tally in zip(jobs, tallies or [], strict=False):
+            job.add(tally)
+        return jobs
+
+    def _repeats(self, part: _Part) -> int:
+        return 1 if part.training is None else len(self.trained_hashes) // len(self.grid.variants)
+
+    def _comparisons(self, part: _Part, tallies: list[Tally]) -> list[Comparison]:
+        places, games = range(1, len(part.group)), 1 + self._mixed_games(part)
+        return [Comparison.of(part.group, place, tallies, games) for place in places]
+
+    def widest_margin(self, number: int, tally: Tally) -> float:
+        part = self._parts[number]
+        margins = (
+            estimate.margin
+            for comparison in self._comparisons(part, [tally])
+            for measure in comparison.measures
+            if measure.is_of_losses
+            for estimate in comparison.estimates(measure)
+        )
+        return max(margins) / math.sqrt(self._repeats(part))
+
+    def opinions(self, tallies: list[Tally]) -> list[Opinion]:
+        """Of the members who have played, at the settings that they have reached."""
+        opinions = []
+        for member, (strong, weak) in enumerate(
+            zip(self.labels[::2], self.labels[1::2], strict=True)
+        ):
+            comparisons = []
+            for number, part in enumerate(self._parts):
+                own = tallies[number : number + self._repeats(part)]
+                if part.member == member and not part.training and all(each.deals for each in own):
+                    comparisons += self._comparisons(part, own)
+            if comparisons:
+                opinions.append(Opinion(strong, weak, comparisons))
+        return opinions
+
+    def conclusion(self, runs: Sequence[tuple[Self, list[Tally]]]) -> str:
+        opinions = [opinion for study, tallies in runs for opinion in study.opinions(tallies)]
+        return Findings(opinions).verdict()
+
+    def answer(self, tallies: list[Tally]) -> Answer:
+        if not (opinions := self.opinions(tallies)):
+            raise InputError("This run is unfinished, with no results yet. Run it again.")
+        (base, *others), first, findings = self.grid.variants, opinions[0], Findings(opinions)
+        who = f"{first.strong} plays every seat, and the weak player is {first.weak}."
+        if self.learn_games:
+            who += (
+                f" It was trained further on each variant, {self._repeats(self._parts[0])} times "
+                "over, and the ± includes the spread between those trainings."
+            )
+        names = joined((each.name for each in others), "or")
+        changes = [*house_rule_notes((base,)), *(difference(rules, base) for rules in others)]
+        return Answer(
+            title=f"What changes from {base.name} to {names}?",
+            verdict=" ".join(filter(None, [findings.verdict(), self._suggestion()])),
+            preface=[*changes, f"{who} {tables.key(first.comparisons)}"],
+            tables=tables.data(opinions),
+            sheets=tables.summaries(first.comparisons),
+            details=tables.details(opinions),
+            charts=charts.of_measures(opinions, who, findings),
+        )
+
+    def _suggestion(self) -> str:
+        start, settings = self._panel[0], self.grid.settings
+        unknown = [each for each in settings if not is_within_the_spread(each.rules, each.deck)]
+        if self.learn_games or not start.is_learned or not unknown:
+            return ""
+        return f"master never learned {unknown[0].game}, so check this with --learn."

@@ -1,0 +1,1 @@
+"""The fairest and most skilful of many rule sets."""

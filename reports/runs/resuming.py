@@ -1,0 +1,41 @@
+"""Options that a resumed run leaves out take their stored values, whatever today's defaults are."""
+
+from typing import Any
+
+from reports.inputs.asking import DISPLACES
+from reports.inputs.parsing import NEW_FOLDER
+from reports.inputs.shared_options import Storing
+from reports.runs.record import RUN_FILE, read_run
+from reports.runs.study import Study
+from simulator.players.player import Player
+from strategies.registry import find, with_distinct_labels
+
+
+def take_stored_options(asked: Storing, kind: type[Study]) -> None:
+    folder = asked.out
+    if (
+        folder is None
+        or folder is NEW_FOLDER
+        or asked.overwrite
+        or not (folder / RUN_FILE).exists()
+    ):
+        return
+    stored = read_run(folder)
+    if stored.command != kind.command:
+        return
+    displaced = {name for option in asked.given for name in DISPLACES.get(option, ())}
+    if "vary" in asked.given:
+        displaced.add("variant")
+    for name, value in stored.study(kind).settled_options().items():
+        if name not in asked.given and name not in displaced and value not in (None, ()):
+            asked.settled[name] = _as_it_is_now(value)
+            asked.given = {**asked.given, name: value}
+
+
+def _as_it_is_now(value: Any) -> Any:
+    """Players are found again, so that an edited plug-in or new weights are noticed."""
+    if isinstance(value, Player):
+        return find(value.spec)
+    if isinstance(value, tuple) and isinstance(value[0], Player):
+        return tuple(with_distinct_labels([find(player.spec) for player in value]))
+    return value

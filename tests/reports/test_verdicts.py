@@ -1,0 +1,193 @@
+"""The panel, trainings, the sweep, and answers that come first."""
+
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import ONE_TABLE, ROOT
+
+import durak
+from reports.questions.compare import trainings
+from simulator.batch.scoring import moments_of, sums_of_products
+from simulator.batch.tally import Tally
+from simulator.stats.gaps import widest_gap
+from simulator.stats.moments import Ratio
+from simulator.stats.replicates import Replicates
+
+TWO = {"players": 2, "seed": 1}
+
+
+@pytest.fixture(autouse=True)
+def without_pictures(monkeypatch):
+    monkeypatch.setattr("reports.render.charts.png", lambda chart: b"")
+
+
+def test_the_default_panel_sees_through_experts_quirk():
+    result = durak.compare(games="30k", **TWO)
+    assert result.verdict.startswith(
+        "five is about as fair as classic: with two players the dealer"
+    )
+    assert re.search("first lead.* depends on who plays.* when expert plays", result.verdict)
+    panel = result.tables["panel"]
+    assert list(dict.fromkeys(panel.strategy)) == ["master", "expert", "pairs"]
+    by_member = {
+        name: rows.drop(columns="strategy").reset_index(drop=True)
+        for name, rows in panel.groupby("strategy")
+    }
+    assert by_member["master"].equals(result.table)
+    assert by_member["expert"].equals(durak.compare(strong="expert", games="30k", **TWO).table)
+    assert "the weak player is master:slips=0.25" in " ".join(repr(result).split())
+
+
+def test_a_panel_that_agrees_says_so_and_a_lone_player_is_not_trusted(command):
+    line = "compare classic classic:refill=defender_first --players 3 --games 8k --seed 1"
+    assert (
+        "saver agrees with pairs" in command(line, "--strong", "pairs", "--strong", "saver").words
+    )
+    assert "Only pairs played" in command(line, "--strong", "pairs").words
+
+
+def test_the_answer_comes_first_covers_every_player_count_and_fits_a_screen(command):
+    line = "compare --strong pairs,counter --games 60k --seed 1"
+    lines = command(line).out.splitlines()
+    assert lines[0] == "What changes from classic to five?"
+    assert len(lines) < 42
+    answer = " ".join(lines[2 : lines.index("", 2)])
+    assert all(f"with {count} players" in answer for count in ("two", "three", "four", "five"))
+    assert "Leads of 2+1" not in "".join(lines)
+    assert "Leads of 2+1" in command(line, "--all").out
+
+
+def test_a_small_change_is_called_small_and_a_few_games_decide_nothing():
+    small = durak.compare(strong="pairs", games="600k", **TWO).verdict
+    assert re.search("What changes in .* is too small to feel", small)
+    assert "too few to tell" in durak.compare(strong="expert", games=30, **TWO).verdict
+
+
+def test_charts_show_each_variants_level_with_one_sign_for_a_seat():
+    def first_seat(figure, axis):
+        return figure.axes[0].containers[0].lines[0].get_data()[axis][0]
+
+    compared = durak.compare(strong="pairs", games=30_000, **TWO).figures["seat_edge"]
+    run = durak.run("pairs", by="seat", deck=36, variant="classic", games=10_000, **TWO)
+    assert first_seat(compared, 0) == pytest.approx(first_seat(run.figures["seat_effect"], 1))
+    assert [text.get_text() for text in compared.legends[0].texts][:2] == ["classic", "five"]
+
+
+def test_learning_first_trains_each_side_apart_and_keeps_the_trainings(command, monkeypatch):
+    line = (
+        "compare classic classic --strong master --players 2 --learn --learn-games 600 --format csv"
+    )
+    first = command(line, "--games", 600, "--seed", 1, "--out", "o")
+    assert len({path.read_bytes() for path in Path("o/trainings").iterdir()}) == 12
+    change = first.table.set_index("measure").loc["mean_bouts"]
+    assert change.difference_low < change.difference < change.difference_high != 0
+    assert "spread between those trainings" in first.words
+    monkeypatch.setattr("reports.runs.course.Trainer", None)
+    fresh = command(line, "--games", 1200, "--seed", 1)
+    monkeypatch.setattr(trainings, "cache_root", lambda: Path("empty cache"))
+    assert command("compare --out o --games 1200 --format csv").out == fresh.out != ""
+    assert command("show o --format csv").out == fresh.out
+
+
+def test_learning_is_suggested_outside_what_master_learned_and_needs_a_learned_player(command):
+    assert (
+        "check this with --learn"
+        in command("compare --vary hand_size=2 --players 2 --games 30").words
+    )
+    assert "must be master" in command("compare --strong pairs --learn").err
+
+
+def sample(rng, means, deals=400):
+    seen = {str(n): rng.random(deals) < mean for n, mean in enumerate(means)}
+    return moments_of(Tally(deals, sums_of_products("all", seen)), "all")
+
+
+def test_intervals_over_trainings_cover_the_spread_between_them():
+    rng = np.random.default_rng(1)
+    repeats = ([sample(rng, [rng.normal(0.5, 0.06)]) for _ in range(6)] for _ in range(600))
+    held = [not Replicates(each).share(Ratio("0")).excludes(0.5) for each in repeats]
+    assert 0.93 <= np.mean(held) <= 0.98
+
+
+@pytest.mark.parametrize("means", [[0.25] * 4, [0.2, 0.25, 0.25, 0.3]])
+def test_the_gap_between_seats_allows_for_noise(means):
+    rng, seats, truth = np.random.default_rng(1), [Ratio(str(n)) for n in range(4)], np.ptp(means)
+    samples = [sample(rng, means) for _ in range(500)]
+    gaps = [widest_gap(each, seats) for each in samples]
+    plain = np.mean([np.ptp([each.value(seat) for seat in seats]) for each in samples])
+    assert np.mean([not gap.excludes(truth) for gap in gaps]) >= 0.93
+    assert abs(np.mean([gap.value for gap in gaps]) - truth) < max(0.015, (plain - truth) / 2)
+
+
+@pytest.mark.parametrize("name", ["compare", "duel", "run", "series", "tournament"])
+def test_options_that_are_left_out_take_their_stored_values(command, name):
+    shutil.copytree(ROOT / "tests" / "stored" / "format-1" / name, "o")
+    shutil.copy(ROOT / "examples" / "cautious.py", ".")
+    resumed, expected = command(f"{name} --out o --format csv"), pd.read_csv("o/expected.csv")
+    assert "Played 0 games" in resumed.words
+    pd.testing.assert_frame_equal(resumed.table[expected.columns], expected, check_dtype=False)
+
+
+SWEEP = "sweep --strong pairs --vary hand_size=4,6 --vary first_lead=left_of_dealer,lowest_trump --seed 1"
+
+
+def test_a_sweep_has_one_sorted_row_for_each_rule_set(command):
+    table = command(SWEEP, "--deck", "36,52", "--players", 4, "--format", "csv").table
+    assert len(table) == len(table.groupby(["variant", "deck"])) == 8
+    assert table.seat_gap.is_monotonic_increasing
+    assert table.variant[:4].str.endswith("lowest_trump").all()
+    row = table.iloc[-1]
+    seats = durak.run(
+        "pairs", by="seat", variant=row.variant, deck=row.deck, players=4, games=row.deals, seed=1
+    ).table
+    assert (row.first_lead_edge, row.draw_rate) == pytest.approx(
+        (0.25 - seats.loss_share[0], seats.draw_rate[0])
+    )
+    assert 0.95 < row.seat_gap / np.ptp(seats.loss_share) < 1
+    assert table.unbeaten[table.skill_gap.idxmax()]
+    assert not table.unbeaten.all()
+
+
+def test_a_sweep_names_a_tie_and_is_stored_sorted_anew_and_reported(command):
+    assert "tie as the fairest" in command(SWEEP, "--games", "4k", "--out", "o").words
+    by_skill = command("sweep --out o --games 8k --sort skill --format csv")
+    assert by_skill.table.skill_gap.is_monotonic_decreasing
+    assert (
+        by_skill.out
+        == command(SWEEP, "--games", "8k", "--sort", "skill_gap", "--format", "csv").out
+    )
+    assert "<h1>Which rules are fairest" in durak.report("o").read_text(encoding="utf-8")
+
+
+def test_a_long_sweep_says_how_long_and_a_huge_one_is_refused(command, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("reports.runs.execute.run_jobs", stop)
+    assert re.search(r"will take about \d+ (minute|hour)", command(SWEEP, "--games", "1B").err)
+    huge = command(
+        SWEEP, "--vary", f"attack_limit={','.join(map(str, range(1, 50)))}", "--players", "2-4"
+    )
+    assert (huge.status, "588 rule sets" in huge.err) == (2, True)
+
+
+def test_the_default_studys_verdict_is_not_buried(command):
+    lines = command("run --games 1k").out.splitlines()
+    assert (len(lines) < 35, "loses least" in lines[2]) == (True, True)
+
+
+def test_runs_that_differ_only_in_their_players_get_one_conclusion(command):
+    for name in ("pairs", "expert"):
+        command(f"run -s {name} --by seat {ONE_TABLE} --games 20k --seed 1 --out {name}")
+        command(f"compare --strong {name} --players 2 --games 30k --seed 1 --out compared-{name}")
+    seats = durak.report(["pairs", "expert"]).read_text(encoding="utf-8")
+    assert seats.count("What a seat is worth depends on who plays") == 1
+    assert "With pairs playing" not in seats
+    compared = durak.report(["compared-pairs", "compared-expert"]).read_text(encoding="utf-8")
+    assert compared.count('class="answer"') == 1
+    assert "when expert plays" in compared
+    assert compared.count("A bout is one attack") == 1
