@@ -157,6 +157,7 @@ def tournament(given: dict[str, Any]) -> None:
     Examples:
       durak tournament
       durak tournament -s pairs -s hoarder -s mine.py --precision 0.2%
+      durak tournament -s mine.py -s pairs -s expert -s master --gauntlet
     """
     ask(options.TournamentOptions, given)
 

@@ -20,7 +20,7 @@ if _TYPE_CHECKING:
     from reports.questions.series.question import series
     from reports.questions.show import show
     from reports.questions.sweep.question import sweep
-    from reports.questions.tournament import tournament
+    from reports.questions.tournament.question import tournament
     from reports.questions.tune import tune
     from reports.runs.result import Result
     from simulator.errors import DurakError, InputError, StrategyError
@@ -42,6 +42,7 @@ if _TYPE_CHECKING:
         same_suit,
     )
     from simulator.game.leads import legal_leads
+    from simulator.game.move_lists import legal_moves
     from simulator.game.moves import (
         TAKE,
         beaters,
@@ -55,9 +56,11 @@ if _TYPE_CHECKING:
         playable,
     )
     from simulator.game.notation import card_names
+    from simulator.game.samples import deal_hidden, play_on
     from simulator.game.view import View, random_below
     from simulator.players.strategy import Between, Strategy
     from strategies.builtin.yardsticks import lead_pairs
+    from strategies.plugins.borrowed_moves import expert_move, master_move
 
     __version__: str
 

@@ -177,6 +177,7 @@ class TournamentOptions(Storing):
 
     strategies: AnyPlayers = pool_option(None, "every fast built-in one")
     _: KW_ONLY
+    gauntlet: Switch = switch("Play the first strategy against each other one, and no other pairs.")
     players: Sizes = players_option(2)
     deck: Sizes = deck_option(36)
     variant: RuleSets = variant_option("classic")

@@ -10,7 +10,7 @@ from reports.inputs.asking import question
 from reports.inputs.options import CheckOptions
 from reports.inputs.shared_options import Playing
 from reports.questions.run.question import run
-from reports.questions.tournament import tournament
+from reports.questions.tournament.question import tournament
 from reports.runs.result import Result
 from reports.text.numbers import plus_minus
 from simulator.game.rules import PRESETS

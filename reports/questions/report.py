@@ -14,7 +14,7 @@ from reports.inputs.shared_options import Storing
 from reports.questions.compare.question import compare
 from reports.questions.run.question import run
 from reports.questions.show import open_run
-from reports.questions.tournament import tournament
+from reports.questions.tournament.question import tournament
 from reports.runs.execute import how_to_resume
 from reports.runs.folder import PAGE, Folder, new_folder
 from reports.runs.opened import folders_of_runs

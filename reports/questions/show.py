@@ -10,7 +10,7 @@ from reports.questions.duel import Duel
 from reports.questions.run.question import Run
 from reports.questions.series.question import Series
 from reports.questions.sweep.question import Sweep
-from reports.questions.tournament import Tournament
+from reports.questions.tournament.question import Tournament
 from reports.questions.tune import Tune
 from reports.runs.opened import OpenedRun, folders_of_runs
 from reports.runs.record import read_run

@@ -50,7 +50,7 @@ _STUDY_BY_COMMAND = {
     "compare": {"learn_games": "learn_games", "trained": "trained_hashes"},
     "sweep": {"sort": "sort"},
     "duel": {"margin": "margin"},
-    "tournament": {},
+    "tournament": {"gauntlet": "is_gauntlet"},
     "series": {"lineup": "lineup", "length": "length"},
     "tune": {
         "generations": "generations",

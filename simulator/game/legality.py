@@ -4,7 +4,7 @@ from simulator.game.cards import CLUBS, NOTHING, Cards, above, count, each, lowe
 from simulator.game.rules import code
 from simulator.game.seats import left_of
 from simulator.game.shapes import shape_of
-from simulator.game.state import Game
+from simulator.game.state import DEFEND, LEAD, PASS_ON, Game
 from simulator.native.compiling import inlined
 from simulator.native.primitives import select, wrapping_product
 
@@ -102,3 +102,14 @@ def room_to_pass(game: Game) -> int:
 def is_legal_addition(game: Game, cards: Cards, room: int) -> bool:
     """For throwing in and for passing on. Adding nothing declines."""
     return not cards & ~playable_by(game, game.turn) and count(cards) <= room
+
+
+@inlined
+def is_legal_move(game: Game, cards: Cards) -> bool:
+    """Whether the cards answer the decision that is due."""
+    if game.phase == LEAD:
+        return is_legal_lead(game, cards)
+    if game.phase == DEFEND:
+        return is_legal_defence(game, cards)
+    room = room_to_pass(game) if game.phase == PASS_ON else room_to_throw_in(game)
+    return is_legal_addition(game, cards, room)

@@ -6,10 +6,13 @@ from simulator.game.cards import NOTHING, count, first_cards, next_subset
 from simulator.game.defences import list_defences
 from simulator.game.leads import list_leads
 from simulator.game.moves import playable
-from simulator.game.state import DEFEND, LEAD
-from simulator.game.view import View, phase_of
-from simulator.native.compiling import compilable
+from simulator.game.state import DEFEND, LEAD, Game
+from simulator.game.view import View, game_behind, phase_of, view_of
+from simulator.native.compiling import compilable, compiled_as, kernel
 from simulator.native.records import Array
+
+USUAL_MOVES = 64
+MOST_MOVES = 1 << 21
 
 
 @compilable
@@ -41,3 +44,28 @@ def list_moves(view: View, most: int) -> Array:
     """The legal moves, or the first `most` of them."""
     moves = np.empty(most, np.int64)
     return moves[: abs(write_moves(view, moves))]
+
+
+@compilable
+def every_move(view: View) -> Array:
+    most = USUAL_MOVES
+    while not view.is_over:
+        moves = np.empty(most, np.int64)
+        found = write_moves(view, moves)
+        if found >= 0:
+            return moves[:found]
+        if most >= MOST_MOVES or -found < most:
+            raise ValueError("this position has too many moves to list")
+        most *= 8
+    return np.empty(0, np.int64)
+
+
+@kernel
+def _every_move_of(game: Game) -> Array:
+    return every_move(view_of(game))
+
+
+@compiled_as(every_move)
+def legal_moves(view: View) -> Array:
+    """Every legal answer to the decision at hand. Over two million raise a `ValueError`."""
+    return _every_move_of(game_behind(view))

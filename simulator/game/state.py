@@ -25,7 +25,7 @@ LEAD, DEFEND, THROW_IN, PASS_ON = range(len(DECISIONS))
 STRAIGHT_DECISIONS = DECISIONS[:THROW_IN]
 
 
-class Game(Record):
+class Board(Record):
     """A position, together with the players who sit at it."""
 
     setup: Setup
@@ -62,9 +62,16 @@ class Game(Record):
     deal: int
     deal_key: int
     arm: int
+    is_sample: int  # Whether a strategy made it up, to look ahead.
     lineup: Annotated[Array, np.uint8, SEAT_SLOTS]
     closures: Annotated[Array, np.int64, len(DECISIONS), SEAT_SLOTS]
     random_numbers_used: BySeat
     memory: Annotated[Array, np.int64, SEAT_SLOTS, MEMORY_SIZE]
     listed_leads: Annotated[Array, np.int64, 256]
     stems: Annotated[Array, np.int64, MAX_STEMS, 3]  # Scratch space for listing leads.
+
+
+class Game(Board):
+    """A board with room for another, on which a strategy may look ahead without allocating."""
+
+    sample: Board

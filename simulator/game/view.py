@@ -6,11 +6,16 @@ Nothing is copied, and a fact costs time only when a strategy asks for it.
 from simulator.game.cards import Cards, count, deck_of
 from simulator.game.legality import PARTIAL, room_to_pass, room_to_throw_in
 from simulator.game.rng import derive
-from simulator.game.state import PASS_ON, Game
+from simulator.game.rules import KEYS, code
+from simulator.game.state import DECISIONS, PASS_ON, UNFINISHED, Game
+from simulator.game.steps import DEFENDER_FIRST, DEFENDER_LOSES
 from simulator.native.compiling import inlined
 from simulator.native.facade import compile_facade
 from simulator.native.primitives import high_product, signed
 from simulator.native.records import Array
+
+_THROWERS = tuple(KEYS["throw_in"].values.split(", "))  # In the order of their codes.
+_NOBODY, _THROW_IN_AFTER_TAKE = code("throw_in", "none"), code("after_take", "throw_in")
 
 
 class View:
@@ -125,6 +130,52 @@ class View:
         return bool(game_behind(self).setup.defence == PARTIAL)
 
     @property
+    def defender_draws_first(self) -> bool:
+        """The rule: whether the defender draws before the attacker."""
+        return bool(game_behind(self).setup.refill == DEFENDER_FIRST)
+
+    @property
+    def defender_loses_last_bout(self) -> bool:
+        """The rule: whether the defender is the fool if the last players go out together."""
+        return bool(game_behind(self).setup.last_bout == DEFENDER_LOSES)
+
+    @property
+    def stall_limit(self) -> int:
+        """The rule: at how many `idle_bouts` the game stalls."""
+        return int(game_behind(self).setup.stall_limit)
+
+    @property
+    def attack_limit(self) -> int:
+        """The rule: the most attacking cards in this bout, whatever the defender holds."""
+        return int(game_behind(self).attack_limit)
+
+    @property
+    def throwing_in(self) -> str:
+        """The rule: who may throw in, as `none`, `attacker`, `neighbours` or `all`."""
+        return _THROWERS[game_behind(self).setup.throw_in]
+
+    @property
+    def throwing_in_after_take(self) -> bool:
+        """The rule: whether cards may be thrown in once the defender has said that he takes."""
+        setup = game_behind(self).setup
+        return bool(setup.throw_in != _NOBODY and setup.after_take == _THROW_IN_AFTER_TAKE)
+
+    @property
+    def passing_on(self) -> bool:
+        """The rule: whether an attack may be passed on in this bout."""
+        return bool(game_behind(self).may_pass)
+
+    @property
+    def decision(self) -> str:
+        """Which is due: `lead`, `defend`, `throw_in` or `pass_on`."""
+        return DECISIONS[game_behind(self).phase]
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended, as one from `deal_hidden` will."""
+        return bool(game_behind(self).end != UNFINISHED)
+
+    @property
     def memory(self) -> Array:
         """Eight integers that only your seat can read and write; zero when a game starts."""
         game = game_behind(self)
@@ -140,6 +191,10 @@ class View:
         """The number of cards in a seat's hand."""
         game = game_behind(self)
         return count(game.hands[_checked(game, seat)])
+
+    def loss_share(self, seat: int) -> float:
+        """An equal share of the loss for each seat that is still in, and 0 for one that is out."""
+        return self.is_in(seat) / self.players_in
 
     def known(self, seat: int) -> Cards:
         """The cards that everyone knows a seat to hold: taken ones, and the turn-up once drawn."""

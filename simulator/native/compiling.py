@@ -81,6 +81,16 @@ def inlined(function: Function) -> Function:
     return make_compilable(function, HelperCompiler, forceinline=True)
 
 
+def compiled_as(body: Function) -> Callable[[Function], Function]:
+    """For a plain Python function that compiled callers replace by a `compilable` one."""
+
+    def register(function: Function) -> Function:
+        infer_global(function, types.Dispatcher(vars(body)["_compiled"]))
+        return function
+
+    return register
+
+
 def kernel(function: Function) -> Function:
     """An entry from Python into compiled code: cached on disk, and run without the GIL."""
     package = Path(str(sys.modules[function.__module__.partition(".")[0]].__file__)).parent

@@ -34,13 +34,11 @@ def compile_facade(
     """
     kind = FacadeType(facade.__name__)
     record_kind = numba.from_dtype(record.dtype())
-    record_pointer = ir.ArrayType(ir.IntType(8), record.dtype().itemsize).as_pointer()
+    layout = ir.ArrayType(ir.IntType(8), record.dtype().itemsize).as_pointer()
     emits(wrap, kind, record_kind)(
         lambda builder, pointer: builder.bitcast(pointer, ir.IntType(8).as_pointer())
     )
-    emits(unwrap, record_kind, kind)(
-        lambda builder, pointer: builder.bitcast(pointer, record_pointer)
-    )
+    emits(unwrap, record_kind, kind)(lambda builder, pointer: builder.bitcast(pointer, layout))
     for name, member in vars(facade).items():
         if isinstance(member, property):
             _offer(overload_attribute, name, member.fget)
@@ -53,3 +51,19 @@ def _offer(overload: Callable[..., Any], name: str, body: Any) -> None:
     typer = wraps(body)(lambda *_args, **_kwargs: body)
     options = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
     overload(FacadeType, name, jit_options=options)(typer)
+
+
+def record_pointer(
+    record: type[Record], source: type[Record] | None = None
+) -> Callable[[Any], Any]:
+    """A function for compiled code that gives the record at an address, or at a `source` record."""
+    layout = ir.ArrayType(ir.IntType(8), record.dtype().itemsize).as_pointer()
+    given = numba.from_dtype(source.dtype()) if source else types.int64
+
+    def record_at(_place: Any) -> Any:
+        raise NotImplementedError("only compiled code can call this")
+
+    emits(record_at, numba.from_dtype(record.dtype()), given)(
+        lambda builder, place: (builder.bitcast if source else builder.inttoptr)(place, layout)
+    )
+    return record_at

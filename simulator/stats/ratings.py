@@ -30,13 +30,13 @@ def ratings(shares: Array, covariance: Array, games: int) -> list[Estimate]:
     """Ratings with a mean of zero, from each pairing's share of losses for its first member.
 
     All pairs play the same deals, so the intervals are a sandwich around the `covariance` of the
-    strategies' totals, which are `shares @ pairing_signs`.
+    strategies' totals, which are `shares @ pairing_signs`. The later pairings may be left out.
     """
     from scipy.optimize import root
     from scipy.special import expit
 
     size = len(covariance)
-    signs = -pairing_signs(size).astype(float)
+    signs = -pairing_signs(size)[: len(shares)].astype(float)
     # A clean sweep counts as half a game lost, or the ratings would be infinite.
     shares = np.where(shares == 0, 0.5 / games, np.where(shares == 1, 1 - 0.5 / games, shares))
 

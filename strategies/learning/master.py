@@ -8,8 +8,9 @@ from typing import Annotated
 from simulator.game.cards import Cards
 from simulator.game.view import View, random_below
 from simulator.native.compiling import compilable
+from simulator.native.records import Array
 from simulator.players.strategy import SUPPLIED, Between, BuiltIn
-from strategies.learning.network import network_at
+from strategies.learning.network import for_play, network_at
 from strategies.learning.weighing import best_move, move_space, weigh
 from strategies.learning.weights_file import WeightsFile, read_weights
 from strategies.solver.endings import is_solvable
@@ -27,6 +28,11 @@ _FINE = 1 << 30
 @cache
 def shipped_weights() -> WeightsFile:
     return read_weights(str(SHIPPED))
+
+
+@cache
+def shipped_network() -> Array:
+    return for_play(shipped_weights().weights)
 
 
 @compilable

@@ -92,7 +92,7 @@ class Reach:
                 self._visit(vars(module).get(name), names)
 
     def _visit_function(self, function: FunctionType) -> None:
-        self._references.append(function.__name__)
+        self._references += [function.__name__, *getattr(function, "rests_on", ())]
         if _is_steady(function.__module__ or "") or not self._is_new(function):
             return
         if function.__globals__ is self._namespace:

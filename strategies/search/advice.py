@@ -14,8 +14,8 @@ from simulator.native.compiling import kernel
 from simulator.native.records import Array
 from simulator.native.vectors import pointer_maker
 from strategies.learning.candidates import MOST_CANDIDATES
-from strategies.learning.master import shipped_weights
-from strategies.learning.network import for_play, network_at
+from strategies.learning.master import shipped_network
+from strategies.learning.network import network_at
 from strategies.learning.weighing import weigh
 from strategies.search.chances import Chances
 from strategies.search.exact_advice import Step, line_after, solved
@@ -39,7 +39,7 @@ class Advice:
 
 
 def advice(game: Game, seed: int, wants_all: bool, threads: Executor) -> Advice:
-    network = for_play(shipped_weights().weights)
+    network = shipped_network()
     sampler = Sampler(game, network, seed, threads)
     moves, _ = _scored(game, network, every_move=True)
     if is_solvable(View(game)):

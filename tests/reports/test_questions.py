@@ -18,7 +18,7 @@ from reports.inputs.grid import Grid
 from reports.inputs.options import RunOptions
 from reports.inputs.parsing import read_share
 from reports.inputs.study_files import read_study
-from reports.questions.tournament import Tournament
+from reports.questions.tournament.question import Tournament
 from simulator.batch.experiment import play
 from simulator.game.rules import PRESETS, Rules
 from simulator.players.transcript import replay_deal

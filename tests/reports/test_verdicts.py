@@ -132,7 +132,8 @@ def test_options_that_are_left_out_take_their_stored_values(command, name):
     pd.testing.assert_frame_equal(resumed.table[expected.columns], expected, check_dtype=False)
 
 
-SWEEP = "sweep --strong pairs --vary hand_size=4,6 --vary first_lead=left_of_dealer,lowest_trump --seed 1"
+SWEEP = "sweep --strong pairs --seed 1 --vary hand_size=4,6"
+SWEEP += " --vary first_lead=left_of_dealer,lowest_trump"
 
 
 def test_a_sweep_has_one_sorted_row_for_each_rule_set(command):

@@ -11,7 +11,7 @@ import durak
 from benchmarks.intervals import PAIRED, POOL, coverage, false_winners
 from reports.inputs.grid import Grid
 from reports.inputs.parsing import read_pool
-from reports.questions.tournament import Tournament
+from reports.questions.tournament.question import Tournament
 from simulator.batch.scoring import losses_by_seat
 from simulator.game.rules import Rules
 from simulator.stats.ratings import ELO_POINTS
