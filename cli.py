@@ -49,13 +49,19 @@ def with_variants(given: dict[str, Any]) -> dict[str, Any]:
     return given | {"variant": variants or None}
 
 
+def with_a_folder(given: dict[str, Any]) -> dict[str, Any]:
+    """A chart is saved unasked, unless the output is data or a study file has its say."""
+    is_settled = given.keys() & {"out", "study"} or given.get("format", "table") != "table"
+    return given if is_settled else given | {"out": NEW_FOLDER}
+
+
 class Commands(click.Group):
     """Lists the commands by what people want to do."""
 
     PURPOSES = (
         ("Settle an argument", "run compare sweep series"),
-        ("Play better", "advise replay"),
-        ("Write and improve a bot", "new check duel tournament tune learn"),
+        ("Play better", "play advise replay"),
+        ("Write and improve a bot", "new check review duel tournament tune learn"),
         ("Share results", "report show"),
         ("Look things up", "rules strategies"),
     )
@@ -208,7 +214,7 @@ def replay(given: dict[str, Any]) -> None:
     \b
     Examples:
       durak replay --lineup pairs,lowest --seed 1 --deal 7
-      durak replay -s pairs -s counter --players 3 --seed 1 --fool counter
+      durak replay -s pairs -s counter --players 3 --seed 1 --fool counter --review
       durak replay --lineup pairs,pairs --seed 1 --deal 1-200 --format json
     """
     from reports.console.replay import replay
@@ -259,9 +265,38 @@ def learn(given: dict[str, Any]) -> None:
       durak learn kitchen.npz --variant kitchen.toml --players 3
       durak learn hunter.npz --against mine.py --games 1M
     """
-    if not given.keys() & {"out", "study"} and given.get("format", "table") == "table":
-        given["out"] = NEW_FOLDER
-    ask(options.LearnOptions, given)
+    ask(options.LearnOptions, with_a_folder(given))
+
+
+@asking(options.ReviewOptions)
+def review(given: dict[str, Any]) -> None:
+    """Find where a strategy loses its games, and its worst moves.
+
+    master prices every decision. Without --out, the chart is saved in a new folder under
+    durak-results.
+
+    \b
+    Examples:
+      durak review mine.py
+      durak review pairs --variant podkidnoy --players 3
+    """
+    ask(options.ReviewOptions, with_a_folder(given))
+
+
+@asking(options.PlayOptions)
+def play(given: dict[str, Any]) -> None:
+    """Play a game yourself, with hints and a review.
+
+    \b
+    Examples:
+      durak play
+      durak play --variant podkidnoy --players 3 --against master:slips=0.25
+    """
+    from reports.console.play.evening import play
+    from reports.inputs.asking import reading
+
+    with reading(options.PlayOptions, given) as asked:
+        play(asked)
 
 
 @commands.command()

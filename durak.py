@@ -10,12 +10,15 @@ from pathlib import Path as _Path
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 if _TYPE_CHECKING:
+    from reports.games.game import Game
     from reports.questions.advise.question import advise
     from reports.questions.check import check
     from reports.questions.compare.question import compare
     from reports.questions.duel import duel
     from reports.questions.learn.question import learn
+    from reports.questions.replay import replay
     from reports.questions.report import report
+    from reports.questions.review.question import review
     from reports.questions.run.question import run
     from reports.questions.series.question import series
     from reports.questions.show import show
@@ -57,6 +60,7 @@ if _TYPE_CHECKING:
     )
     from simulator.game.notation import card_names
     from simulator.game.samples import deal_hidden, play_on
+    from simulator.game.typed_cards import cards
     from simulator.game.view import View, random_below
     from simulator.players.strategy import Between, Strategy
     from strategies.builtin.yardsticks import lead_pairs

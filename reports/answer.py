@@ -87,9 +87,8 @@ class Answer:
     sheets: list[Sheet]
     charts: list[Chart] = field(default_factory=list)
     details: list[Sheet] = field(default_factory=list)  # In place of the sheets, with --all.
-    preface: list[str] = field(
-        default_factory=list
-    )  # To be read after the verdict, before the tables.
+    preface: list[str] = field(default_factory=list)  # Between the verdict and the tables.
+    afterword: list[str] = field(default_factory=list)  # After the tables.
     notes: list[str] = field(default_factory=list)  # About the run rather than the game.
     seed: int | None = None
     is_finished: bool = True

@@ -1,4 +1,4 @@
-"""Finding strategies by what users type: `NAME[:key=value]` or `FILE[:NAME][:key=value]`."""
+"""Finding strategies by what users type: `[ALIAS=]NAME[:key=value]`, with a file as a name."""
 
 import importlib
 import math
@@ -6,7 +6,7 @@ import pkgutil
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -14,14 +14,17 @@ from simulator.errors import InputError, quoted, unknown
 from simulator.files import is_file
 from simulator.limits import MAX_STRATEGIES
 from simulator.players.decisions import Decisions
-from simulator.players.player import Player
+from simulator.players.player import SCRIPT, Player
 from simulator.players.strategy import BuiltIn, Parameter, Strategy, parameters_of
 from strategies import builtin, learning, search
 from strategies.code_key import code_key
 from strategies.learning.master import master
 from strategies.learning.player import LearnedPlayer
-from strategies.plugins import loading
+from strategies.plugins import loading, scripts
 from strategies.plugins.discovery import WHOLE_FILE
+from strategies.plugins.project import read_source
+
+_FILE = r"(.+?\.(?:py|npz))(?::(.*))?"
 
 
 @cache
@@ -50,38 +53,68 @@ class BuiltInPlayer(Player):
         return Decisions(self.strategy(), self.values, code_key(), kinds)
 
 
+@dataclass(frozen=True, kw_only=True)
 class PluginPlayer(Player):
+    live: Strategy | None = field(default=None, compare=False)  # A script's own object.
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"live": None}  # Another process has the source to make it from.
+
     @property
     def stem(self) -> str:
+        if self.file == SCRIPT:
+            return self.label.partition(":")[0]
         return self.file if self.name == WHOLE_FILE else f"{self.file}:{self.name}"
 
     def strategy(self) -> Strategy:
-        return self.plugin().strategies[self.name]
+        return self.live or self.plugin().strategies[self.name]
 
     def compile(self, kinds: Sequence[str]) -> Decisions:
         return self.plugin().compile(self.name, self.values, code_key(), kinds)
 
     def plugin(self) -> loading.Plugin:
-        return loading.recall(self.file, self.source, self.source_hash)
+        return loading.recall(self.file, self.source, self.helpers, self.source_hash)
 
 
-def find(spec: str) -> Player:
-    from_file = re.fullmatch(
-        r"(.+?\.(?:py|npz))(?::(.*))?", spec.strip(), re.IGNORECASE | re.DOTALL
-    )
-    if from_file:
+def split_alias(spec: str, folder: Path = Path()) -> tuple[str, str]:
+    """`v2=mine.py:keep=3` has the alias `v2`, unless there is a file `v2=mine.py`."""
+    alias, equals, rest = spec.partition("=")
+    file = re.fullmatch(_FILE, spec.strip(), re.IGNORECASE | re.DOTALL)
+    is_path = file and is_file(str(folder / file[1]))
+    if equals and not is_path and alias.strip() and not re.search(r"[:/\\~]", alias):
+        return alias.strip(), rest
+    return "", spec
+
+
+def find(wanted: str | Strategy | Player) -> Player:
+    if isinstance(wanted, Player):
+        return wanted
+    if isinstance(wanted, Strategy):
+        player = _plug_in(SCRIPT, scripts.frozen(wanted), None)
+        return _with_parameters(replace(player, label=scripts.name_of(wanted), live=wanted), [])
+    alias, spec = split_alias(wanted)
+    if from_file := re.fullmatch(_FILE, spec.strip(), re.IGNORECASE | re.DOTALL):
         parts = from_file[2].split(":") if from_file[2] else []
         name = parts.pop(0).strip() if parts and "=" not in parts[0] else None
-        player = _from_file(from_file[1], name)
+        found = _with_parameters(_from_file(from_file[1], name), parts)
     else:
         name, *parts = spec.split(":")
-        player = _built_in(name)
+        found = _with_parameters(_built_in(name), parts)
+    return replace(found, label=alias, alias=alias) if alias else found
+
+
+def found_again(player: Player) -> Player:
+    """As it is now, so that an edited plug-in or new weights are noticed."""
+    return player if player.file == SCRIPT else find(player.spec)
+
+
+def _with_parameters(player: Player, parts: list[str]) -> Player:
     known = parameters_of(player.strategy())
     defaults = {name: parameter.default for name, parameter in known.items()}
     return replace(player, parameters=defaults).with_values(_values(parts, known, player.label))
 
 
-def find_all(specs: Iterable[str]) -> list[Player]:
+def find_all(specs: Iterable[str | Strategy | Player]) -> list[Player]:
     return with_distinct_labels([find(spec) for spec in specs])
 
 
@@ -90,7 +123,12 @@ def with_distinct_labels(players: list[Player]) -> list[Player]:
     if len(set(players)) > MAX_STRATEGIES:
         raise InputError(f"A study can hold at most {MAX_STRATEGIES} strategies.")
     uses = Counter(player.label for player in set(players))
-    return [replace(each, label=each.spec) if uses[each.label] > 1 else each for each in players]
+    labels: dict[Player, str] = {}
+    for player in dict.fromkeys(players):
+        label = player.spec if uses[player.label] > 1 else player.label
+        is_taken = label in labels.values()  # Only strategies from a script can share a spec.
+        labels[player] = f"{label} {len(labels) + 1}" if is_taken else label
+    return [replace(each, label=labels[each]) for each in players]
 
 
 def _built_in(written: str) -> Player:
@@ -111,7 +149,10 @@ def _from_file(file: str, name: str | None) -> Player:
         if name is not None:
             raise InputError(f"{file} holds one strategy, so remove {quoted(':' + name)}.")
         return LearnedPlayer.from_file(file)
-    source = loading.read_source(file)
+    return _plug_in(file, read_source(file), name)
+
+
+def _plug_in(file: str, source: str, name: str | None) -> PluginPlayer:
     plugin = loading.load(file, source)
     name = plugin.choose(name)
     label = Path(file).stem if name == WHOLE_FILE else name
@@ -123,6 +164,7 @@ def _from_file(file: str, name: str | None) -> Player:
         source_hash=plugin.fingerprint,
         file=file,
         source=source,
+        helpers=plugin.helpers,
     )
 
 

@@ -7,7 +7,7 @@ from simulator.errors import DurakError, InputError, quoted
 from simulator.shell import as_argument, command_text
 
 STARTER = '''\
-"""Leads cheap pairs, and saves its high trumps while the stock is deep."""
+"""Leads as many pairs as it can, and saves its trumps while the stock is deep."""
 
 # The line above is how reports describe this strategy.
 # A set of cards is one value: a | b joins two sets, a & b is what they share,
@@ -15,7 +15,8 @@ STARTER = '''\
 from typing import Annotated
 
 from durak import NOTHING, TAKE, Between, Cards, View
-from durak import at_least, can_lead, cheapest, cheapest_cover, cheapest_pair, playable
+from durak import at_least, can_lead, cheapest, cheapest_cover, cheapest_pair
+from durak import paired, playable, same_rank
 
 # The values that a parameter may take. durak tune stays within them.
 StockSize = Annotated[int, Between(0, 52)]
@@ -24,21 +25,29 @@ Rank = Annotated[int, Between(2, 15)]
 
 def lead(view: View) -> Cards:
     """Return the cards to lay. The view has your hand, the trumps, the discards and more."""
-    plain = view.hand & ~view.trumps
-    pair = cheapest_pair(view, plain)
-    spare = cheapest(view, plain & ~pair)
-    # House rules and short hands forbid some leads, so ask first.
-    if pair and can_lead(view, pair | spare):
-        return pair | spare
-    return cheapest(view, view.hand)
+    # Habit: keep your trumps while there are cards to draw, and then shed all that you can.
+    cards = view.hand & ~view.trumps if view.stock_size else view.hand
+    # Habit: lead two pairs and a spare card if you can, or else one pair and a spare card.
+    pair = cheapest_pair(view, cards)
+    for pairs in (pair | cheapest_pair(view, cards & ~pair), pair):
+        spare = cheapest(view, cards & ~pairs)
+        # House rules and short hands forbid some leads, so ask first.
+        if pairs and can_lead(view, pairs | spare):
+            return pairs | spare
+    # Habit: lead a card that has no twin, so that your pairs stay together.
+    return cheapest(view, cards & ~paired(cards) or view.hand)
 
 
 # Arguments after the view are parameters. Set one with FILE.py:deep_stock=4, or let durak tune.
-def defend(view: View, deep_stock: StockSize = 8, high: Rank = 11) -> Cards:
+def defend(view: View, deep_stock: StockSize = 4, high: Rank = 6) -> Cards:
     """Return the cards that you beat together with their covers, or TAKE."""
     cover = cheapest_cover(view)  # It is TAKE if the lead cannot be beaten.
-    spends_high_trump = cover & view.hand & view.trumps & at_least(high)
-    if spends_high_trump and view.stock_size > deep_stock:
+    # Habit: while the stock is deep, take cards that make a pair in your hand.
+    twin = same_rank(view.lead) & view.hand & ~paired(view.hand)
+    # Habit: and take rather than spend a good trump.
+    spends_trump = cover & view.hand & view.trumps & at_least(high)
+    is_closed = view.throwing_in == "none"  # Or taking would bring more cards.
+    if is_closed and view.stock_size > deep_stock and (twin or spends_trump):
         return TAKE
     return cover
 
@@ -46,7 +55,7 @@ def defend(view: View, deep_stock: StockSize = 8, high: Rank = 11) -> Cards:
 # These two are asked only where the rules have them, as podkidnoy and perevodnoy do.
 def throw_in(view: View) -> Cards:
     """Return up to view.room of your playable cards to add to the attack, or NOTHING."""
-    return cheapest(view, playable(view) & ~view.trumps)
+    return cheapest(view, playable(view) & ~view.trumps if view.stock_size else playable(view))
 
 
 def pass_on(view: View) -> Cards:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from reports.inputs import parsing
 from reports.inputs.option import Option, Options
-from reports.inputs.parsing import MAX_GAMES, CardsText, Count, Name, Names, Numbers, Variants
+from reports.inputs.parsing import MAX_GAMES, Bot, CardsText, Count, Name, Names, Numbers, Variants
 from reports.inputs.shared_options import (
     AnyPlayers,
     Games,
@@ -75,7 +75,7 @@ class RunOptions(Storing):
     format = format_option()
 
 
-def _weak_option() -> Option[Name, Any]:
+def _weak_option() -> Option[Bot, Any]:
     shown_default = "a learned player with slips=0.25; otherwise lowest"
     return strategy_option(
         None, "NAME", "Whom it meets to measure skill.", shown_default=shown_default
@@ -103,7 +103,7 @@ class CompareOptions(Storing):
         is_list=True,
         names_files=True,
     )
-    weak: Option[Name, "Player | None"] = _weak_option()
+    weak: Option[Bot, "Player | None"] = _weak_option()
     learn: Switch = switch("First train the first --strong further on each variant, several times.")
     learn_games: Games = games_option("100k", "Games in each of those trainings.")
     players: Sizes = players_option("2-5")
@@ -142,7 +142,7 @@ class SweepOptions(Storing):
         is_list=True,
     )
     strong: OnePlayer = strategy_option("master", "NAME", "Who plays every seat.")
-    weak: Option[Name, "Player | None"] = _weak_option()
+    weak: Option[Bot, "Player | None"] = _weak_option()
     players: Sizes = players_option(2)
     deck: Sizes = deck_option(36)
     games: Games = games_option("80k", "Games for each rule set.")
@@ -268,8 +268,44 @@ class ReplayOptions(Seeded):
     view: Option[int | str, int | str | None] = Option(
         parsing.as_written, None, "SEAT", "Also show what this seat saw at each decision."
     )
+    review: Switch = switch("Mark the moves that master takes for mistakes.")
     no_compile: Switch = no_compile_option()
     format = format_option("table", "json")
+
+
+@dataclass
+class ReviewOptions(Working):
+    command = "review"
+
+    strategy: OnePlayer = strategy_option(None, "NAME", is_argument=True, is_required=True)
+    _: KW_ONLY
+    against: OnePlayer = strategy_option("master", "NAME", "Who plays the other seats.")
+    players: Sizes = players_option(2)
+    deck: Sizes = deck_option(36)
+    variant: RuleSets = variant_option("classic")
+    games: Games = games_option("10k", "Games to review.")
+    out: Option[Name, Path | None] = Option(
+        parsing.read_destination, None, "DIR", "Where to save the chart and the tables."
+    )
+    format = format_option()
+
+
+@dataclass
+class PlayOptions(Seeded):
+    command = "play"
+
+    _: KW_ONLY
+    against: Pool = Option(
+        parsing.read_strategies,
+        "master",
+        "NAME",
+        "Your opponents, from your left. master:slips=0.1 is easier, and 0.25 easier still.",
+        flags=("--against", "-s"),
+        is_list=True,
+    )
+    players: Sizes = players_option(2)
+    deck: Sizes = deck_option(36)
+    variant: RuleSets = variant_option("classic")
 
 
 def _cards_option(help: str, metavar: str = "CARDS") -> Option[CardsText, int]:

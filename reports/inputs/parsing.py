@@ -12,7 +12,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Union
 
 from simulator.errors import InputError, named, quoted, unknown
 from simulator.files import is_file, plain_word, whole_number
@@ -21,6 +21,7 @@ from simulator.limits import FULL_DECK_SIZE, MAX_PLAYERS
 if TYPE_CHECKING:
     from simulator.game.rules import Rules
     from simulator.players.player import Player
+    from simulator.players.strategy import Strategy
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
@@ -43,6 +44,8 @@ Count = int | float | str
 Numbers = int | str | Iterable[int | str]
 Name = str | os.PathLike[str]
 Names = Name | Iterable[Name]
+Bot = Union[Name, "Strategy"]
+Bots = Bot | Iterable[Bot]
 Variant = Name | Mapping[str, Any]
 Variants = Variant | Iterable[Variant]
 CardsText = str | Iterable[str]
@@ -74,11 +77,16 @@ def _split_at_commas(text: str, folder: Path) -> Iterator[str]:
     while True:
         suffixes = FILE_SUFFIX.finditer(text[:LONGEST_PATH])
         paths = (text[: suffix.end()] for suffix in suffixes)
-        path = next((each for each in paths if is_file(beside(folder, each.strip()))), "")
+        path = next((each for each in paths if _names_a_file(each, folder)), "")
         rest, comma, text = text.removeprefix(path).partition(",")
         yield (path + rest).strip()
         if not comma:
             return
+
+
+def _names_a_file(text: str, folder: Path) -> bool:
+    """With or without an alias before it."""
+    return any(is_file(beside(folder, each.strip())) for each in (text, text.partition("=")[2]))
 
 
 def beside(folder: Path, path: str) -> str:
@@ -208,20 +216,22 @@ def with_distinct_names(variants: Iterable["Rules"]) -> tuple["Rules", ...]:
     return tuple(by_name.values())
 
 
-def read_strategies(value: Names, option: str) -> tuple["Player", ...]:
+def read_strategies(value: Bots, option: str) -> tuple["Player", ...]:
+    from simulator.players.player import Player
     from simulator.players.strategy import Strategy
     from strategies.registry import find_all
 
     names = listed(value, option)
-    if any(callable(name) or isinstance(name, Strategy) for name in names):
+    if any(map(callable, names)):
         raise InputError(
-            "A strategy of your own is played from a file, so that it can be stored and sent. "
-            "Save it as mine.py (in Jupyter, with %%writefile mine.py) and pass that name."
+            f"{option} takes a strategy, not a function. Pass durak.Strategy(lead=..., defend=...)."
         )
-    return tuple(find_all(map(str, names)))
+    return tuple(
+        find_all(each if isinstance(each, Strategy | Player) else str(each) for each in names)
+    )
 
 
-def read_pool(value: Names, option: str) -> tuple["Player", ...]:
+def read_pool(value: Bots, option: str) -> tuple["Player", ...]:
     pool = read_strategies(value, option)
     for player in pool:
         if pool.count(player) > 1:
@@ -231,7 +241,7 @@ def read_pool(value: Names, option: str) -> tuple["Player", ...]:
     return pool
 
 
-def read_strategy(value: Name, option: str) -> "Player":
+def read_strategy(value: Bot, option: str) -> "Player":
     player, *others = read_strategies(value, option)
     if others:
         raise InputError(f"{option} takes one strategy.")

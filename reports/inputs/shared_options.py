@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reports.inputs import parsing
 from reports.inputs.option import Option, Options
-from reports.inputs.parsing import Count, Name, Names, Numbers, Variants
+from reports.inputs.parsing import Bot, Bots, Count, Name, Numbers, Variants
 from simulator.limits import MAX_THREADS
 
 if TYPE_CHECKING:
@@ -21,9 +21,9 @@ Sizes: TypeAlias = Option[Numbers, tuple[int, ...]]
 Games: TypeAlias = Option[Count, int]
 Precision: TypeAlias = Option[float | str, float | None]
 RuleSets: TypeAlias = Option[Variants, tuple["Rules", ...]]
-OnePlayer: TypeAlias = Option[Name, "Player"]
-Pool: TypeAlias = Option[Names, tuple["Player", ...]]
-AnyPlayers: TypeAlias = Option[Names, tuple["Player", ...] | None]
+OnePlayer: TypeAlias = Option[Bot, "Player"]
+Pool: TypeAlias = Option[Bots, tuple["Player", ...]]
+AnyPlayers: TypeAlias = Option[Bots, tuple["Player", ...] | None]
 
 
 def switch(help: str, *flags: str) -> Switch:
@@ -74,12 +74,12 @@ def strategy_option(default: str | None, metavar: str, help: str = "", **more: A
     return Option(parsing.read_strategy, default, metavar, help, names_files=True, **more)
 
 
-def pool_option(default: str | None, shown_default: str = "") -> Option[Names, Any]:
+def pool_option(default: str | None, shown_default: str = "") -> Option[Bots, Any]:
     return Option(
         parsing.read_pool,
         default,
         "NAME",
-        "A strategy, or a .py or .npz file; repeat it to make a pool.",
+        "A strategy, or a .py or .npz file; v2=mine.py names it v2. Repeat it to make a pool.",
         shown_default=shown_default,
         flags=("-s", "--strategy"),
         is_list=True,

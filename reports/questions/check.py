@@ -18,7 +18,7 @@ from simulator.shell import as_argument, command_text
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
 from simulator.words import joined
-from strategies.registry import built_in, fast_built_in
+from strategies.registry import built_in, fast_built_in, find
 
 TIMED_SECONDS = 0.3
 
@@ -32,12 +32,12 @@ def check(asked: CheckOptions) -> Result:
     player, number, seed = asked.strategy, asked.games, asked.seed_in_use
     options: dict[str, Any] = asked.passed_on(Playing) | {"seed": seed}
     # A random opponent brings about positions that sensible ones never would.
-    pool = list(dict.fromkeys([player.spec, "pairs", "random"]))
+    pool: Any = list(dict.fromkeys([player, find("pairs"), find("random")]))
     tried = run(strategies=pool, variant=list(PRESETS), games=max(1, number // 20), **options)
-    pace = _speed(player.spec, options)
+    pace = _speed(player, options)
     relative_pace = pace / _speed("pairs", options | {"no_compile": False})
     opponents = [name for name in fast_built_in() if name != player.spec]
-    pairings = (tournament([player.spec, name], games=number, **options) for name in opponents)
+    pairings = (tournament([pool[0], name], games=number, **options) for name in opponents)
     rows = [
         each.tables["head_to_head"].query("strategy != @name")
         for name, each in zip(opponents, pairings, strict=True)
@@ -86,7 +86,7 @@ def check(asked: CheckOptions) -> Result:
     )
 
 
-def _speed(spec: str, options: dict[str, Any]) -> float:
+def _speed(spec: Any, options: dict[str, Any]) -> float:
     """Runs grow until one is long enough to time; what a run of one game costs is taken off."""
 
     def seconds(games: int) -> float:

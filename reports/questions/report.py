@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from reports.html.page import MARK, page
 from reports.inputs.asking import question
@@ -74,7 +74,7 @@ def _play_standard_study(
     grid = Grid(asked.variant, asked.deck, asked.players).checked()
     if target:
         _refuse_if_taken(target)
-    pool, parts = [player.spec for player in asked.strategies], dict[str, Part]()
+    pool, parts = cast(Any, asked.strategies), dict[str, Part]()
     variants = listed(asked.given.get("variant", ReportOptions.variant), named("variant"))
     compiled = {"no_compile": False}  # These parts seat no plug-in.
     if len(pool) > 1:

@@ -23,8 +23,8 @@ def _seed(answer: Answer) -> list[str]:
 
 def as_terminal_text(answer: Answer) -> str:
     opening = [wrapped(answer.title), wrapped(answer.verdict), wrapped("\n".join(answer.preface))]
-    parts = [*opening, *map(_terminal_sheet, answer.sheets), *_seed(answer)]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    parts = [*opening, *map(_terminal_sheet, answer.sheets), wrapped("\n".join(answer.afterword))]
+    return "\n\n".join(filter(None, [*parts, *_seed(answer)])) + "\n"
 
 
 def _terminal_sheet(sheet: Sheet) -> str:
@@ -87,6 +87,7 @@ def as_markdown(answer: Answer) -> str:
     parts += map(for_markdown, [*answer.verdict.splitlines(), *answer.preface])
     for sheet in answer.sheets:
         parts += [sheet.title and f"### {for_markdown(sheet.title)}", markdown_sheet(sheet)]
+    parts += map(for_markdown, answer.afterword)
     return "\n\n".join(filter(None, [*parts, *_seed(answer)])) + "\n"
 
 

@@ -18,6 +18,7 @@ def notebook_html(answer: Answer) -> str:
             *(f"<p>{escape(line)}</p>" for line in [*answer.preface, *seed]),
             *map(_picture, answer.charts),
             *map(_table, answer.sheets),
+            *(f"<p>{escape(line)}</p>" for line in answer.afterword),
         ]
     ).replace("$", "<span>$</span>")  # Jupyter would read a pair of them as a formula.
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from reports.answer import Answer
 from reports.inputs.parsing import NEW_FOLDER
 from reports.render.formats import csv_bytes, csv_text
+from reports.runs.record import RUN_FILE
 from reports.runs.safe_files import DRAFTS, exclusive, new_draft, write_whole, writing
 from simulator.errors import InputError, named, quoted
 from simulator.shell import as_argument, command_text
@@ -135,3 +136,12 @@ class Folder:
 
     def _write_manifest(self, manifest: dict[str, list[str]]) -> None:
         write_whole(self.path / MANIFEST, json.dumps(manifest, indent=1).encode())
+
+
+def folder_for_files(out: Path | None, command: str, files: tuple[str, ...]) -> Folder | None:
+    """For a question that saves tables and charts, but stores no run."""
+    if out and (out / RUN_FILE).exists():
+        raise InputError(f"{out} holds a stored run. Choose another folder for {named('out')}.")
+    if out is None:
+        return None
+    return Folder(new_folder(command) if out is NEW_FOLDER else out, files)

@@ -38,7 +38,7 @@ class _Reloaded(PluginPlayer):
     def of(cls, player: Player, is_open: bool) -> Player:
         if not player.is_plain_python:
             return player
-        strategy = run_source(player.file, player.source)[1][player.name]
+        strategy = run_source(player.file, player.source, player.helpers)[1][player.name]
         kinds = DECISIONS if is_open else STRAIGHT_DECISIONS
         return cls(**vars(player), own=Decisions(strategy, player.values, None, kinds))
 

@@ -70,6 +70,8 @@ _PLAYER = {
     "values": "values",
     "file": "file",
     "source": "source",
+    "helpers": "helpers",
+    "alias": "alias",
     "parameters": "parameters",
     "no_compile": "is_plain_python",
 }

@@ -8,7 +8,7 @@ from reports.inputs.shared_options import Storing
 from reports.runs.record import RUN_FILE, read_run
 from reports.runs.study import Study
 from simulator.players.player import Player
-from strategies.registry import find, with_distinct_labels
+from strategies.registry import found_again, with_distinct_labels
 
 
 def take_stored_options(asked: Storing, kind: type[Study]) -> None:
@@ -33,9 +33,8 @@ def take_stored_options(asked: Storing, kind: type[Study]) -> None:
 
 
 def _as_it_is_now(value: Any) -> Any:
-    """Players are found again, so that an edited plug-in or new weights are noticed."""
     if isinstance(value, Player):
-        return find(value.spec)
+        return found_again(value)
     if isinstance(value, tuple) and isinstance(value[0], Player):
-        return tuple(with_distinct_labels([find(player.spec) for player in value]))
+        return tuple(with_distinct_labels(list(map(found_again, value))))
     return value

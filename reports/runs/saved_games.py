@@ -20,8 +20,9 @@ from simulator.errors import InputError, named, quoted
 from simulator.game.state import ENDS
 from simulator.native.records import Array
 
-COLUMNS = ["variant", "rules", "players", "deck", "seed", "deal", "lineup"]
-COLUMNS += ["end", "winner", "fool", "first_leader", "bouts"]
+OLDER_COLUMNS = ["variant", "rules", "players", "deck", "seed", "deal", "lineup"]
+OLDER_COLUMNS += ["end", "winner", "fool", "first_leader", "bouts"]
+COLUMNS = [*OLDER_COLUMNS, "winner_strategy", "fool_strategy"]
 
 Writer = Callable[[pd.DataFrame], None]
 
@@ -40,7 +41,11 @@ class SavedGames:
         if not os.access(self.path.parent, os.W_OK) or not self.path.parent.is_dir():
             raise InputError(f"Cannot write {self.path}: its folder is missing or read-only.")
         is_empty = path.is_file() and not path.stat().st_size
-        if path.exists() and not is_empty and self._columns_on_disk() != COLUMNS:
+        if (
+            path.exists()
+            and not is_empty
+            and self._columns_on_disk() not in (COLUMNS, OLDER_COLUMNS)
+        ):
             raise InputError(f"{self.path} is not a file of saved games. Choose another name.")
 
     def _columns_on_disk(self) -> list[str]:
@@ -99,6 +104,7 @@ class SavedGames:
         _, firsts, lineups = np.unique(games["lineup"].copy().view(np.int64), True, True)
         seatings = games["lineup"][firsts, 1 : experiment.players + 1]
         names = [as_text(",".join(specs[number] for number in seats)) for seats in seatings]
+        labels = np.array([as_text(player.label) for player in experiment.strategies], object)
         values = [
             as_text(variant),
             as_text(rules),
@@ -112,6 +118,8 @@ class SavedGames:
             _seats(games["fool"]),
             games["first_leader"],
             games["bouts"],
+            _strategies(labels, games["lineup"], games["winner"]),
+            _strategies(labels, games["lineup"], games["fool"]),
         ]
         return pd.DataFrame(dict(zip(COLUMNS, values, strict=True)))
 
@@ -130,7 +138,7 @@ def _parquet(path: Path) -> Iterator[Writer]:
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 
-    words = ("variant", "rules", "lineup", "end")
+    words = ("variant", "rules", "lineup", "end", "winner_strategy", "fool_strategy")
     schema = pa.schema((name, pa.string() if name in words else pa.int64()) for name in COLUMNS)
     with path.open("wb") as file, ParquetWriter(file, schema) as writer:
         yield lambda rows: writer.write_table(pa.Table.from_pandas(rows, schema))
@@ -143,3 +151,8 @@ def _names(experiment: Experiment) -> list[str]:
 
 def _seats(seats: Array) -> pd.arrays.IntegerArray:
     return pd.arrays.IntegerArray(seats.astype(np.int64), seats == 0)
+
+
+def _strategies(labels: Array, lineups: Array, seats: Array) -> Array:
+    """Of one seat in each game, or none for seat 0."""
+    return np.where(seats, labels[lineups[np.arange(len(seats)), seats]], np.array(None))

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from reports.text.numbers import NUMBER_WORDS
 from reports.text.wrapping import wrapped
-from simulator.game.notation import card_codes, card_from_code, with_signs
-from simulator.game.state import DECISIONS
+from simulator.game.cards import Cards
+from simulator.game.notation import card_codes, card_from_code, card_names, with_signs
+from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.view import View, game_behind, phase_of
 from simulator.players.faults import describe_view
 from simulator.players.transcript import Transcript
@@ -85,7 +86,10 @@ def _steps(moves: list[dict[str, Any]], hands: dict[int, set[str]]) -> tuple[lis
     steps, table, unbeaten = [], set[str](), set[str]()
     for move in moves:
         seat, cards = move["seat"], set(move["cards"])
-        words = _move_words(move["decision"], cards, unbeaten)
+        words = move_words(move["decision"], cards, unbeaten)
+        if "cost" in move:
+            better = move_words(move["decision"], set(move["better"]), unbeaten)
+            words += f".\n  ?? Here master {better}: {cost_words(move['cost'])}"
         steps.append(Step(seat, sorted(hands[seat], key=card_from_code), words))
         hands[seat] -= cards
         table |= cards
@@ -93,7 +97,7 @@ def _steps(moves: list[dict[str, Any]], hands: dict[int, set[str]]) -> tuple[lis
     return steps, table
 
 
-def _move_words(decision: str, cards: set[str], unbeaten: set[str]) -> str:
+def move_words(decision: str, cards: set[str], unbeaten: set[str]) -> str:
     if decision == "lead":
         return f"leads {with_signs(cards)}"
     if decision == "throw_in":
@@ -106,6 +110,19 @@ def _move_words(decision: str, cards: set[str], unbeaten: set[str]) -> str:
     if taken:
         return f"beats {with_signs(cards & unbeaten)} with {covers} and takes {with_signs(taken)}"
     return f"beats it with {covers}"
+
+
+def order_words(phase: int, move: Cards, unbeaten: Cards) -> str:
+    """A move as one would tell a player to make it."""
+    if phase == PASS_ON and not move:
+        return "Do not pass on"
+    if phase != DEFEND:
+        verb = {LEAD: "Lead", THROW_IN: "Throw in", PASS_ON: "Pass on with"}[phase]
+        return f"{verb} {card_names(move)}"
+    if not move:
+        return "Take"
+    part = "" if move & unbeaten == unbeaten else f" {card_names(move & unbeaten)}"
+    return f"Beat{part} with {card_names(move & ~unbeaten)}"
 
 
 def outcome(game: Transcript) -> str:
@@ -122,6 +139,10 @@ def outcome(game: Transcript) -> str:
         "stall": "The cards only go round: a stall.",
     }[game.result["end"]]
     return f"{player(winner)} wins. {ending}" if winner else ending
+
+
+def cost_words(cost: float) -> str:
+    return f"the mistake costs about {cost * 100:.0f} games in 100"
 
 
 def narrate(game: Transcript, views: list[Seen]) -> str:

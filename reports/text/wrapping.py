@@ -14,5 +14,6 @@ def wrapped(text: str, indent: str = "", keep_words_whole: bool = False) -> str:
     )
     lines = printable(text).splitlines()
     return "\n".join(
-        line if line.startswith(("-s ", "durak ")) else wrapper.fill(line) for line in lines
+        line if line.startswith(("-s ", "durak ", "durak.")) else wrapper.fill(line)
+        for line in lines
     )

@@ -67,7 +67,7 @@ def deal_hands(game: Game) -> None:
     game.discards = NOTHING
     game.still_in = (2 << setup.players) - 2
     clear_history(game)
-    begin_bout(game, _first_attacker(game))
+    begin_bout(game, first_attacker(game))
 
 
 @inlined
@@ -85,7 +85,7 @@ def clear_history(game: Game) -> None:
 
 
 @inlined
-def _first_attacker(game: Game) -> int:
+def first_attacker(game: Game) -> int:
     setup = game.setup
     if setup.first_lead == RIGHT_OF_DEALER:
         return setup.players - 1

@@ -63,7 +63,16 @@ def read_suit(text: str) -> Cards:
     return CLUBS << _SUITS[word]
 
 
+def cards(typed: str | Iterable[str]) -> Cards:
+    """A set of cards from text such as `7h 7s Q♦`. Not for compiled code."""
+    return read_cards(typed)
+
+
 def read_cards(typed: str | Iterable[str] | None) -> Cards:
+    return sum(read_in_order(typed))
+
+
+def read_in_order(typed: str | Iterable[str] | None) -> list[Cards]:
     """A text that reads with each rank before its suit means that, whatever else it could."""
     items = typed if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
     words = _words(" ".join(str(item) for item in items if item is not None))
@@ -82,12 +91,16 @@ def read_cards(typed: str | Iterable[str] | None) -> Cards:
             f"{quoted(' '.join(words))} is ambiguous: it may hold {card_names(one)} or "
             f"{card_names(other)}. Write each rank before its suit."
         )
-    cards = NOTHING
-    for card in reading:
-        if card & cards:
-            raise InputError(f"{card_names(card)} is given twice.")
-        cards |= card
-    return cards
+    refuse_repeats(reading)
+    return list(reading)
+
+
+def refuse_repeats(sets: Iterable[Cards]) -> None:
+    seen = NOTHING
+    for own in sets:
+        if own & seen:
+            raise InputError(f"{card_names(own & seen)} is given twice.")
+        seen |= own
 
 
 def _words(typed: object) -> list[str]:

@@ -12,7 +12,7 @@ from numba.core.caching import NullCache
 from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
-from numba.core.typing.templates import infer_global
+from numba.core.typing.templates import builtin_registry, infer_global
 
 from simulator.native.cache import CodeCache, package_digest
 from simulator.native.linking import HelperCompiler
@@ -58,6 +58,11 @@ def make_compilable(function: Function, compiler: type = Compiler, **options: bo
     infer_global(function, types.Dispatcher(compiled))
     vars(function)["_compiled"] = compiled  # numba holds it only weakly.
     return function
+
+
+def is_known_to_numba(function: Callable[..., Any]) -> bool:
+    """As it is after numba's `overload` or `register_jitable`."""
+    return any(known is function for known, _ in builtin_registry.globals)
 
 
 def take_over(compiled: Any, code_key: str) -> None:

@@ -15,15 +15,28 @@ from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, Game
 from simulator.game.steps import IllegalMove
 from simulator.game.view import View, game_behind, phase_of
 from simulator.players.decisions import Decisions
-from simulator.players.player import Player
+from simulator.players.player import SCRIPT, Player
 from simulator.shell import command_text
 
 _MOVE_NAMES = {LEAD: "lead", DEFEND: "defence", THROW_IN: "throw-in", PASS_ON: "pass"}
 
 
-def replay_command(lineup: Sequence[str], rules: Rules, deck: int, seed: int, deal: int) -> str:
-    table = ["--variant", rules.spec, "--deck", deck, "--seed", seed, "--deal", deal]
-    return command_text("replay", "--lineup", ",".join(lineup), *table)
+def replay_command(
+    lineup: Sequence[Player], rules: Rules, deck: int, seed: int, deal: int, *switches: str
+) -> str:
+    """For a strategy from a script, it is a call in Python."""
+    table = {"variant": rules.spec, "deck": deck, "seed": seed, "deal": deal}
+    if any(player.is_plain_python for player in lineup):
+        switches += ("no_compile",)
+    if any(player.file == SCRIPT for player in lineup):
+        names = (each.spec if each.file == SCRIPT else repr(each.spec) for each in lineup)
+        keywords = (
+            f"{k}={value!r}" for k, value in (table | dict.fromkeys(switches, True)).items()
+        )
+        return f"durak.replay(lineup=[{', '.join(names)}], {', '.join(keywords)})"
+    words = [word for key, value in table.items() for word in (f"--{key}", value)]
+    words += [f"--{switch.replace('_', '-')}" for switch in switches]
+    return command_text("replay", "--lineup", ",".join(each.spec for each in lineup), *words)
 
 
 def strategy_error(
@@ -33,10 +46,7 @@ def strategy_error(
     seats = range(1, game.setup.players + 1)
     lineup = [players[game.lineup[seat]] for seat in seats]
     fault = fault_in_words(error, game, rules, lineup[game.turn - 1], is_open)
-    specs = [player.spec for player in lineup]
-    command = replay_command(specs, rules, int(game.setup.deck_size), seed, int(game.deal))
-    if any(player.is_plain_python for player in lineup):
-        command += " --no-compile"
+    command = replay_command(lineup, rules, int(game.setup.deck_size), seed, int(game.deal))
     return StrategyError(f"{fault}\nTo see the game: {command}")
 
 
@@ -49,7 +59,7 @@ def fault_in_words(
     if isinstance(raised, IllegalMove):
         move = int(game.refused_move)
         what = f"made an illegal {_MOVE_NAMES[phase_of(view)]}"
-        details = [f"Move: {_move_name(move)}", f"Rule: {_broken_rule(view, move, rules)}"]
+        details = [f"Move: {_move_name(move)}", f"Rule: {broken_rule(view, move, rules)}"]
     else:
         what = "raised an exception"
         details = [f"Error: {type(raised).__name__}: {raised}", *_origin(raised, decisions, view)]
@@ -92,7 +102,7 @@ def _move_name(move: int) -> str:
     return f"the number {move}" if move & ~ALL_CARDS else card_names(move)
 
 
-def _broken_rule(view: View, move: Cards, rules: Rules) -> str:
+def broken_rule(view: View, move: Cards, rules: Rules) -> str:
     if move & ~ALL_CARDS:
         return "a move must be a set of cards"
     phase = phase_of(view)

@@ -10,6 +10,8 @@ from simulator.game.state import DECISIONS, STRAIGHT_DECISIONS
 from simulator.players.decisions import Decisions
 from simulator.players.strategy import Strategy
 
+SCRIPT = "(script)"  # In place of the file of a strategy that was passed as an object.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Player(ABC):
@@ -24,7 +26,9 @@ class Player(ABC):
     values: Mapping[str, float] = field(default_factory=dict, hash=False)  # Beyond the defaults.
     parameters: Mapping[str, float] = field(default_factory=dict, compare=False)  # All of them.
     file: str = ""
-    source: str = ""
+    source: str = field(default="", compare=False)
+    helpers: Mapping[str, str] = field(default_factory=dict, compare=False)  # Text, by path.
+    alias: str = ""  # A label that the user chose.
     is_plain_python: bool = False
 
     @abstractmethod
@@ -41,12 +45,15 @@ class Player(ABC):
     @property
     def spec(self) -> str:
         """What to type to get it."""
-        return ":".join([self.stem, *_written(self.values)])
+        written = ":".join([self.stem, *_written(self.values)])
+        return f"{self.alias}={written}" if self.alias else written
 
     def with_values(self, values: Mapping[str, float]) -> Self:
         bare_label = self.label.removesuffix(":".join(["", *_written(self.values)]))
         label = ":".join([bare_label, *_written(values)])
-        return replace(self, label=label, values=values, parameters={**self.parameters, **values})
+        return replace(
+            self, label=label, alias="", values=values, parameters={**self.parameters, **values}
+        )
 
     def decisions(self, is_open: bool) -> Decisions:
         """Those that only open bouts need are not compiled until then."""

@@ -52,7 +52,8 @@ def decide(view: View, slips: Share = 0.0, nodes: Nodes = 0, network: Address = 
 
 @compilable
 def decide_exactly(view: View, slips: Share = 0.0, nodes: Nodes = 0, network: Address = 0) -> Cards:
-    if (slip := _slip(view, network, slips)) != NO_MOVE:
+    slip = _slip(view, network, slips)
+    if slip != NO_MOVE:
         return slip
     choice = best_move(view, network_at(network))
     proven = proven_with_first(view, choice, nodes) if is_solvable(view) else NO_MOVE

@@ -1,8 +1,12 @@
 """Turning numba's report on a plug-in into a line that its author can act on."""
 
+import ast
 import inspect
 import linecache
 import re
+from collections.abc import Sequence
+from contextlib import suppress
+from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -11,10 +15,27 @@ from simulator.errors import switched_on
 from simulator.game.state import DECISIONS
 from simulator.game.view import View
 from simulator.players.strategy import Strategy
+from strategies.plugins.idioms import rewritten
 
 _ASSIGNMENT_TO_VIEW = r"(?:lowering View|setattr: \(View\))\.(\w+) ="
+_GENERATOR = r"yield in a closure|<genexpr>"
 
 _COMMON_MISTAKES = {
+    rf"{_GENERATOR}|Untyped global name 'a(?:ny|ll)'": (
+        "any, all and most generators work only in plain Python. Write a for loop, or count with "
+        "sum(1 for card in each(cards) if ...)."
+    ),
+    r"Untyped global name '\w+'.*<class '(?:\w+\.)?\w*[dD]ict'>": (
+        "a dict at the top level of the file must be a tuple or a numpy array. For values by rank, "
+        "write WORTH = (0, 0, 5, ...) and WORTH[rank(card)]."
+    ),
+    r"as (?:value|key) is forbidden|setdefault|DictType.*list": (
+        "a dict cannot hold lists here. A set of cards is one number, so group cards with "
+        "cards & same_rank(card), or in np.zeros(15, np.int64)."
+    ),
+    r"Cannot capture the non-constant|make_function|keyword argument '(?:key|default)'": (
+        "a key or a lambda cannot be used like this. Keep the best so far in a for loop."
+    ),
     _ASSIGNMENT_TO_VIEW: "the view is read-only. Keep notes in view.memory.",
     r"getiter with parameters \(u?int": "to go through cards, write: for card in each(cards).",
     r">>> len\(u?int": "to count cards, write count(cards).",
@@ -23,30 +44,56 @@ _COMMON_MISTAKES = {
 }
 
 
-def compile_failure(file: str, strategy: Strategy, error: Exception) -> str:
-    """The gist of numba's report, at the innermost line of the user's file that it names."""
+def compile_failure(file: str, files: Sequence[str], strategy: Strategy, error: Exception) -> str:
+    """The gist of numba's report, at the innermost line of the user's `files` that it names."""
     report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    named = re.escape(Path(file).name)
-    lines = re.findall(rf'{named}(?:", line | \(|:)(\d+)', report)
-    # For these two mistakes numba names no line, or a wrong one.
+    by_name = {Path(each).name: each for each in files}
+    any_file = "|".join(map(re.escape, by_name)) or "(?!)"
+    named = re.findall(rf'(?<![\w.-])({any_file})(?:", line | \(|:)(\d+)', report)
+    places = [(by_name[name], int(line)) for name, line in named]
+    # For these mistakes numba names no line, or a wrong one.
     if undefined := re.search(r"name '(\w+)' is not defined", report):
-        lines = _lines_with(file, rf"\b{undefined[1]}\b") + lines
+        places = _lines_with(files, rf"\b{undefined[1]}\b") + places
     if assigned := re.search(_ASSIGNMENT_TO_VIEW, report):
-        lines = _lines_with(file, rf"\.{assigned[1]}\s*[-+|&^]?=(?!=)") + lines
-    if not lines:
-        codes = [getattr(strategy, kind).__code__ for kind in DECISIONS]
-        culprits = [code for code in codes if code.co_name in report] or codes
-        lines = [code.co_firstlineno for code in culprits if code.co_filename == file]
-    line = int(lines[0]) if lines else None
+        places = _lines_with(files, rf"\.{assigned[1]}\s*[-+|&^]?=(?!=)") + places
+    if re.search(_GENERATOR, report):
+        places = _generators(files) + places
+    codes = [getattr(strategy, kind).__code__ for kind in DECISIONS]
+    culprits = [code for code in codes if code.co_name in report] or codes
+    places += [
+        (each.co_filename, each.co_firstlineno) for each in culprits if each.co_filename in files
+    ]
+    file, line = places[0] if places else (file, 0)
     names = {k: v for kind in DECISIONS for k, v in getattr(strategy, kind).__globals__.items()}
-    cause = _mistake(report, names, linecache.getline(file, line or 0)) or _gist(report)
+    cause = _mistake(report, names, linecache.getline(file, line)) or _gist(report)
     failure = at_line(file, line, f"This does not compile: {cause}")
     return f"{failure}\nTo run it as plain Python, add {switched_on('no_compile')}."
 
 
-def _lines_with(file: str, pattern: str) -> list[int]:
-    numbered = enumerate(linecache.getlines(file), 1)
-    return [number for number, line in numbered if re.search(pattern, line.partition("#")[0])]
+def _lines_with(files: Sequence[str], pattern: str) -> list[tuple[str, int]]:
+    return [
+        (file, number)
+        for file in files
+        for number, line in enumerate(linecache.getlines(file), 1)
+        if re.search(pattern, line.partition("#")[0])
+    ]
+
+
+def _generators(files: Sequence[str]) -> list[tuple[str, int]]:
+    """Those in functions that are left once the idioms are rewritten."""
+    places = []
+    for file in files:
+        with suppress(SyntaxError):  # A notebook's cell may hold more than Python.
+            tree = ast.parse("".join(linecache.getlines(file)))
+            for version in (rewritten(deepcopy(tree)), tree):
+                functions = (
+                    each for each in ast.walk(version) if isinstance(each, ast.FunctionDef)
+                )
+                nodes = (node for function in functions for node in ast.walk(function))
+                places += [
+                    (file, each.lineno) for each in nodes if isinstance(each, ast.GeneratorExp)
+                ]
+    return places
 
 
 def _mistake(report: str, names: dict[str, Any], line: str) -> str | None:

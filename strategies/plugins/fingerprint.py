@@ -2,7 +2,8 @@
 
 import dis
 import inspect
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, EnumType
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
@@ -14,7 +15,7 @@ import numpy as np
 from simulator.game.state import DECISIONS
 from simulator.native.cache import digest
 from simulator.players.strategy import Strategy
-from strategies.plugins.helpers import helper_source
+from strategies.plugins.helpers import PRIVATE, helper_source
 
 _RANDOM_MODULES = ("random", "numpy.random")
 _STEADY_PACKAGES = ("durak", "simulator", "strategies", "numpy", "math")
@@ -41,10 +42,10 @@ class Reach:
         is_reached = any(value is function for function in self.own_functions)
         return is_reached or any(name in code.co_names for code in codes)
 
-    def fingerprint(self, source: str) -> str:
+    def fingerprint(self, source: str, beside: Mapping[str, str]) -> str:
         """Format 1 stored only its first half, so that half must never change."""
         helpers = [helper_source(name) for name in sorted(self.other_modules)]
-        rest = digest(self._references, [text for text in helpers if text is not None])
+        rest = digest(self._references, [text for text in helpers if text is not None], beside)
         return f"{digest(source, self._constants)}_{rest}"
 
     def _visit(self, value: object, names: Iterable[str]) -> None:
@@ -104,6 +105,9 @@ class Reach:
             self._constants += [
                 (code.co_code, _literals(code)) for code in _codes(function.__code__)
             ]
+            if _is_private(function):
+                self.own_functions.append(function)
+                self._references += [_kinds(function), _sets(function.__code__)]
         names = [name for code in _codes(function.__code__) for name in code.co_names]
         reached = [function.__globals__.get(name) for name in names]
         reached += inspect.getclosurevars(function).nonlocals.values()
@@ -116,14 +120,14 @@ class Reach:
         return is_new
 
 
-def recursive_call(functions: list[FunctionType]) -> tuple[str, int | None] | None:
-    """The name and the line of a call by which one of the functions comes back to itself."""
+def recursive_call(functions: list[FunctionType]) -> tuple[str, str, int | None] | None:
+    """The name, file and line of a call by which one of the functions comes back to itself."""
     calls = {function: dict(_calls(function, functions)) for function in functions}
     try:
         TopologicalSorter(calls).prepare()
     except CycleError as error:
         callee, caller = error.args[1][:2]
-        return callee.__name__, calls[caller][callee]
+        return callee.__name__, caller.__code__.co_filename, calls[caller][callee]
     return None
 
 
@@ -138,6 +142,25 @@ def _calls(
         value = scopes[step.opname].get(step.argval) if step.opname in scopes else None
         if isinstance(value, FunctionType) and value in among:
             yield value, step.positions.lineno if step.positions else None
+
+
+def _is_private(function: FunctionType) -> bool:
+    """Whether this load made it: from a file beside the plug-in, or as a script's copy."""
+    name = function.__globals__.get("__name__", "")
+    return name.startswith(PRIVATE) or function.__globals__ is not getattr(
+        sys.modules.get(name), "__dict__", None
+    )
+
+
+def _kinds(function: FunctionType) -> list[tuple[str, str]]:
+    """Of its parameters. Their defaults are visited as constants."""
+    parameters = inspect.signature(function).parameters.values()
+    return [(each.name, repr(each.annotation)) for each in parameters]
+
+
+def _sets(outer: CodeType) -> list[list[str]]:
+    constants = (constant for code in _codes(outer) for constant in code.co_consts)
+    return [sorted(map(repr, each)) for each in constants if isinstance(each, frozenset)]
 
 
 def _is_steady(module_name: str) -> bool:

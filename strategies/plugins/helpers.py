@@ -1,4 +1,4 @@
-"""Modules of the user's own that a plug-in imports. Python would keep them as first imported."""
+"""The user's own modules from `sys.path`. Python would keep them as first imported."""
 
 import importlib
 import sys
@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 _INSTALLED = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
-_OURS = ("durak", "cli", "reports", "strategies", "simulator", "__main__")
+PRIVATE = "durak_plugin_"  # The start of the name of every module that a project runs.
+OURS = ("durak", "cli", "reports", "strategies", "simulator", "__main__")
 
 _watched: dict[str, str | None] = {}
 
@@ -17,10 +18,10 @@ def helper_source(name: str) -> str | None:
     """The text of a module that is neither installed nor ours."""
     file = getattr(sys.modules.get(name), "__file__", None) or ""
     is_installed = file.startswith(_INSTALLED) or "-packages" in file
-    if is_installed or not file.endswith(".py") or name.startswith("durak_plugin_"):
+    if is_installed or not file.endswith(".py") or name.startswith(PRIVATE):
         return None
     with suppress(OSError):
-        if name.partition(".")[0] not in _OURS:
+        if name.partition(".")[0] not in OURS:
             return Path(file).read_text(encoding="utf-8", errors="replace")
     return None
 

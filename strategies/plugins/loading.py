@@ -1,32 +1,25 @@
 """Loading users' strategy files, with errors that point into them."""
 
-import ast
-import linecache
 import re
 import sys
 import threading
-import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from importlib.util import decode_source
 from io import StringIO
-from pathlib import Path
 from types import ModuleType
 
 from simulator.errors import InputError, quoted, unknown
-from simulator.files import read_text
-from simulator.native.cache import digest
-from simulator.native.compiling import make_compilable, take_over
+from simulator.native.compiling import is_known_to_numba, make_compilable, take_over
 from simulator.players.decisions import Decisions
+from simulator.players.player import SCRIPT
 from simulator.players.strategy import Strategy
 from simulator.warnings import warn
 from strategies.plugins import helpers
 from strategies.plugins.compile_errors import at_line, compile_failure
 from strategies.plugins.discovery import WHOLE_FILE, helpers_named_as_decisions, strategies_in
 from strategies.plugins.fingerprint import Reach, recursive_call
-
-_UNREADABLE = "\ufffd"
+from strategies.plugins.project import Project
 
 _loaded: dict[tuple[str, str], "Plugin"] = {}
 _loading = threading.RLock()
@@ -37,8 +30,10 @@ class Plugin:
     file: str
     fingerprint: str
     strategies: dict[str, Strategy]
+    helpers: dict[str, str]  # The text of the files beside it that it imports.
+    files: tuple[str, ...]  # Where its code is.
     obstacle: str | None  # Why it can run only as plain Python, if that is known beforehand.
-    has_helpers: bool  # In other files.
+    has_helpers: bool  # In other files, beside it or not.
     not_decisions: dict[str, str]  # Names of decisions that it uses otherwise, with the sign of it.
 
     def compile(
@@ -55,7 +50,8 @@ class Plugin:
         try:
             return Decisions(self.strategies[name], values, code_key, kinds)
         except Exception as error:  # numba reports unsupported Python in many ways.
-            raise InputError(compile_failure(self.file, self.strategies[name], error)) from None
+            failure = compile_failure(self.file, self.files, self.strategies[name], error)
+            raise InputError(failure) from None
 
     def choose(self, name: str | None) -> str:
         names = [each for each in self.strategies if each != WHOLE_FILE]
@@ -73,44 +69,43 @@ class Plugin:
         )
 
 
-def read_source(file: str) -> str:
-    """Bytes that are not UTF-8 do no harm in comments. Elsewhere the file must name its coding."""
-    source = read_text(file, "strategy file")
-    with suppress(SyntaxError, ValueError):
-        if _UNREADABLE not in source or _UNREADABLE not in ast.dump(ast.parse(source)):
-            return source
-    with suppress(SyntaxError, ValueError):
-        return decode_source(Path(file).expanduser().read_bytes())
-    warn(f"{file} is in an old code page, such as cp1251, so its text is lost. Save it as UTF-8.")
-    return source
-
-
-def load(file: str, source: str) -> Plugin:
+def load(file: str, source: str, stored_helpers: Mapping[str, str] | None = None) -> Plugin:
     """Run the source afresh, so that a change in anything that it reads takes effect."""
     with _loading:
         helpers.forget_edited()
         imported_before = set(sys.modules)
-        module, strategies = run_source(file, source)
-        reach = Reach(module, strategies.values())
+        project, strategies = run_source(file, source, stored_helpers)
+        module, reach = project.module, Reach(project.module, strategies.values())
         helpers.watch(reach.other_modules | (sys.modules.keys() - imported_before))
-        fingerprint = reach.fingerprint(source)
+        # A script's source is a pickle, which differs between runs of the same code.
+        text = repr([each.about for each in strategies.values()]) if file == SCRIPT else source
+        fingerprint = reach.fingerprint(text, project.helpers)
         if (file, fingerprint) not in _loaded:
-            obstacle = _obstacle(file, reach)
-            not_decisions = helpers_named_as_decisions(module)
-            _make_compilable(module, reach, fingerprint)
-            has_helpers = any(map(helpers.helper_source, reach.other_modules))
             _loaded[file, fingerprint] = Plugin(
-                file, fingerprint, strategies, obstacle, has_helpers, not_decisions
+                file=file,
+                fingerprint=fingerprint,
+                strategies=strategies,
+                helpers=project.helpers,
+                files=tuple(sorted({each.__code__.co_filename for each in reach.own_functions})),
+                obstacle=_obstacle(file, reach),
+                has_helpers=any(
+                    [*project.helpers, *map(helpers.helper_source, reach.other_modules)]
+                ),
+                not_decisions=helpers_named_as_decisions(module),
             )
-        if re.search(r"\brandom\b|\bsecrets\b|urandom", source):
-            _warn_of_random_constants(file, source, fingerprint)
+            _make_compilable(module, reach, fingerprint)
+        texts = "\n".join([source, *project.helpers.values()])
+        if file != SCRIPT and re.search(r"\brandom\b|\bsecrets\b|urandom", texts):
+            _warn_of_random_constants(_loaded[file, fingerprint], source)
         return _loaded[file, fingerprint]
 
 
-def run_source(file: str, source: str) -> tuple[ModuleType, dict[str, Strategy]]:
-    module = _execute(file, source)
+def run_source(
+    file: str, source: str, stored_helpers: Mapping[str, str] | None
+) -> tuple[Project, dict[str, Strategy]]:
+    project = Project(file, source, stored_helpers)
     try:
-        return module, strategies_in(module)
+        return project, strategies_in(project.module)
     except (InputError, NameError) as error:
         raise InputError(f"{file}: {error}") from None
 
@@ -128,14 +123,15 @@ def silenced() -> Iterator[None]:
 
 def _make_compilable(module: ModuleType, reach: Reach, fingerprint: str) -> None:
     # Compiled code is linked and cached by its module's name.
-    name = f"durak_plugin_{fingerprint}"
+    name = f"{helpers.PRIVATE}{fingerprint}"
     sys.modules[name] = module
     for compiled in reach.jitted:
         take_over(compiled, fingerprint)
     for number, function in enumerate(reach.own_functions):
         function.__module__ = name
         function.__qualname__ += f"_{number}"  # A factory's functions share one name.
-        make_compilable(function, boundscheck=True, forceinline=True)
+        if not is_known_to_numba(function):
+            make_compilable(function, boundscheck=True, forceinline=True)
 
 
 def _obstacle(file: str, reach: Reach) -> str | None:
@@ -146,50 +142,30 @@ def _obstacle(file: str, reach: Reach) -> str | None:
         )
     jitted = [compiled.py_func for compiled in reach.jitted]
     if call := recursive_call([each for each in reach.own_functions if each not in jitted]):
-        problem = f"{call[0]} is recursive, which cannot be compiled. Write it as a loop."
-        return at_line(file, call[1], problem)
+        name, own_file, line = call
+        return at_line(
+            own_file, line, f"{name} is recursive, which cannot be compiled. Write it as a loop."
+        )
     return None
 
 
-def _warn_of_random_constants(file: str, source: str, fingerprint: str) -> None:
+def _warn_of_random_constants(plugin: Plugin, source: str) -> None:
     with silenced():
-        module, strategies = run_source(file, source)
-    if Reach(module, strategies.values()).fingerprint(source) != fingerprint:
+        project, strategies = run_source(plugin.file, source, plugin.helpers)
+    again = Reach(project.module, strategies.values()).fingerprint(source, project.helpers)
+    if again != plugin.fingerprint:
         warn(
-            f"{file} makes other values each time that it is loaded, so a seed cannot replay its "
-            "games. Write the values in the file, or give their generator a seed."
+            f"{plugin.file} makes other values each time that it is loaded, so a seed cannot "
+            "replay its games. Write the values in the file, or give their generator a seed."
         )
 
 
-def recall(file: str, source: str, fingerprint: str) -> Plugin:
+def recall(file: str, source: str, stored_helpers: Mapping[str, str], fingerprint: str) -> Plugin:
     """The plug-in as it was when its fingerprint was taken, perhaps in another process."""
-    plugin = _loaded.get((file, fingerprint)) or load(file, source)
+    plugin = _loaded.get((file, fingerprint)) or load(file, source, stored_helpers)
     if plugin.fingerprint != fingerprint:
         raise InputError(
-            f"{file} reads values or helpers that differ between processes. Put them in the file."
+            f"{file} reads values or modules that differ between processes. Put them in the file, "
+            "or in a .py file beside it."
         )
     return plugin
-
-
-def _execute(file: str, source: str) -> ModuleType:
-    module = ModuleType(f"durak_plugin_{digest(source)}")
-    module.__file__ = file
-    sys.modules[module.__name__] = module
-    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-    try:
-        with redirect_stdout(sys.stderr):  # Standard output is for the data.
-            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
-    except SyntaxError as error:
-        problem = f"{error.msg}."
-        if _UNREADABLE in (error.text or ""):
-            problem = "The file's encoding is not UTF-8, but perhaps cp1251. Save it as UTF-8."
-        raise InputError(at_line(file, error.lineno, problem)) from None
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        line = next((frame.lineno for frame in reversed(frames) if frame.filename == file), None)
-        is_beside = Path(file).with_name(f"{getattr(error, 'name', '')}.py").is_file()
-        problem = f"{type(error).__name__}: {error}"
-        if is_beside:
-            problem += ". A plug-in is one file, so copy its helpers into it."
-        raise InputError(at_line(file, line, problem)) from None
-    return module

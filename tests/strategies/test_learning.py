@@ -50,7 +50,7 @@ def examples():
 
 def plain_logit(weights, example):
     head = weights[inputs.INPUTS + int(example.head) * HEAD_ROWS :]
-    first = np.maximum(weights[example.rows[: example.size]].sum(axis=0), 0)
+    first = np.maximum(weights[example.rows[: example["size"]]].sum(axis=0), 0)
     second = np.maximum(head[:UNITS] @ first + head[UNITS, :UNITS], 0)
     return second @ head[UNITS + 1, :UNITS] + head[UNITS + 1, UNITS]
 
@@ -75,7 +75,7 @@ def test_gradients_agree_with_finite_differences(examples):
         gradient = np.zeros(SHAPE, np.float32)
         gradient_of(weights.astype(np.float32), gradient, example)
         head = inputs.INPUTS + int(example.head) * HEAD_ROWS
-        rows = [*example.rows[: example.size], *range(head, head + HEAD_ROWS)]
+        rows = [*example.rows[: example["size"]], *range(head, head + HEAD_ROWS)]
         assert set(np.flatnonzero(gradient.any(axis=1))) <= set(rows)
         for place in (
             (row, column) for row in rows[::3] + rows[-2:] for column in range(UNITS + 2)

@@ -8,12 +8,12 @@ from reports.inputs.options import AdviseOptions
 from reports.questions.advise.position import Position
 from reports.render.progress import progress
 from reports.runs.result import Result
+from reports.text.games import order_words
 from reports.text.numbers import ABOUT_LUCK, plus_minus
 from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import switched_on
-from simulator.game.cards import Cards
-from simulator.game.notation import card_codes, card_names
-from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
+from simulator.game.notation import card_codes
+from simulator.game.state import DECISIONS
 from simulator.game.view import View
 from strategies.search.advice import MOST_MOVES, Advice, advice
 from strategies.search.chances import Chances
@@ -56,7 +56,7 @@ def advise(asked: AdviseOptions) -> Result:
             preface=[*position.describe(), _method(found, is_sampled)],
             tables=tables,
             sheets=sheets,
-            verdict=_verdict(view, ranked),
+            verdict=advice_in_words(view, ranked),
             notes=notes,
             seed=number if is_sampled else None,
         )
@@ -91,7 +91,7 @@ def _step_row(step: Step) -> dict[str, object]:
 
 def _line_sheet(found: Advice) -> Sheet:
     rows = [
-        ["You" if step.is_yours else "Opponent", _words(step.phase, step.move, step.unbeaten)]
+        ["You" if step.is_yours else "Opponent", order_words(step.phase, step.move, step.unbeaten)]
         for step in found.line
     ]
     kind = "drawing" if found.ranked[0].draw.value else "winning"
@@ -122,22 +122,10 @@ def _line(view: View, judged: Chances) -> list[str]:
 
 
 def _move_words(view: View, judged: Chances) -> str:
-    return _words(judged.phase(view), judged.cards, view.lead)
+    return order_words(judged.phase(view), judged.cards, view.lead)
 
 
-def _words(phase: int, move: Cards, unbeaten: Cards) -> str:
-    if phase == PASS_ON and not move:
-        return "Do not pass on"
-    if phase != DEFEND:
-        verb = {LEAD: "Lead", THROW_IN: "Throw in", PASS_ON: "Pass on with"}[phase]
-        return f"{verb} {card_names(move)}"
-    if not move:
-        return "Take"
-    part = "" if move & unbeaten == unbeaten else f" {card_names(move & unbeaten)}"
-    return f"Beat{part} with {card_names(move & ~unbeaten)}"
-
-
-def _verdict(view: View, ranked: list[Chances]) -> str:
+def advice_in_words(view: View, ranked: list[Chances]) -> str:
     best, *rest = ranked
     move = _move_words(view, best)
     is_proven = not any(each.rollouts for each in ranked)

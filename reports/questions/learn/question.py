@@ -9,14 +9,12 @@ from pathlib import Path
 from reports.inputs.asking import question
 from reports.inputs.grid import Grid
 from reports.inputs.options import STRONGEST_FAST, LearnOptions
-from reports.inputs.parsing import NEW_FOLDER
 from reports.questions.learn.exam import FILES, Exam
 from reports.render.progress import progress
 from reports.runs.course import at_the_start, save_as, train
 from reports.runs.execute import thread_count
-from reports.runs.folder import Folder, new_folder
+from reports.runs.folder import folder_for_files
 from reports.runs.plain_python import as_asked
-from reports.runs.record import RUN_FILE
 from reports.runs.result import Result
 from reports.runs.safe_files import exclusive, lock_beside
 from simulator.batch.workers import local_threads
@@ -49,7 +47,7 @@ def learn(asked: LearnOptions) -> Result:
         stack.enter_context(_held(path))
         stored = _stored(asked, schooling)
         schooling = stored.schooling if stored else schooling
-        folder = _folder(asked.out)
+        folder = folder_for_files(asked.out, "learn", FILES)
         shown = stack.enter_context(progress(asked.quiet, asked.no_compile))
         workers = stack.enter_context(local_threads(thread_count(asked)))
         first = at_the_start(schooling, asked.start)
@@ -120,11 +118,3 @@ def _stored(asked: LearnOptions, schooling: Schooling) -> WeightsFile | None:
             f"{named('start')} for a new file; or replace it with {switched_on('overwrite')}."
         )
     return stored
-
-
-def _folder(out: Path | None) -> Folder | None:
-    if out and (out / RUN_FILE).exists():
-        raise InputError(f"{out} holds a stored run. Choose another folder for {named('out')}.")
-    if out is None:
-        return None
-    return Folder(new_folder("learn") if out is NEW_FOLDER else out, FILES)

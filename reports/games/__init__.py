@@ -1,0 +1,1 @@
+"""Single games, a move at a time."""

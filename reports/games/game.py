@@ -1,0 +1,216 @@
+"""`durak.Game`: any variant, played a move at a time from Python."""
+
+import copy
+import html
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import index
+from typing import Any, Self
+
+from reports.games.given_cards import Written, lay_out, with_the_beaten
+from reports.inputs import parsing
+from reports.inputs.grid import Grid
+from reports.inputs.parsing import MAX_GAMES, MAX_SEED, Bot, Variant
+from reports.text.escaping import printable
+from simulator.errors import InputError, StrategyError, quoted
+from simulator.files import whole_number
+from simulator.game import state
+from simulator.game.cards import ALL_CARDS, Cards
+from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.rules import PRESETS, Rules, Setup
+from simulator.game.typed_cards import read_cards
+from simulator.game.view import View
+from simulator.players.decisions import closure_table
+from simulator.players.faults import broken_rule, describe_view, fault_in_words
+from simulator.players.player import Player
+from simulator.players.stepping import ENDED, REFUSED, moves_at, step
+from simulator.players.transcript import start_game, take_turn
+from strategies.registry import built_in
+
+
+class Game:
+    """One game. A `seed` and a `deal` give the cards that `replay` shows for them.
+
+    Or it starts from `hands`, seat 1's first, and a `stock` in the order of drawing, whose last
+    card is the turn-up. With no stock, name the `trump` suit. Any other cards have been discarded.
+    """
+
+    def __init__(
+        self,
+        variant: Variant = "classic",
+        players: int | None = None,
+        deck: int = 36,
+        seed: int | None = None,
+        deal: int = 1,
+        *,
+        hands: Sequence[Written] | None = None,
+        stock: str | Iterable[str] = "",
+        trump: str = "",
+    ) -> None:
+        if hands is None and (stock or trump):
+            raise InputError("stock and trump need hands too.")
+        if isinstance(hands, str) or (hands is not None and players not in (None, len(hands))):
+            raise InputError("hands needs one entry for each player, as in ['7h 7s', '9h As'].")
+        players = len(hands) if hands is not None else players
+        self._rules, setup = _table(variant, deck, 2 if players is None else players)
+        self.seed = (
+            parsing.fresh_seed() if seed is None else whole_number(seed, "seed", 0, MAX_SEED)
+        )
+        self.deal = whole_number(deal, "deal", 1, MAX_GAMES)
+        self._found: dict[Any, Player] = {}
+        self._hold(state.Game.array(1))
+        self._game.setup = setup
+        start_game(self._game, self.seed, self.deal)
+        if hands is not None:
+            lay_out(self._game, hands, stock, trump)
+        self._is_over = False
+
+    def _hold(self, room: Any) -> None:
+        self._room, self._game, self._address = room, room[0], room.ctypes.data
+        self._after: dict[Cards, Any] = {}  # The game as each suggested move would leave it.
+
+    @property
+    def is_over(self) -> bool:
+        return self._is_over
+
+    @property
+    def seat(self) -> int | None:
+        """Whose turn it is, counting from 1."""
+        return None if self._is_over else int(self._game.turn)
+
+    @property
+    def decision(self) -> str | None:
+        """Which is due: `lead`, `defend`, `throw_in` or `pass_on`."""
+        return None if self._is_over else state.DECISIONS[self._game.phase]
+
+    @property
+    def view(self) -> View:
+        """What the player to move sees. It stays as it is when the game goes on."""
+        return View(self._room.copy()[0])
+
+    @property
+    def hands(self) -> list[Cards]:
+        """Every hand, seat 1's first."""
+        return list(self._game.hands[1 : self._game.setup.players + 1].tolist())
+
+    @property
+    def losses(self) -> list[float] | None:
+        """Each seat's loss share, seat 1's first, once the game is over."""
+        view = View(self._game)
+        return (
+            [view.loss_share(seat + 1) for seat in range(view.players)] if self._is_over else None
+        )
+
+    def legal_moves(self) -> list[Cards]:
+        return moves_at(self._address).tolist()  # type: ignore[no-any-return]
+
+    def play(self, move: Cards | str) -> None:
+        """Make a move: a set of cards, or text, in which a defence need only name its covers.
+
+        An illegal one raises `InputError`, and changes nothing.
+        """
+        self._refuse_if_over()
+        cards = move if type(move) is int else self._read(move)
+        if self._after and cards in self._after:
+            self._room[:] = self._after[cards]
+            self._is_over = View(self._game).is_over
+        elif cards & ~ALL_CARDS or (status := step(self._address, cards)) == REFUSED:
+            rule = broken_rule(View(self._game), cards, self._rules)
+            raise InputError(f"That is not allowed: {rule}.")
+        else:
+            self._is_over = status == ENDED
+        self._after.clear()
+
+    def suggest(self, strategy: Bot = "master") -> Cards:
+        """What a strategy would play. Its notes and random numbers go on if you then play that."""
+        self._refuse_if_over()
+        player, room, is_open = self._player(strategy), self._room.copy(), self._rules.is_open
+        trial, decisions = room[0], player.decisions(is_open)
+        trial.closures[trial.phase, trial.turn] = closure_table([decisions])[0, trial.phase]
+        try:
+            move = take_turn(trial)
+        except Exception as error:
+            raise StrategyError(
+                fault_in_words(error, trial, self._rules, player, is_open)
+            ) from None
+        notes = ("memory", "random_numbers_used")
+        if any((room[name] != self._room[name]).any() for name in notes):
+            self._after[move] = room
+        return move
+
+    def copy(self) -> Self:
+        """An independent game in the same position."""
+        return copy.copy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Copies and pickles must not keep the address of this game's memory."""
+        return {k: v for k, v in vars(self).items() if k not in ("_game", "_address", "_after")}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(stored)
+        self._hold(stored["_room"].astype(state.Game.dtype()))
+
+    def _read(self, move: Any) -> Cards:
+        if isinstance(move, str):
+            return with_the_beaten(View(self._game), read_cards(move))
+        try:
+            return index(move)
+        except TypeError:
+            raise InputError(f"A move is a set of cards or text, not {quoted(move)}.") from None
+
+    def _refuse_if_over(self) -> None:
+        if self._is_over:
+            raise InputError("The game is over.")
+
+    def _player(self, strategy: Any) -> Player:
+        if isinstance(strategy, str) and strategy.partition(":")[0] in built_in():
+            return _built_in(strategy)
+        if strategy not in self._found:
+            self._found[strategy] = parsing.read_strategy(strategy, "strategy")
+        return self._found[strategy]
+
+    def __repr__(self) -> str:
+        view = View(self._game)
+        turn_up = f", turn-up {card_names(view.turn_up)}" if view.stock_size else ""
+        lines = [
+            f"{self._rules.name}, bout {self._game.bouts + (not self._is_over)}. "
+            f"Trumps {SUIT_SIGNS[suit_index(view.trumps)]}, stock {view.stock_size}{turn_up}.",
+            *(
+                f"Seat {seat}: {card_names(hand) if view.is_in(seat) else 'out'}"
+                for seat, hand in enumerate(self.hands, 1)
+            ),
+        ]
+        if (losses := self.losses) is None:
+            lines += describe_view(view)[: 2 if view.beaten else 1]
+        elif 1 in losses:
+            lines.append(f"Seat {losses.index(1) + 1} is the fool")
+        else:
+            lines.append(f"It ends in a {state.ENDS[self._game.end]}")
+        return printable("\n".join(lines))
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+def _table(variant: Any, deck: int, players: int) -> tuple[Rules, Setup]:
+    is_preset = isinstance(variant, str) and variant.partition(":")[0] in PRESETS
+    is_plain = is_preset and type(deck) is type(players) is int
+    return (_known_table if is_plain else _read_table)(variant, deck, players)
+
+
+def _read_table(variant: Any, deck: int, players: int) -> tuple[Rules, Setup]:
+    variants = (
+        (variant,) if isinstance(variant, Rules) else parsing.read_variants(variant, "variant")
+    )
+    sizes = parsing.read_decks(deck, "deck"), parsing.read_players(players, "players")
+    rules, cards, seats = Grid(variants, *sizes).checked().only_setting("Game")
+    return rules, rules.setup(cards, seats)
+
+
+# Reading names takes longer than a game. A file may change, so only built-in names are kept.
+_known_table = lru_cache(maxsize=64)(_read_table)
+
+
+@lru_cache(maxsize=64)
+def _built_in(name: str) -> Player:
+    return parsing.read_strategy(name, "strategy")

@@ -1,0 +1,1 @@
+"""Where a strategy loses its games."""

@@ -1,0 +1,145 @@
+"""Running a plug-in together with the files beside it that it imports.
+
+Those are imported privately, so two bots may each have their own `tools.py`, an edit always takes
+effect, and their text is at hand to be stored and sent.
+"""
+
+import ast
+import builtins
+import linecache
+import sys
+import traceback
+from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout, suppress
+from importlib.machinery import PathFinder
+from importlib.util import decode_source, resolve_name
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from simulator.errors import InputError
+from simulator.files import read_text
+from simulator.native.cache import digest
+from simulator.warnings import warn
+from strategies.plugins.compile_errors import at_line
+from strategies.plugins.helpers import OURS, PRIVATE
+from strategies.plugins.idioms import STAND_INS, rewritten
+
+_UNREADABLE = "\ufffd"
+
+
+def read_source(file: str) -> str:
+    """Bytes that are not UTF-8 do no harm in comments. Elsewhere the file must name its coding."""
+    source = read_text(file, "strategy file")
+    with suppress(SyntaxError, ValueError):
+        if _UNREADABLE not in source or _UNREADABLE not in ast.dump(ast.parse(source)):
+            return source
+    with suppress(SyntaxError, ValueError):
+        return decode_source(Path(file).expanduser().read_bytes())
+    warn(f"{file} is in an old code page, such as cp1251, so its text is lost. Save it as UTF-8.")
+    return source
+
+
+class Project:
+    def __init__(self, file: str, source: str, helpers: Mapping[str, str] | None = None) -> None:
+        """`helpers` holds text by path from the file's folder. Without it, the disk is read."""
+        self.helpers: dict[str, str] = {}
+        self._stored, self._folder = helpers, Path(file).expanduser().parent
+        self._modules: dict[str, ModuleType] = {}
+        self._files: list[str] = []
+        self.module = self._new_module(source, "")
+        try:
+            with redirect_stdout(sys.stderr):  # Standard output is for the data.
+                self._run(self.module, file, source)
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise InputError(self._explained(error)) from None
+
+    def _explained(self, error: BaseException) -> str:
+        if isinstance(error, SyntaxError) and error.filename in self._files:
+            problem = f"{error.msg}."
+            if _UNREADABLE in (error.text or ""):
+                problem = "The file's encoding is not UTF-8, but perhaps cp1251. Save it as UTF-8."
+            return at_line(error.filename, error.lineno, problem)
+        frames = reversed(traceback.extract_tb(error.__traceback__))
+        places = ((each.filename, each.lineno) for each in frames if each.filename in self._files)
+        return at_line(*next(places, (self._files[0], None)), f"{type(error).__name__}: {error}")
+
+    def _new_module(self, source: str, package: str) -> ModuleType:
+        module = ModuleType(f"{PRIVATE}{digest(source)}")
+        own_builtins = vars(builtins) | {"__import__": self._import}
+        vars(module).update(STAND_INS, __builtins__=own_builtins, __package__=package)
+        sys.modules[module.__name__] = module
+        return module
+
+    def _run(self, module: ModuleType, file: str, source: str) -> None:
+        module.__file__ = file
+        self._files.append(file)
+        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+        tree = rewritten(ast.parse(source, file))
+        exec(compile(tree, file, "exec", dont_inherit=True), vars(module))
+
+    def _import(
+        self,
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        if level and globals["__package__"]:
+            name = resolve_name("." * level + name, globals["__package__"])
+        top = name.partition(".")[0]
+        if name and not self._is_beside(top):
+            return builtins.__import__(name, None, None, fromlist)
+        module = self._module(name) if name else ModuleType("beside")
+        for part in fromlist or ():
+            inner = f"{name}.{part}".lstrip(".")
+            if not hasattr(module, part) and self._path_of(inner):
+                setattr(module, part, self._module(inner))
+        return module if fromlist else self._module(top)
+
+    def _is_beside(self, name: str) -> bool:
+        """It never hides a module that Python finds elsewhere, or that the program has imported."""
+        if name in OURS or name in sys.stdlib_module_names or not (path := self._path_of(name)):
+            return False
+        if self._stored is not None:
+            return True
+        if name in sys.modules:
+            return False
+        found = PathFinder.find_spec(name)
+        return not (found and found.origin) or _is_same(found.origin, self._folder / path)
+
+    def _path_of(self, name: str) -> str | None:
+        """Of a module's file, or of a folder of modules."""
+        stem = name.replace(".", "/")
+        for path in (f"{stem}/__init__.py", f"{stem}.py"):
+            if (self._folder / path).is_file() if self._stored is None else path in self._stored:
+                return path
+        inside = self._stored or {}
+        if self._stored is None:
+            inside = {f"{stem}/": "" for _ in (self._folder / stem).glob("*.py")}
+        return f"{stem}/" if any(path.startswith(f"{stem}/") for path in inside) else None
+
+    def _module(self, name: str) -> ModuleType:
+        outer, _, last = name.rpartition(".")
+        parent = self._module(outer) if outer else None
+        if name in self._modules:
+            return self._modules[name]
+        if not (path := self._path_of(name)):
+            raise ModuleNotFoundError(f"No module named {name!r}")
+        file, source = str(self._folder / path), ""
+        if path.endswith(".py"):
+            source = read_source(file) if self._stored is None else self._stored[path]
+            self.helpers[path] = source
+        package = outer if path == f"{name.replace('.', '/')}.py" else name
+        module = self._modules[name] = self._new_module(source, package)
+        self._run(module, file, source)
+        if parent:
+            setattr(parent, last, module)
+        return module
+
+
+def _is_same(file: str, other: Path) -> bool:
+    return Path(file).resolve() == other.resolve()

@@ -1,0 +1,37 @@
+"""A `Strategy` from a notebook or a script, frozen as the source of a plug-in."""
+
+import sys
+from base64 import b64encode
+from contextlib import ExitStack
+from types import ModuleType
+
+from simulator.errors import InputError
+from simulator.players.strategy import Strategy
+from strategies.plugins.fingerprint import Reach
+from strategies.plugins.helpers import helper_source
+
+UNNAMED = "strategy"
+
+
+def frozen(strategy: Strategy) -> str:
+    """Source that makes a copy of it, with the values that its globals have now."""
+    import cloudpickle
+
+    modules = Reach(ModuleType(UNNAMED), [strategy]).other_modules
+    with ExitStack() as stack:
+        for name in filter(helper_source, modules):
+            cloudpickle.register_pickle_by_value(sys.modules[name])
+            stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        try:
+            copy = b64encode(cloudpickle.dumps(strategy))
+        except Exception as error:
+            raise InputError(
+                f"This strategy uses something that cannot be copied: {error}"
+            ) from None
+    return f"import base64, pickle\n{UNNAMED} = pickle.loads(base64.b64decode({copy!r}))\n"
+
+
+def name_of(strategy: Strategy) -> str:
+    """The variable that holds it in the notebook or script, if one does."""
+    variables = list(vars(sys.modules["__main__"]).items())
+    return next((k for k, value in variables if value is strategy and k[0] != "_"), UNNAMED)

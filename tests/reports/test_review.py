@@ -1,0 +1,51 @@
+import shlex
+
+import pytest
+from support import ROOT
+
+import durak
+
+HABITS = ROOT / "studies" / "habits.py"
+
+
+@pytest.mark.xdist_group("habits")
+@pytest.mark.parametrize(
+    ("bot", "decision", "stage", "habit"),
+    [
+        ("beats_when_it_can", "defend", "early", "beats when it should take"),
+        ("leads_singles", "lead", "early", "leads too few cards"),
+        ("ends_like_pairs", "lead", "ending", "leads"),
+    ],
+)
+def test_a_planted_fault_comes_first_at_about_its_price_in_a_match(bot, decision, stage, habit):
+    name, options = f"{HABITS}:{bot}", {"games": 6000, "seed": 2}
+    tables = durak.review(name, **options).tables
+    top = tables["costs"].iloc[0]
+    assert (top.decision, top.stage) == (decision, stage)
+    assert tables["habits"].habit[0].startswith(habit)
+    match = durak.run([name, "master"], players=2, deck=36, variant="classic", games=6000, seed=3)
+    assert tables["costs"].cost.sum() == pytest.approx(match.table.loss_share[0] - 0.5, rel=0.3)
+
+
+def test_master_has_no_mistakes():
+    result = durak.review("master", games=200, seed=1)
+    assert (result.table.cost.sum(), len(result.tables["worst_moves"])) == (0, 0)
+    assert "next to nothing" in result.verdict
+
+
+def test_each_worst_move_is_marked_in_its_replay_at_any_thread_count(command):
+    options = {"variant": "podkidnoy", "players": 3, "games": 600, "seed": 1}
+    one, two = (durak.review("pairs", threads=threads, **options) for threads in (1, 2))
+    assert repr(one) == repr(two)
+    worst = one.tables["worst_moves"]
+    assert len(worst) == 10
+    assert (worst.cost > 0).all()
+    for row in worst.itertuples():
+        told = command("", *shlex.split(row.replay)[1:]).out
+        assert "?? Here master" in told.split(f"Bout {row.bout},")[1].split("Bout")[0]
+
+
+def test_an_illegal_move_stops_a_review_with_its_rule(write):
+    write("mine.py", "def lead(view): return view.unseen")
+    with pytest.raises(durak.StrategyError, match="only cards in hand"):
+        durak.review("mine.py", games=10, no_compile=True)

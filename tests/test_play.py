@@ -1,0 +1,59 @@
+"""`durak play`, through a real pseudo-terminal."""
+
+import os
+import re
+
+import pexpect
+import pytest
+from support import DURAK
+
+import durak
+
+pytestmark = pytest.mark.xdist_group("play")
+
+PROMPTS = ["Your lead:", "Beat it, or take:", "or Enter:", "Enter to defend:", r"\[Y/n\]"]
+
+
+def start(*more, **environment):
+    variables = os.environ | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"} | environment
+    arguments = ["play", "--seed", "3", *more]
+    return pexpect.spawn(
+        DURAK, arguments, env=variables, encoding="utf-8", timeout=200, dimensions=(24, 80)
+    )
+
+
+def test_a_whole_game_fits_80_columns_and_the_fool_deals_next():
+    terminal, shown = start("--variant", "perevodnoy", "--players", "3"), ""
+    while (prompt := terminal.expect(PROMPTS)) < 4:
+        shown += terminal.before
+        terminal.sendline(["1", "take", "", ""][prompt])
+    shown += terminal.before
+    terminal.sendline("y")
+    terminal.expect("Deal 2")
+    terminal.expect(PROMPTS)
+    terminal.sendeof()
+    terminal.expect("Times the fool: You 1")
+    assert terminal.wait() == 0
+    assert "\x1b[31m" in shown
+    for words in ("You are the fool", "Your worst moves", "The next deal is yours"):
+        assert words in shown
+    plain = re.sub(r"\x1b\[[\d;?]*\w", "", shown[shown.index("Deal 1") :])
+    assert max(map(len, plain.splitlines())) <= 80
+
+
+def test_a_bad_move_is_explained_a_hint_is_given_and_no_hidden_card_shows():
+    game, terminal = durak.Game(seed=3), start(NO_COLOR="1")
+    terminal.expect(PROMPTS[0])
+    opening = terminal.before
+    hidden = durak.card_names(game.view.unseen).split()
+    assert all(card in opening for card in durak.card_names(game.view.hand).split())
+    assert not any(card in opening for card in hidden)
+    assert "\x1b[31m" not in opening
+    answers = {hidden[0]: "does not hold", "9": "from 1 to 5", "zz": "not a card", "hint": "Lead "}
+    for typed, words in answers.items():
+        terminal.sendline(typed)
+        terminal.expect(words)
+        terminal.expect(PROMPTS[0])
+    terminal.sendintr()
+    terminal.expect(pexpect.EOF)
+    assert ("Goodbye" in terminal.before, terminal.wait()) == (True, 0)
