@@ -1,23 +1,24 @@
 """The figures of docs/speed.md. Run it on an idle machine, with the names of parts or with none."""
 
+import random
 import sys
+import tempfile
+import time
 from functools import partial
 from typing import Any
 
-from timing import DURAK, HERE, SCRATCH, baseline_speed, measured, report_ratio, speed
+from timing import DURAK, HERE, SCRATCH, baseline_speed, measured, released, report_ratio, speed
 
 import durak
 
 GAMES = 1_000_000
+LONG_RUN = 10 * GAMES  # It compiles a kernel for its strategies, which shorter runs then use too.
 ONE_TABLE = [DURAK, "run", "--lineup=pairs,pairs", "--deck=36", "--variant=classic", "--format=csv"]
 
 
 def start_up() -> None:
     """It comes first: a child's peak memory starts from its parent's, which must still be small."""
     cold = {"DURAK_CACHE_DIR": str(SCRATCH / "cache")}
-    print(f"first default study, compiling: {measured([DURAK, 'run'], **cold)[0]:.1f} s")
-    print(f"warm default study: {measured([DURAK, 'run'], **cold)[0]:.1f} s")
-    cold = {"DURAK_CACHE_DIR": str(SCRATCH / "other cache")}
     print(f"first 1,000 games of pairs: {measured([*ONE_TABLE, '--games=1k'], **cold)[0]:.1f} s")
     small, large = (measured([*ONE_TABLE, f"--games={n}"], **cold)[1] for n in ("1M", "100M"))
     print(f"peak memory, 100M games over 1M: {large / small:.3f} ({large:.0f} MB)")
@@ -29,9 +30,40 @@ def start_up() -> None:
     )
 
 
+def default_study() -> None:
+    def seconds(is_first: bool, **release: str) -> float:
+        folder = tempfile.mkdtemp(dir=SCRATCH) if is_first else str(SCRATCH / "cache")
+        return measured([DURAK, "run"], DURAK_CACHE_DIR=folder, **release)[0]
+
+    for name, is_first, rounds in (("warm", False, 4), ("first", True, 2)):
+        report_ratio(
+            f"seconds of the {name} default study, over the first release's",
+            partial(seconds, is_first),
+            partial(seconds, is_first, **released()),
+            rounds,
+        )
+
+
+def stepping() -> None:
+    def moves_a_second() -> float:
+        rng, moves, began = random.Random(1), 0, time.perf_counter()
+        for deal in range(1, 1001):
+            game = durak.Game(seed=1, deal=deal)
+            while not game.is_over:
+                game.play(rng.choice(game.legal_moves()))
+                moves += 1
+        return moves / (time.perf_counter() - began)
+
+    baseline = partial(baseline_speed, GAMES)
+    report_ratio(
+        "random moves of durak.Game over the baseline's games", moves_a_second, baseline, 5
+    )
+
+
 def engine() -> None:
     for deck, letters in ((36, "pp"), (52, "plpl"), (52, "ppppp")):
         lineup = [{"p": "pairs", "l": "lowest"}[letter] for letter in letters]
+        speed(LONG_RUN, lineup=lineup, deck=deck, threads=2)
         report_ratio(
             f"{','.join(lineup)}, {deck} cards, over the baseline",
             partial(speed, GAMES, lineup=lineup, deck=deck),
@@ -40,6 +72,7 @@ def engine() -> None:
 
 
 def open_bouts() -> None:
+    speed(LONG_RUN, lineup="lowest,lowest", variant="podkidnoy", threads=2)
     report_ratio(
         "lowest,lowest under podkidnoy, over the baseline's classic",
         partial(speed, GAMES, lineup="lowest,lowest", variant="podkidnoy"),
@@ -53,6 +86,8 @@ def threads() -> None:
 
 
 def plug_in() -> None:
+    for name in (HERE / "pairs_copy.py", "pairs"):
+        speed(LONG_RUN, lineup=[name, name], threads=2)
     report_ratio(
         "a plug-in copy of pairs over the built-in one",
         partial(speed, GAMES, lineup=[HERE / "pairs_copy.py"] * 2),
@@ -90,6 +125,7 @@ def storing() -> None:
 
 
 if __name__ == "__main__":
-    for part in (start_up, engine, open_bouts, threads, plug_in, questions, tournament, storing):
+    in_play = (engine, open_bouts, threads, plug_in, questions, tournament, storing, stepping)
+    for part in (start_up, default_study, *in_play):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

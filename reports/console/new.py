@@ -27,19 +27,18 @@ def lead(view: View) -> Cards:
     """Return the cards to lay. The view has your hand, the trumps, the discards and more."""
     # Habit: keep your trumps while there are cards to draw, and then shed all that you can.
     cards = view.hand & ~view.trumps if view.stock_size else view.hand
-    # Habit: lead two pairs and a spare card if you can, or else one pair and a spare card.
+    # Habit: lead as many pairs as you may, with a spare card if the rules allow one.
     pair = cheapest_pair(view, cards)
     for pairs in (pair | cheapest_pair(view, cards & ~pair), pair):
-        spare = cheapest(view, cards & ~pairs)
-        # House rules and short hands forbid some leads, so ask first.
-        if pairs and can_lead(view, pairs | spare):
-            return pairs | spare
-    # Habit: lead a card that has no twin, so that your pairs stay together.
-    return cheapest(view, cards & ~paired(cards) or view.hand)
+        for attack in (pairs | cheapest(view, cards & ~pairs), pairs):
+            # House rules and short hands forbid some leads, so ask first.
+            if pairs and can_lead(view, attack):
+                return attack
+    return cheapest(view, view.hand)
 
 
 # Arguments after the view are parameters. Set one with FILE.py:deep_stock=4, or let durak tune.
-def defend(view: View, deep_stock: StockSize = 4, high: Rank = 6) -> Cards:
+def defend(view: View, deep_stock: StockSize = 8, high: Rank = 6) -> Cards:
     """Return the cards that you beat together with their covers, or TAKE."""
     cover = cheapest_cover(view)  # It is TAKE if the lead cannot be beaten.
     # Habit: while the stock is deep, take cards that make a pair in your hand.

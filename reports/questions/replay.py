@@ -53,9 +53,7 @@ def replayed(asked: ReplayOptions) -> Iterator[tuple[Transcript, list[Seen]]]:
         found = _lost_games(experiment, deals, _strategy_number(fool, seating))
 
     with progress(asked.quiet, asked.no_compile):
-        interruptibly(
-            lambda: [player.decisions(experiment.is_open) for player in experiment.strategies]
-        )
+        interruptibly(experiment.decisions)
         interruptibly(partial(compile_replay, experiment.is_open))
     shown = 0
     for number, arm in islice(found, most):

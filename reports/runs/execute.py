@@ -1,7 +1,6 @@
 """Carrying out a study: prepare, play, answer and save."""
 
 import time
-from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,13 +14,13 @@ from reports.runs.folder import Folder, new_folder
 from reports.runs.journal import JOURNAL, Journal
 from reports.runs.learned import warn_if_far_from_home
 from reports.runs.plain_python import as_asked, warn_if_unrepeatable
-from reports.runs.result import Result, result_of
+from reports.runs.result import Result, preview, result_of
 from reports.runs.saved_games import SavedGames
 from reports.runs.study import Study
 from reports.text.numbers import duration
 from simulator.batch.cluster import cluster_workers
 from simulator.batch.experiment import play
-from simulator.batch.runner import Job, run_jobs
+from simulator.batch.runner import Job, run_jobs, tailor
 from simulator.batch.workers import Workers, interruptibly, local_threads, usable_cores
 from simulator.errors import InputError, named
 from simulator.native.compiling import is_jit_disabled
@@ -37,7 +36,8 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
     workplace = workers_for(asked)
     warn_if_far_from_home(study.players_to_vouch_for(), study.grid.settings)
     with ExitStack() as stack:
-        shown = stack.enter_context(progress(asked.quiet, asked.no_compile))
+        display = stack.enter_context(ExitStack())
+        shown = display.enter_context(progress(asked.quiet, asked.no_compile))
         folder = _folder(study, asked)
         saved_games = None if save_games is None else SavedGames(save_games)
         jobs, journal = study.jobs(), None
@@ -73,9 +73,12 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
         answer.notes.append(speed)
         if any(player.is_plain_python for player in study.strategies):
             answer.notes.append("Plug-ins ran as plain Python, about 2,000 times slower.")
+        result = result_of(answer, asked)
         if folder:
+            display.close()
+            preview(result)
             answer.notes.extend(folder.save(answer))
-    return result_of(answer, asked)
+    return result
 
 
 def workers_for(asked: Playing) -> AbstractContextManager[Workers]:
@@ -122,8 +125,9 @@ def _folder(study: Study, asked: Storing) -> Folder | None:
     return Folder(new_folder(study.command) if asked.out is NEW_FOLDER else asked.out, study.files)
 
 
-def _compile(jobs: Iterable[Job]) -> None:
+def _compile(jobs: list[Job]) -> None:
     """So that a broken plug-in is refused before any game."""
+    interruptibly(partial(tailor, jobs))
     kinds = {(job.experiment.strategies, job.experiment.is_open): job.experiment for job in jobs}
     for experiment in kinds.values():
         interruptibly(partial(play, experiment, range(1, 1)))

@@ -7,6 +7,7 @@ from simulator.players.player import Player
 from simulator.warnings import warn
 from simulator.words import counted
 from strategies.learning.player import LearnedPlayer
+from strategies.learning.spread import is_well_practised
 
 
 def far_settings(player: Player, settings: Iterable[Setting]) -> list[Setting]:
@@ -23,3 +24,12 @@ def warn_if_far_from_home(players: Iterable[Player], settings: Sequence[Setting]
                 f"{player.stem} learned nothing like {far[0].title}{more}, and may play it badly. "
                 "durak learn can teach it."
             )
+
+
+def unpractised(player: Player, settings: Iterable[Setting]) -> str | None:
+    """The first game at which the shipped `master`, if that is the player, has more to learn."""
+    if not player.is_learned or player.file:
+        return None
+    return next(
+        (each.game for each in settings if not is_well_practised(each.rules, each.deck)), None
+    )

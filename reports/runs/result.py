@@ -1,6 +1,8 @@
 """The one kind of result that the Python API returns."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -12,6 +14,8 @@ from simulator.errors import switched_on
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_preview: ContextVar[Callable[["Result"], None]] = ContextVar("preview")
 
 
 class _Figures(Mapping[str, "Figure"]):
@@ -100,3 +104,18 @@ def result_of(answer: Answer, asked: Options) -> Result:
 
 def answer_of(result: Result) -> Answer:
     return result._answer
+
+
+@contextmanager
+def previewing(show: Callable[[Result], None]) -> Iterator[None]:
+    """Have a result shown as soon as it is known, before its charts are drawn and saved."""
+    token = _preview.set(show)
+    try:
+        yield
+    finally:
+        _preview.reset(token)
+
+
+def preview(result: Result) -> None:
+    if show := _preview.get(None):
+        show(result)

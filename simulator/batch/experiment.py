@@ -16,6 +16,7 @@ from simulator.batch.playing import (
     Plan,
     draw_seating,
 )
+from simulator.batch.tailoring import tailored_kernels
 from simulator.batch.tally import Sums, Tally
 from simulator.game.rng import deal_key
 from simulator.game.rules import Rules, Setup
@@ -61,6 +62,7 @@ class Experiment:
     detailed: bool = False
     is_series: bool = False
     keeps_games: bool = False  # Whether tasks send back every outcome.
+    is_tailored: bool = False  # Whether its kernel is compiled for its strategies.
 
     @property
     def players(self) -> int:
@@ -74,6 +76,9 @@ class Experiment:
     def is_open(self) -> bool:
         return any(arm.rules.is_open for arm in self.arms)
 
+    def decisions(self) -> list[Decisions]:
+        return [player.decisions(self.is_open) for player in self.strategies]
+
     def lineups(self, deal: int) -> list[list[Player]]:
         """Who sits where in each game of a deal."""
         seating = _blank_seating()
@@ -82,12 +87,14 @@ class Experiment:
 
     def blocks(self, deals: range) -> Iterator[Block]:
         """Play the deals. Each block is overwritten by the next; no deals give an empty one."""
-        decisions = [player.decisions(self.is_open) for player in self.strategies]
+        decisions = self.decisions()
         plan, game = self._plan(decisions), Game.blank()
         size = max(1, min(len(deals), GAMES_IN_A_BLOCK // len(self.arms)))
         outcomes = Outcome.array(size, len(self.arms))
         details = Detail.array(size if self.detailed else 1, len(self.arms))
         kernels = OPEN_KERNELS if self.is_open else STRAIGHT_KERNELS
+        if self.is_tailored:
+            kernels = tailored_kernels(decisions, self.is_open)
         kernel = kernels.play_series if self.is_series else kernels.play_deals
         for first in deals[::size] or [deals.start]:
             block = Block(outcomes[: deals.stop - first], details[: deals.stop - first])
@@ -140,8 +147,7 @@ class Played:
 
 def play(experiment: Experiment, deals: range) -> Played:
     """The task that workers run."""
-    for player in experiment.strategies:
-        player.decisions(experiment.is_open)  # Compiling is no part of the pace.
+    experiment.decisions()  # Compiling is no part of the pace.
     began = time.perf_counter()
     sums: Sums = {}
     outcomes = []

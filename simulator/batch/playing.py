@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from simulator.game.cards import count_pairs
+from simulator.game.cards import Cards, count_pairs
 from simulator.game.dealing import deal_hands, seat_player, shuffle
 from simulator.game.open_bouts import apply_move
 from simulator.game.rng import FIRST_DEALER, SEATING, deal_key, derive
@@ -25,8 +25,8 @@ from simulator.game.steps import play_defence, play_lead
 from simulator.game.view import view_of
 from simulator.limits import MAX_STRATEGIES
 from simulator.native.closures import call_closure
-from simulator.native.compiling import inlined, named_kernel
-from simulator.native.primitives import count, high_product, lowest_index
+from simulator.native.compiling import inlined, kernel, renamed
+from simulator.native.primitives import count, high_product, lowest_index, signed
 from simulator.native.records import Array, Record
 
 # A lineup's entries below this are strategies; `DRAWN + n` is place n of a pool's seating.
@@ -61,40 +61,47 @@ class Detail(Record):
     leads: Annotated[Array, np.int32, len(SHAPES)]  # By shape.
 
 
-@inlined
-def _play_straight_bouts(game: Game, detail: Detail, detailed: bool) -> None:
-    """The quick loop, for rules that need no more than a lead and a defence."""
-    view = view_of(game)
-    while game.end == UNFINISHED:
-        lead = call_closure(game.closures[LEAD, game.attacker], view)
-        play_lead(game, lead)
-        defence = call_closure(game.closures[DEFEND, game.defender], view)
-        play_defence(game, defence)
-        if detailed:
-            detail.leads[shape_of(lead)] += 1
-            detail.takes += lead & ~defence != 0
-            detail.attack_cards += count(lead)
+Ask = Callable[[Game, int, int], Cards]  # A seat's move at a decision: (game, phase, seat).
 
 
 @inlined
-def _play_any_bouts(game: Game, detail: Detail, detailed: bool) -> None:
-    view, is_passed = view_of(game), False
-    while game.end == UNFINISHED:
-        phase, unbeaten = game.phase, game.lead
-        move = call_closure(game.closures[phase, game.turn], view)
-        apply_move(game, move)
-        if not detailed:
-            continue
-        if phase == DEFEND:
-            detail.takes += unbeaten & ~move != 0
-            continue
-        detail.attack_cards += count(move)
-        if phase == LEAD:
-            detail.leads[shape_of(move)] += 1
-            is_passed = False
-        elif phase == PASS_ON and move and not is_passed:
-            detail.passes += 1
-            is_passed = True
+def ask_by_address(game: Game, phase: int, seat: int) -> Cards:
+    return call_closure(game.closures[np.uint64(phase), np.uint64(seat)], view_of(game))
+
+
+def _bout_loop(name: str, ask: Ask, is_open: bool) -> Callable[[Game, Detail, bool], None]:
+    def play_straight_bouts(game: Game, detail: Detail, detailed: bool) -> None:
+        """The quick loop, for rules that need no more than a lead and a defence."""
+        while game.end == UNFINISHED:
+            lead = ask(game, LEAD, signed(game.attacker))
+            play_lead(game, lead)
+            defence = ask(game, DEFEND, signed(game.defender))
+            play_defence(game, defence)
+            if detailed:
+                detail.leads[shape_of(lead)] += 1
+                detail.takes += lead & ~defence != 0
+                detail.attack_cards += count(lead)
+
+    def play_any_bouts(game: Game, detail: Detail, detailed: bool) -> None:
+        is_passed = False
+        while game.end == UNFINISHED:
+            phase, unbeaten = signed(game.phase), game.lead
+            move = ask(game, phase, signed(game.turn))
+            apply_move(game, move)
+            if not detailed:
+                continue
+            if phase == DEFEND:
+                detail.takes += unbeaten & ~move != 0
+                continue
+            detail.attack_cards += count(move)
+            if phase == LEAD:
+                detail.leads[shape_of(move)] += 1
+                is_passed = False
+            elif phase == PASS_ON and move and not is_passed:
+                detail.passes += 1
+                is_passed = True
+
+    return inlined(renamed(play_any_bouts if is_open else play_straight_bouts, name))
 
 
 @inlined
@@ -148,8 +155,13 @@ class Kernels(NamedTuple):
     play_series: Callable[[Game, Plan, int, Array, Array], None]
 
 
-def _kernels(name: str, play_bouts: Callable[[Game, Detail, bool], None], phases: int) -> Kernels:
-    """The loops over deals, around one loop over bouts. Each compiles when it is first used."""
+def kernels_asking(name: str, ask: Ask, is_open: bool) -> Kernels:
+    """The loops over deals, around one loop over bouts. Each compiles when it is first used.
+
+    The name must change whenever `ask`, or anything that it calls, does.
+    """
+    play_bouts = _bout_loop(name, ask, is_open)
+    phases = len(DECISIONS if is_open else STRAIGHT_DECISIONS)
 
     def play_deals(
         game: Game, plan: Plan, first_deal: int, outcomes: Array, details: Array
@@ -201,8 +213,8 @@ def _kernels(name: str, play_bouts: Callable[[Game, Detail, bool], None], phases
                 if game.end == FOOL:
                     dealer = (dealer + lowest_index(game.still_in)) % players
 
-    return Kernels(named_kernel(play_deals, name), named_kernel(play_series, name))
+    return Kernels(kernel(renamed(play_deals, name)), kernel(renamed(play_series, name)))
 
 
-STRAIGHT_KERNELS = _kernels("straight", _play_straight_bouts, len(STRAIGHT_DECISIONS))
-OPEN_KERNELS = _kernels("open", _play_any_bouts, len(DECISIONS))
+STRAIGHT_KERNELS = kernels_asking("straight", ask_by_address, is_open=False)
+OPEN_KERNELS = kernels_asking("open", ask_by_address, is_open=True)

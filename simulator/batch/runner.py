@@ -7,9 +7,10 @@ depends on the sizes of the tasks, or on the order in which they finish.
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from simulator.batch.experiment import Experiment, Played, play
+from simulator.batch.tailoring import can_tailor, was_tailored
 from simulator.batch.tally import Tally
 from simulator.batch.workers import Workers
 from simulator.native.records import Array
@@ -19,6 +20,9 @@ FIRST_LOOK = 100
 TASK_GROWTH = 16
 SHORTEST_TASK_SECONDS = 0.05
 TICK_SECONDS = 0.2
+
+# Games of 36 cards that repay compiling a kernel for their strategies, or loading one.
+REPAYS_COMPILING, REPAYS_LOADING = 10_000_000, 200_000
 
 
 def next_look(deals: int) -> int:
@@ -72,6 +76,26 @@ class Job:
             self.expected_deals = min(self.most_deals, needed)
 
 
+def tailor(jobs: Sequence[Job]) -> None:
+    """Give long jobs kernels of their own. One that may stop early counts the games behind it."""
+    groups: dict[object, list[Job]] = {}
+    for job in jobs:
+        if not job.experiment.is_tailored:
+            groups.setdefault((job.experiment.strategies, job.experiment.is_open), []).append(job)
+    for group in groups.values():
+        games = sum(
+            (job.games if job.shortfall else job.expected_games - job.games)
+            * job.experiment.deck
+            / 36
+            for job in group
+        )
+        if games < REPAYS_LOADING or not can_tailor(players := group[0].experiment.decisions()):
+            continue
+        if games >= REPAYS_COMPILING or was_tailored(players):
+            for job in group:
+                job.experiment = replace(job.experiment, is_tailored=True)
+
+
 class _Queue:
     """One job's tasks that are out, in the order of their deals."""
 
@@ -116,6 +140,8 @@ class _Queue:
             for outcomes in played.outcomes:
                 self.job.take_games(outcomes)
         self.job.add(played.tally)
+        if self.job.shortfall and self.job.tally.deals == next_look(self.job.tally.deals - 1):
+            tailor([self.job])
         # Tasks start short and lengthen with the run, so that progress shows at once.
         age = time.monotonic() - self.began
         seconds = min(self.workers.task_seconds, max(SHORTEST_TASK_SECONDS, age / 10))

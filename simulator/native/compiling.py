@@ -103,10 +103,10 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher(function, key, nogil=True))
 
 
-def named_kernel(function: Function, name: str) -> Function:
-    """A kernel from a factory. Code is cached and linked by name, so each needs its own."""
-    function.__qualname__ += f"_{name}"
-    return kernel(function)
+def renamed(function: Function, suffix: str) -> Function:
+    """For a function from a factory. Code is cached and linked by name, so each needs its own."""
+    function.__qualname__ += f"_{suffix}"
+    return function
 
 
 @contextmanager

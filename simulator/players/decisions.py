@@ -1,7 +1,7 @@
 """A player's decisions in the form that the engine calls: by address."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -18,7 +18,7 @@ from simulator.native.closures import (
     compiled_closure,
     python_closure,
 )
-from simulator.native.compiling import dispatcher
+from simulator.native.compiling import dispatcher, renamed
 from simulator.native.records import Array
 from simulator.players.strategy import Decision, Strategy, decision_arguments, decision_values
 
@@ -44,12 +44,16 @@ class Decisions:
         decisions: list[Decision] = [getattr(strategy, kind) for kind in kinds]
         self._calls = [(each, decision_arguments(each, values)) for each in decisions]
         self._failure, self._data = threading.local(), data
+        self.compiled: list[tuple[Decision, str]] = []  # Each with the name of its code.
         if code_key is None:
             self.closures = [python_closure(self._answer_engine, Game)] * len(decisions)
         else:
+            self.compiled = [
+                (each, digest(code_key, each.__module__, each.__qualname__)) for each in decisions
+            ]
             self.closures = [
-                compiled_closure(_entry(each, code_key), decision_values(each, values))
-                for each in decisions
+                compiled_closure(_compiled_entry(each, key), decision_values(each, values))
+                for each, key in self.compiled
             ]
 
     def decide_in_python(self, view: View) -> Cards:
@@ -80,18 +84,19 @@ def closure_table(decisions: Sequence[Decisions]) -> Array:
     return np.array([[each.address for each in own.closures] for own in decisions], np.int64)
 
 
-def _entry(decision: Decision, code_key: str) -> Any:
-    """The decision compiled to take its parameters at run time."""
-    key = digest(code_key, decision.__module__, decision.__qualname__)
+def entry_function(decision: Decision) -> Callable[[View, int], Cards]:
+    """The decision, taking its parameters at run time from a closure."""
+    defaults = decision_arguments(decision, {})
+
+    def entry(view: View, closure: int) -> Cards:
+        return as_move(decision(view, *closure_values(closure, defaults)))
+
+    return entry
+
+
+def _compiled_entry(decision: Decision, key: str) -> Any:
     if key not in _entries:
-        defaults = decision_arguments(decision, {})
-
-        def entry(view: View, closure: int) -> Cards:
-            return as_move(decision(view, *closure_values(closure, defaults)))
-
-        # Cached code is linked by name, so no two entries may share one.
-        entry.__qualname__ = f"entry_{key}"
-        compiled = dispatcher(entry, key, no_cpython_wrapper=True)
+        compiled = dispatcher(renamed(entry_function(decision), key), key, no_cpython_wrapper=True)
         compiled.compile(types.int64(VIEW_TYPE, types.int64))
         _entries.setdefault(key, compiled)
     return _entries[key]

@@ -68,7 +68,7 @@ master = BuiltIn(
     defend=decide,
     throw_in=decide,
     pass_on=decide,
-    colour="#EE3377",
+    colour="#332288",
     marker="d",
     is_in_defaults=False,
 )

@@ -14,6 +14,7 @@ from reports.questions.compare.measures import Comparison, Opinion
 from reports.questions.compare.scoring import CompareScorer
 from reports.questions.compare.verdicts import Findings
 from reports.questions.skill import STRONG, usual_weak
+from reports.runs.learned import unpractised
 from reports.runs.study import Study
 from reports.text.rules import difference, house_rule_notes
 from simulator.batch.experiment import Arm, Experiment, rotations
@@ -24,7 +25,6 @@ from simulator.game.rng import derive
 from simulator.players.player import Player
 from simulator.words import joined
 from strategies.learning.player import LearnedPlayer
-from strategies.learning.spread import is_within_the_spread
 from strategies.learning.weights_file import WeightsFile
 
 
@@ -209,8 +209,9 @@ class Compare(Study):
         )
 
     def _suggestion(self) -> str:
-        start, settings = self._panel[0], self.grid.settings
-        unknown = [each for each in settings if not is_within_the_spread(each.rules, each.deck)]
-        if self.learn_games or not start.is_learned or not unknown:
-            return ""
-        return f"master never learned {unknown[0].game}, so check this with --learn."
+        unusual = None if self.learn_games else unpractised(self._panel[0], self.grid.settings)
+        return (
+            f"master has had little practice at {unusual}, so check this with --learn."
+            if unusual
+            else ""
+        )

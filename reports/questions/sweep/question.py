@@ -14,6 +14,7 @@ from reports.questions.skill import STRONG, usual_weak
 from reports.questions.sweep.answer import answer_from
 from reports.questions.sweep.rows import Row, SweepScorer
 from reports.runs.execute import execute
+from reports.runs.learned import unpractised
 from reports.runs.result import Result
 from reports.runs.resuming import take_stored_options
 from reports.runs.study import Study
@@ -105,4 +106,10 @@ class Sweep(Study):
     def answer(self, tallies: list[Tally]) -> Answer:
         played = self.played_settings(tallies)
         rows = [Row(setting, moments_of(tally, "sweep"), len(played)) for setting, tally in played]
-        return answer_from(rows, self.sort, *self.labels)
+        answer = answer_from(rows, self.sort, *self.labels)
+        if unpractised(self.strategies[0], self.grid.settings):
+            caution = (
+                "master has had little practice at some of these rules. Check the best of them"
+            )
+            return replace(answer, verdict=f"{answer.verdict}\n\n{caution} with compare --learn.")
+        return answer

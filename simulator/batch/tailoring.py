@@ -1,0 +1,87 @@
+"""Kernels that are compiled for one set of strategies, and so call them directly.
+
+They come from the same source as the general ones, and play the same games.
+"""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.batch.playing import Ask, Kernels, ask_by_address, kernels_asking
+from simulator.game.cards import Cards
+from simulator.game.state import Game
+from simulator.game.view import view_of
+from simulator.native.cache import cache_folder, digest
+from simulator.native.compiling import inlined, make_compilable, renamed
+from simulator.players.decisions import Decisions, entry_function
+from simulator.players.strategy import Decision
+
+MOST_CALLS = 12  # With more, finding the right one costs what calling it directly saves.
+EVERYONE = -1
+
+_kernels: dict[str, Kernels] = {}
+_making = threading.Lock()
+
+
+class _Call(NamedTuple):
+    phase: int
+    players: int  # A bit for each one who makes this decision.
+    key: str
+    decision: Decision
+
+
+def _calls(players: Sequence[Decisions]) -> list[_Call]:
+    calls = []
+    for phase, own in enumerate(zip(*(each.compiled for each in players), strict=True)):
+        decisions = {key: decision for decision, key in own}
+        for place, (key, decision) in enumerate(decisions.items(), 1):
+            mask = sum(1 << number for number, each in enumerate(own) if each[1] == key)
+            calls.append(_Call(phase, EVERYONE if place == len(decisions) else mask, key, decision))
+    return calls
+
+
+def _name(calls: list[_Call]) -> str:
+    return digest([(call.phase, call.players, call.key) for call in calls])
+
+
+def _mark(calls: list[_Call]) -> Path:
+    return cache_folder() / f"{_name(calls)}.tailored"
+
+
+def can_tailor(players: Sequence[Decisions]) -> bool:
+    return all(each.compiled for each in players) and len(_calls(players)) <= MOST_CALLS
+
+
+def was_tailored(players: Sequence[Decisions]) -> bool:
+    """Whether an earlier run has paid for compiling these kernels."""
+    return _mark(_calls(players)).exists()
+
+
+def tailored_kernels(players: Sequence[Decisions], is_open: bool) -> Kernels:
+    name = _name(calls := _calls(players))
+    with _making:
+        if name not in _kernels:
+            ask: Ask = ask_by_address
+            for place, call in reversed(list(enumerate(calls))):
+                ask = _trying_first(call, ask, f"{name}_{place}")
+            _kernels[name] = kernels_asking(name, ask, is_open)
+            with suppress(OSError):
+                _mark(calls).touch()
+        return _kernels[name]
+
+
+def _trying_first(call: _Call, otherwise: Ask, name: str) -> Ask:
+    own_phase, players = call.phase, call.players
+    entry = make_compilable(renamed(entry_function(call.decision), name), forceinline=True)
+
+    def ask(game: Game, phase: int, seat: int) -> Cards:
+        place = np.uint64(seat)
+        if phase == own_phase and players >> (game.lineup[place] & 63) & 1:
+            return entry(view_of(game), game.closures[own_phase, place])
+        return otherwise(game, phase, seat)
+
+    return inlined(renamed(ask, name))
