@@ -73,4 +73,7 @@ def _with_a_point(
     if measure is None:
         return file
     loss = measure(file)
-    return replace(file, curve=[*file.curve, [file.games_done, loss.value, loss.low, loss.high]])
+    point = list(
+        map(float, (file.games_done, loss.value, loss.low, loss.high))
+    )  # As it is read back.
+    return replace(file, curve=[*file.curve, point])

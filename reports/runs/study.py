@@ -1,5 +1,6 @@
 """A question with all of its options settled."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -149,7 +150,7 @@ class Study(ABC):
 
     def command_line(self) -> str:
         words = [self.command]
-        for key, value in {**self._options(lambda each: each.spec), "games": self.games}.items():
+        for key, value in {**self._options(_as_typed), "games": self.games}.items():
             values = [str(each) for each in (value if isinstance(value, tuple) else [value])]
             flag = f"--{key.replace('_', '-')}"
             if value is True:
@@ -159,3 +160,9 @@ class Study(ABC):
         if any(player.is_plain_python for player in self.strategies):
             words.append("--no-compile")
         return command_text(*words)
+
+
+def _as_typed(each: Rules | Player) -> str:
+    """A sweep's `classic:hand_size=5` is `classic`, but only the longer form keeps its name."""
+    is_spelled_out = isinstance(each, Rules) and re.fullmatch(rf"{each.base}(:\w+=\S+)+", each.name)
+    return each.name if is_spelled_out and not each.file else each.spec

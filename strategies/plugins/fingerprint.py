@@ -100,7 +100,6 @@ class Reach:
             self.own_functions.append(function)
             self._references.append(function.__code__.co_firstlineno)
         else:
-            self._note_module(function.__module__)
             self._references += [code.co_names for code in _codes(function.__code__)]
             self._constants += [
                 (code.co_code, _literals(code)) for code in _codes(function.__code__)
@@ -108,6 +107,8 @@ class Reach:
             if _is_private(function):
                 self.own_functions.append(function)
                 self._references += [_kinds(function), _sets(function.__code__)]
+            else:
+                self._note_module(function.__module__)
         names = [name for code in _codes(function.__code__) for name in code.co_names]
         reached = [function.__globals__.get(name) for name in names]
         reached += inspect.getclosurevars(function).nonlocals.values()

@@ -60,7 +60,7 @@ def test_compare_explains_itself(command):
     assert "pairs never led 1+1" in unused
     assert "No clear change" not in unused
     assert (
-        "also holds a trump"
+        "only by letting the deal pick who leads first"
         in command(line, "--vary", "first_lead=lowest_trump", "--games", "60k").words
     )
     varied = command(line, "--vary", "hand_size=4,5,6", "--format", "csv").table
@@ -308,7 +308,7 @@ def test_the_measures_without_stalls_are_those_of_the_games_that_ended():
 def test_no_interval_is_shown_wider_than_its_measures_range(command):
     said = command("duel pairs lowest --games 2 --seed 1").words
     assert "(-100 to +100)" in said
-    assert max(map(float, re.findall(r"±([\d.]+)", said))) <= 50
+    assert max(map(float, re.findall(r"±(\d+(?:\.\d+)?)", said))) <= 50
 
 
 def test_long_names_leave_the_labels_readable(command):

@@ -36,6 +36,8 @@ def restored(sample):
     for player in study.strategies:
         if player.source:
             Path(player.file).write_text(player.source, encoding="utf-8")
+        for path, text in player.helpers.items():
+            Path(path).write_text(text, encoding="utf-8")
     for rules in study.grid.variants:
         if rules.file:
             Path(rules.file).write_text(rules.file_text, encoding="utf-8")

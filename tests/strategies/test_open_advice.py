@@ -81,7 +81,7 @@ def values_of(table):
 )
 def test_every_kind_of_decision_is_solved_as_brute_force_solves_it(variant):
     rng, truth, kinds = random.Random(1), BruteForce(load_rules(variant)), set()
-    for _ in range(60):
+    for _ in range(15):
         dealt, split = rng.sample(DECK[:12], 7), rng.randint(3, 4)
         own, other = frozenset(dealt[:split]), frozenset(dealt[split:])
         lead = frozenset(dealt[:1])

@@ -167,9 +167,9 @@ def test_a_print_at_the_top_of_the_file_stays_out_of_the_data(command, write):
     assert (done.out[:8], done.err[:5]) == ("variant,", "hello")
 
 
-def test_a_function_in_place_of_a_file_is_refused_with_the_way_out():
-    with pytest.raises(durak.InputError, match="%%writefile"):
-        durak.run([durak.Strategy(lead=durak.lead_pairs), "pairs"])
+def test_a_function_in_place_of_a_strategy_is_refused_with_the_way_out():
+    with pytest.raises(durak.InputError, match=r"Pass durak\.Strategy"):
+        durak.run([durak.lead_pairs, "pairs"])
 
 
 @pytest.mark.parametrize("name", ["my,bot.py", "a, b/it's (new) & ok.py"])

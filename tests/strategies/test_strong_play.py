@@ -144,7 +144,7 @@ def test_a_new_strategy_passes_its_check_and_is_never_overwritten(command):
     assert "loses to" in report
     assert "search is left out" in report
     Path("mine.py").write_text(
-        Path("mine.py").read_text().replace(" and can_lead(view, pair | spare)", "")
+        Path("mine.py").read_text().replace(" and can_lead(view, attack)", "")
     )
     assert command("new mine.py").status == 2
     failed = command("check mine.py --games 2k --seed 1")
