@@ -12,6 +12,7 @@ from reports.render.palette import style_of
 from reports.render.plotting import (
     Axes,
     Figure,
+    FigureCanvasAgg,
     Line2D,
     LinearSegmentedColormap,
     MaxNLocator,
@@ -90,7 +91,8 @@ def draw(chart: Chart) -> Figure:
 def png(chart: Chart) -> bytes:
     picture = BytesIO()
     with themed(chart):
-        draw(chart).savefig(picture, format="png")
+        # savefig would draw it twice, and spend long on making the file a little smaller.
+        FigureCanvasAgg(draw(chart)).print_png(picture, pil_kwargs={"compress_level": 3})  # type: ignore[no-untyped-call]
     return picture.getvalue()
 
 

@@ -13,6 +13,7 @@ try:
     import matplotlib.style
     from matplotlib import font_manager
     from matplotlib.axes import Axes
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.colors import LinearSegmentedColormap
     from matplotlib.figure import Figure
     from matplotlib.ft2font import FT2Font
@@ -31,6 +32,7 @@ __all__ = [
     "Axes",
     "FT2Font",
     "Figure",
+    "FigureCanvasAgg",
     "Line2D",
     "LinearSegmentedColormap",
     "MaxNLocator",

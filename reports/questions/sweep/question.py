@@ -7,7 +7,7 @@ from reports.answer import Answer
 from reports.inputs.asking import question
 from reports.inputs.grid import Grid
 from reports.inputs.options import SweepOptions
-from reports.inputs.parsing import with_distinct_names
+from reports.inputs.parsing import listed, with_distinct_names
 from reports.inputs.shared_options import games_or_cap
 from reports.inputs.varying import varied
 from reports.questions.skill import STRONG, usual_weak
@@ -47,9 +47,22 @@ def sweep(asked: SweepOptions) -> Result:
     return execute(study, asked)
 
 
+def _named_as_typed(asked: SweepOptions) -> list[Rules]:
+    """`classic:hand_size=5` keeps that name, as it does when --vary makes it."""
+    if not asked.variant:
+        return []
+    typed = listed(asked.given["variant"], named("variant"))
+    return [
+        replace(rules, name=text)
+        if isinstance(text, str) and text.startswith(f"{rules.base}:")
+        else rules
+        for rules, text in zip(asked.variant, typed, strict=True)
+    ]
+
+
 def _variants(asked: SweepOptions) -> tuple[Rules, ...]:
     usual = [PRESETS["classic"]] if asked.vary else PRESETS.values()
-    variants, keys = list(asked.variant or usual), set[str]()
+    variants, keys = _named_as_typed(asked) or list(usual), set[str]()
     size = len(variants) * len(asked.deck) * len(asked.players)
     for change in asked.vary or ():
         values = varied(variants[0], change)
