@@ -15,7 +15,7 @@ def surface():
     def members(value):
         if inspect.isfunction(value):
             return list(inspect.signature(value).parameters)
-        is_ours = value in (durak.View, durak.Result, durak.Strategy)
+        is_ours = value in (durak.Game, durak.View, durak.Result, durak.Strategy)
         return [name for name in vars(value) if not name.startswith("_")] if is_ours else []
 
     questions = {
@@ -27,6 +27,7 @@ def surface():
         "series": durak.series(strategies="pairs", players=2, games=10),
         "tune": durak.tune("hoarder", games=10, generations=1),
         "learn": durak.learn("x.npz", games=10),
+        "review": durak.review("pairs", games=10),
         "advise": durak.advise("7h", opponent="8h", trump="s", stock=0),
     }
     found = {f"durak.{name}": members(getattr(durak, name)) for name in durak.__all__}

@@ -46,12 +46,14 @@ def one_in(share: float) -> str:
 
 def losses(difference: float) -> str:
     """A difference in loss share as a player feels it."""
+    if not difference:
+        return "no difference"
     return f"one {'extra loss' if difference > 0 else 'loss fewer'} in {one_in(difference)}"
 
 
 def gap_of(difference: float) -> str:
     """The difference between two players, which is not either one's distance from fair."""
-    return f"a gap of one loss in {one_in(difference)}"
+    return f"a gap of one loss in {one_in(difference)}" if difference else "no gap"
 
 
 def of_100(estimate: Estimate) -> str:

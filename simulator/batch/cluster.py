@@ -114,10 +114,15 @@ class _Cluster(Executor):
             while not self.slots():
                 time.sleep(0.2)
             with suppress(OSError):  # Workers may be reachable only through the scheduler.
-                for refusal in self._client.run(_guarded(), on_error="ignore").values():
-                    _accepted(refusal)
+                for address, refusal in self._client.run(_guarded(), on_error="ignore").items():
+                    _accepted(refusal and self._naming(address, refusal))
         finally:
             demand.release()
+
+    def _naming(self, address: str, refusal: str) -> str:
+        names = self._client.run_on_scheduler(_workers_names())
+        worker = f"The worker {names.get(address, '')} at {address}"
+        return refusal if address in refusal else refusal.replace("The worker", worker, 1)
 
 
 def _is_growing(client: Any) -> bool:
@@ -196,3 +201,7 @@ def _connect(address: object) -> Any:
         raise DurakError(
             f"No scheduler answers at {address}. Check the address, or run: dask scheduler"
         ) from None
+
+
+def _workers_names() -> Callable[[Any], dict[str, Any]]:
+    return lambda dask_scheduler: {at: each.name for at, each in dask_scheduler.workers.items()}

@@ -2,6 +2,7 @@
 
 import pickle
 import platform
+from contextlib import suppress
 from typing import Any
 
 
@@ -9,7 +10,9 @@ def guarded(python: str, engine: str, task: bytes | None) -> Any:
     """The task's result, or a sentence on why this worker must not play it."""
     from distributed import get_worker
 
-    worker = f"The worker {get_worker().name} at {get_worker().address}"
+    worker = "The worker"
+    with suppress(ValueError):  # Outside a task Dask cannot say which, so the client adds that.
+        worker += f" {get_worker().name} at {get_worker().address}"
     own_python = ".".join(platform.python_version_tuple()[:2])
     if own_python != python:
         return f"{worker} has Python {own_python}, not {python}. Start it with the same Python."

@@ -22,8 +22,8 @@ _GENERATOR = r"yield in a closure|<genexpr>"
 
 _COMMON_MISTAKES = {
     rf"{_GENERATOR}|Untyped global name 'a(?:ny|ll)'": (
-        "any, all and most generators work only in plain Python. Write a for loop, or count with "
-        "sum(1 for card in each(cards) if ...)."
+        "any, all and this generator work only in plain Python. Write a for loop or a list, as in "
+        "sum([1 for card in each(cards) if ...])."
     ),
     r"Untyped global name '\w+'.*<class '(?:\w+\.)?\w*[dD]ict'>": (
         "a dict at the top level of the file must be a tuple or a numpy array. For values by rank, "

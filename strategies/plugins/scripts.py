@@ -1,9 +1,14 @@
 """A `Strategy` from a notebook or a script, frozen as the source of a plug-in."""
 
+import marshal
 import sys
 from base64 import b64encode
 from contextlib import ExitStack
-from types import ModuleType
+from io import BytesIO
+from types import CodeType, ModuleType
+from typing import Any
+
+import cloudpickle
 
 from simulator.errors import InputError
 from simulator.players.strategy import Strategy
@@ -13,21 +18,27 @@ from strategies.plugins.helpers import helper_source
 UNNAMED = "strategy"
 
 
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle would drop its file, which errors point to.
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
+
+
 def frozen(strategy: Strategy) -> str:
     """Source that makes a copy of it, with the values that its globals have now."""
-    import cloudpickle
-
     modules = Reach(ModuleType(UNNAMED), [strategy]).other_modules
     with ExitStack() as stack:
         for name in filter(helper_source, modules):
             cloudpickle.register_pickle_by_value(sys.modules[name])
             stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
         try:
-            copy = b64encode(cloudpickle.dumps(strategy))
+            _Pickler(file := BytesIO()).dump(strategy)
         except Exception as error:
             raise InputError(
                 f"This strategy uses something that cannot be copied: {error}"
             ) from None
+    copy = b64encode(file.getvalue())
     return f"import base64, pickle\n{UNNAMED} = pickle.loads(base64.b64decode({copy!r}))\n"
 
 

@@ -65,3 +65,8 @@ def test_a_stored_search_refuses_what_it_cannot_go_on_with(command, change, caus
     command(TUNE, "--generations", 2, "--out", "o")
     refused = command(f"{TUNE} --out o {change}")
     assert (refused.status, cause in refused.err) == (2, True)
+
+
+def test_a_parameter_that_changes_nothing_gains_nothing(write):
+    write("mine.py", "import durak\ndef lead(view, idle=2.0): return durak.lead_pairs(view)")
+    assert durak.tune("mine.py", generations=1, games=100, seed=1).table.gain[0] == 0

@@ -130,8 +130,8 @@ def test_no_workers_and_then_one_of_another_version(command, tmp_path):
         assert "has no workers" in command(line).err
         own.add_worker("stranger", PYTHONPATH=str(other.parent))
         client.wait_for_workers(1)
-        refused = command(line)
-    assert (refused.status, refused.out) == (2, "")
+        refused = command(line, "--out", "o")
+    assert (refused.status, refused.out, (tmp_path / "o" / "run.sqlite").exists()) == (2, "", False)
     assert re.search("worker stranger .* has engine", refused.err)
 
 

@@ -161,3 +161,9 @@ def test_the_starter_and_the_examples_beat_pairs(command):
     assert wins(monte_carlo, "pairs", games=6) == wins(
         monte_carlo, "pairs", games=6, no_compile=True
     )
+
+
+def test_an_object_that_does_not_compile_is_shown_at_its_own_line():
+    mine = durak.Strategy(lead=lambda view: view.hnad)
+    with pytest.raises(durak.InputError, match=r"(?s)test_projects\.py, line .*view\.hnad"):
+        wins(mine, "pairs")
