@@ -72,7 +72,7 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
         answer = run.study.conclude([job.tally for job in run.jobs])
         answer.notes.append(speed)
         if any(player.is_plain_python for player in study.strategies):
-            answer.notes.append("Plug-ins ran as plain Python, about 2,000 times slower.")
+            answer.notes.append("Plug-ins ran as plain Python, thousands of times slower.")
         result = result_of(answer, asked)
         if folder:
             display.close()
