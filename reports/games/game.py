@@ -20,6 +20,7 @@ from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
 from simulator.game.rules import PRESETS, Rules, Setup
 from simulator.game.typed_cards import read_cards
 from simulator.game.view import View
+from simulator.native.records import copy_of
 from simulator.players.decisions import closure_table
 from simulator.players.faults import broken_rule, describe_view, fault_in_words
 from simulator.players.player import Player
@@ -86,7 +87,7 @@ class Game:
     @property
     def view(self) -> View:
         """What the player to move sees. It stays as it is when the game goes on."""
-        return View(self._room.copy()[0])
+        return View(copy_of(self._room[0]))
 
     @property
     def hands(self) -> list[Cards]:

@@ -1,13 +1,13 @@
 """Moves that `master` would not have made."""
 
 from dataclasses import dataclass
-from typing import Any, cast
 
 from reports.text.games import order_words
 from simulator.game.cards import Cards
 from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
 from simulator.game.state import Game
 from simulator.game.view import View, game_behind, phase_of
+from simulator.native.records import copy_of
 from strategies.learning.master import shipped_network
 from strategies.search.prices import price
 
@@ -46,4 +46,4 @@ class Mistake:
 
 def kept(view: View) -> View:
     """A view that stays as it is when the game goes on."""
-    return View(cast(Any, game_behind(view)).copy())
+    return View(copy_of(game_behind(view)))

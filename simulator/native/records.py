@@ -1,7 +1,17 @@
 """numpy records declared as classes, so that one declaration serves both numba and mypy."""
 
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, Self, cast, get_args, get_origin, get_type_hints
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Self,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +42,9 @@ class Record:
         return cast(Self, cls.array(1)[0])
 
 
+Kind = TypeVar("Kind", bound=Record)
+
+
 @cache
 def _layout(declaration: type) -> np.dtype[Any]:
     fields: list[Any] = []
@@ -43,3 +56,9 @@ def _layout(declaration: type) -> np.dtype[Any]:
             fields.append((name, np.int64 if hint is int else _layout(hint)))
     fields += [(name, np.int64) for name in getattr(declaration, "more_fields", ())]
     return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+def copy_of(record: Kind) -> Kind:
+    """Through bytes, since numpy copies a record a field at a time, which is ten times slower."""
+    original: Any = record
+    return cast(Kind, np.frombuffer(bytearray(original.tobytes()), original.dtype)[0])

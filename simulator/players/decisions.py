@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -19,7 +19,7 @@ from simulator.native.closures import (
     python_closure,
 )
 from simulator.native.compiling import dispatcher, renamed
-from simulator.native.records import Array
+from simulator.native.records import Array, copy_of
 from simulator.players.strategy import Decision, Strategy, decision_arguments, decision_values
 
 _entries: dict[str, Any] = {}
@@ -68,7 +68,7 @@ class Decisions:
     def _answer_engine(self, game: Game) -> Cards:
         """No exception can cross compiled code, so a failure stops it with an illegal move."""
         try:
-            own = cast(Any, game).copy()  # So that a view which the strategy keeps stays true.
+            own = copy_of(game)  # So that a view which the strategy keeps stays true.
             move = self.decide_in_python(View(own))
             game.memory, game.random_numbers_used = own.memory, own.random_numbers_used
             if not isinstance(move, int | np.integer) or not -(2**63) <= move < 2**63:

@@ -2,7 +2,6 @@
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any, cast
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from simulator.game.move_lists import list_moves
 from simulator.game.state import DEFEND, PASS_ON, Game
 from simulator.game.view import View, view_of
 from simulator.native.compiling import kernel
-from simulator.native.records import Array
+from simulator.native.records import Array, copy_of
 from simulator.native.vectors import pointer_maker
 from strategies.learning.candidates import MOST_CANDIDATES
 from strategies.learning.master import shipped_network
@@ -67,7 +66,7 @@ def _scored(game: Game, network: Array, every_move: bool) -> tuple[Array, Array]
     if game.phase != PASS_ON:
         return moves, logits
     # To a player, passing, beating and taking are one choice.
-    declined, is_pass = cast(Any, game).copy(), moves != NOTHING
+    declined, is_pass = copy_of(game), moves != NOTHING
     declined.phase = DEFEND
     defences, their_logits = _scored(declined, network, every_move)
     return np.r_[moves[is_pass], defences | AFTER_DECLINING], np.r_[logits[is_pass], their_logits]

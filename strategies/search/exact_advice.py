@@ -1,7 +1,7 @@
 """Advice in an ending where nothing is hidden."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from simulator.game.positions import play_move
 from simulator.game.state import UNFINISHED, Game
 from simulator.game.view import View, view_of
 from simulator.native.compiling import compilable, kernel
-from simulator.native.records import Array
+from simulator.native.records import Array, copy_of
 from simulator.stats.intervals import Estimate
 from strategies.learning.network import network_at
 from strategies.learning.weighing import best_move
@@ -52,7 +52,7 @@ def solved(game: Game, moves: Array, sampler: Sampler) -> list[Chances]:
 
 def line_after(seen: Game, first: Cards, network: Array) -> list[Step]:
     """How a proven move goes on. An opponent who has no saving move plays as `master` would."""
-    game, you, steps = cast(Any, seen).copy(), seen.turn, list[Step]()
+    game, you, steps = copy_of(seen), seen.turn, list[Step]()
     game.shown = deck_of(int(game.setup.deck_size))
     due = [0, first & ~AFTER_DECLINING] if first & AFTER_DECLINING else [first]
     while game.end == UNFINISHED and len(steps) < LONGEST_LINE:
