@@ -10,7 +10,7 @@ from simulator.game.cards import same_suit
 from simulator.game.dealing import clear_history
 from simulator.game.house_rules import load_rules
 from simulator.game.keys import Choice
-from simulator.game.notation import card_from_code
+from simulator.game.notation import card_from_code, cards_from_codes
 from simulator.game.rules import KEYS
 from simulator.game.shapes import SHAPES, shape_name
 from simulator.game.state import Game
@@ -23,7 +23,7 @@ SMALL = {"players": 2, "deck": 36, "variant": "classic", "games": 2000, "seed": 
 
 
 def cards(text):
-    return sum(map(card_from_code, text.split() if isinstance(text, str) else text))
+    return cards_from_codes(text.split() if isinstance(text, str) else text)
 
 
 def position(rules, hands, stock=(), trump="S", deck=36, opener=1):

@@ -21,7 +21,7 @@ from simulator.batch.experiment import Experiment
 from simulator.batch.workers import interruptibly
 from simulator.errors import unknown
 from simulator.files import whole_number
-from simulator.game.notation import card_codes, card_from_code
+from simulator.game.notation import card_codes, cards_from_codes
 from simulator.game.view import View
 from simulator.players.transcript import Transcript, compile_replay, replay_deal
 
@@ -85,7 +85,7 @@ def _transcript(
     game = replay_deal(rules, experiment.deck, lineup, experiment.seed, deal, watch)
     moves = (move for bout in game.bouts for move in bout["moves"])
     for view, move in zip(positions, moves, strict=False):
-        mistake = Mistake.of(view, sum(map(card_from_code, move["cards"])))
+        mistake = Mistake.of(view, cards_from_codes(move["cards"]))
         if mistake.cost >= WORTH_TELLING:
             move |= {"better": card_codes(mistake.better), "cost": round(mistake.cost, 4)}
     return game, views

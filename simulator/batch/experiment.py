@@ -94,7 +94,7 @@ class Experiment:
         details = Detail.array(size if self.detailed else 1, len(self.arms))
         kernels = OPEN_KERNELS if self.is_open else STRAIGHT_KERNELS
         if self.is_tailored:
-            kernels = tailored_kernels(decisions, self.is_open)
+            kernels = tailored_kernels(decisions, self.is_open, self.is_series)
         kernel = kernels.play_series if self.is_series else kernels.play_deals
         for first in deals[::size] or [deals.start]:
             block = Block(outcomes[: deals.stop - first], details[: deals.stop - first])

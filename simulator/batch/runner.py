@@ -63,6 +63,10 @@ class Job:
     def expected_games(self) -> int:
         return self.expected_deals * len(self.experiment.arms)
 
+    @property
+    def is_at_a_look(self) -> bool:
+        return bool(self.shortfall) and self.tally.deals == next_look(self.tally.deals - 1)
+
     def limit_after(self, deals: int) -> int:
         """The deal that a task starting here must not cross."""
         return min(self.most_deals, next_look(deals)) if self.shortfall else self.most_deals
@@ -70,7 +74,7 @@ class Job:
     def add(self, tally: Tally) -> None:
         self.tally += tally
         deals = self.tally.deals
-        if self.shortfall and deals == next_look(deals - 1):
+        if self.shortfall and self.is_at_a_look:
             shortfall = self.shortfall(self.tally)
             needed = next_look(int(deals * min(shortfall, 1e6) ** 2)) if shortfall > 1 else deals
             self.expected_deals = min(self.most_deals, needed)
@@ -91,7 +95,7 @@ def tailor(jobs: Sequence[Job]) -> None:
         )
         if games < REPAYS_LOADING or not can_tailor(players := group[0].experiment.decisions()):
             continue
-        if games >= REPAYS_COMPILING or was_tailored(players):
+        if games >= REPAYS_COMPILING or was_tailored(players, group[0].experiment.is_series):
             for job in group:
                 job.experiment = replace(job.experiment, is_tailored=True)
 
@@ -140,7 +144,7 @@ class _Queue:
             for outcomes in played.outcomes:
                 self.job.take_games(outcomes)
         self.job.add(played.tally)
-        if self.job.shortfall and self.job.tally.deals == next_look(self.job.tally.deals - 1):
+        if self.job.is_at_a_look:
             tailor([self.job])
         # Tasks start short and lengthen with the run, so that progress shows at once.
         age = time.monotonic() - self.began

@@ -48,20 +48,20 @@ def _name(calls: list[_Call]) -> str:
     return digest([(call.phase, call.players, call.key) for call in calls])
 
 
-def _mark(calls: list[_Call]) -> Path:
-    return cache_folder() / f"{_name(calls)}.tailored"
+def _mark(calls: list[_Call], is_series: bool) -> Path:
+    return cache_folder() / f"{_name(calls)}.{'series' if is_series else 'deals'}.tailored"
 
 
 def can_tailor(players: Sequence[Decisions]) -> bool:
     return all(each.compiled for each in players) and len(_calls(players)) <= MOST_CALLS
 
 
-def was_tailored(players: Sequence[Decisions]) -> bool:
-    """Whether an earlier run has paid for compiling these kernels."""
-    return _mark(_calls(players)).exists()
+def was_tailored(players: Sequence[Decisions], is_series: bool) -> bool:
+    """Whether an earlier run has paid for compiling this kernel."""
+    return _mark(_calls(players), is_series).exists()
 
 
-def tailored_kernels(players: Sequence[Decisions], is_open: bool) -> Kernels:
+def tailored_kernels(players: Sequence[Decisions], is_open: bool, is_series: bool) -> Kernels:
     name = _name(calls := _calls(players))
     with _making:
         if name not in _kernels:
@@ -69,9 +69,9 @@ def tailored_kernels(players: Sequence[Decisions], is_open: bool) -> Kernels:
             for place, call in reversed(list(enumerate(calls))):
                 ask = _trying_first(call, ask, f"{name}_{place}")
             _kernels[name] = kernels_asking(name, ask, is_open)
-            with suppress(OSError):
-                _mark(calls).touch()
-        return _kernels[name]
+    with suppress(OSError):
+        _mark(calls, is_series).touch()
+    return _kernels[name]
 
 
 def _trying_first(call: _Call, otherwise: Ask, name: str) -> Ask:

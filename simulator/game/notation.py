@@ -31,6 +31,10 @@ def card_from_code(code: str) -> Cards:
     return 1 << 4 * RANK_NAMES.index(code[:-1]) + SUIT_LETTERS.index(code[-1])
 
 
+def cards_from_codes(codes: Iterable[str]) -> Cards:
+    return sum(map(card_from_code, codes))
+
+
 def with_signs(codes: Iterable[str]) -> str:
     """Card codes as a player would write them."""
-    return card_names(sum(map(card_from_code, codes)))
+    return card_names(cards_from_codes(codes))

@@ -10,7 +10,7 @@ import numpy as np
 
 from reports.games.mistakes import Mistake, kept
 from reports.inputs.grid import Setting
-from simulator.game.notation import card_from_code
+from simulator.game.notation import cards_from_codes
 from simulator.game.state import Game
 from simulator.game.view import View
 from simulator.native.records import Array
@@ -133,4 +133,4 @@ class Review:
         moves = [move["cards"] for bout in game.bouts for move in bout["moves"]]
         if suspect.turn >= len(moves):  # Plain Python may not repeat its game.
             return None
-        return Mistake.of(views[suspect.turn], sum(map(card_from_code, moves[suspect.turn])))
+        return Mistake.of(views[suspect.turn], cards_from_codes(moves[suspect.turn]))
