@@ -19,7 +19,8 @@ from simulator.stats.moments import critical_value
 from strategies.learning.spread import house_rules
 from strategies.registry import fast_built_in, find
 
-SEED = 30_001  # Neither training nor the choice of its settings saw it.
+# Neither training nor the choice of its settings saw it. Change it if its results ever guide them.
+SEED = 40_001
 QUIET: dict[str, Any] = {"seed": SEED, "quiet": True}
 
 

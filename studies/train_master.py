@@ -10,7 +10,7 @@ from simulator.batch.workers import local_threads, usable_cores
 from strategies.learning.master import SHIPPED
 from strategies.learning.weights_file import Schooling, read_weights
 
-SCHOOLING = Schooling(settings=(), games=14_000_000, seed=1, start="scratch")
+SCHOOLING = Schooling(settings=(), games=20_000_000, seed=1, start="scratch")
 CHECKPOINT = Path(__file__).parents[1] / "durak-results" / "master.npz"
 
 

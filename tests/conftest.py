@@ -1,3 +1,4 @@
+import gc
 import io
 import textwrap
 from pathlib import Path
@@ -17,6 +18,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # As in the command. Compiling makes many objects and little garbage.
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +30,12 @@ def in_scratch_folder(tmp_path, monkeypatch):
 def with_a_steady_seed(monkeypatch):
     """Commands that pick their own seed are seeded too."""
     monkeypatch.setattr("secrets.randbelow", lambda bound: 123_456_789 % bound)
+
+
+@pytest.fixture
+def without_pictures(monkeypatch):
+    """Drawing takes longer than most tests' games."""
+    monkeypatch.setattr("reports.render.charts.pngs", lambda charts: [b""] * len(charts))
 
 
 class Finished(NamedTuple):

@@ -22,8 +22,7 @@ def blocks(page, language):
 
 
 @pytest.fixture(autouse=True)
-def like_a_clone(monkeypatch):
-    monkeypatch.setattr("reports.render.charts.png", lambda chart: b"")
+def like_a_clone(without_pictures):
     for folder in ("examples", "studies"):
         shutil.copytree(ROOT / folder, folder)
 

@@ -4,12 +4,9 @@ import os
 import re
 
 import pexpect
-import pytest
 from support import DURAK
 
 import durak
-
-pytestmark = pytest.mark.xdist_group("play")
 
 PROMPTS = ["Your lead:", "Beat it, or take:", "or Enter:", "Enter to defend:", r"\[Y/n\]"]
 

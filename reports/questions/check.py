@@ -14,6 +14,7 @@ from reports.questions.tournament.question import tournament
 from reports.runs.result import Result
 from reports.text.numbers import plus_minus
 from simulator.game.rules import PRESETS
+from simulator.players.player import SCRIPT
 from simulator.shell import as_argument, command_text
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
@@ -60,13 +61,14 @@ def check(asked: CheckOptions) -> Result:
     }
     ranking = "; ".join(f"{verb} {joined(names)}" for verb, names in standing.items() if names)
     slow = [name for name, strategy in built_in().items() if strategy.is_slow]
+    duel = command_text("duel", as_argument(player.spec), slow[0])
+    if player.file == SCRIPT:
+        duel = f"durak.duel({player.stem}, {slow[0]!r})"
     verdict = (
         f"{player.label} made no illegal move at {len(tried.tables['endings'])} tables: every "
         f"preset, with both decks and 2 to 5 players. It plays {pace:,.0f} games a second against "
         f"itself on one thread, {relative_pace:.2g} times the speed of pairs. "
-        f"It {ranking}. "
-        f"{joined(slow)} is left out because it is slow. To try it:\n"
-        + command_text("duel", as_argument(player.spec), slow[0])
+        f"It {ranking}. {joined(slow)} is left out because it is slow. To try it:\n{duel}"
     )
     lines = [[name, plus_minus(share, 1)] for name, share in shares.items()]
     return Result(

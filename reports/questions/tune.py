@@ -25,7 +25,7 @@ from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
 from simulator.errors import InputError, named
 from simulator.game.rng import derive
-from simulator.players.player import Player
+from simulator.players.player import SCRIPT, Player
 from simulator.shell import shell_word
 from simulator.stats.intervals import Estimate
 from simulator.words import counted, joined
@@ -128,7 +128,7 @@ class Tune(Study):
         if not self.losses:
             return ""
         rounds = counted(len(self.losses), "round")
-        return f"The best so far, after {rounds} and unchecked:\n-s {shell_word(self.tuned.spec)}"
+        return f"The best so far, after {rounds} and unchecked:\n{_how_to_use(self.tuned)}"
 
     def experiments(self) -> list[Experiment]:
         return [job.experiment for job in self.jobs()]
@@ -196,8 +196,15 @@ def _answer(study: Tune, check: list[Job]) -> Answer:
         },
         sheets=[Sheet("", ["Parameter", "Before", "Tuned"], lines)],
         verdict=f"On {games:,} fresh games against {against}, the gain {outcome}.\n"
-        f"-s {shell_word(best.spec)}",
+        f"{_how_to_use(best)}",
         charts=[_progress_chart(study, against)],
         notes=notes,
         is_one_row=True,
     )
+
+
+def _how_to_use(player: Player) -> str:
+    """A strategy from a notebook has no name that could be typed, so it gets new defaults."""
+    if player.file == SCRIPT:
+        return ", ".join(f"{name}={value}" for name, value in player.parameters.items())
+    return f"-s {shell_word(player.spec)}"

@@ -1,7 +1,8 @@
 """Drawing charts with matplotlib."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
@@ -17,12 +18,14 @@ from reports.render.plotting import (
     LinearSegmentedColormap,
     MaxNLocator,
     Rectangle,
+    imsave,
     mpl,
 )
 
 INK, FAINT_INK, GRID = "#1f2328", "#59636e", "#e1e4e8"
 GREY = "#aab1b9"
 FIGURE_WIDTH = 9.0
+DOTS_AN_INCH = 150
 
 _THEME: dict[Any, Any] = {
     "font.size": 10,
@@ -70,29 +73,76 @@ def draw(chart: Chart) -> Figure:
         footing = 0.25 * math.ceil(len(handles) / legend_columns)
         height = heading + footing + rows * panel_height(chart) * (1.25 if rows == 1 else 1)
 
-        figure = Figure((FIGURE_WIDTH, height), dpi=150, layout="constrained")
-        figure.get_layout_engine().set(  # type: ignore[union-attr, call-arg]
-            rect=(0.01, 0, 0.98, 1 - heading / height), hspace=0.06, wspace=0.05
-        )
+        figure = Figure((FIGURE_WIDTH, height), dpi=DOTS_AN_INCH)
+        titles = [lettered(panel, 76 // columns, 2) for panel in panels]
+        if chart.kind == "lines":
+            _space_evenly(figure, chart, titles, heading, footing)
+        else:
+            rect = (0.01, 0, 0.98, 1 - heading / height)
+            figure.set_layout_engine("constrained", rect=rect, hspace=0.06, wspace=0.05)
         # A dark style would repaint the figure's own background when the user saves it.
         figure.add_artist(Rectangle((0, 0), 1, 1, color="white", zorder=-1, in_layout=False))
         figure.text(0.015, 1 - 0.12 / height, title, va="top", size=14, weight="bold")
         figure.text(0.015, 1 - title_height / height, subtitle, va="top", size=9.5, c=FAINT_INK)
         for place, panel in enumerate(panels):
             axes = figure.add_subplot(rows, columns, place + 1)
-            axes.set_title(lettered(panel, 76 // columns, 2), weight="bold")
+            axes.set_title(titles[place], weight="bold", y=1)  # Without y, it measures the axes.
             draw_panel(axes, chart, panel)
         if handles:
             labels = [str(handle.get_label()) for handle in handles]
-            figure.legend(handles, labels, loc="outside lower center", ncols=legend_columns)
+            side: Any = "lower center" if chart.kind == "lines" else "outside lower center"
+            figure.legend(handles, labels, loc=side, ncols=legend_columns)
     return figure
 
 
+def _space_evenly(
+    figure: Figure, chart: Chart, titles: list[str], heading: float, footing: float
+) -> None:
+    """Axes of numbers need known margins, and to measure them would double the time to draw."""
+    width, height = figure.get_size_inches()
+    columns, rows = min(len(titles), 2), math.ceil(len(titles) / 2)
+    left = 0.42 + 0.09 * _widest_tick(*_value_limits(chart))
+    right = 0.1 + 0.045 * len(f"{max(chart.each('x')):,}")
+    above, below = 0.25 + 0.17 * max(title.count("\n") for title in titles), 0.56
+    across = (width - right) / columns - left
+    up = (height - heading - footing - 0.1) / rows - above - below
+    figure.subplots_adjust(
+        left=left / width,
+        right=1 - right / width,
+        top=1 - (heading + above) / height,
+        bottom=(footing + 0.1 + below) / height,
+        wspace=left / across,
+        hspace=(above + below) / up,
+    )
+
+
+def _widest_tick(low: float, high: float) -> int:
+    """In characters."""
+    decimals = max(0, math.ceil(-math.log10((high - low) / 20)))
+    return max(len(f"{end:.{decimals}f}") for end in (low, high))
+
+
 def png(chart: Chart) -> bytes:
-    picture = BytesIO()
+    return pngs([chart])[0]
+
+
+def pngs(charts: Iterable[Chart]) -> list[bytes]:
+    """Each is compressed on another thread, while the next is drawn."""
+    with ThreadPoolExecutor(1) as compressor:
+        return list(compressor.map(_compressed, map(_painted, charts)))
+
+
+def _painted(chart: Chart) -> FigureCanvasAgg:
     with themed(chart):
-        # savefig would draw it twice, and spend long on making the file a little smaller.
-        FigureCanvasAgg(draw(chart)).print_png(picture, pil_kwargs={"compress_level": 3})  # type: ignore[no-untyped-call]
+        canvas = FigureCanvasAgg(draw(chart))
+        canvas.draw()  # type: ignore[no-untyped-call]
+    return canvas
+
+
+def _compressed(canvas: FigureCanvasAgg) -> bytes:
+    """savefig would draw it again, and spend long on making the file a little smaller."""
+    picture, pixels = BytesIO(), canvas.buffer_rgba()  # type: ignore[no-untyped-call]
+    imsave(picture, pixels, format="png", dpi=DOTS_AN_INCH, pil_kwargs={"compress_level": 3})
     return picture.getvalue()
 
 

@@ -1,5 +1,6 @@
 """Training a network into a file, which is also the checkpoint that it goes on from."""
 
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -18,6 +19,7 @@ from strategies.learning.weights_file import Schooling, WeightsFile
 
 STAGES = 20
 LONGEST_STAGE = 400 * GAMES_A_ROUND
+CHECKPOINT_SECONDS = 5  # Between writes, at least. Ctrl-C keeps the last stage anyway.
 
 # A seed's deals are kept apart by what they are for.
 TRAINING, CURVE, EXAM = range(3)
@@ -49,22 +51,33 @@ def train(
     tick: Callable[[int], None],
     measure: Callable[[WeightsFile], Estimate] | None = None,
 ) -> WeightsFile:
-    """Go on to the end, keeping the file after each stage. `measure` gives the learning curve."""
+    """Go on to the end, keeping the file now and then. `measure` gives the learning curve."""
     plan = file.schooling
     if file.exact is None or file.squares is None:
         return file
     state = State(file.exact.copy(), file.squares.copy(), file.games_done)
     settings, seed = plan.settings or wide_spread(plan.seed), seed_for(TRAINING, plan)
     trainer = Trainer(settings, opponents, plan.games, seed, plan.start == "scratch")
-    file = file if file.curve else _with_a_point(file, measure)
-    while state.games < plan.games:
-        trainer.train(state, min(plan.games, state.games + stage_games(plan)), threads, tick)
-        file = WeightsFile(rounded(state.weights), plan, state.games, file.curve)
-        if state.games < plan.games:
-            file = replace(file, exact=state.weights, squares=state.squares)
-        file = _with_a_point(file, measure)
-        keep(file)
+    file = kept = file if file.curve else _with_a_point(file, measure)
+    due = time.monotonic()
+    try:
+        while state.games < plan.games:
+            trainer.train(state, min(plan.games, state.games + stage_games(plan)), threads, tick)
+            file = _with_a_point(_file_of(state, file), measure)
+            if time.monotonic() >= due:
+                kept, due = file, time.monotonic() + CHECKPOINT_SECONDS
+                keep(file)
+    finally:
+        if file is not kept:
+            keep(file)
     return file
+
+
+def _file_of(state: State, before: WeightsFile) -> WeightsFile:
+    file = WeightsFile(rounded(state.weights), before.schooling, state.games, before.curve)
+    if state.games == before.schooling.games:
+        return file
+    return replace(file, exact=state.weights.copy(), squares=state.squares.copy())
 
 
 def _with_a_point(
@@ -73,7 +86,6 @@ def _with_a_point(
     if measure is None:
         return file
     loss = measure(file)
-    point = list(
-        map(float, (file.games_done, loss.value, loss.low, loss.high))
-    )  # As it is read back.
+    # In floats, as it is read back.
+    point = list(map(float, (file.games_done, loss.value, loss.low, loss.high)))
     return replace(file, curve=[*file.curve, point])

@@ -1,9 +1,13 @@
 """Carrying out a study: prepare, play, answer and save."""
 
+import random
 import time
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from reports.inputs.parsing import NEW_FOLDER
@@ -29,6 +33,7 @@ from simulator.warnings import announce, warn
 from simulator.words import counted
 
 LONG_SECONDS = 15
+MOST_JOBS_TIMED = 20
 
 
 def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Result:
@@ -61,7 +66,8 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
         elif saved_games:
             journal = Journal(scratch, jobs, saved_games.path)
         try:
-            speed = run.finish(journal.follow_jobs() if journal and saved_games else [])
+            with _importing_meanwhile(run.workers, draws_charts=folder is not None):
+                speed = run.finish(journal.follow_jobs() if journal and saved_games else [])
             if journal and saved_games:
                 saved_games.write(journal, jobs, shown)
                 journal.remove()
@@ -133,10 +139,20 @@ def _compile(jobs: list[Job]) -> None:
         interruptibly(partial(play, experiment, range(1, 1)))
 
 
+@contextmanager
+def _importing_meanwhile(workers: Workers, draws_charts: bool) -> Iterator[None]:
+    """What the answer will need is imported during play, so that no core then waits for it."""
+    modules = ["scipy.special", *["reports.render.charts"] * draws_charts]
+    with ThreadPoolExecutor(1) as importer:
+        importer.map(import_module, modules if workers.slots() > 1 else [])
+        yield
+
+
 def _announce_time(jobs: list[Job], threads: int) -> None:
     """From a few deals of some of the jobs, played here."""
     waiting = [job for job in jobs if not job.done]
-    sample = waiting[:: max(1, len(waiting) // 5)]
+    # Not every nth, which could fall in step with the values of a rule.
+    sample = random.Random(0).sample(waiting, min(len(waiting), MOST_JOBS_TIMED))
     seconds = sum(
         interruptibly(partial(_seconds_a_deal, job)) * (job.expected_deals - job.tally.deals)
         for job in sample
@@ -148,7 +164,7 @@ def _announce_time(jobs: list[Job], threads: int) -> None:
 
 def _seconds_a_deal(job: Job) -> float:
     deals = 1
-    while (seconds := play(job.experiment, range(1, deals + 1)).seconds) < 0.02:
+    while (seconds := play(job.experiment, range(1, deals + 1)).seconds) < 0.01:
         if deals * 4 > job.expected_deals:
             break
         deals *= 4

@@ -1,5 +1,8 @@
 """Listing the legal leads of a hand."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import numpy as np
 
 from simulator.game.cards import (
@@ -7,6 +10,7 @@ from simulator.game.cards import (
     Cards,
     all_but_first,
     count,
+    each,
     first_cards,
     lowest,
     lowest_group,
@@ -17,9 +21,13 @@ from simulator.game.shapes import GROWN, MAX_GROUP, NO_CARDS
 from simulator.game.state import Game
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import compilable, inlined
+from simulator.native.primitives import select
 from simulator.native.records import Array
 
 USUAL_LEADS = 100
+
+Given = TypeVar("Given")
+Found = TypeVar("Found")
 
 
 @compilable
@@ -35,13 +43,34 @@ def legal_leads(view: View) -> Array:
 
 @compilable
 def list_leads(view: View, cards: Cards, leads: Array) -> int:
-    """Write as many of the cards' leads as fit, and return how many there are.
+    """Write as many of the cards' leads as fit, and return how many there are."""
+    return fold_leads(view, cards, _write_run, leads, 0)
 
+
+@inlined
+def _write_run(_view: View, leads: Array, found: int, stem: Cards, lasts: Cards) -> int:
+    for card in each(lasts):
+        if found < len(leads):
+            leads[np.uint64(found)] = stem | card
+        found += 1
+    return found
+
+
+@inlined
+def fold_leads(
+    view: View,
+    cards: Cards,
+    visit: Callable[[View, Given, Found, Cards, Cards], Found],
+    given: Given,
+    found: Found,
+) -> Found:
+    """Go through the cards' leads in a fixed order, as `found = visit(view, given, found, ...)`.
+
+    Each visit gets a run of leads: a stem, and the cards of which any one completes it.
     A lead grows from a stem a group at a time: largest first, and equal groups by rising rank.
     """
     game, room = game_behind(view), view.cards_held(view.defender)
-    stem, shape, last_size, ranks_passed = NOTHING, NO_CARDS, MAX_GROUP, NOTHING
-    found = waiting = 0
+    stem, shape, last_size, ranks_passed, waiting = NOTHING, NO_CARDS, MAX_GROUP, NOTHING, 0
     while True:
         rest = cards & ~same_rank(stem)
         in_big_groups = rest  # A card of each rank that has `size` of them.
@@ -49,14 +78,15 @@ def list_leads(view: View, cards: Cards, leads: Array) -> int:
             grown = GROWN[np.uint64(shape), np.uint64(size)]
             is_lead, is_stem = game.lead_shapes >> grown & 1, game.setup.lead_stems >> grown & 1
             allowed = rest & same_rank(in_big_groups) & ~(ranks_passed if size == last_size else 0)
+            if size == 1:
+                found = visit(view, given, found, stem, select(is_lead, allowed, NOTHING))
+                is_lead = 0
             group = first_cards(allowed, size) if is_lead | is_stem else NOTHING
             while group:
-                if found < len(leads):
-                    leads[np.uint64(found)] = stem | group
-                found += is_lead
-                if is_stem:
-                    push_stem(game, waiting, stem | group, grown, group)
-                    waiting += 1
+                if is_lead:
+                    found = visit(view, given, found, stem | group ^ lowest(group), lowest(group))
+                push_stem(game, waiting, stem | group, grown, group)
+                waiting += is_stem
                 group = _next_group(allowed, group, size)
             in_big_groups = all_but_first(in_big_groups)
             if not in_big_groups:

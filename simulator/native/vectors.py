@@ -176,30 +176,68 @@ def _widened(_typing: Any, vector: Any) -> Any:
     return _VectorType(types.int32, vector.lanes)(vector), emit
 
 
+def _fixed_product(_typing: Any, left: Any, right: Any, _bits: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        parts = [
+            _high_halves(context, builder, *(_lanes(builder, each, lanes) for each in args[:2]))
+            for lanes in (range(at, at + 16) for at in range(0, left.lanes, 16))
+        ]
+        while len(parts) > 1:
+            parts = [_joined(builder, *parts[at : at + 2]) for at in range(0, len(parts), 2)]
+        bits = _repeated(builder, builder.trunc(args[2], _INT16), left.lanes)
+        high = builder.shl(parts[0], builder.sub(bits.type([16] * left.lanes), bits))
+        return builder.or_(high, builder.lshr(builder.mul(args[0], args[1]), bits))
+
+    return left(left, right, types.int64), emit
+
+
+def _joined(builder: Any, low: Any, high: Any) -> Any:
+    lanes = 2 * low.type.count
+    return builder.shuffle_vector(low, high, ir.VectorType(_INT32, lanes)(list(range(lanes))))
+
+
 def _pair_products(_typing: Any, weights: Any, pointer: Any, _pair: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         pairs = builder.bitcast(args[1], _INT32.as_pointer())
         pair = _repeated(builder, builder.load(builder.gep(pairs, [args[2]]), align=2), 8)
         inputs = builder.bitcast(pair, ir.VectorType(_INT16, 16))
-        has_avx2 = "+avx2" in context.codegen().magic_tuple()[2]
         low, high = (
-            _multiply_pairs(builder, _lanes(builder, args[0], range(at, at + 16)), inputs, has_avx2)
+            _multiply_pairs(context, builder, _lanes(builder, args[0], range(at, at + 16)), inputs)
             for at in (0, 16)
         )
-        return builder.shuffle_vector(low, high, ir.VectorType(_INT32, 16)(list(range(16))))
+        return _joined(builder, low, high)
 
     return _VectorType(types.int32, 16)(weights, pointer, types.int64), emit
 
 
-def _multiply_pairs(builder: Any, left: Any, right: Any, has_avx2: bool) -> Any:
-    """LLVM does not reliably find the one instruction that does this, so it is named."""
-    if has_avx2:
-        kind = ir.FunctionType(ir.VectorType(_INT32, 8), [left.type, right.type])
-        instruction = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.pmadd.wd")
-        return builder.call(instruction, [left, right])
-    wide = ir.VectorType(_INT32, 16)
-    products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+def _multiply_pairs(context: Any, builder: Any, left: Any, right: Any) -> Any:
+    if _has_avx2(context):
+        return _avx2(builder, "pmadd.wd", ir.VectorType(_INT32, 8), left, right)
+    products = _wide_products(builder, left, right)
     return builder.add(*(_lanes(builder, products, range(first, 16, 2)) for first in (0, 1)))
+
+
+def _high_halves(context: Any, builder: Any, left: Any, right: Any) -> Any:
+    if _has_avx2(context):
+        return _avx2(builder, "pmulh.w", left.type, left, right)
+    products = _wide_products(builder, left, right)
+    return builder.trunc(builder.lshr(products, products.type([16] * 16)), left.type)
+
+
+def _wide_products(builder: Any, left: Any, right: Any) -> Any:
+    wide = ir.VectorType(_INT32, 16)
+    return builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+
+
+def _has_avx2(context: Any) -> bool:
+    return "+avx2" in context.codegen().magic_tuple()[2]
+
+
+def _avx2(builder: Any, name: str, result: Any, left: Any, right: Any) -> Any:
+    """LLVM does not reliably find the one instruction that does the job, so it is named."""
+    kind = ir.FunctionType(result, [left.type, right.type])
+    instruction = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.avx2.{name}")
+    return builder.call(instruction, [left, right])
 
 
 store: Callable[[Pointer, int, Vector], None] = intrinsic(_store)
@@ -213,6 +251,9 @@ total: Callable[[Vector], Any] = intrinsic(_total)
 
 widened: Callable[[Vector], Vector] = intrinsic(_widened)
 """16-bit numbers as 32-bit ones."""
+
+fixed_product: Callable[[Vector, Vector, int], Vector] = intrinsic(_fixed_product)
+"""The products of 16-bit numbers, shifted down by so many bits."""
 
 pair_products: Callable[[Vector, Pointer, int], Vector] = intrinsic(_pair_products)
 """Sixteen dot products: of each pair of 32 weights with the nth pair of 16-bit inputs."""

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from simulator.game.cards import ACE, NOTHING, Cards, at_least, count, each, paired, same_rank
-from simulator.game.leads import legal_leads
+from simulator.game.leads import fold_leads
 from simulator.game.moves import (
     TAKE,
     can_beat,
@@ -16,21 +16,29 @@ from simulator.game.moves import (
 )
 from simulator.game.view import View
 from simulator.native.compiling import compilable, inlined
+from simulator.native.primitives import select
 from simulator.players.strategy import Between, BuiltIn, add_cheap_cards
 from strategies.builtin.yardsticks import lead_pairs
 
 Rank = Annotated[int, Between(2, ACE + 1)]
 StockSize = Annotated[int, Between(0, 52)]
+Best = tuple[Cards, int]  # The first lead of the greatest worth so far, and that worth.
+
+
+@inlined
+def _better(best: Best, lead: Cards, worth: int) -> Best:
+    return select(worth > best[1], lead, best[0]), max(worth, best[1])
+
+
+@inlined
+def _most_cards(view: View, _nothing: int, best: Best, stem: Cards, lasts: Cards) -> Best:
+    lead = stem | cheapest(view, lasts)
+    return _better(best, lead, select(lasts, 1000 * count(lead) - cost(view, lead), 0))
 
 
 @compilable
 def lead_most_cards(view: View) -> Cards:
-    best, best_worth = NOTHING, 0
-    for lead in legal_leads(view):
-        worth = 1000 * count(lead) - cost(view, lead)
-        if worth > best_worth:
-            best, best_worth = lead, worth
-    return best
+    return fold_leads(view, view.hand, _most_cards, 0, (NOTHING, 0))[0]
 
 
 @compilable
@@ -114,18 +122,22 @@ def _may_hold(view: View, seat: int) -> Cards:
     return known | view.unseen if view.cards_held(seat) > count(known) else known
 
 
+@inlined
+def _surest(view: View, possible: Cards, best: Best, stem: Cards, lasts: Cards) -> Best:
+    for card in each(lasts):
+        lead = stem | card
+        worth = 2 * ACE * count(lead) - cost(view, lead)
+        if worth + 2 * ACE > best[1]:
+            is_sure = lead == view.hand or not can_beat(view, possible, lead)
+            best = _better(best, lead, worth + 2 * ACE * is_sure)
+    return best
+
+
 @compilable
 def lead_what_cannot_be_beaten(view: View, from_stock: StockSize = 2) -> Cards:
     if view.stock_size > from_stock:
         return lead_pairs(view)
-    possible = _may_hold(view, view.defender)
-    best, best_worth = NOTHING, -1000
-    for lead in legal_leads(view):
-        is_sure = lead == view.hand or not can_beat(view, possible, lead)
-        worth = 2 * ACE * count(lead) - cost(view, lead) + 2 * ACE * is_sure
-        if worth > best_worth:
-            best, best_worth = lead, worth
-    return best
+    return fold_leads(view, view.hand, _surest, _may_hold(view, view.defender), (NOTHING, -1000))[0]
 
 
 @compilable

@@ -1,8 +1,10 @@
 """Strategies that never change, so that results can be compared across releases."""
 
+import numpy as np
+
 from simulator.game.cards import NOTHING, Cards, count, first_cards
 from simulator.game.cards import lowest as lowest_card
-from simulator.game.leads import legal_leads
+from simulator.game.leads import fold_leads, lead_space, legal_leads
 from simulator.game.moves import (
     TAKE,
     can_lead,
@@ -14,7 +16,10 @@ from simulator.game.moves import (
 )
 from simulator.game.view import View, random_below
 from simulator.native.compiling import compilable, inlined
+from simulator.native.records import Array
 from simulator.players.strategy import BuiltIn
+
+Counted = tuple[int, int]  # Leads, and the numbers that were noted of them.
 
 
 @inlined
@@ -40,10 +45,25 @@ def lead_pairs(view: View) -> Cards:
     return cheapest(view, view.hand)
 
 
+@inlined
+def _note_run(_view: View, runs: Array, counted: Counted, stem: Cards, lasts: Cards) -> Counted:
+    leads, noted = counted
+    place = np.uint64(min(noted, len(runs) - 2))
+    runs[place], runs[place + np.uint64(1)] = stem, lasts
+    return leads + count(lasts), noted + 2
+
+
 @compilable
 def lead_at_random(view: View, salt: int = 0) -> Cards:
-    leads = legal_leads(view)
-    return int(leads[random_below(view, len(leads), salt)])
+    """A large hand has hundreds of leads, so they are counted by the run, and not listed."""
+    runs = lead_space(view)
+    leads, noted = fold_leads(view, view.hand, _note_run, runs, (0, 0))
+    pick, place = random_below(view, leads, salt), 0
+    if noted > len(runs):
+        return int(legal_leads(view)[pick])
+    while pick >= count(runs[place + 1]):
+        pick, place = pick - count(runs[place + 1]), place + 2
+    return int(runs[place]) | lowest_card(runs[place + 1] ^ first_cards(runs[place + 1], pick))
 
 
 @compilable

@@ -12,21 +12,22 @@ from simulator.native.primitives import signed
 from simulator.native.records import Array
 from simulator.native.vectors import (
     Pointer,
+    Vector,
     pointer_maker,
     stack_space,
     store,
     total,
     where_positive,
 )
-from strategies.learning.inputs import INPUTS
+from strategies.learning.inputs import GATE_ROWS, INPUTS
 from strategies.learning.network import (
     BIAS_ROW,
     HEAD_ROWS,
     OUTPUT_ROW,
     UNITS,
     WIDTH,
-    add_rows,
     load_row,
+    sum_rows,
 )
 from strategies.learning.self_play import Example
 
@@ -43,8 +44,9 @@ def _add_gradient(weights: Pointer, gradient: Pointer, example: Example) -> floa
     """Returns the logit."""
     rows, size, head = example.rows, example.size, (INPUTS + example.head * HEAD_ROWS) * WIDTH
     biases, output = head + BIAS_ROW * WIDTH, head + OUTPUT_ROW * WIDTH
-    first = add_rows(weights, rows, size - 1, load_row(weights, signed(rows[size - 1]) * WIDTH))
-    active, second, logit = where_positive(first, first), _unit_space(), weights[output + UNITS]
+    first, gates = sum_rows(weights, rows, size), sum_rows(weights, example.gates, GATE_ROWS) + 1.0
+    first = where_positive(first, first)
+    active, second, logit = first * gates, _unit_space(), weights[output + UNITS]
     for unit in range(UNITS):
         value = total(active * load_row(weights, head + unit * WIDTH)) + weights[biases + unit]
         second[unit] = max(value, np.float32(0))
@@ -60,11 +62,16 @@ def _add_gradient(weights: Pointer, gradient: Pointer, example: Example) -> floa
             gradient[biases + unit] += own
             store(gradient, start, load_row(gradient, start) + active * own)
             blame = blame + load_row(weights, start) * own
-    blame = where_positive(first, blame)
+    _add_to_rows(gradient, example.gates, GATE_ROWS, blame * first)
+    _add_to_rows(gradient, rows, size, where_positive(first, blame * gates))
+    return float(logit)
+
+
+@inlined
+def _add_to_rows(gradient: Pointer, rows: Array, size: int, slope: Vector) -> None:
     for place in range(size):
         start = signed(rows[place]) * WIDTH
-        store(gradient, start, load_row(gradient, start) + blame)
-    return float(logit)
+        store(gradient, start, load_row(gradient, start) + slope)
 
 
 @kernel
@@ -95,6 +102,8 @@ def descend(
             _add_gradient(own, slopes, example)
             for row in range(example.size):
                 is_touched[example.rows[row]] = True
+            for row in range(GATE_ROWS):
+                is_touched[example.gates[row]] = True
             for row in range(HEAD_ROWS):
                 is_touched[np.uint64(INPUTS + example.head * HEAD_ROWS + row)] = True
         for row in range(len(squares)):

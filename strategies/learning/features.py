@@ -21,9 +21,10 @@ from simulator.game.state import DEFEND, LEAD, THROW_IN
 from simulator.game.steps import DEFENDER_FIRST
 from simulator.game.view import View, game_behind, phase_of
 from simulator.native.compiling import inlined
-from simulator.native.primitives import select
+from simulator.native.primitives import lowest_index, select
 from simulator.native.vectors import Pointer
 from strategies.learning import inputs
+from strategies.learning.families import attack_grows
 from strategies.learning.inputs import (
     ADDS_TO_A_TAKE,
     BEATS,
@@ -36,9 +37,10 @@ from strategies.learning.inputs import (
     TAKES_PART,
     THROWS_IN,
 )
+from strategies.learning.measures import longest_lead, rank_heights, size_class
 from strategies.learning.scene import Scene, card_class, highest_of, row
 
-FIXED_ROWS = 12
+FIXED_ROWS = 14
 CERTAIN = 256
 MOST_HIDDEN, MOST_BEATERS = 8, 25
 
@@ -67,28 +69,35 @@ def write_move(view: View, scene: Scene, move: Cards, rows: Pointer) -> int:
     feared = count(theirs & ~_beaten_by(hand, trumps))
     guarded = 8 * count(possible & _beaten_by(hand & ~trumps, trumps))
     guard = int(np.uint32(guarded) // np.uint32(count(possible & ~trumps) | 1))  # Quicker unsigned.
-    keeps_lead = int(_leaves_you_to_lead(kind))
+    outlook = 2 * is_ending + int(_leaves_you_to_lead(kind))
 
-    rows[0] = row(inputs.MOVE, kind, stage, count(select(defends, view.lead, move)), 0)
-    rows[1] = row(inputs.HAND_SIZES, defends, is_ending, count(hand), their_size)
+    rows[0] = row(inputs.MOVE, scene.family, kind, stage, count(select(defends, view.lead, move)))
+    rows[1] = row(
+        inputs.HAND_SIZES, defends, is_ending, size_class(count(hand)), size_class(their_size)
+    )
     is_one_lead = int(has_lead_shape(view, hand))
     rows[2] = row(inputs.GROUPS, 2 * scene.family + is_ending, pairs, loose, is_one_lead)
     known, unseen = count(theirs & trumps), count(scene.unseen & trumps)
     rows[3] = row(inputs.TRUMPS, is_ending, count(hand & trumps), known, unseen)
-    rows[4] = row(inputs.SURE_CARDS, 2 * is_ending + keeps_lead, sure, count(hand) - sure, feared)
+    rows[4] = row(inputs.SURE_CARDS, outlook, sure, count(hand) - sure, feared)
     rows[5] = row(inputs.GUARD, stage, guard, 0, 0)
+    longest = longest_lead(view, hand, max(their_size, select(is_ending, 0, view.hand_size)))
+    ranks = count(hand ^ all_but_first(hand)) >> (1 - is_ending)
+    rows[6] = row(inputs.LONGEST_LEAD, outlook, max(longest - 1, 0), count(hand) - longest, ranks)
+    surplus = max(count(hand) - view.hand_size + 3, 0)
+    rows[7] = row(inputs.SURPLUS, kind, (view.stock_size + 2) // 3, surplus, 0)
     cover = NOTHING
-    for place in range(6, FIXED_ROWS):
+    for place in range(8, FIXED_ROWS):
         rows[place] = inputs.NOT_KNOWN.first
     if is_answered or kind == STANDS:
-        cover = _write_answer(view, scene, kind, attack, rows, 6)
+        cover = _write_answer(view, scene, kind, attack, rows, 8)
     if view.stock_size:
         after_answering = their_size - int(is_answered) * count(attack)
-        _write_draws(view, kind, count(hand), after_answering, rows, 8)
+        _write_draws(view, kind, count(hand), after_answering, rows, 10)
     elif not scene.hidden:
-        rows[8] = _next_lead(view, kind, hand, theirs, attack, cover)
-    if scene.family == inputs.ATTACK_GROWS:
-        rows[11] = _open_prospects(view, scene, kind, hand, move)
+        rows[10] = _next_lead(view, kind, hand, theirs, attack, cover)
+    if attack_grows(scene.family):
+        rows[13] = _open_prospects(view, scene, kind, hand, move)
     return _write_moved_cards(view, scene, hand, defends, rows, FIXED_ROWS)
 
 
@@ -103,7 +112,8 @@ def _write_moved_cards(
         traits = 4 * int(card & view.trumps != NOTHING) + 2 * int(card & with_twins != NOTHING)
         traits += int(lowest_group(card) & hand & view.hand != NOTHING)
         rows[size] = row(inputs.MOVED_CARD, role, scene.stage, 0, 0) + card_class(view, scene, card)
-        rows[size + 1] = row(inputs.MOVED_RANK, role, mode, 0, 0) + 8 * (rank(card) - 2) + traits
+        height = rank_heights(view) >> (lowest_index(card) & 60) & 15
+        rows[size + 1] = row(inputs.MOVED_RANK, role, mode, 0, 0) + 8 * height + traits
         size += 2
     return size
 

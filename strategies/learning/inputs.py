@@ -7,16 +7,16 @@ import math
 from typing import NamedTuple
 
 from simulator.game.state import DECISIONS
+from strategies.learning.families import FAMILIES
 
 RANKS = 13
+SIZES = 20  # Classes of a hand's size.
 RANK_STATES = 8  # Up to three plain cards, with or without the trump.
 CARD_CLASSES = 2 * 7 * 3 * 3  # Trump or not; higher ones unseen; the rival's higher and lower ones.
 
 # How far the game has gone.
 DEEP, LATE, ENDING = range(STAGES := 3)
 LATE_STOCK = 8
-# Rules under which cards have much the same worth.
-GROUPS_LED, SINGLES_LED, ATTACK_GROWS = range(FAMILIES := 3)
 # What becomes of a card that moves.
 LAID, SPENT, PICKED_UP = range(ROLES := 3)
 # What a move does.
@@ -67,6 +67,7 @@ NEIGHBOUR_RANKS = _block(2, RANKS, RANK_STATES)
 HAND_RANKS = _block(FAMILIES, STAGES, RANKS, RANK_STATES)
 HAND_CARDS = _block(STAGES, CARD_CLASSES)
 LEAD_RANKS = _block(STAGES, RANKS, RANK_STATES)
+LONGEST_LEADS = _block(STAGES, 7, 7, 7)  # The rival's, yours, and the rival's hidden cards.
 
 # Each card that a move takes from your hand or adds to it has these two.
 MOVED_CARD = _block(ROLES, STAGES, CARD_CLASSES)
@@ -74,8 +75,8 @@ MOVED_RANK = _block(ROLES, FAMILIES * STAGES, RANKS, 8)  # Trump or not, with a 
 
 # These describe the position just after a move.
 NOT_KNOWN = _block(1)
-MOVE = _block(KINDS, STAGES, 7)
-HAND_SIZES = _block(2, 2, 16, 16)
+MOVE = _block(FAMILIES, KINDS, STAGES, 7)
+HAND_SIZES = _block(2, 2, SIZES, SIZES)
 GROUPS = _block(2 * FAMILIES, 5, 8, 2)  # Pairs, loose cards, and whether they make one lead.
 TRUMPS = _block(2, 6, 5, 5)
 SURE_CARDS = _block(4, 5, 5, 5)
@@ -88,9 +89,26 @@ KNOWN_COVER = _block(STAGES, 5, 3)
 NEXT_LEAD = _block(2, 3, 7, 7)
 THROW_IN_RISK = _block(4, 4, 7, 4)
 FOLLOW_UP = _block(4, 4, 2, 4)
+LONGEST_LEAD = _block(4, 6, 7, 7)  # Its length, the cards that it leaves, and your ranks.
+SURPLUS = _block(KINDS, 14, 9)  # The stock, and your cards against the rules' hand size.
+
+# These rows are not added to the first layer: their sum scales it. So a rule can change what a fact
+# is worth. Most have a row for each situation: the stage, whether you defend, whether three are in.
+SITUATIONS = STAGES * 2 * 2
+HAND_SIZE_GATE = _block(SITUATIONS, 9)
+DECK_GATE = _block(SITUATIONS, 14)
+BOUT_GATE = _block(SITUATIONS, 3, 2, 2)  # Throwing in, passing and the defence.
+LIMIT_GATE = _block(SITUATIONS, 9, 2)
+LEADS_GATE = _block(SITUATIONS, 64)
+ORDER_GATE = _block(SITUATIONS, 2, 2)  # The refill and the last bout.
+STOCK_GATE = _block(4, 32)
+CROWD_GATE = _block(SITUATIONS, 8, 2)
+OWN_SIZE_GATE = _block(SITUATIONS, SIZES)
+RIVAL_SIZE_GATE = _block(SITUATIONS, SIZES)
+GATE_ROWS = 10
 
 INPUTS = sum(math.prod(each.sizes) for each in _blocks)
-MOST_ROWS = 128  # Of one position.
+MOST_ROWS = 128  # Of one position, without its gates.
 MOST_HAND_CARDS, MOST_MOVED_CARDS = 12, 6  # Only the highest get rows of their own.
 
 # The later layers are chosen by the family, the decision, the stage, and whether three are in.

@@ -1,7 +1,8 @@
 """The network: sparse inputs, two hidden layers, and the logit of the mover's loss share.
 
-All its weights are rows of one matrix. First come the inputs' rows, and then each head's: a row for
-each unit of the second layer, one for those units' biases, and one for the output with its bias.
+The first layer is a sum of rows, of which the positive part is scaled by one plus a sum of gate
+rows. All the weights are rows of one matrix. First come the inputs' rows, and then each head's: one
+for each unit of the second layer, one for their biases, and one for the output with its bias.
 It plays in 16-bit whole numbers, as Stockfish's does, which is quick and the same on any machine.
 """
 
@@ -13,6 +14,7 @@ from simulator.native.records import Array
 from simulator.native.vectors import (
     Pointer,
     Vector,
+    fixed_product,
     loader,
     pair_products,
     pointer_maker,
@@ -22,7 +24,7 @@ from simulator.native.vectors import (
     where_positive,
     widened,
 )
-from strategies.learning.inputs import HEADS, INPUTS
+from strategies.learning.inputs import GATE_ROWS, HAND_SIZE_GATE, HEADS, INPUTS
 
 WIDTH = 64
 UNITS = 16  # Of the second layer.
@@ -58,10 +60,20 @@ def add_pairs(weights: Pointer, rows: Pointer, place: int, stop: int, start: Vec
 
 
 @inlined
-def logit(network: Pointer, head: int, first_layer: Vector) -> int:
+def sum_rows(weights: Pointer, rows: Pointer, size: int) -> Vector:
+    return add_rows(weights, rows, size - 1, load_row(weights, signed(rows[size - 1]) * WIDTH))
+
+
+@inlined
+def gates_of(network: Pointer, rows: Pointer) -> Vector:
+    return sum_rows(network, rows, GATE_ROWS) + SCALE
+
+
+@inlined
+def logit(network: Pointer, head: int, first_layer: Vector, gates: Vector) -> int:
     """In units of 1 / `LOGIT_SCALE`, from the sum of the inputs' rows."""
     start, active = (INPUTS + head * HEAD_ROWS) * WIDTH, _row_space()
-    store(active, 0, where_positive(first_layer, first_layer))
+    store(active, 0, fixed_product(where_positive(first_layer, first_layer), gates, SCALE_BITS))
     second = widened(load_units(network, start + BIAS_ROW * WIDTH)) * SCALE
     for pair in range(WIDTH // 2):
         second = second + pair_products(
@@ -83,13 +95,16 @@ def for_play(weights: Array) -> Array:
     return network
 
 
+@inlined
+def _whole(weight: float) -> int:
+    largest = np.float32(LARGEST_WEIGHT)
+    return int(np.int32(min(max(np.rint(weight * np.float32(SCALE)), -largest), largest)))
+
+
 @kernel
 def _round(weights: Array, whole: Array) -> None:
     for place in range(len(weights)):
-        scaled = np.rint(weights[place] * np.float32(SCALE))
-        whole[place] = np.int32(
-            min(max(scaled, np.float32(-LARGEST_WEIGHT)), np.float32(LARGEST_WEIGHT))
-        )
+        whole[place] = _whole(weights[place])
 
 
 def rounded(weights: Array) -> Array:
@@ -99,10 +114,27 @@ def rounded(weights: Array) -> Array:
     return whole
 
 
+@kernel
+def refresh(network: Array, weights: Array, has_moved: Array) -> None:
+    """Make a network `for_play(rounded(weights))` again, given the rows that may have moved."""
+    for row in range(len(weights)):
+        if not has_moved[row]:
+            continue
+        unit = (row - INPUTS) % HEAD_ROWS
+        if row < INPUTS or unit >= UNITS:
+            for column in range(WIDTH):
+                network[row, column] = _whole(weights[row, column])
+        else:
+            for column in range(WIDTH):
+                place = 2 * (column // 2 * UNITS + unit) + column % 2
+                network[row - unit + place // WIDTH, place % WIDTH] = _whole(weights[row, column])
+
+
 def untrained(seed: int) -> Array:
     """The heads all start alike, so that they learn to read the first layer in the same way."""
     rng, weights = np.random.RandomState(seed % 2**32), np.zeros(SHAPE, np.float32)
-    weights[:INPUTS] = rng.uniform(-0.03, 0.033, (INPUTS, WIDTH))
+    first_gate = HAND_SIZE_GATE.first
+    weights[:first_gate] = rng.uniform(-0.03, 0.033, (first_gate, WIDTH))
     heads = weights[INPUTS:].reshape(HEADS, HEAD_ROWS, WIDTH)
     heads[:, :UNITS] = rng.normal(0, (2 / WIDTH) ** 0.5, (UNITS, WIDTH))
     heads[:, BIAS_ROW, :UNITS] = 0.1

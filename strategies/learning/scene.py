@@ -12,6 +12,7 @@ from simulator.game.cards import (
     rank_counts,
     same_suit,
 )
+from simulator.game.open_bouts import ATTACKER
 from simulator.game.seats import left_of
 from simulator.game.state import DEFEND, PASS_ON
 from simulator.game.view import View, game_behind, phase_of
@@ -19,7 +20,9 @@ from simulator.native.compiling import inlined
 from simulator.native.primitives import bit_length, lowest_index, select
 from simulator.native.vectors import Pointer
 from strategies.learning import inputs
+from strategies.learning.families import family_of, kinds_of_lead
 from strategies.learning.inputs import Block
+from strategies.learning.measures import longest_lead, rank_heights, size_class, stage_of
 
 
 class Scene(NamedTuple):
@@ -50,10 +53,7 @@ def scene_of(view: View) -> Scene:
         theirs, unseen, hidden = theirs | unseen, NOTHING, 0
     if view.taking:
         theirs |= view.lead | select(view.partial_defence, NOTHING, view.beaten | view.covers)
-    family = select(game.setup.usual_leads == 1, inputs.SINGLES_LED, inputs.GROUPS_LED)
-    family = select(game.setup.throw_in | game.setup.passing, inputs.ATTACK_GROWS, family)
-    stage = int(view.stock_size <= inputs.LATE_STOCK) + int(view.stock_size == 0)
-    return Scene(rival, theirs, hidden, unseen, family, stage)
+    return Scene(rival, theirs, hidden, unseen, family_of(game.setup), stage_of(view))
 
 
 @inlined
@@ -66,9 +66,12 @@ def write_ranks(view: View, cards: Cards, first_row: int, rows: Pointer, size: i
     """A row for each rank among the cards, naming no plain suit. Returns the new size."""
     trumps = (cards & view.trumps) >> lowest_index(view.trumps)
     states = rank_counts(cards & ~view.trumps) | trumps << 2
+    heights = rank_heights(view)
     while states:
         shift = lowest_index(states) & 60
-        rows[size] = first_row + 2 * shift + (states >> shift & 7)
+        rows[size] = (
+            first_row + inputs.RANK_STATES * (heights >> shift & 15) + (states >> shift & 7)
+        )
         states, size = states & ~(15 << shift), size + 1
     return size
 
@@ -102,7 +105,10 @@ def write_scene(view: View, scene: Scene, rows: Pointer) -> int:
     rows[4] = row(inputs.CROWD, defends, view.players_in, scene.hidden, 0)
     rows[5] = row(inputs.IDLE, view.players_in - 2, bit_length(view.idle_bouts), 0, 0)
     rows[6] = row(inputs.BEATEN, phase, count(view.beaten), 0, 0)
-    size, shapes, group = 7, game.lead_shapes >> 1, 0  # A single card is always allowed.
+    their_lead = longest_lead(view, scene.theirs, count(view.hand))
+    own_lead = longest_lead(view, view.hand, view.cards_held(scene.rival))
+    rows[7] = row(inputs.LONGEST_LEADS, scene.stage, their_lead, own_lead, scene.hidden)
+    size, shapes, group = 8, game.lead_shapes >> 1, 0  # A single card is always allowed.
     while shapes:
         rows[size] = row(inputs.SHAPES_ALLOWED, group, shapes & 7, 0, 0)
         size, shapes, group = size + int(shapes & 7 != 0), shapes >> 3, group + 1
@@ -124,6 +130,23 @@ def write_scene(view: View, scene: Scene, rows: Pointer) -> int:
     rows[size + 1] = row(inputs.SMALLEST_HAND, is_ending, smallest, 0, 0)
     first_row = row(inputs.NEIGHBOUR_RANKS, defends, 0, 0, 0)
     return write_ranks(view, view.known(neighbour), first_row, rows, size + 2)
+
+
+@inlined
+def write_gates(view: View, scene: Scene, rows: Pointer) -> None:
+    game, setup = game_behind(view), game_behind(view).setup
+    side = 2 * int(phase_of(view) == DEFEND) + int(view.players_in > 2)
+    situation, throwing = 4 * scene.stage + side, select(setup.throw_in, 1 + setup.after_take, 0)
+    rows[0] = row(inputs.HAND_SIZE_GATE, situation, view.hand_size, 0, 0)
+    rows[1] = row(inputs.DECK_GATE, situation, setup.deck_size >> 2, 0, 0)
+    rows[2] = row(inputs.BOUT_GATE, situation, throwing, setup.passing, setup.defence)
+    rows[3] = row(inputs.LIMIT_GATE, situation, game.attack_limit, throwing, 0)
+    rows[4] = row(inputs.LEADS_GATE, situation, kinds_of_lead(setup), 0, 0)
+    rows[5] = row(inputs.ORDER_GATE, situation, setup.refill, setup.last_bout, 0)
+    rows[6] = row(inputs.STOCK_GATE, side, view.stock_size, 0, 0)
+    rows[7] = row(inputs.CROWD_GATE, situation, view.players_in, int(setup.throw_in > ATTACKER), 0)
+    rows[8] = row(inputs.OWN_SIZE_GATE, situation, size_class(count(view.hand)), 0, 0)
+    rows[9] = row(inputs.RIVAL_SIZE_GATE, situation, size_class(view.cards_held(scene.rival)), 0, 0)
 
 
 @inlined

@@ -17,13 +17,15 @@ from simulator.native.primitives import high_product
 from simulator.native.records import Array, Record
 from simulator.native.vectors import stack_space
 from strategies.learning.features import write_move
-from strategies.learning.inputs import MOST_ROWS
+from strategies.learning.inputs import GATE_ROWS, MOST_ROWS
 from strategies.learning.network import LOGIT_SCALE, network_at
-from strategies.learning.scene import head_of, scene_of, write_scene
+from strategies.learning.scene import head_of, scene_of, write_gates, write_scene
 from strategies.learning.weighing import move_space, place_of_least, row_space, weigh
 
 LAMBDA = 0.6
 PER_MILLE = 1000
+EXAMPLES_A_GAME = 100  # About the most that are kept, so that long games do not drown the others.
+DEALS_A_TABLE = 4  # In a row, while its weights are in the processor's cache.
 
 _seat_space = stack_space(np.float32, SEAT_SLOTS)
 
@@ -35,8 +37,9 @@ class Example(Record):
     best: Annotated[float, np.float32]  # The loss share that it gave the best move.
     seat: Annotated[int, np.uint8]
     is_exploring: Annotated[int, np.uint8]
-    head: Annotated[int, np.uint8]
+    head: Annotated[int, np.uint16]
     size: Annotated[int, np.uint8]
+    gates: Annotated[Array, np.uint16, GATE_ROWS]
     rows: Annotated[Array, np.uint16, MOST_ROWS]
 
 
@@ -78,13 +81,15 @@ def play_for_examples(
                     found += 1
             apply_move(game, move)
         _label(game, examples, first, found)
+        found = _thin_out(examples, first, found, game.deal_key)
     return found
 
 
 @inlined
 def _seat_and_deal(game: Game, setups: Array, opponents: Array, seed: int, deal: int) -> None:
-    lots = derive(derive(seed, SEATING), deal)
-    game.arm = high_product(derive(lots, 0), len(setups))
+    seating = derive(seed, SEATING)
+    lots, tables_lots = derive(seating, deal), derive(seating, (deal - 1) // DEALS_A_TABLE)
+    game.arm = high_product(derive(tables_lots, 0), len(setups))
     game.setup = setups[game.arm]
     own_seat = 1 + high_product(derive(lots, 1), game.setup.players)
     opponent = high_product(derive(lots, 2), len(opponents))
@@ -99,9 +104,8 @@ def _seat_and_deal(game: Game, setups: Array, opponents: Array, seed: int, deal:
 @compilable
 def _note(view: View, move: int, example: Example) -> None:
     scene, rows = scene_of(view), row_space()
-    shared = write_scene(view, scene, rows)
-    for place in range(shared):
-        example.rows[place] = rows[place]
+    write_gates(view, scene, example.gates)
+    shared = write_scene(view, scene, example.rows)
     own = write_move(view, scene, move, rows)
     for place in range(own):
         example.rows[shared + place] = rows[place]
@@ -119,3 +123,15 @@ def _label(game: Game, examples: Array, first: int, stop: int) -> None:
         example.target = returns[example.seat]
         trust = 0.0 if example.is_exploring else LAMBDA
         returns[example.seat] = trust * example.target + (1 - trust) * example.best
+
+
+@inlined
+def _thin_out(examples: Array, first: int, stop: int, key: int) -> int:
+    """Returns where the game's examples now stop."""
+    if stop - first <= EXAMPLES_A_GAME:
+        return stop
+    kept = first
+    for place in range(first, stop):
+        examples[kept] = examples[place]
+        kept += high_product(derive(key, place - first), stop - first) < EXAMPLES_A_GAME
+    return kept

@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 
 from simulator.game.keys import Choice
 from simulator.game.rules import KEYS, PRESETS, Rules
@@ -16,16 +16,18 @@ PLAYERS = (2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7)
 ATTACK_LIMITS = (1, 2, 3, 4, 5, 5, 7, 8, 10, 52, 52)
 CHANCE_OF_A_CHANGE = 0.25  # For each rule.
 
-# Of 10,000 games: two players and 36 cards under each preset, and then all its tables.
+# Of 100,000 games: two players and 36 cards under each preset, and then all its tables.
 _SHARES = {
-    "classic": (1200, 1200),
-    "five": (600, 300),
-    "prostoy": (200, 240),
-    "simple": (400, 240),
-    "podkidnoy": (1100, 600),
-    "perevodnoy": (500, 420),
+    "classic": (9000, 8000),
+    "five": (4500, 1600),
+    "prostoy": (1200, 1200),
+    "simple": (2000, 1200),
+    "podkidnoy": (9000, 3600),
+    "perevodnoy": (3500, 2200),
 }
-_HOUSE_RULES = 3000
+_HOUSE_RULES = 53_000
+# Skill counts for less among four or more, so only this share of such house rules is played.
+_SHARE_OF_CROWDS = 0.4
 
 
 def house_rules(rng: random.Random) -> Table:
@@ -73,7 +75,9 @@ def wide_spread(seed: int) -> list[Table]:
         tables += [(rules, 36, 2)] * for_two + [(rules, *size) for size in sizes] * (
             for_all // len(sizes)
         )
-    return tables + [house_rules(rng) for _ in range(_HOUSE_RULES)]
+    drawn = iter(lambda: house_rules(rng), None)
+    kept = (table for table in drawn if table[2] < 4 or rng.random() < _SHARE_OF_CROWDS)
+    return [*tables, *islice(kept, _HOUSE_RULES)]
 
 
 def is_within_the_spread(rules: Rules, deck: int) -> bool:

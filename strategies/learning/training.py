@@ -18,7 +18,7 @@ from simulator.players.decisions import closure_table
 from simulator.players.faults import fault_in_words
 from simulator.players.player import Player
 from strategies.learning.descent import descend
-from strategies.learning.network import SCALE, SHAPE, for_play, rounded, untrained
+from strategies.learning.network import SCALE, SHAPE, for_play, refresh, rounded, untrained
 from strategies.learning.self_play import PER_MILLE, Example, play_for_examples
 from strategies.learning.spread import Table
 
@@ -70,19 +70,21 @@ class Trainer:
         self, state: State, until: int, threads: Executor, tick: Callable[[int], None]
     ) -> None:
         """Go on until so many games are played. `tick` is told the number after each round."""
-        network, found = for_play(rounded(state.weights)), list[int]()
+        networks, found = [for_play(rounded(state.weights)) for _ in range(2)], list[int]()
         starts = range(state.games, until, GAMES_A_ROUND)
         for number, done in enumerate(starts):
             playing, learning = self._examples[number % 2], self._examples[1 - number % 2]
-            lesson = threads.submit(self._learn, state, learning, found, done)
+            network, next_network = networks[number % 2], networks[1 - number % 2]
+            lesson = threads.submit(self._learn, state, learning, found, done, next_network)
             firsts = range(done, min(done + GAMES_A_ROUND, until), GAMES_A_TASK)
             tasks = [
                 threads.submit(self._play, network, first, min(GAMES_A_TASK, until - first), room)
                 for first, room in zip(firsts, playing, strict=False)
             ]
-            found, network = [task.result() for task in tasks], lesson.result()
+            found = [task.result() for task in tasks]
+            lesson.result()
             tick(min(done + GAMES_A_ROUND, until))
-        threads.submit(self._learn, state, playing, found, done + 1).result()
+        threads.submit(self._learn, state, playing, found, done + 1, network).result()
         state.games = until
 
     def _play(self, network: Array, done: int, games: int, examples: Array) -> int:
@@ -108,12 +110,14 @@ class Trainer:
                 fault_in_words(error, game, rules, culprit, self._is_open)
             ) from None
 
-    def _learn(self, state: State, examples: Array, found: list[int], done: int) -> Array:
-        """Returns the network as it then plays."""
+    def _learn(
+        self, state: State, examples: Array, found: list[int], done: int, network: Array
+    ) -> None:
+        """Take a round's steps, and bring `network` up to date."""
         if sum(found):
             order = np.concatenate(
                 [n * EXAMPLES_A_TASK + np.arange(size) for n, size in enumerate(found)]
             )
             rate = self._rate * (1 - done / (self.games + 1))
             descend(state.weights, state.squares, self._gradient, examples.ravel(), order, rate)
-        return for_play(rounded(state.weights))
+            refresh(network, state.weights, state.squares > 0)

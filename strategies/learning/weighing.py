@@ -6,7 +6,7 @@ from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.state import LEAD
 from simulator.game.view import View, game_behind, phase_of
 from simulator.native.compiling import compilable, inlined
-from simulator.native.primitives import select, signed
+from simulator.native.primitives import select
 from simulator.native.vectors import Pointer, stack_space
 from strategies.learning.candidates import (
     MOST_CANDIDATES,
@@ -17,8 +17,8 @@ from strategies.learning.candidates import (
 )
 from strategies.learning.features import FIXED_ROWS, write_move
 from strategies.learning.inputs import MOST_ROWS
-from strategies.learning.network import WIDTH, add_pairs, add_rows, load_row, logit
-from strategies.learning.scene import head_of, scene_of, write_scene
+from strategies.learning.network import add_pairs, add_rows, gates_of, logit, sum_rows
+from strategies.learning.scene import head_of, scene_of, write_gates, write_scene
 
 move_space = stack_space(np.int64, MOST_CANDIDATES + 1)
 row_space = stack_space(np.uint16, MOST_ROWS)
@@ -34,16 +34,16 @@ def weigh(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: 
     if found == 1 and not given:
         return 1
     scene, rows = scene_of(view), row_space()
-    head, size = head_of(view, scene), write_scene(view, scene, rows)
-    shared = add_rows(network, rows, size - 1, load_row(network, signed(rows[size - 1]) * WIDTH))
+    write_gates(view, scene, rows)
+    head, gates = head_of(view, scene), gates_of(network, rows)
+    shared = sum_rows(network, rows, write_scene(view, scene, rows))
     has_longer_leads = phase_of(view) == LEAD and not given and game_behind(view).lead_shapes > 1
     place = 0
     while place < found:
         size = write_move(view, scene, moves[place], rows)
         first_layer = add_rows(network, rows, FIXED_ROWS, shared)
-        logits[place] = logit(
-            network, head, add_pairs(network, rows, FIXED_ROWS, size, first_layer)
-        )
+        first_layer = add_pairs(network, rows, FIXED_ROWS, size, first_layer)
+        logits[place] = logit(network, head, first_layer, gates)
         place += 1
         if place == found and has_longer_leads:
             found = write_longer_leads(view, _spares(view, moves, logits, found), moves, found)

@@ -14,7 +14,8 @@ from simulator.game.view import View, phase_of, view_of
 from simulator.native.closures import call_closure
 from simulator.native.compiling import compilable, inlined, kernel
 from simulator.native.records import Array, Record
-from strategies.learning.inputs import LATE_STOCK, STAGES
+from strategies.learning.inputs import STAGES
+from strategies.learning.measures import stage_of
 from strategies.learning.network import LOGIT_SCALE, network_at
 from strategies.learning.weighing import best_move, move_space, weigh
 
@@ -66,7 +67,7 @@ def _fault(view: View, move: Cards, better: Cards) -> int:
 @inlined
 def _note(view: View, network: int, move: Cards, turn: int, notes: Reviewed) -> None:
     better, cost = _price(view, network, move)
-    stage = int(view.stock_size <= LATE_STOCK) + int(view.stock_size == 0)
+    stage = stage_of(view)
     notes.decisions[phase_of(view), stage] += 1
     notes.costs[phase_of(view), stage, _fault(view, move, better)] += cost
     if cost > notes.worst_cost:

@@ -8,7 +8,6 @@ import durak
 HABITS = ROOT / "studies" / "habits.py"
 
 
-@pytest.mark.xdist_group("habits")
 @pytest.mark.parametrize(
     ("bot", "decision", "stages", "habit"),
     [

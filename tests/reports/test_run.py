@@ -2,6 +2,7 @@ import io
 import json
 import pickle
 from contextlib import suppress
+from itertools import combinations
 from pathlib import Path
 
 import matplotlib.style
@@ -14,8 +15,11 @@ from referee import Referee
 from support import ONE_TABLE, SMALL
 
 import durak
+from reports.answer import Chart, Point
 from reports.inputs import parsing
+from reports.render.charts import draw
 from simulator.game.rules import PRESETS
+from simulator.stats.intervals import Estimate
 
 COLUMNS = (
     "variant,players,deck,strategy,deals,games,seats_played,wins,fools,win_rate,win_low,win_high,"
@@ -34,6 +38,21 @@ def test_the_default_study_has_16_tables_and_saves_its_charts_anew_each_time(com
     assert len(table.groupby(["variant", "deck", "players"])) == 16
     charts = {path.stem for path in Path("durak-results/run-1").glob("*.png")}
     assert charts == {"win_rate", "fool_rate", "loss_share", "seat_effect"}
+
+
+@pytest.mark.parametrize(("panels", "x", "value"), [(1, 10**9, 0.5), (2, 5, -1e-4), (5, 7, 1234.5)])
+def test_nothing_in_a_line_chart_is_cut_off_or_overlaps(panels, x, value):
+    points = [
+        Point(
+            f"{'a long name ' * panel}{panel}", f"strategy {n}", x * n, Estimate(*[value * n] * 3)
+        )
+        for panel in range(panels)
+        for n in range(9)
+    ]
+    figure = draw(Chart("c", "lines", "Title", "Subtitle", "Along", "Up (%)", points))
+    boxes = [each.get_tightbbox() for each in (*figure.axes, *figure.legends, *figure.texts)]
+    assert all(figure.bbox.count_contains(box.corners()) == 4 for box in boxes)
+    assert not any(left.overlaps(right) for left, right in combinations(boxes, 2))
 
 
 def test_the_formats_hold_the_same_table(command):

@@ -18,9 +18,7 @@ RUN = f"run -s pairs -s lowest {ONE_TABLE} --seed 1 --format csv"
 both_kinds = pytest.mark.parametrize("name", ["games.csv", "games.parquet"])
 
 
-@pytest.fixture(autouse=True)
-def without_pictures(monkeypatch):
-    monkeypatch.setattr("reports.render.charts.png", lambda chart: b"")
+pytestmark = pytest.mark.usefixtures("without_pictures")
 
 
 def files():

@@ -23,9 +23,7 @@ every_sample = pytest.mark.parametrize(
 )
 
 
-@pytest.fixture(autouse=True)
-def without_pictures(monkeypatch):
-    monkeypatch.setattr("reports.render.charts.png", lambda chart: b"")
+pytestmark = pytest.mark.usefixtures("without_pictures")
 
 
 def restored(sample):

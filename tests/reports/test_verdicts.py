@@ -20,9 +20,7 @@ from simulator.stats.replicates import Replicates
 TWO = {"players": 2, "seed": 1}
 
 
-@pytest.fixture(autouse=True)
-def without_pictures(monkeypatch):
-    monkeypatch.setattr("reports.render.charts.png", lambda chart: b"")
+pytestmark = pytest.mark.usefixtures("without_pictures")
 
 
 def test_the_default_panel_sees_through_experts_quirk():

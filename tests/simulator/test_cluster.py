@@ -19,8 +19,6 @@ from support import DURAK, ONE_TABLE, ROOT, SMALL
 import durak
 from benchmarks.local_cluster import local_cluster
 
-pytestmark = pytest.mark.xdist_group("cluster")
-
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):

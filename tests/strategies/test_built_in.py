@@ -1,4 +1,5 @@
 import json
+import random
 from collections import Counter
 from contextlib import suppress
 
@@ -9,9 +10,17 @@ from scipy.stats import chisquare
 from support import ROOT, SMALL, position
 
 import durak
+from simulator.game.cards import ALL_CARDS, count
+from simulator.game.leads import legal_leads
+from simulator.game.moves import cost
+from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
+from simulator.game.view import View, random_below
 from simulator.native.compiling import on_compiling
+from simulator.native.records import copy_of
 from simulator.players.transcript import play_out
+from strategies.builtin.styles import lead_most_cards
+from strategies.builtin.yardsticks import lead_at_random
 from strategies.registry import built_in, find, find_all
 
 
@@ -29,6 +38,20 @@ def test_random_is_uniform_over_legal_leads():
         leads[tuple(play_out(game, rules, lineup).bouts[0]["lead"])] += 1
     assert len(leads) == 5 + 2 + 6 + 1 + 1
     assert chisquare(list(leads.values())).pvalue > 0.001
+
+
+@pytest.mark.parametrize("size", [5, 12, 30])
+def test_those_that_skip_through_the_leads_choose_as_from_the_whole_list(size):
+    rng, deck = random.Random(size), card_codes(ALL_CARDS)
+    for key in range(20):
+        dealt = rng.sample(deck, size + 6)
+        game = position(PRESETS["classic"], [dealt[:size], dealt[size:]], deck=52)
+        game.deal_key = key
+        leads = legal_leads(view := View(game)).tolist()
+        assert lead_most_cards(view) == max(
+            leads, key=lambda lead: (count(lead), -cost(view, lead))
+        )
+        assert lead_at_random(View(copy_of(game))) == leads[random_below(view, len(leads))]
 
 
 def test_parameters_and_rules_change_the_games_and_compile_nothing():

@@ -6,43 +6,64 @@ import os
 import subprocess
 import sys
 import zipfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import ONE_TABLE, ROOT, SMALL, position
+from hypothesis import given
+from hypothesis import strategies as st
+from support import ONE_TABLE, ROOT, SMALL, position, tables
 
 import durak
 from reports.runs import course
-from simulator.game.cards import ALL_CARDS
+from simulator.game.cards import ALL_CARDS, count, deck_of
 from simulator.game.house_rules import load_rules
+from simulator.game.leads import legal_leads
 from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS, Setup
 from simulator.game.shapes import SHAPES, shape_name
 from simulator.game.state import Game
+from simulator.game.view import View
 from simulator.players.transcript import play_out, replay_deal
 from strategies.learning import inputs
 from strategies.learning.candidates import MOST_CANDIDATES
 from strategies.learning.descent import gradient_of
+from strategies.learning.families import FAMILIES, family_of
 from strategies.learning.master import SHIPPED, shipped_weights
-from strategies.learning.network import HEAD_ROWS, SCALE, SHAPE, UNITS, for_play
+from strategies.learning.measures import longest_lead
+from strategies.learning.network import (
+    HEAD_ROWS,
+    SCALE,
+    SHAPE,
+    UNITS,
+    for_play,
+    refresh,
+    rounded,
+    untrained,
+)
 from strategies.learning.self_play import Example, play_for_examples
 from strategies.learning.spread import wide_spread
-from strategies.learning.weights_file import read_weights
+from strategies.learning.weights_file import Schooling, read_weights
 from strategies.registry import fast_built_in, find_all
 from strategies.search.advice import _scored
 
 QUICK = {"games": 1500, "seed": 1}
 
 
-@pytest.fixture(autouse=True)
-def without_pictures(monkeypatch):
-    monkeypatch.setattr("reports.render.charts.png", lambda chart: b"")
+pytestmark = pytest.mark.usefixtures("without_pictures")
 
 
 @pytest.fixture(scope="module")
-def examples():
-    setups = [rules.setup(*size) for rules, *size in wide_spread(2)[::25]]
+def spread():
+    return wide_spread(2)
+
+
+@pytest.fixture(scope="module")
+def examples(spread):
+    setups = [rules.setup(*size) for rules, *size in spread[::250]]
     network, room = for_play(shipped_weights().weights), Example.array(100_000)
     given = np.array(setups, Setup.dtype()), np.zeros((0, 0), np.int64), network.ctypes.data
     return room[: play_for_examples(Game.blank(), *given, 0, 1, 1, 600, room)]
@@ -51,6 +72,7 @@ def examples():
 def plain_logit(weights, example):
     head = weights[inputs.INPUTS + int(example.head) * HEAD_ROWS :]
     first = np.maximum(weights[example.rows[: example["size"]]].sum(axis=0), 0)
+    first *= 1 + weights[example.gates].sum(axis=0)
     second = np.maximum(head[:UNITS] @ first + head[UNITS, :UNITS], 0)
     return second @ head[UNITS + 1, :UNITS] + head[UNITS + 1, UNITS]
 
@@ -75,7 +97,7 @@ def test_gradients_agree_with_finite_differences(examples):
         gradient = np.zeros(SHAPE, np.float32)
         gradient_of(weights.astype(np.float32), gradient, example)
         head = inputs.INPUTS + int(example.head) * HEAD_ROWS
-        rows = [*example.rows[: example["size"]], *range(head, head + HEAD_ROWS)]
+        rows = [*example.rows[: example["size"]], *example.gates, *range(head, head + HEAD_ROWS)]
         assert set(np.flatnonzero(gradient.any(axis=1))) <= set(rows)
         for place in (
             (row, column) for row in rows[::3] + rows[-2:] for column in range(UNITS + 2)
@@ -86,6 +108,32 @@ def test_gradients_agree_with_finite_differences(examples):
             assert gradient[place] == pytest.approx(
                 (losses[0] - losses[1]) / 2e-6, abs=1e-4, rel=1e-3
             )
+
+
+def test_refreshing_a_network_gives_what_making_it_anew_does():
+    rng, weights = np.random.default_rng(1), untrained(1)
+    network, has_moved = for_play(rounded(weights)), rng.random(SHAPE[0]) < 0.3
+    weights[has_moved] += rng.normal(0, 3, (has_moved.sum(), SHAPE[1]))
+    refresh(network, weights, has_moved)
+    assert np.array_equal(network, for_play(rounded(weights)))
+
+
+@given(tables(), st.randoms(use_true_random=False))
+def test_the_longest_lead_is_the_longest_legal_one(table, rng):
+    rules, deck, _ = table
+    cards = card_codes(deck_of(deck))
+    dealt = rng.sample(cards, min(deck, 12))
+    split = rng.randint(1, len(dealt) - 1)
+    game = position(replace(rules, opening_limit="none"), [dealt[:split], dealt[split:]], deck=deck)
+    view = View(game)
+    longest = max(map(count, legal_leads(view)))
+    assert longest_lead(view, view.hand, view.cards_held(2)) == longest
+
+
+def test_every_family_of_rules_gets_its_share_of_the_training(spread):
+    families = Counter(family_of(rules.setup(*size)) for rules, *size in spread[::50])
+    assert len(families) == FAMILIES
+    assert min(families.values()) > families.total() / 100
 
 
 def test_a_huge_hand_gets_a_bounded_choice():
@@ -157,6 +205,7 @@ def test_the_file_is_the_same_at_any_thread_count_and_after_a_stop(command, monk
 
     with monkeypatch.context() as patch:
         patch.setattr(course, "write_whole", stop_after_writing)
+        patch.setattr(course, "CHECKPOINT_SECONDS", 0)
         stopped = command(line, "three.npz", "--threads", 3, "--seed", 1)
     assert (stopped.status, "goes on from three.npz" in stopped.err) == (130, True)
     assert command(f"run -s three.npz {ONE_TABLE} --games 10").status == 0
@@ -164,6 +213,20 @@ def test_the_file_is_the_same_at_any_thread_count_and_after_a_stop(command, monk
     assert "Learned from 1,976 games" in resumed.words
     assert Path("one.npz").read_bytes() == Path("three.npz").read_bytes()
     assert resumed.table.loss_share.equals(whole.table.loss_share)
+
+
+def test_ctrl_c_keeps_the_last_stage_though_no_checkpoint_was_due(monkeypatch):
+    monkeypatch.setattr(course, "CHECKPOINT_SECONDS", 1000)
+    plan, kept = Schooling(((PRESETS["classic"], 36, 2),), 3000, 1, "scratch"), []
+
+    def tick(games):
+        if games > 2000:
+            raise KeyboardInterrupt
+
+    with ThreadPoolExecutor(1) as threads, pytest.raises(KeyboardInterrupt):
+        course.train(course.at_the_start(plan, None), kept.append, [], threads, tick)
+    assert [file.games_done for file in kept] == [512, 1536]
+    assert np.array_equal(rounded(kept[-1].exact), kept[-1].weights)
 
 
 def test_another_training_or_another_file_is_not_replaced_unasked(command, write):

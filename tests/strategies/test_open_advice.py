@@ -5,7 +5,8 @@ from functools import cache
 from itertools import combinations
 
 import pytest
-from referee import can_pair_off, rank, shape
+import referee
+from referee import can_pair_off, rank
 
 import durak
 from simulator.game.cards import deck_of
@@ -16,13 +17,23 @@ DECK = card_codes(deck_of(36))
 EMPTY = frozenset()
 
 
+@cache
 def subsets(cards, most=9):
     sizes = range(min(most, len(cards)) + 1)
     return [frozenset(some) for size in sizes for some in combinations(sorted(cards), size)]
 
 
+@cache
 def matching(hand, table):
-    return {card for card in hand if rank(card) in map(rank, table)}
+    return frozenset(card for card in hand if rank(card) in map(rank, table))
+
+
+@cache
+def covers(hand, lead):
+    return [cover for cover in subsets(hand) if can_pair_off(cover, lead, "S")]
+
+
+shape = cache(referee.shape)
 
 
 class BruteForce:
@@ -48,10 +59,9 @@ class BruteForce:
 
     def defences(self, own, other, lead, table, idle):
         values = {EMPTY: max(self.throws(own, other, lead, table, idle).values())}
-        for cover in subsets(other):
-            if can_pair_off(cover, lead, "S"):
-                after = self.throws(own, other - cover, EMPTY, table | lead | cover, idle)
-                values[lead | cover] = max(after.values())
+        for cover in covers(other, lead):
+            after = self.throws(own, other - cover, EMPTY, table | lead | cover, idle)
+            values[lead | cover] = max(after.values())
         return values
 
     def throws(self, own, other, taken, table, idle):
