@@ -11,7 +11,6 @@ from simulator.game.cards import (
     count_pairs,
     each,
     lowest,
-    lowest_group,
     rank,
     same_rank,
 )
@@ -57,9 +56,11 @@ _HAS_A_BEATER = _chances_of_a_beater()
 
 
 @inlined
-def write_move(view: View, scene: Scene, move: Cards, rows: Pointer) -> int:
-    """Returns the number of rows: `FIXED_ROWS`, and two for each card that moves."""
-    kind, hand, attack = _after(view, move)
+def write_move(
+    view: View, scene: Scene, notes: Pointer, phase: int, move: Cards, rows: Pointer
+) -> int:
+    """Returns the number of rows: `FIXED_ROWS`, and two from `notes` for each card that moves."""
+    kind, hand, attack = _after(view, phase, move)
     stage, trumps, is_ending = scene.stage, view.trumps, int(view.stock_size == 0)
     is_answered, defends = kind <= PASSES_ON, int(kind >= BEATS)
     theirs = scene.theirs | select(kind == ADDS_TO_A_TAKE, move, NOTHING)
@@ -98,30 +99,40 @@ def write_move(view: View, scene: Scene, move: Cards, rows: Pointer) -> int:
         rows[10] = _next_lead(view, kind, hand, theirs, attack, cover)
     if attack_grows(scene.family):
         rows[13] = _open_prospects(view, scene, kind, hand, move)
-    return _write_moved_cards(view, scene, hand, defends, rows, FIXED_ROWS)
+    return _write_moved_cards(view, notes, hand, rows, FIXED_ROWS)
 
 
 @inlined
-def _write_moved_cards(
-    view: View, scene: Scene, hand: Cards, defends: int, rows: Pointer, size: int
-) -> int:
+def note_cards(view: View, scene: Scene, notes: Pointer) -> None:
+    """For each card that may move, its two rows if it moves alone and leaves no twin."""
+    mode, own_role = scene.family * inputs.STAGES + scene.stage, inputs.LAID
+    cards = view.hand
+    if phase_of(view) == DEFEND:
+        cards, own_role = cards | view.lead | view.beaten | view.covers, inputs.SPENT
+    for card in each(cards):
+        role, place = select(card & view.hand, own_role, inputs.PICKED_UP), lowest_index(card)
+        height = rank_heights(view) >> (place & 60) & 15
+        in_suit = row(inputs.MOVED_CARD, role, scene.stage, 0, 0) + card_class(view, scene, card)
+        of_rank = row(inputs.MOVED_RANK, role, mode, 0, 0) + 8 * height
+        notes[2 * place], notes[2 * place + 1] = in_suit, of_rank + 4 * (view.trumps >> place & 1)
+
+
+@inlined
+def _write_moved_cards(view: View, notes: Pointer, hand: Cards, rows: Pointer, size: int) -> int:
     moved = hand ^ view.hand
-    with_twins, mode = same_rank(all_but_first(moved)), scene.family * inputs.STAGES + scene.stage
+    with_twins, leaving_one = same_rank(all_but_first(moved)), same_rank(hand & view.hand)
     for card in each(highest_of(moved, inputs.MOST_MOVED_CARDS)):
-        role = select(card & hand, inputs.PICKED_UP, select(defends, inputs.SPENT, inputs.LAID))
-        traits = 4 * int(card & view.trumps != NOTHING) + 2 * int(card & with_twins != NOTHING)
-        traits += int(lowest_group(card) & hand & view.hand != NOTHING)
-        rows[size] = row(inputs.MOVED_CARD, role, scene.stage, 0, 0) + card_class(view, scene, card)
-        height = rank_heights(view) >> (lowest_index(card) & 60) & 15
-        rows[size + 1] = row(inputs.MOVED_RANK, role, mode, 0, 0) + 8 * height + traits
+        place = lowest_index(card)
+        traits = 2 * (with_twins >> place & 1) + (leaving_one >> place & 1)
+        rows[size], rows[size + 1] = notes[2 * place], notes[2 * place + 1] + traits
         size += 2
     return size
 
 
 @inlined
-def _after(view: View, move: Cards) -> tuple[int, Cards, Cards]:
+def _after(view: View, phase: int, move: Cards) -> tuple[int, Cards, Cards]:
     """The kind of move, your hand after it, and the attacking cards that are still to settle."""
-    phase, hand = phase_of(view), view.hand & ~move
+    hand = view.hand & ~move
     if phase == LEAD:
         return LEADS, hand, move
     if phase == DEFEND:

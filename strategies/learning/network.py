@@ -18,8 +18,6 @@ from simulator.native.vectors import (
     loader,
     pair_products,
     pointer_maker,
-    stack_space,
-    store,
     total,
     where_positive,
     widened,
@@ -39,7 +37,6 @@ LARGEST_WEIGHT = 8 * SCALE
 
 load_row, load_units, _load_unit_pairs = loader(WIDTH), loader(UNITS), loader(2 * UNITS)
 network_at = pointer_maker(np.int16)
-_row_space = stack_space(np.int16, WIDTH)
 
 
 @inlined
@@ -70,14 +67,18 @@ def gates_of(network: Pointer, rows: Pointer) -> Vector:
 
 
 @inlined
-def logit(network: Pointer, head: int, first_layer: Vector, gates: Vector) -> int:
-    """In units of 1 / `LOGIT_SCALE`, from the sum of the inputs' rows."""
-    start, active = (INPUTS + head * HEAD_ROWS) * WIDTH, _row_space()
-    store(active, 0, fixed_product(where_positive(first_layer, first_layer), gates, SCALE_BITS))
+def activated(first_layer: Vector, gates: Vector) -> Vector:
+    return fixed_product(where_positive(first_layer, first_layer), gates, SCALE_BITS)
+
+
+@inlined
+def logit(network: Pointer, head: int, active: Pointer, at: int) -> int:
+    """In units of 1 / `LOGIT_SCALE`, from the first layer's units at a place in `active`."""
+    start = (INPUTS + head * HEAD_ROWS) * WIDTH
     second = widened(load_units(network, start + BIAS_ROW * WIDTH)) * SCALE
     for pair in range(WIDTH // 2):
         second = second + pair_products(
-            _load_unit_pairs(network, start + 2 * UNITS * pair), active, pair
+            _load_unit_pairs(network, start + 2 * UNITS * pair), active, (at >> 1) + pair
         )
     output = start + OUTPUT_ROW * WIDTH
     weighted = (where_positive(second, second) >> SCALE_BITS) * widened(load_units(network, output))

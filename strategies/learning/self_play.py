@@ -10,17 +10,17 @@ from simulator.game.dealing import deal_hands, seat_player, shuffle
 from simulator.game.open_bouts import apply_move
 from simulator.game.rng import SEATING, derive
 from simulator.game.state import SEAT_SLOTS, UNFINISHED, Game
-from simulator.game.view import View, random_below, view_of
+from simulator.game.view import View, phase_of, random_below, view_of
 from simulator.native.closures import call_closure
 from simulator.native.compiling import compilable, inlined, kernel
 from simulator.native.primitives import high_product
 from simulator.native.records import Array, Record
 from simulator.native.vectors import stack_space
-from strategies.learning.features import write_move
+from strategies.learning.features import note_cards, write_move
 from strategies.learning.inputs import GATE_ROWS, MOST_ROWS
 from strategies.learning.network import LOGIT_SCALE, network_at
 from strategies.learning.scene import head_of, scene_of, write_gates, write_scene
-from strategies.learning.weighing import move_space, place_of_least, row_space, weigh
+from strategies.learning.weighing import move_space, note_space, place_of_least, row_space, weigh
 
 LAMBDA = 0.6
 PER_MILLE = 1000
@@ -103,10 +103,11 @@ def _seat_and_deal(game: Game, setups: Array, opponents: Array, seed: int, deal:
 
 @compilable
 def _note(view: View, move: int, example: Example) -> None:
-    scene, rows = scene_of(view), row_space()
+    scene, rows, notes = scene_of(view), row_space(), note_space()
     write_gates(view, scene, example.gates)
     shared = write_scene(view, scene, example.rows)
-    own = write_move(view, scene, move, rows)
+    note_cards(view, scene, notes)
+    own = write_move(view, scene, notes, phase_of(view), move, rows)
     for place in range(own):
         example.rows[shared + place] = rows[place]
     example.seat, example.head, example.size = view.seat, head_of(view, scene), shared + own

@@ -5,9 +5,10 @@ import numpy as np
 from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.state import LEAD
 from simulator.game.view import View, game_behind, phase_of
+from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import select
-from simulator.native.vectors import Pointer, stack_space
+from simulator.native.vectors import Pointer, stack_space, store
 from strategies.learning.candidates import (
     MOST_CANDIDATES,
     SMALL_HAND,
@@ -15,13 +16,23 @@ from strategies.learning.candidates import (
     write_candidates,
     write_longer_leads,
 )
-from strategies.learning.features import FIXED_ROWS, write_move
+from strategies.learning.features import FIXED_ROWS, note_cards, write_move
 from strategies.learning.inputs import MOST_ROWS
-from strategies.learning.network import add_pairs, add_rows, gates_of, logit, sum_rows
+from strategies.learning.network import (
+    WIDTH,
+    activated,
+    add_pairs,
+    add_rows,
+    gates_of,
+    logit,
+    sum_rows,
+)
 from strategies.learning.scene import head_of, scene_of, write_gates, write_scene
 
 move_space = stack_space(np.int64, MOST_CANDIDATES + 1)
 row_space = stack_space(np.uint16, MOST_ROWS)
+note_space = stack_space(np.uint16, 2 * FULL_DECK_SIZE)
+_layer_space = stack_space(np.int16, MOST_CANDIDATES * WIDTH)
 
 
 @compilable
@@ -33,19 +44,28 @@ def weigh(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: 
     found = given if given else write_candidates(view, moves)
     if found == 1 and not given:
         return 1
-    scene, rows = scene_of(view), row_space()
+    scene, rows, notes = scene_of(view), row_space(), note_space()
     write_gates(view, scene, rows)
     head, gates = head_of(view, scene), gates_of(network, rows)
     shared = sum_rows(network, rows, write_scene(view, scene, rows))
-    has_longer_leads = phase_of(view) == LEAD and not given and game_behind(view).lead_shapes > 1
-    place = 0
-    while place < found:
-        size = write_move(view, scene, moves[place], rows)
-        first_layer = add_rows(network, rows, FIXED_ROWS, shared)
-        first_layer = add_pairs(network, rows, FIXED_ROWS, size, first_layer)
-        logits[place] = logit(network, head, first_layer, gates)
-        place += 1
-        if place == found and has_longer_leads:
+    note_cards(view, scene, notes)
+    phase, active, scored = phase_of(view), _layer_space(), 0
+    has_longer_leads = phase == LEAD and not given and game_behind(view).lead_shapes > 1
+    while scored < found:
+        # In two loops, since the processor then works on several moves at once.
+        stop = min(found, scored + MOST_CANDIDATES)
+        for place in range(scored, stop):
+            if phase == LEAD:  # Most moves are leads, so the compiler makes a version for them.
+                size = write_move(view, scene, notes, LEAD, moves[place], rows)
+            else:
+                size = write_move(view, scene, notes, phase, moves[place], rows)
+            first_layer = add_rows(network, rows, FIXED_ROWS, shared)
+            first_layer = add_pairs(network, rows, FIXED_ROWS, size, first_layer)
+            store(active, (place - scored) * WIDTH, activated(first_layer, gates))
+        for place in range(scored, stop):
+            logits[place] = logit(network, head, active, (place - scored) * WIDTH)
+        scored = stop
+        if has_longer_leads:
             found = write_longer_leads(view, _spares(view, moves, logits, found), moves, found)
             has_longer_leads = False
     return found
