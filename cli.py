@@ -385,6 +385,7 @@ def execute(arguments: list[str] | None = None) -> int:
 
 def main() -> None:
     gc.set_threshold(100_000)  # Importing numba and pandas makes many objects and no garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads would only spin at the start.
     if status := execute():
         print_output("")
         # Don't wait for threads, which may be compiling or stuck in a plug-in's loop.

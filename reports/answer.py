@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from statistics import fmean
-from typing import Any, Literal, NamedTuple
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from simulator.stats.intervals import Estimate
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_PANELS = 24
 
@@ -82,7 +83,7 @@ def mean_marks(chart: Chart, points: list[Point]) -> dict[Any, float]:
 @dataclass(frozen=True)
 class Answer:
     title: str  # The question, where there is one.
-    tables: dict[str, pd.DataFrame]  # The first is the main one.
+    tables: dict[str, "pd.DataFrame"]  # The first is the main one.
     verdict: str
     sheets: list[Sheet]
     charts: list[Chart] = field(default_factory=list)
@@ -98,7 +99,7 @@ class Answer:
         return replace(self, sheets=self.details or self.sheets, details=[])
 
     @property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "pd.DataFrame":
         return next(iter(self.tables.values()))
 
 

@@ -35,7 +35,7 @@ def with_a_steady_seed(monkeypatch):
 @pytest.fixture
 def without_pictures(monkeypatch):
     """Drawing takes longer than most tests' games."""
-    monkeypatch.setattr("reports.render.charts.pngs", lambda charts: [b""] * len(charts))
+    monkeypatch.setattr("reports.render.charts.png", lambda chart: b"")
 
 
 class Finished(NamedTuple):

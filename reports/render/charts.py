@@ -1,8 +1,7 @@
 """Drawing charts with matplotlib."""
 
 import math
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
@@ -18,14 +17,12 @@ from reports.render.plotting import (
     LinearSegmentedColormap,
     MaxNLocator,
     Rectangle,
-    imsave,
     mpl,
 )
 
 INK, FAINT_INK, GRID = "#1f2328", "#59636e", "#e1e4e8"
 GREY = "#aab1b9"
 FIGURE_WIDTH = 9.0
-DOTS_AN_INCH = 150
 
 _THEME: dict[Any, Any] = {
     "font.size": 10,
@@ -73,7 +70,7 @@ def draw(chart: Chart) -> Figure:
         footing = 0.25 * math.ceil(len(handles) / legend_columns)
         height = heading + footing + rows * panel_height(chart) * (1.25 if rows == 1 else 1)
 
-        figure = Figure((FIGURE_WIDTH, height), dpi=DOTS_AN_INCH)
+        figure = Figure((FIGURE_WIDTH, height), dpi=150)
         titles = [lettered(panel, 76 // columns, 2) for panel in panels]
         if chart.kind == "lines":
             _space_evenly(figure, chart, titles, heading, footing)
@@ -123,26 +120,10 @@ def _widest_tick(low: float, high: float) -> int:
 
 
 def png(chart: Chart) -> bytes:
-    return pngs([chart])[0]
-
-
-def pngs(charts: Iterable[Chart]) -> list[bytes]:
-    """Each is compressed on another thread, while the next is drawn."""
-    with ThreadPoolExecutor(1) as compressor:
-        return list(compressor.map(_compressed, map(_painted, charts)))
-
-
-def _painted(chart: Chart) -> FigureCanvasAgg:
+    picture = BytesIO()
     with themed(chart):
-        canvas = FigureCanvasAgg(draw(chart))
-        canvas.draw()  # type: ignore[no-untyped-call]
-    return canvas
-
-
-def _compressed(canvas: FigureCanvasAgg) -> bytes:
-    """savefig would draw it again, and spend long on making the file a little smaller."""
-    picture, pixels = BytesIO(), canvas.buffer_rgba()  # type: ignore[no-untyped-call]
-    imsave(picture, pixels, format="png", dpi=DOTS_AN_INCH, pil_kwargs={"compress_level": 3})
+        # savefig would draw it twice, and spend long on making the file a little smaller.
+        FigureCanvasAgg(draw(chart)).print_png(picture, pil_kwargs={"compress_level": 3})  # type: ignore[no-untyped-call]
     return picture.getvalue()
 
 

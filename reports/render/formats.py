@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Callable
 from io import StringIO
-from typing import Literal
-
-import pandas as pd
+from typing import TYPE_CHECKING, Literal
 
 from reports.answer import Answer, Sheet
 from reports.text.escaping import for_markdown, for_spreadsheet, printable
 from reports.text.wrapping import WIDTH, wrapped
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 GAP = 2  # Between columns.
 NARROWEST_NAME = 12
@@ -91,7 +92,7 @@ def as_markdown(answer: Answer) -> str:
     return "\n\n".join(filter(None, [*parts, *_seed(answer)])) + "\n"
 
 
-def csv_text(table: pd.DataFrame) -> str:
+def csv_text(table: "pd.DataFrame") -> str:
     safe = table.round(DECIMALS)
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         cells = safe[column].map(lambda cell: " ".join(cell) if isinstance(cell, list) else cell)

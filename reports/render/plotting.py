@@ -17,7 +17,6 @@ try:
     from matplotlib.colors import LinearSegmentedColormap
     from matplotlib.figure import Figure
     from matplotlib.ft2font import FT2Font
-    from matplotlib.image import imsave
     from matplotlib.lines import Line2D
     from matplotlib.patches import Rectangle
     from matplotlib.ticker import MaxNLocator
@@ -39,6 +38,5 @@ __all__ = [
     "MaxNLocator",
     "Rectangle",
     "font_manager",
-    "imsave",
     "mpl",
 ]

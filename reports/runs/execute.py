@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reports.inputs.parsing import NEW_FOLDER
 from reports.inputs.shared_options import Playing, Storing, Working
@@ -19,7 +20,6 @@ from reports.runs.journal import JOURNAL, Journal
 from reports.runs.learned import warn_if_far_from_home
 from reports.runs.plain_python import as_asked, warn_if_unrepeatable
 from reports.runs.result import Result, preview, result_of
-from reports.runs.saved_games import SavedGames
 from reports.runs.study import Study
 from reports.text.numbers import duration
 from simulator.batch.cluster import cluster_workers
@@ -32,6 +32,9 @@ from simulator.shell import shell_word
 from simulator.warnings import announce, warn
 from simulator.words import counted
 
+if TYPE_CHECKING:
+    from reports.runs.saved_games import SavedGames
+
 LONG_SECONDS = 15
 MOST_JOBS_TIMED = 20
 
@@ -41,10 +44,10 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
     workplace = workers_for(asked)
     warn_if_far_from_home(study.players_to_vouch_for(), study.grid.settings)
     with ExitStack() as stack:
-        display = stack.enter_context(ExitStack())
-        shown = display.enter_context(progress(asked.quiet, asked.no_compile))
+        playing = stack.enter_context(ExitStack())
+        shown = playing.enter_context(progress(asked.quiet, asked.no_compile))
         folder = _folder(study, asked)
-        saved_games = None if save_games is None else SavedGames(save_games)
+        saved_games = _saved_games(save_games) if save_games else None
         jobs, journal = study.jobs(), None
         if folder:
             stack.enter_context(folder.held())
@@ -53,7 +56,7 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
             if folder:
                 saved_games.refuse_if_among(folder.path, study.files)
             scratch = stack.enter_context(saved_games.held())
-        run = _Run(study, jobs, stack.enter_context(workplace), shown)
+        run = _Run(study, jobs, playing.enter_context(workplace), shown)
         _compile(jobs)
         if study.announces_its_time and not asked.quiet:
             _announce_time(jobs, run.workers.slots())
@@ -81,7 +84,7 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
             answer.notes.append("Plug-ins ran as plain Python, thousands of times slower.")
         result = result_of(answer, asked)
         if folder:
-            display.close()
+            playing.close()
             preview(result)
             answer.notes.extend(folder.save(answer))
     return result
@@ -131,6 +134,12 @@ def _folder(study: Study, asked: Storing) -> Folder | None:
     return Folder(new_folder(study.command) if asked.out is NEW_FOLDER else asked.out, study.files)
 
 
+def _saved_games(path: Path) -> "SavedGames":
+    from reports.runs.saved_games import SavedGames  # Other runs begin to play without pandas.
+
+    return SavedGames(path)
+
+
 def _compile(jobs: list[Job]) -> None:
     """So that a broken plug-in is refused before any game."""
     interruptibly(partial(tailor, jobs))
@@ -142,7 +151,7 @@ def _compile(jobs: list[Job]) -> None:
 @contextmanager
 def _importing_meanwhile(workers: Workers, draws_charts: bool) -> Iterator[None]:
     """What the answer will need is imported during play, so that no core then waits for it."""
-    modules = ["scipy.special", *["reports.render.charts"] * draws_charts]
+    modules = ["pandas", "scipy.special", *["reports.render.charts"] * draws_charts]
     with ThreadPoolExecutor(1) as importer:
         importer.map(import_module, modules if workers.slots() > 1 else [])
         yield

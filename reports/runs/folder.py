@@ -82,12 +82,13 @@ class Folder:
 
     def save(self, answer: Answer, holds_run: bool = True) -> list[str]:
         """Write the tables and charts, and say where they are."""
-        from reports.render.charts import pngs
+        from reports.render.charts import png
         from reports.render.fonts import missing_letters
+        from reports.render.forking import forked_map
 
         files = {f"{name}.csv": csv_bytes(csv_text(table)) for name, table in answer.tables.items()}
         names = [f"{chart.name}.png" for chart in answer.charts]
-        files |= zip(names, pngs(answer.charts), strict=True)
+        files |= zip(names, forked_map(png, answer.charts), strict=True)
         self._replace_ours(files)
         notes = []
         if letters := missing_letters(answer.charts):

@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
-import pandas as pd
-
 from reports.answer import Answer
 from reports.inputs.option import Options
 from reports.render.formats import as_terminal_text
 from simulator.errors import switched_on
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
 _preview: ContextVar[Callable[["Result"], None]] = ContextVar("preview")
@@ -51,12 +50,12 @@ class Result:
         self._figures = _Figures(answer)
 
     @property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "pd.DataFrame":
         """The main table, which is what CSV and JSON print. Rates are fractions."""
         return self._answer.table
 
     @property
-    def tables(self) -> Mapping[str, pd.DataFrame]:
+    def tables(self) -> Mapping[str, "pd.DataFrame"]:
         """Every table by name."""
         return self._answer.tables
 

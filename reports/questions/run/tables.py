@@ -2,8 +2,7 @@
 
 import math
 from itertools import groupby
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from reports.answer import Sheet, with_interval
 from reports.questions.run.rows import Row, by_setting
@@ -22,6 +21,9 @@ from simulator.batch.standings import (
     Grouping,
 )
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 KEY = (
     "Figures are games in 100. Loses counts being the fool, and a share of a draw or a stall; fair "
     f"is what equal players would get. {ABOUT_LUCK}"
@@ -30,7 +32,9 @@ MOST_SETTINGS_IN_FULL = 4
 MOST_SUMMARY_COLUMNS = 8
 
 
-def results(rows: list[Row]) -> pd.DataFrame:
+def results(rows: list[Row]) -> "pd.DataFrame":
+    import pandas as pd
+
     return pd.DataFrame(
         {
             **row.setting.columns,
@@ -68,7 +72,9 @@ def _whole_settings(by_seat: list[Row]) -> list[Row]:
     return [rows[0] for rows in by_setting(by_seat)]
 
 
-def endings(by_seat: list[Row]) -> pd.DataFrame:
+def endings(by_seat: list[Row]) -> "pd.DataFrame":
+    import pandas as pd
+
     return pd.DataFrame(
         {
             **row.setting.columns,
