@@ -119,3 +119,9 @@ def test_completion_offers_names_and_files(write, words, offers):
 def test_a_backend_that_is_not_installed_does_not_stop_the_charts():
     done = finished([*QUICK, "pairs", "--out", "o"], MPLBACKEND="not_installed")
     assert (done.returncode, Path("o/win_rate.png").exists()) == (0, True)
+
+
+def test_a_run_can_begin_to_play_before_the_slow_imports():
+    script = "import sys, reports.console.printing, reports.questions.run.question\n"
+    script += "print(*{'pandas', 'matplotlib', 'scipy.special'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"

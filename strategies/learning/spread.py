@@ -85,6 +85,6 @@ def is_within_the_spread(rules: Rules, deck: int) -> bool:
 
 
 def is_well_practised(rules: Rules, deck: int) -> bool:
-    """Whether it plays like a preset. Elsewhere in the spread, more training gains clearly."""
+    """Whether it plays like a preset. Elsewhere in the spread, a short training gains clearly."""
     minor = {"first_lead", "last_bout", "refill", "max_players", "stall_limit", "full_deal"}
     return deck in (36, 52) and any(minor >= {*rules.differences(own)} for own in PRESETS.values())

@@ -36,7 +36,7 @@ def test_a_failed_run_keeps_the_earlier_file(command, write, name):
 
 @both_kinds
 def test_ctrl_c_keeps_the_earlier_file_and_the_same_command_resumes(command, monkeypatch, name):
-    line, run_jobs = f"{RUN} --games 300k --save-games {name} --out o", execute.run_jobs
+    line, run_jobs = f"{RUN} --games 100k --save-games {name} --out o", execute.run_jobs
 
     def stop_midway(jobs, workers, tick):
         def tick_or_stop():
@@ -53,8 +53,8 @@ def test_ctrl_c_keeps_the_earlier_file_and_the_same_command_resumes(command, mon
     assert (stopped.status, Path(name).read_bytes()) == (130, earlier)
     assert f"Nothing was written to {name}" in stopped.err
     stored = 2 * read_run(Path("o")).tallies[0].deals
-    assert f"Played {300_000 - stored:,} games" in command(line).words
-    command(RUN, "--games", "300k", "--save-games", f"whole-{name}")
+    assert f"Played {100_000 - stored:,} games" in command(line).words
+    command(RUN, "--games", "100k", "--save-games", f"whole-{name}")
     assert Path(name).read_bytes() == Path(f"whole-{name}").read_bytes()
     assert not list(Path().rglob(".durak-games*"))
 
@@ -68,8 +68,8 @@ def test_games_of_a_run_that_was_stored_without_them_are_played_again(command):
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
 def test_a_second_writer_is_refused_and_a_killed_run_resumes(command):
-    slow = f"run -s expert -s pairs {ONE_TABLE} --seed 1 --save-games g.csv"
-    arguments = [DURAK, *slow.split(), "--games=1e9", "--threads=1", "--out=o"]
+    slow = f"run -s master -s pairs {ONE_TABLE} --seed 1 --save-games g.csv"
+    arguments = [DURAK, *slow.split(), "--games=9M", "--threads=1", "--out=o"]
     with subprocess.Popen(arguments) as process:
         try:
             while not (Path("o/run.sqlite").exists() and read_run(Path("o")).tallies[0].deals):

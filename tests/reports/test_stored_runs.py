@@ -54,8 +54,8 @@ def test_an_extended_run_equals_a_fresh_one_and_its_command_repeats_it(command, 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("blow", ["SIGINT", "SIGKILL"])
 def test_a_stopped_run_resumes(command, blow):
-    line = "run -s pairs -s lowest --players 2-3 --deck 36 --variant five --seed 1 --format csv"
-    arguments = [DURAK, *line.split(), "--games=1e11", "--threads=1", "--out=o"]
+    line = "run -s expert -s lowest --players 2-3 --deck 36 --variant five --seed 1 --format csv"
+    arguments = [DURAK, *line.split(), "--games=4M", "--threads=1", "--out=o"]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
         try:
             while not (Path("o/run.sqlite").exists() and read_run(Path("o")).tallies[0].deals):

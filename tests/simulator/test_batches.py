@@ -40,8 +40,7 @@ def test_every_even_seating_is_equally_likely_and_fully_rotated(size, players):
         assert (lineups[:, turn] == np.roll(lineups[:, 0], -turn, axis=1)).all()
 
 
-@pytest.mark.parametrize("by", ["strategy", "seat", "strategy,seat"])
-def test_the_tallies_are_those_of_the_replayed_games(by):
+def test_the_tallies_are_those_of_the_replayed_games():
     variant, deals = "classic:stall_limit=10", 600
     experiment, seats = pool_experiment(2, 3, variant), []
     for deal in range(1, deals + 1):
@@ -58,13 +57,14 @@ def test_the_tallies_are_those_of_the_replayed_games(by):
                     "mean_bouts": len(game.bouts), "fair_fool": (end == "fool") / 3,
                     "fair_win": (game.result["winner"] is not None) / 3,
                 })  # fmt: skip
-    groups = pd.DataFrame(seats).groupby(by.split(","))
-    expected = groups[list(seats[0])[4:]].mean()
-    expected = expected.assign(games=groups.game.nunique(), deals=groups.deal.nunique())
     options = {"players": 3, "deck": 36, "variant": variant, "games": 3 * deals, "seed": 1}
-    table = durak.run(strategies=POOL[:2], by=by, **options).table.set_index(by.split(","))
-    assert expected.stall_rate.min() > 0
-    pd.testing.assert_frame_equal(table[expected.columns].sort_index(), expected)
+    for by in (["strategy"], ["seat"], ["strategy", "seat"]):
+        groups = pd.DataFrame(seats).groupby(by)
+        expected = groups[list(seats[0])[4:]].mean()
+        expected = expected.assign(games=groups.game.nunique(), deals=groups.deal.nunique())
+        table = durak.run(strategies=POOL[:2], by=by, **options).table.set_index(by)
+        assert expected.stall_rate.min() > 0
+        pd.testing.assert_frame_equal(table[expected.columns].sort_index(), expected)
 
 
 def test_sums_outgrow_int64():
@@ -95,11 +95,9 @@ def test_an_unseen_event_still_has_an_interval(hits):
 
 def test_the_cache_is_used_and_survives_damage_and_a_bad_folder(tmp_path):
     script = """
-from simulator.batch.standings import _add_standings as kernel, _packed_scores
-from simulator.batch.playing import Detail, Outcome
+from simulator.batch.scoring import _sum_products as kernel
 import numpy as np
-games = Outcome.array(0, 1), Detail.array(0, 1)
-kernel(*games, 2, _packed_scores(2), np.zeros(4, int), np.zeros((1, 23), int))
+kernel(np.ones((1, 1), np.int32), np.zeros((1, 1), np.int64))
 print(sum(kernel.stats.cache_hits.values()))
 """
 

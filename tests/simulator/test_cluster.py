@@ -35,6 +35,11 @@ def client(cluster):
         yield connected
 
 
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr("simulator.batch.cluster.FIRST_WORKER_SECONDS", 1)
+
+
 def tasks(client):
     return client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
 
@@ -90,7 +95,7 @@ def test_an_illegal_move_gives_the_local_message(command, write, cluster, client
 
 
 def test_workers_may_die_and_join_midway(tmp_path):
-    options = {**SMALL, "lineup": "pairs,pairs", "games": "12M"}
+    options = {**SMALL, "lineup": "pairs,pairs", "games": "5M"}
     with (
         local_cluster(tmp_path) as own,
         Client(own.address) as client,
@@ -119,7 +124,7 @@ def test_a_huge_study_keeps_few_tasks_out_and_ctrl_c_cancels_them(cluster, clien
     wait_until(lambda: tasks(client) == 0)
 
 
-def test_no_workers_and_then_one_of_another_version(command, tmp_path):
+def test_no_workers_and_then_one_of_another_version(command, tmp_path, impatient):
     other = shutil.copytree(ROOT / "strategies", tmp_path / "other" / "strategies")
     styles = other / "builtin" / "styles.py"
     styles.write_text(styles.read_text().replace("StockSize = 4", "StockSize = 5"))
@@ -133,11 +138,13 @@ def test_no_workers_and_then_one_of_another_version(command, tmp_path):
     assert re.search("worker stranger .* has engine", refused.err)
 
 
-def test_a_late_worker_with_another_python_is_waited_for_and_refused_by_name(command, tmp_path):
+def test_a_late_worker_with_another_python_is_waited_for_and_refused_by_name(
+    command, tmp_path, impatient
+):
     pretence = "import platform\nplatform.python_version_tuple = lambda: ('3', '99', '0')"
     (tmp_path / "sitecustomize.py").write_text(pretence)
     with local_cluster(tmp_path) as own:
-        late = threading.Timer(5.5, own.add_worker, ["future"], {"PYTHONPATH": str(tmp_path)})
+        late = threading.Timer(1.5, own.add_worker, ["future"], {"PYTHONPATH": str(tmp_path)})
         late.start()
         refused = command(f"run -s pairs {ONE_TABLE} --scheduler {own.address} --wait 2m")
         late.join()

@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 
-import pytest
+from numba.core.compiler import Compiler
 from support import SMALL
 
 import durak
+from simulator.native.linking import HelperCompiler
 
 PLAY = """
 from numba.core.compiler import Compiler
@@ -29,10 +30,11 @@ library.finalize = codegen.finalize
 """
 
 
-@pytest.mark.parametrize("is_renamed", [False, True])
-def test_either_compiler_plays_the_same_games(tmp_path, is_renamed):
-    script = (RENAME if is_renamed else "") + PLAY.format(SMALL)
-    environment = os.environ | {"DURAK_CACHE_DIR": str(tmp_path)}
+def test_the_shortcut_is_taken_and_the_stock_compiler_plays_the_same_games(tmp_path):
+    script, environment = (
+        RENAME + PLAY.format(SMALL),
+        os.environ | {"DURAK_CACHE_DIR": str(tmp_path)},
+    )
     said = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
-    wins = durak.run(lineup="pairs,lowest", **SMALL).table.wins.tolist()
-    assert said == f"{is_renamed} {wins}\n"
+    assert said == f"True {durak.run(lineup='pairs,lowest', **SMALL).table.wins.tolist()}\n"
+    assert HelperCompiler is not Compiler

@@ -3,12 +3,14 @@
 import io
 import json
 import os
+import random
 import subprocess
 import sys
 import zipfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +47,7 @@ from strategies.learning.network import (
     untrained,
 )
 from strategies.learning.self_play import Example, play_for_examples
-from strategies.learning.spread import wide_spread
+from strategies.learning.spread import house_rules, wide_spread
 from strategies.learning.weights_file import Schooling, read_weights
 from strategies.registry import fast_built_in, find_all
 from strategies.search.advice import _scored
@@ -58,12 +60,14 @@ pytestmark = pytest.mark.usefixtures("without_pictures")
 
 @pytest.fixture(scope="module")
 def spread():
-    return wide_spread(2)
+    """A quick sample of the kinds of tables that `master` learns at."""
+    rng, presets = random.Random(2), product(PRESETS.values(), (36, 52), (2, 5))
+    return [*presets, *(house_rules(rng) for _ in range(1000))]
 
 
 @pytest.fixture(scope="module")
 def examples(spread):
-    setups = [rules.setup(*size) for rules, *size in spread[::250]]
+    setups = [rules.setup(*size) for rules, *size in spread[:200]]
     network, room = for_play(shipped_weights().weights), Example.array(100_000)
     given = np.array(setups, Setup.dtype()), np.zeros((0, 0), np.int64), network.ctypes.data
     return room[: play_for_examples(Game.blank(), *given, 0, 1, 1, 600, room)]
@@ -130,10 +134,17 @@ def test_the_longest_lead_is_the_longest_legal_one(table, rng):
     assert longest_lead(view, view.hand, view.cards_held(2)) == longest
 
 
-def test_every_family_of_rules_gets_its_share_of_the_training(spread):
-    families = Counter(family_of(rules.setup(*size)) for rules, *size in spread[::50])
+def test_every_family_of_rules_is_met_often_among_house_rules(spread):
+    families = Counter(family_of(rules.setup(*size)) for rules, *size in spread)
     assert len(families) == FAMILIES
     assert min(families.values()) > families.total() / 100
+
+
+def test_the_spread_has_every_table_of_every_preset(monkeypatch):
+    monkeypatch.setattr("strategies.learning.spread._HOUSE_RULES", 50)
+    every = product(PRESETS.values(), (36, 52), range(2, 8))
+    dealt = {table for table in every if not table[0].obstacle(*table[1:])}
+    assert set(wide_spread(1)[:-50]) == dealt
 
 
 def test_a_huge_hand_gets_a_bounded_choice():

@@ -23,8 +23,14 @@ STRAIGHT = [name for name, rules in PRESETS.items() if not rules.is_open]
 EXAMPLE = ["--hand", "7h 7s Qd Ac 10c", "--trump", "S", "--stock", "12"]
 
 
+@cache
 def subsets(hand):
-    return (frozenset(c) for size in range(len(hand) + 1) for c in combinations(sorted(hand), size))
+    return [frozenset(c) for size in range(len(hand) + 1) for c in combinations(sorted(hand), size)]
+
+
+@cache
+def covers(hand, beaten):
+    return [cover for cover in subsets(hand) if can_pair_off(cover, beaten, "S")]
 
 
 @cache
@@ -44,8 +50,7 @@ def lead_values(attacking, defending, rules):
         lead: min(
             answered(lead, beaten, cover)
             for beaten in (subsets(lead) if rules.defence == "partial" else (frozenset(), lead))
-            for cover in subsets(defending)
-            if can_pair_off(cover, beaten, "S")
+            for cover in covers(defending, beaten)
         )
         for lead in subsets(attacking)
         if shape(lead) in rules.leads and len(lead) <= len(defending)
