@@ -5,6 +5,7 @@ Nothing is copied, and a fact costs time only when a strategy asks for it.
 
 from simulator.game.cards import Cards, count, deck_of
 from simulator.game.legality import PARTIAL, room_to_pass, room_to_throw_in
+from simulator.game.notation import card_names
 from simulator.game.rng import derive
 from simulator.game.rules import KEYS, code
 from simulator.game.state import DECISIONS, PASS_ON, UNFINISHED, Game
@@ -25,6 +26,12 @@ class View:
 
     def __init__(self, game: Game) -> None:
         self._game = game
+
+    def __repr__(self) -> str:
+        return (
+            f"<View of seat {self.seat}, to {self.decision}: hand {card_names(self.hand)}, "
+            f"lead {card_names(self.lead)}, stock {self.stock_size}>"
+        )
 
     @property
     def hand(self) -> Cards:

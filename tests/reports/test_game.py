@@ -121,3 +121,9 @@ def test_the_view_has_the_rules():
         ["none", False, False, 6, 100, False, False],
         ["neighbours", True, True, 5, 30, True, True],
     ]
+
+
+def test_a_view_says_what_it_shows():
+    game = durak.Game(hands=["7h 9d", "8h Ks"], stock="6c 10s")
+    game.play("7h")
+    assert repr(game.view) == "<View of seat 2, to defend: hand 8♥ K♠, lead 7♥, stock 2>"
