@@ -30,6 +30,8 @@ LONGEST_STALL = 100
 # For a training of `USUAL_GAMES`. A longer one does better with smaller steps.
 RATE_FROM_SCRATCH, RATE_FROM_A_START, USUAL_GAMES = 0.002, 0.0003, 150_000
 FIRST_EXPLORING, LAST_EXPLORING = 0.08, 0.02
+# A short training from scratch errs enough by itself, and learns sooner with this share of those.
+SHORT_EXPLORING = 0.25
 
 
 @dataclass
@@ -58,6 +60,7 @@ class Trainer:
         self._settings, self._opponents, self.games, self._seed = settings, opponents, games, seed
         self._rate = RATE_FROM_SCRATCH if is_from_scratch else RATE_FROM_A_START
         self._rate *= min(1.0, USUAL_GAMES / games) ** 0.2
+        self._exploring = SHORT_EXPLORING if is_from_scratch and games <= USUAL_GAMES else 1.0
         self._setups = np.array([r.setup(*size) for r, *size in settings], Setup.dtype())
         self._setups["stall_limit"] = np.minimum(self._setups["stall_limit"], LONGEST_STALL)
         self._is_open = any(rules.is_open for rules, _, _ in settings)
@@ -89,7 +92,7 @@ class Trainer:
 
     def _play(self, network: Array, done: int, games: int, examples: Array) -> int:
         exploring = FIRST_EXPLORING + (LAST_EXPLORING - FIRST_EXPLORING) * done / self.games
-        game, rate = Game.blank(), round(PER_MILLE * exploring)
+        game, rate = Game.blank(), round(PER_MILLE * exploring * self._exploring)
         try:
             return play_for_examples(
                 game,
