@@ -6,6 +6,7 @@ They come from the same source as the general ones, and play the same games.
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,6 +53,12 @@ def _mark(calls: list[_Call], is_series: bool) -> Path:
     return cache_folder() / f"{_name(calls)}.{'series' if is_series else 'deals'}.tailored"
 
 
+@cache  # Every task asks for its kernel, and once is enough.
+def _leave_mark(mark: Path) -> None:
+    with suppress(OSError):
+        mark.touch()
+
+
 def can_tailor(players: Sequence[Decisions]) -> bool:
     return all(each.compiled for each in players) and len(_calls(players)) <= MOST_CALLS
 
@@ -69,8 +76,7 @@ def tailored_kernels(players: Sequence[Decisions], is_open: bool, is_series: boo
             for place, call in reversed(list(enumerate(calls))):
                 ask = _trying_first(call, ask, f"{name}_{place}")
             _kernels[name] = kernels_asking(name, ask, is_open)
-    with suppress(OSError):
-        _mark(calls, is_series).touch()
+    _leave_mark(_mark(calls, is_series))
     return _kernels[name]
 
 
