@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
@@ -15,6 +16,7 @@ from reports.console.completion import complete_path, complete_variant
 from reports.inputs import options
 from reports.inputs.option import Options
 from reports.inputs.parsing import NEW_FOLDER
+from reports.inputs.shared_options import Storing
 from reports.render.terminal import print_output, print_remark
 from simulator.errors import DurakError, InputError, spelled
 from simulator.warnings import LOGGER, collecting_warnings
@@ -38,9 +40,13 @@ def asking(kind: type[Options], *arguments: click.Argument) -> Callable[[Command
 
 
 def ask(kind: type[Options], given: dict[str, Any]) -> None:
-    from reports.console.printing import ask_and_print
+    from reports.render.painter import painter_standing_by
 
-    ask_and_print(getattr(durak, kind.command), kind, given)
+    saves_charts = issubclass(kind, Storing) and given.get("out")
+    with painter_standing_by() if saves_charts else nullcontext():
+        from reports.console.printing import ask_and_print
+
+        ask_and_print(getattr(durak, kind.command), kind, given)
 
 
 def with_variants(given: dict[str, Any]) -> dict[str, Any]:

@@ -22,6 +22,11 @@ class Sheet:
     labels: int = 1  # The leading columns that hold words rather than figures.
 
 
+class Style(NamedTuple):
+    colour: str
+    marker: str
+
+
 class Point(NamedTuple):
     panel: str
     series: str
@@ -50,6 +55,7 @@ class Chart:
     mark_label: str = ""
     scale: float = 100  # Shares are drawn as percentages.
     strategies: tuple[str, ...] = ()  # Those of the study, among which the colours are shared out.
+    styles: tuple[Style, ...] = ()  # Theirs, if those have been looked up.
 
     @property
     def shown_panels(self) -> list[str]:

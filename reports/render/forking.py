@@ -1,14 +1,12 @@
 """Sharing work in plain Python among the cores, by forks of this process where those are safe."""
 
-import multiprocessing
-import signal
+import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
-from multiprocessing.connection import Connection
-from typing import TypeVar
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection, Pipe
+from typing import Generic, NoReturn, Self, TypeVar
 
 from simulator.batch.workers import usable_cores
 
@@ -16,46 +14,74 @@ Item = TypeVar("Item")
 Value = TypeVar("Value")
 
 
+class Fork(Generic[Item, Value]):
+    """A copy of this process that prepares at once, and is later given one item to work on.
+
+    What it fails to deliver is done here, so errors are raised as if there were no fork.
+    """
+
+    def __init__(
+        self, work: Callable[[Item], Value], prepare: Callable[[], object] = lambda: None
+    ) -> None:
+        self._work, self._process, self._has_delivered = work, 0, False
+        self._pipe, far_end = Pipe()
+        with far_end, suppress(OSError):
+            if _is_worth_forking():
+                self._process = os.fork() or self._serve(far_end, prepare)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        """A fork that has not delivered ends by itself, once it finds the pipe closed."""
+        self._pipe.close()
+        if self._has_delivered:
+            with suppress(OSError):
+                os.waitpid(self._process, 0)
+
+    @property
+    def exists(self) -> bool:
+        return bool(self._process)
+
+    def start(self, item: Item) -> Callable[[], Value]:
+        """Returns what waits for the value."""
+        if self.exists:
+            with suppress(OSError):
+                self._pipe.send(item)
+
+        def finish() -> Value:
+            with self._pipe, suppress(EOFError, OSError):
+                value: Value = self._pipe.recv()
+                self._has_delivered = True
+                return value
+            return self._work(item)
+
+        return finish
+
+    def _serve(self, pipe: "Connection[object, Item]", prepare: Callable[[], object]) -> NoReturn:
+        try:
+            self._pipe.close()
+            # Whoever reads our output must not be kept waiting for a fork to close it too.
+            for stream in range(3):
+                os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+            prepare()
+            pipe.send(self._work(pipe.recv()))
+        finally:
+            os._exit(0)
+
+
 def forked_map(function: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
-    """Whatever a fork fails to deliver is done here, so errors are raised as if there were none."""
-    shares = min(usable_cores(), len(items)) if _can_fork() else 1
-    own, *others = [items[share::shares] for share in range(max(1, shares))]
-    forks = [_started(function, share) for share in others]
-    done = [[function(item) for item in own], *(finish() for finish in forks)]
+    shares = max(1, min(usable_cores(), len(items)))
+
+    def do_share(share: int) -> list[Value]:
+        return [function(item) for item in items[share::shares]]
+
+    with ExitStack() as forks:
+        others = [forks.enter_context(Fork(do_share)).start(share) for share in range(1, shares)]
+        done = [do_share(0), *(finish() for finish in others)]
     return [done[place % shares][place // shares] for place in range(len(items))]
 
 
-def _can_fork() -> bool:
+def _is_worth_forking() -> bool:
     """Another thread might hold a lock, which in the fork would never be released."""
-    is_alone = threading.active_count() == 1 and not multiprocessing.current_process().daemon
-    return is_alone and sys.platform == "linux"
-
-
-def _started(function: Callable[[Item], Value], items: Sequence[Item]) -> Callable[[], list[Value]]:
-    """Returns what waits for the values. Unlike a pool's worker, the fork ends by itself."""
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    fork = context.Process(target=partial(_deliver, function, items, receiver, sender), daemon=True)
-    with sender, suppress(OSError):
-        fork.start()
-
-    def finish() -> list[Value]:
-        with receiver, suppress(EOFError, OSError):
-            values: list[Value] = receiver.recv()
-            fork.join()
-            return values
-        return [function(item) for item in items]
-
-    return finish
-
-
-def _deliver(
-    function: Callable[[Item], Value],
-    items: Sequence[Item],
-    receiver: Connection,
-    sender: Connection,
-) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C then ends it without a traceback.
-    receiver.close()
-    with suppress(Exception):
-        sender.send([function(item) for item in items])
+    return sys.platform == "linux" and threading.active_count() == 1 and usable_cores() > 1

@@ -1,16 +1,9 @@
 """Colours and markers. Each series has both, so that colour is never the only cue."""
 
+from dataclasses import replace
 from itertools import cycle
-from typing import NamedTuple
 
-from reports.answer import Chart
-from strategies.registry import built_in
-
-
-class Style(NamedTuple):
-    colour: str
-    marker: str
-
+from reports.answer import Chart, Style
 
 # Paul Tol's colours for colour-blind readers. Most built-in strategies have Okabe and Ito's.
 _GUEST_STYLES = (Style("#CC6677", "h"), Style("#44AA99", "*"), Style("#AA4499", "p"))
@@ -19,18 +12,25 @@ _OTHER_COLOURS = ("#66768A", "#B03A64", "#2A8C9C", "#A8892B", "#8867B5", "#5E8C3
 _MARKERS = "osD^vPX<>p*hd"
 
 
-def _styles(strategies: tuple[str, ...]) -> dict[str, Style]:
+def _styles(strategies: tuple[str, ...]) -> tuple[Style, ...]:
     """A built-in strategy has its own. Guests take theirs, and then those of the absent."""
+    from strategies.registry import built_in
+
     own = {name: Style(each.colour, each.marker) for name, each in built_in().items()}
     free = [*_GUEST_STYLES, *(style for name, style in own.items() if name not in strategies)]
     colours = [style.colour for style in free]
     # Once those run out, the colours come round again with other markers.
     guests = iter([*free, *map(Style, cycle(colours), _MARKERS * len(strategies))])
-    return {name: own[name] if name in own else next(guests) for name in strategies}
+    return tuple(own[name] if name in own else next(guests) for name in strategies)
+
+
+def styled(chart: Chart) -> Chart:
+    """One that can be drawn without importing the strategies, and numba with them."""
+    return replace(chart, styles=_styles(chart.strategies))
 
 
 def style_of(chart: Chart, name: str) -> Style:
     if name in chart.strategies:
-        return _styles(chart.strategies)[name]
+        return (chart.styles or _styles(chart.strategies))[chart.strategies.index(name)]
     place = (chart.series_in_legend if name else [""]).index(name)
     return Style(_OTHER_COLOURS[place % len(_OTHER_COLOURS)], _MARKERS[place % len(_MARKERS)])

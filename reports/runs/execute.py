@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from reports.inputs.parsing import NEW_FOLDER
 from reports.inputs.shared_options import Playing, Storing, Working
+from reports.render.painter import DRAWING_MODULE, is_painter_standing_by
 from reports.render.progress import Progress, progress
 from reports.runs.checkpoint import Checkpoint, resumed
 from reports.runs.folder import Folder, new_folder
@@ -151,7 +152,9 @@ def _compile(jobs: list[Job]) -> None:
 @contextmanager
 def _importing_meanwhile(workers: Workers, draws_charts: bool) -> Iterator[None]:
     """What the answer will need is imported during play, so that no core then waits for it."""
-    modules = ["pandas", "scipy.special", *["reports.render.charts"] * draws_charts]
+    modules = ["pandas", "scipy.special"]
+    if draws_charts and not is_painter_standing_by():
+        modules.append(DRAWING_MODULE)
     with ThreadPoolExecutor(1) as importer:
         importer.map(import_module, modules if workers.slots() > 1 else [])
         yield

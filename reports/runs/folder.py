@@ -10,6 +10,7 @@ from pathlib import Path
 from reports.answer import Answer
 from reports.inputs.parsing import NEW_FOLDER
 from reports.render.formats import csv_bytes, csv_text
+from reports.render.painter import pictures_of
 from reports.runs.record import RUN_FILE
 from reports.runs.safe_files import DRAFTS, exclusive, new_draft, write_whole, writing
 from simulator.errors import InputError, named, quoted
@@ -82,16 +83,13 @@ class Folder:
 
     def save(self, answer: Answer, holds_run: bool = True) -> list[str]:
         """Write the tables and charts, and say where they are."""
-        from reports.render.charts import png
-        from reports.render.fonts import missing_letters
-        from reports.render.forking import forked_map
-
         files = {f"{name}.csv": csv_bytes(csv_text(table)) for name, table in answer.tables.items()}
         names = [f"{chart.name}.png" for chart in answer.charts]
-        files |= zip(names, forked_map(png, answer.charts), strict=True)
+        pictures = pictures_of(answer.charts)
+        files |= zip(names, pictures.pngs, strict=True)
         self._replace_ours(files)
         notes = []
-        if letters := missing_letters(answer.charts):
+        if letters := pictures.missing_letters:
             notes.append(f"No installed font has {letters[:20]}, so the charts show their codes.")
         if (self.path / PAGE).exists():
             renewal = command_text("report", as_argument(self.path))

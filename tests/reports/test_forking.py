@@ -32,3 +32,27 @@ def test_every_value_comes_back_in_order(set_up, processes):
         [sys.executable, "-c", SCRIPT.format(set_up)], capture_output=True, text=True
     )
     assert (done.stdout, done.stderr) == (f"[0, 1, 4, 9, 16, 25, 36] {processes}\n", "")
+
+
+PAINTING = """
+import sys
+from reports.answer import Chart, Estimate, Point
+from reports.render import forking, painter
+forking.usable_cores = lambda: 2
+point = Point("", "pairs", 2, Estimate(0.5, 0.4, 0.6))
+charts = [Chart("", "lines", "Title", "", "", "", [point], strategies=("pairs",))]
+with painter.painter_standing_by():
+    pictures = painter.pictures_of(charts)
+assert "matplotlib" not in sys.modules
+assert pictures == painter.pictures_of(charts)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
+def test_a_painter_that_stands_by_draws_the_same_pictures():
+    subprocess.run([sys.executable, "-c", PAINTING], check=True)
+
+
+def test_drawing_needs_no_numba():
+    line = "import sys, reports.render.charts; assert 'numba' not in sys.modules"
+    subprocess.run([sys.executable, "-c", line], check=True)
