@@ -27,6 +27,7 @@ def like_a_clone(without_pictures):
         shutil.copytree(ROOT / folder, folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_page_works(command, page):
     for line in "".join(blocks(page, "sh")).splitlines():
@@ -58,6 +59,7 @@ def test_the_docs_show_the_examples_as_they_are():
     assert cautious in blocks(ROOT / "docs" / "strategies.md", "python")
 
 
+@pytest.mark.slow
 def test_the_notebook_runs_and_shows_charts_and_tables():
     script = (
         "import nbformat, nbclient; book = nbformat.read('tour.ipynb', 4);"

@@ -28,6 +28,7 @@ def page(tmp_path_factory):
     )
 
 
+@pytest.mark.slow
 def test_the_page_has_every_part_and_keeps_text_as_text(page):
     html = page.read_text(encoding="utf-8")
     headings = re.findall("<h2.*?>(.*?)<", html)
@@ -42,6 +43,7 @@ def test_the_page_has_every_part_and_keeps_text_as_text(page):
     assert not any(re.search(rb"(?m)(^|,)=1", data) for data in downloads)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("chromium") and not os.getenv("CI"), reason="needs chromium")
 def test_the_page_in_a_browser(page):
     quietly = ["--disable-background-networking", "--disable-component-update"]

@@ -108,6 +108,7 @@ def on_a_small_disk(script):
     return subprocess.run([*private, line], capture_output=True, text=True)
 
 
+@pytest.mark.slow
 @both_kinds
 def test_a_really_full_disk_keeps_the_earlier_file_and_the_run_resumes(command, name):
     save = f"durak {RUN} -q --save-games {name} --games"

@@ -19,6 +19,8 @@ from support import DURAK, ONE_TABLE, ROOT, SMALL
 import durak
 from benchmarks.local_cluster import local_cluster
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from numba.core.compiler import Compiler
 from support import SMALL
 
@@ -30,6 +31,7 @@ library.finalize = codegen.finalize
 """
 
 
+@pytest.mark.slow
 def test_the_shortcut_is_taken_and_the_stock_compiler_plays_the_same_games(tmp_path):
     script, environment = (
         RENAME + PLAY.format(SMALL),

@@ -19,6 +19,7 @@ from simulator.stats.ratings import ELO_POINTS
 SEEDS = 150
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "options", "effort", "stems"),
     [
@@ -34,6 +35,7 @@ def test_intervals_cover_a_long_runs_value(question, options, effort, stems):
     assert held.min() < 0.99
 
 
+@pytest.mark.slow
 def test_duels_between_equals_seldom_name_a_winner():
     verdicts = false_winners(40)
     assert verdicts["first"] + verdicts["second"] <= 2

@@ -86,6 +86,7 @@ def values_of(table):
     return {frozenset(row.move): row.win - row.fool for row in exact.itertuples()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "variant", ["podkidnoy", "perevodnoy:stall_limit=10", "perevodnoy:stall_limit=30"]
 )

@@ -49,6 +49,7 @@ def test_which_function_a_name_stands_for_is_part_of_the_key(write):
         assert wins == plays_like(word, write)
 
 
+@pytest.mark.slow
 def test_numbas_settings_leave_nothing_in_the_cache_and_disable_jit_is_survived(write):
     write(
         "mine.py",
