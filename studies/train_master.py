@@ -1,6 +1,5 @@
 """Rebuilds the shipped weights of `master` from nothing. If stopped, it goes on where it was."""
 
-import shutil
 import time
 from functools import partial
 from pathlib import Path
@@ -23,8 +22,9 @@ def main() -> None:
         print(f"\r{games:,} games, {(time.monotonic() - began) / 60:.1f} min", end="")
 
     with local_threads(usable_cores()) as workers:
-        train(file, partial(save_as, CHECKPOINT), [], workers.executor, tick)
-    shutil.move(CHECKPOINT, SHIPPED)
+        trained = train(file, partial(save_as, CHECKPOINT), [], workers.executor, tick)
+    SHIPPED.write_bytes(trained.to_bytes(is_packed=True))
+    CHECKPOINT.unlink()
     print(f"\nWrote {SHIPPED}")
 
 

@@ -7,7 +7,7 @@ from simulator.native.compiling import inlined
 from simulator.native.primitives import unsigned_shift, wrapping_product
 
 # Purposes 1 to 7 are the seats' own streams.
-SHUFFLE, SEATING, FIRST_DEALER, SAMPLES = 0, 8, 9, 10
+SHUFFLE, SEATING, FIRST_DEALER, SAMPLES, HOARDING = 0, 8, 9, 10, 11
 
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64
 _FIRST_MIXER = 0xBF58476D1CE4E5B9 - 2**64

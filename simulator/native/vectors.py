@@ -123,6 +123,13 @@ def _store(_typing: Any, pointer: Any, _place: Any, vector: Any) -> Any:
     )
 
 
+def _advanced(_typing: Any, pointer: Any, _places: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.gep(args[0], [args[1]])
+
+    return pointer(pointer, types.int64), emit
+
+
 def _arithmetic(python_operator: Any, whole: str, fractional: str = "") -> None:
     """The right side is a vector of the same kind, or a number for every lane."""
 
@@ -143,6 +150,7 @@ def _arithmetic(python_operator: Any, whole: str, fractional: str = "") -> None:
 
 
 _arithmetic(operator.add, "add", "fadd")
+_arithmetic(operator.sub, "sub", "fsub")
 _arithmetic(operator.mul, "mul", "fmul")
 _arithmetic(operator.rshift, "ashr")
 
@@ -239,6 +247,9 @@ def _avx2(builder: Any, name: str, result: Any, left: Any, right: Any) -> Any:
     instruction = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.avx2.{name}")
     return builder.call(instruction, [left, right])
 
+
+advanced: Callable[[Pointer, int], Pointer] = intrinsic(_advanced)
+"""A pointer to so many places further on."""
 
 store: Callable[[Pointer, int, Vector], None] = intrinsic(_store)
 """Write a vector at a pointer and a place."""

@@ -16,7 +16,8 @@ from simulator.native.compiling import inlined
     THROWN_IN_AND_PASSED_ON_MIXED_LEADS,
     THROWN_IN_AND_PART_BEATEN,
     THROWN_IN_UNTIL_A_TAKE,
-) = range(FAMILIES := 11)
+    THROWN_IN_FOR_TWO,
+) = range(FAMILIES := 12)
 
 # Leads that a hand can often make. Rarer ones hardly change the game.
 _UNMATCHED = shape_mask([(1,) * 2, (1,) * 3, (1,) * 4, (1,) * 5, (2, 1, 1), (2, 1, 1, 1)])
@@ -44,7 +45,9 @@ def family_of(setup: Setup) -> int:
             return (
                 THROWN_IN_AND_PASSED_ON_MIXED_LEADS if leads & _MIXED else THROWN_IN_AND_PASSED_ON
             )
-        return THROWN_IN_ON_MIXED_LEADS if leads & _MIXED else THROWN_IN
+        if leads & _MIXED:
+            return THROWN_IN_ON_MIXED_LEADS
+        return THROWN_IN_FOR_TWO if setup.players == 2 else THROWN_IN
     if setup.passing:
         return PASSED_ON
     if leads == 1:

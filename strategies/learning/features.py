@@ -72,12 +72,13 @@ def write_move(
     guard = int(np.uint32(guarded) // np.uint32(count(possible & ~trumps) | 1))  # Quicker unsigned.
     outlook = 2 * is_ending + int(_leaves_you_to_lead(kind))
 
-    rows[0] = row(inputs.MOVE, scene.family, kind, stage, count(select(defends, view.lead, move)))
+    length = count(select(defends, view.lead, move))
+    rows[0] = scene.family_rows + row(inputs.MOVE, kind, stage, length, 0)
     rows[1] = row(
         inputs.HAND_SIZES, defends, is_ending, size_class(count(hand)), size_class(their_size)
     )
     is_one_lead = int(has_lead_shape(view, hand))
-    rows[2] = row(inputs.GROUPS, 2 * scene.family + is_ending, pairs, loose, is_one_lead)
+    rows[2] = scene.family_rows + row(inputs.GROUPS, is_ending, pairs, loose, is_one_lead)
     known, unseen = count(theirs & trumps), count(scene.unseen & trumps)
     rows[3] = row(inputs.TRUMPS, is_ending, count(hand & trumps), known, unseen)
     rows[4] = row(inputs.SURE_CARDS, outlook, sure, count(hand) - sure, feared)
@@ -105,15 +106,14 @@ def write_move(
 @inlined
 def note_cards(view: View, scene: Scene, notes: Pointer) -> None:
     """For each card that may move, its two rows if it moves alone and leaves no twin."""
-    mode, own_role = scene.family * inputs.STAGES + scene.stage, inputs.LAID
-    cards = view.hand
+    cards, own_role = view.hand, inputs.LAID
     if phase_of(view) == DEFEND:
         cards, own_role = cards | view.lead | view.beaten | view.covers, inputs.SPENT
     for card in each(cards):
         role, place = select(card & view.hand, own_role, inputs.PICKED_UP), lowest_index(card)
         height = rank_heights(view) >> (place & 60) & 15
         in_suit = row(inputs.MOVED_CARD, role, scene.stage, 0, 0) + card_class(view, scene, card)
-        of_rank = row(inputs.MOVED_RANK, role, mode, 0, 0) + 8 * height
+        of_rank = scene.family_rows + row(inputs.MOVED_RANK, role, scene.stage, 0, 0) + 8 * height
         notes[2 * place], notes[2 * place + 1] = in_suit, of_rank + 4 * (view.trumps >> place & 1)
 
 
@@ -127,6 +127,11 @@ def _write_moved_cards(view: View, notes: Pointer, hand: Cards, rows: Pointer, s
         rows[size], rows[size + 1] = notes[2 * place], notes[2 * place + 1] + traits
         size += 2
     return size
+
+
+@inlined
+def hand_after(view: View, phase: int, move: Cards) -> Cards:
+    return _after(view, phase, move)[1]
 
 
 @inlined

@@ -7,15 +7,14 @@ import math
 from typing import NamedTuple
 
 from simulator.game.state import DECISIONS
-from strategies.learning.families import FAMILIES
+from strategies.learning.families import FAMILIES, THROWN_IN_FOR_TWO
 
 RANKS = 13
 SIZES = 20  # Classes of a hand's size.
 RANK_STATES = 8  # Up to three plain cards, with or without the trump.
 CARD_CLASSES = 2 * 7 * 3 * 3  # Trump or not; higher ones unseen; the rival's higher and lower ones.
 
-# How far the game has gone.
-DEEP, LATE, ENDING = range(STAGES := 3)
+STAGES = 3  # A deep stock, a late one, and none.
 LATE_STOCK = 8
 # What becomes of a card that moves.
 LAID, SPENT, PICKED_UP = range(ROLES := 3)
@@ -44,9 +43,13 @@ class Block(NamedTuple):
 _blocks: list[Block] = []
 
 
+def _rows_so_far() -> int:
+    return sum(math.prod(each.sizes) for each in _blocks)
+
+
 def _block(*sizes: int) -> Block:
     a, b, c, d = (*sizes, 1, 1, 1)[:4]
-    _blocks.append(Block(sum(math.prod(each.sizes) for each in _blocks), (a, b, c, d)))
+    _blocks.append(Block(_rows_so_far(), (a, b, c, d)))
     return _blocks[-1]
 
 
@@ -64,20 +67,14 @@ BEATEN = _block(len(DECISIONS), 7)
 UNSEEN_RANKS = _block(STAGES, RANKS, RANK_STATES)
 RIVAL_RANKS = _block(2, STAGES, RANKS, RANK_STATES)
 NEIGHBOUR_RANKS = _block(2, RANKS, RANK_STATES)
-HAND_RANKS = _block(FAMILIES, STAGES, RANKS, RANK_STATES)
 HAND_CARDS = _block(STAGES, CARD_CLASSES)
 LEAD_RANKS = _block(STAGES, RANKS, RANK_STATES)
 LONGEST_LEADS = _block(STAGES, 7, 7, 7)  # The rival's, yours, and the rival's hidden cards.
 
-# Each card that a move takes from your hand or adds to it has these two.
-MOVED_CARD = _block(ROLES, STAGES, CARD_CLASSES)
-MOVED_RANK = _block(ROLES, FAMILIES * STAGES, RANKS, 8)  # Trump or not, with a twin, leaving one.
-
 # These describe the position just after a move.
 NOT_KNOWN = _block(1)
-MOVE = _block(FAMILIES, KINDS, STAGES, 7)
+MOVED_CARD = _block(ROLES, STAGES, CARD_CLASSES)  # For each card that leaves or joins your hand.
 HAND_SIZES = _block(2, 2, SIZES, SIZES)
-GROUPS = _block(2 * FAMILIES, 5, 8, 2)  # Pairs, loose cards, and whether they make one lead.
 TRUMPS = _block(2, 6, 5, 5)
 SURE_CARDS = _block(4, 5, 5, 5)
 GUARD = _block(STAGES, 9)  # The share of the others' plain cards that yours can beat.
@@ -106,8 +103,19 @@ CROWD_GATE = _block(SITUATIONS, 8, 2)
 OWN_SIZE_GATE = _block(SITUATIONS, SIZES)
 RIVAL_SIZE_GATE = _block(SITUATIONS, SIZES)
 GATE_ROWS = 10
+COMMON_ROWS = _rows_so_far()
 
-INPUTS = sum(math.prod(each.sizes) for each in _blocks)
+# These also describe the position just after a move, and each family has its own run of them.
+HAND_RANKS = _block(STAGES, RANKS, RANK_STATES)
+MOVED_RANK = _block(ROLES, STAGES, RANKS, 8)  # Trump or not, with a twin, leaving one.
+MOVE = _block(KINDS, STAGES, 7)
+GROUPS = _block(2, 5, 8, 2)  # Pairs, loose cards, and whether they make one lead.
+FAMILY_ROWS = _rows_so_far() - COMMON_ROWS
+
+# Podkidnoy for two is the most played game and the hardest, so its family, the last, shares no row
+# with the others. It has a second set of the common rows, followed by its own.
+SECOND_SET = COMMON_ROWS + THROWN_IN_FOR_TWO * FAMILY_ROWS
+INPUTS = SECOND_SET + COMMON_ROWS + FAMILY_ROWS
 MOST_ROWS = 128  # Of one position, without its gates.
 MOST_HAND_CARDS, MOST_MOVED_CARDS = 12, 6  # Only the highest get rows of their own.
 

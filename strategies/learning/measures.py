@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.game.cards import NOTHING, Cards, all_but_first, count
+from simulator.game.cards import Cards, all_but_first, count
 from simulator.game.shapes import MAX_LEAD, SHAPES, shape_mask
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import inlined
@@ -22,7 +22,7 @@ _HEIGHTS = np.array(
 )
 
 # By the ranks of which a hand has one card or more, two or more, three or more, and four.
-_MOST_RANKS = (6, 3, 2, 1)
+_MOST_RANKS = _MOST_FIRSTS, _MOST_SECONDS, _MOST_THIRDS, _MOST_FOURTHS = (6, 3, 2, 1)
 _SHAPES_HELD = np.array(
     [
         shape_mask(
@@ -62,7 +62,9 @@ def longest_lead(view: View, hand: Cards, room: int) -> int:
     seconds = all_but_first(hand)
     thirds = all_but_first(seconds)
     fourths = all_but_first(thirds)
-    place = 4 * min(count(hand ^ seconds), 6) + min(count(seconds ^ thirds), 3)
-    place = 2 * (3 * place + min(count(thirds ^ fourths), 2)) + int(fourths != NOTHING)
+    place = min(count(hand ^ seconds), _MOST_FIRSTS)
+    place = place * (_MOST_SECONDS + 1) + min(count(seconds ^ thirds), _MOST_SECONDS)
+    place = place * (_MOST_THIRDS + 1) + min(count(thirds ^ fourths), _MOST_THIRDS)
+    place = place * (_MOST_FOURTHS + 1) + min(count(fourths), _MOST_FOURTHS)
     shapes = _SHAPES_HELD[np.uint64(place)] & _SHAPES_WITHIN[np.uint64(min(room, MAX_LEAD))]
     return int(_LENGTHS[np.uint64(bit_length(shapes & game_behind(view).setup.usual_leads))])

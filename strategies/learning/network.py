@@ -22,7 +22,18 @@ from simulator.native.vectors import (
     where_positive,
     widened,
 )
-from strategies.learning.inputs import GATE_ROWS, HAND_SIZE_GATE, HEADS, INPUTS
+from strategies.learning.families import FAMILIES
+from strategies.learning.inputs import (
+    COMMON_ROWS,
+    FAMILY_ROWS,
+    GATE_ROWS,
+    HAND_RANKS,
+    HAND_SIZE_GATE,
+    HEADS,
+    INPUTS,
+    MOVED_RANK,
+    RANK_STATES,
+)
 
 WIDTH = 64
 UNITS = 16  # Of the second layer.
@@ -132,10 +143,13 @@ def refresh(network: Array, weights: Array, has_moved: Array) -> None:
 
 
 def untrained(seed: int) -> Array:
-    """The heads all start alike, so that they learn to read the first layer in the same way."""
+    """The families and the heads all start alike, so that they use the first layer in one way."""
     rng, weights = np.random.RandomState(seed % 2**32), np.zeros(SHAPE, np.float32)
-    first_gate = HAND_SIZE_GATE.first
-    weights[:first_gate] = rng.uniform(-0.03, 0.033, (first_gate, WIDTH))
+    common, own = weights[:COMMON_ROWS], rng.uniform(-0.03, 0.033, (FAMILY_ROWS, WIDTH))
+    common[: HAND_SIZE_GATE.first] = rng.uniform(-0.03, 0.033, (HAND_SIZE_GATE.first, WIDTH))
+    # A rank that you don't hold has no input, so its row must stay zero for `weigh` to exchange it.
+    own[: MOVED_RANK.first - HAND_RANKS.first : RANK_STATES] = 0
+    weights[COMMON_ROWS:INPUTS] = np.concatenate([*[own] * (FAMILIES - 1), common, own])
     heads = weights[INPUTS:].reshape(HEADS, HEAD_ROWS, WIDTH)
     heads[:, :UNITS] = rng.normal(0, (2 / WIDTH) ** 0.5, (UNITS, WIDTH))
     heads[:, BIAS_ROW, :UNITS] = 0.1

@@ -20,7 +20,7 @@ from simulator.native.compiling import inlined
 from simulator.native.primitives import bit_length, lowest_index, select
 from simulator.native.vectors import Pointer
 from strategies.learning import inputs
-from strategies.learning.families import family_of, kinds_of_lead
+from strategies.learning.families import THROWN_IN_FOR_TWO, family_of, kinds_of_lead
 from strategies.learning.inputs import Block
 from strategies.learning.measures import longest_lead, rank_heights, size_class, stage_of
 
@@ -31,6 +31,7 @@ class Scene(NamedTuple):
     hidden: int  # How many more cards the rival holds.
     unseen: Cards
     family: int
+    family_rows: int  # How far the family's own rows are from the first family's.
     stage: int
 
 
@@ -53,7 +54,15 @@ def scene_of(view: View) -> Scene:
         theirs, unseen, hidden = theirs | unseen, NOTHING, 0
     if view.taking:
         theirs |= view.lead | select(view.partial_defence, NOTHING, view.beaten | view.covers)
-    return Scene(rival, theirs, hidden, unseen, family_of(game.setup), stage_of(view))
+    family = family_of(game.setup)
+    family_rows = select(family == THROWN_IN_FOR_TWO, 0, family * inputs.FAMILY_ROWS)
+    return Scene(rival, theirs, hidden, unseen, family, family_rows, stage_of(view))
+
+
+@inlined
+def origin_of(scene: Scene) -> int:
+    """The row of the network from which the scene's inputs are numbered."""
+    return select(scene.family == THROWN_IN_FOR_TWO, inputs.SECOND_SET, 0)
 
 
 @inlined
@@ -62,18 +71,33 @@ def head_of(view: View, scene: Scene) -> int:
 
 
 @inlined
+def rank_states(view: View, cards: Cards) -> int:
+    """In each rank's four bits, the number of its plain cards, and four more for the trump."""
+    trumps = (cards & view.trumps) >> lowest_index(view.trumps)
+    return rank_counts(cards & ~view.trumps) | trumps << 2
+
+
+@inlined
+def rank_row(view: View, first_row: int, states: int, shift: int) -> int:
+    """The row of the rank whose four bits begin at `shift`."""
+    height = rank_heights(view) >> shift & 15
+    return first_row + inputs.RANK_STATES * height + (states >> shift & 7)
+
+
+@inlined
 def write_ranks(view: View, cards: Cards, first_row: int, rows: Pointer, size: int) -> int:
     """A row for each rank among the cards, naming no plain suit. Returns the new size."""
-    trumps = (cards & view.trumps) >> lowest_index(view.trumps)
-    states = rank_counts(cards & ~view.trumps) | trumps << 2
-    heights = rank_heights(view)
+    states = rank_states(view, cards)
     while states:
         shift = lowest_index(states) & 60
-        rows[size] = (
-            first_row + inputs.RANK_STATES * (heights >> shift & 15) + (states >> shift & 7)
-        )
+        rows[size] = rank_row(view, first_row, states, shift)
         states, size = states & ~(15 << shift), size + 1
     return size
+
+
+@inlined
+def first_hand_row(scene: Scene) -> int:
+    return scene.family_rows + row(inputs.HAND_RANKS, scene.stage, 0, 0, 0)
 
 
 @inlined
@@ -91,8 +115,8 @@ def card_class(view: View, scene: Scene, card: Cards) -> int:
 
 
 @inlined
-def write_scene(view: View, scene: Scene, rows: Pointer) -> int:
-    """Returns the number of rows."""
+def write_scene(view: View, scene: Scene, hand: Cards, rows: Pointer) -> int:
+    """Returns the number of rows. Those of your ranks describe `hand`."""
     game, setup, phase = game_behind(view), game_behind(view).setup, phase_of(view)
     defends, is_ending = int(phase == DEFEND), int(view.stock_size == 0)
     passing = int(setup.passing != 0) + game.may_pass
@@ -117,8 +141,7 @@ def write_scene(view: View, scene: Scene, rows: Pointer) -> int:
     )
     first_row = row(inputs.RIVAL_RANKS, defends, scene.stage, 0, 0)
     size = write_ranks(view, scene.theirs, first_row, rows, size)
-    first_row = row(inputs.HAND_RANKS, scene.family, scene.stage, 0, 0)
-    size = write_ranks(view, view.hand, first_row, rows, size)
+    size = write_ranks(view, hand, first_hand_row(scene), rows, size)
     size = write_ranks(view, view.lead, row(inputs.LEAD_RANKS, scene.stage, 0, 0, 0), rows, size)
     for card in each(highest_of(view.hand, inputs.MOST_HAND_CARDS)):
         rows[size] = row(inputs.HAND_CARDS, scene.stage, 0, 0, 0) + card_class(view, scene, card)

@@ -7,19 +7,20 @@ import numpy as np
 
 from simulator.game.cards import count
 from simulator.game.dealing import deal_hands, seat_player, shuffle
+from simulator.game.moves import TAKE
 from simulator.game.open_bouts import apply_move
-from simulator.game.rng import SEATING, derive
-from simulator.game.state import SEAT_SLOTS, UNFINISHED, Game
+from simulator.game.rng import HOARDING, SEATING, derive
+from simulator.game.state import DEFEND, SEAT_SLOTS, UNFINISHED, Game
 from simulator.game.view import View, phase_of, random_below, view_of
 from simulator.native.closures import call_closure
 from simulator.native.compiling import compilable, inlined, kernel
 from simulator.native.primitives import high_product
 from simulator.native.records import Array, Record
 from simulator.native.vectors import stack_space
-from strategies.learning.features import note_cards, write_move
+from strategies.learning.features import hand_after, note_cards, write_move
 from strategies.learning.inputs import GATE_ROWS, MOST_ROWS
 from strategies.learning.network import LOGIT_SCALE, network_at
-from strategies.learning.scene import head_of, scene_of, write_gates, write_scene
+from strategies.learning.scene import head_of, origin_of, scene_of, write_gates, write_scene
 from strategies.learning.weighing import move_space, note_space, place_of_least, row_space, weigh
 
 LAMBDA = 0.6
@@ -50,12 +51,14 @@ def play_for_examples(
     opponents: Array,
     network_address: int,
     exploring: int,
+    hoarding: int,
     seed: int,
     first_deal: int,
     games: int,
     examples: Array,
 ) -> int:
-    """Returns the number of examples. `exploring` moves in a thousand are random.
+    """Returns the number of examples. `exploring` moves in a thousand are random, and in
+    `hoarding` games of a thousand, divided by the number of players, one seat begins by hoarding.
 
     With closures for `opponents`, the learner has one seat among copies of one of them, and
     `game.lineup` numbers it after them. Otherwise it has every seat.
@@ -63,9 +66,10 @@ def play_for_examples(
     network, view, learner = network_at(network_address), view_of(game), len(opponents)
     moves, logits, found = move_space(), move_space(), 0
     for deal in range(first_deal, first_deal + games):
-        _seat_and_deal(game, setups, opponents, seed, deal)
-        first = found
+        own_seat = _seat_and_deal(game, setups, opponents, seed, deal)
+        first, hoards_down_to = found, _end_of_hoarding(game, hoarding)
         while game.end == UNFINISHED:
+            is_hoarding = game.stock_size > hoards_down_to
             if game.lineup[game.turn] != learner:
                 move = call_closure(game.closures[game.phase, game.turn], view)
             else:
@@ -73,11 +77,14 @@ def play_for_examples(
                 best = chosen = place_of_least(logits, weighed)
                 if weighed > 1 and random_below(view, PER_MILLE, 0) < exploring:
                     chosen = random_below(view, weighed, 0)
-                move = moves[chosen]
-                if weighed > 1 and found < len(examples):
+                is_forced = is_hoarding and game.turn == own_seat and game.phase == DEFEND
+                move = TAKE if is_forced else moves[chosen]
+                # The others would learn to count on a hoarding that is not chosen.
+                is_telling = weighed > 1 and (game.turn == own_seat or not is_hoarding)
+                if is_telling and found < len(examples):
                     _note(view, move, examples[found])
                     examples[found].best = 1 / (1 + math.exp(-logits[best] / LOGIT_SCALE))
-                    examples[found].is_exploring = chosen != best
+                    examples[found].is_exploring = move != moves[best]
                     found += 1
             apply_move(game, move)
         _label(game, examples, first, found)
@@ -86,7 +93,8 @@ def play_for_examples(
 
 
 @inlined
-def _seat_and_deal(game: Game, setups: Array, opponents: Array, seed: int, deal: int) -> None:
+def _seat_and_deal(game: Game, setups: Array, opponents: Array, seed: int, deal: int) -> int:
+    """Returns a seat of the learner's."""
     seating = derive(seed, SEATING)
     lots, tables_lots = derive(seating, deal), derive(seating, (deal - 1) // DEALS_A_TABLE)
     game.arm = high_product(derive(tables_lots, 0), len(setups))
@@ -99,17 +107,34 @@ def _seat_and_deal(game: Game, setups: Array, opponents: Array, seed: int, deal:
             seat_player(game, seat, opponent, opponents, opponents.shape[1])
     shuffle(game, seed, deal)
     deal_hands(game)
+    return own_seat
+
+
+@inlined
+def _end_of_hoarding(game: Game, hoarding: int) -> int:
+    """The size of the stock down to which a seat takes every lead. Small ones are the likelier.
+
+    Random moves never add up to a huge hand, so without this the network would misjudge one.
+    """
+    lots, stock = derive(game.deal_key, HOARDING), int(game.stock_size)
+    if high_product(derive(lots, 0), PER_MILLE * game.setup.players) >= hoarding:
+        return stock
+    return min(high_product(derive(lots, 1), stock + 1), high_product(derive(lots, 2), 2 * stock))
 
 
 @compilable
 def _note(view: View, move: int, example: Example) -> None:
     scene, rows, notes = scene_of(view), row_space(), note_space()
     write_gates(view, scene, example.gates)
-    shared = write_scene(view, scene, example.rows)
+    shared = write_scene(view, scene, hand_after(view, phase_of(view), move), example.rows)
     note_cards(view, scene, notes)
     own = write_move(view, scene, notes, phase_of(view), move, rows)
     for place in range(own):
         example.rows[shared + place] = rows[place]
+    for place in range(shared + own):
+        example.rows[place] += origin_of(scene)
+    for place in range(GATE_ROWS):
+        example.gates[place] += origin_of(scene)
     example.seat, example.head, example.size = view.seat, head_of(view, scene), shared + own
 
 

@@ -22,10 +22,10 @@ _SHARES = {
     "five": (4500, 1600),
     "prostoy": (1200, 1200),
     "simple": (2000, 1200),
-    "podkidnoy": (9000, 3600),
+    "podkidnoy": (10_000, 3600),
     "perevodnoy": (3500, 2200),
 }
-_HOUSE_RULES = 53_000
+_HOUSE_RULES = 52_000
 # Skill counts for less among four or more, so only this share of such house rules is played.
 _SHARE_OF_CROWDS = 0.4
 

@@ -29,9 +29,10 @@ LONGEST_STALL = 100
 
 # For a training of `USUAL_GAMES`. A longer one does better with smaller steps.
 RATE_FROM_SCRATCH, RATE_FROM_A_START, USUAL_GAMES = 0.002, 0.0003, 150_000
-FIRST_EXPLORING, LAST_EXPLORING = 0.08, 0.02
+FIRST_EXPLORING, LAST_EXPLORING = 0.04, 0.01
+HOARDING_SHARE = 0.4  # The share of games that begin with it, times the number of players.
 # A short training from scratch errs enough by itself, and learns sooner with this share of those.
-SHORT_EXPLORING = 0.25
+SHORT_EXPLORING = 0.5
 
 
 @dataclass
@@ -87,7 +88,7 @@ class Trainer:
             found = [task.result() for task in tasks]
             lesson.result()
             tick(min(done + GAMES_A_ROUND, until))
-        threads.submit(self._learn, state, playing, found, done + 1, network).result()
+        threads.submit(self._learn, state, playing, found, done + 1, None).result()
         state.games = until
 
     def _play(self, network: Array, done: int, games: int, examples: Array) -> int:
@@ -100,6 +101,7 @@ class Trainer:
                 self._closures,
                 network.ctypes.data,
                 rate,
+                round(PER_MILLE * HOARDING_SHARE * self._exploring),
                 self._seed,
                 done + 1,
                 games,
@@ -114,13 +116,14 @@ class Trainer:
             ) from None
 
     def _learn(
-        self, state: State, examples: Array, found: list[int], done: int, network: Array
+        self, state: State, examples: Array, found: list[int], done: int, network: Array | None
     ) -> None:
-        """Take a round's steps, and bring `network` up to date."""
+        """Take a round's steps, and bring `network` up to date if another round will play it."""
         if sum(found):
             order = np.concatenate(
                 [n * EXAMPLES_A_TASK + np.arange(size) for n, size in enumerate(found)]
             )
             rate = self._rate * (1 - done / (self.games + 1))
             descend(state.weights, state.squares, self._gradient, examples.ravel(), order, rate)
-            refresh(network, state.weights, state.squares > 0)
+            if network is not None:
+                refresh(network, state.weights, state.squares > 0)

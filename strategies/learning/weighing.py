@@ -7,8 +7,8 @@ from simulator.game.state import LEAD
 from simulator.game.view import View, game_behind, phase_of
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import compilable, inlined
-from simulator.native.primitives import select
-from simulator.native.vectors import Pointer, stack_space, store
+from simulator.native.primitives import lowest_index, select
+from simulator.native.vectors import Pointer, Vector, advanced, stack_space, store
 from strategies.learning.candidates import (
     MOST_CANDIDATES,
     SMALL_HAND,
@@ -16,7 +16,7 @@ from strategies.learning.candidates import (
     write_candidates,
     write_longer_leads,
 )
-from strategies.learning.features import FIXED_ROWS, note_cards, write_move
+from strategies.learning.features import FIXED_ROWS, hand_after, note_cards, write_move
 from strategies.learning.inputs import MOST_ROWS
 from strategies.learning.network import (
     WIDTH,
@@ -24,10 +24,21 @@ from strategies.learning.network import (
     add_pairs,
     add_rows,
     gates_of,
+    load_row,
     logit,
     sum_rows,
 )
-from strategies.learning.scene import head_of, scene_of, write_gates, write_scene
+from strategies.learning.scene import (
+    Scene,
+    first_hand_row,
+    head_of,
+    origin_of,
+    rank_row,
+    rank_states,
+    scene_of,
+    write_gates,
+    write_scene,
+)
 
 move_space = stack_space(np.int64, MOST_CANDIDATES + 1)
 row_space = stack_space(np.uint16, MOST_ROWS)
@@ -46,8 +57,9 @@ def weigh(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: 
         return 1
     scene, rows, notes = scene_of(view), row_space(), note_space()
     write_gates(view, scene, rows)
-    head, gates = head_of(view, scene), gates_of(network, rows)
-    shared = sum_rows(network, rows, write_scene(view, scene, rows))
+    weights = advanced(network, origin_of(scene) * WIDTH)
+    head, gates = head_of(view, scene), gates_of(weights, rows)
+    shared = sum_rows(weights, rows, write_scene(view, scene, view.hand, rows))
     note_cards(view, scene, notes)
     phase, active, scored = phase_of(view), _layer_space(), 0
     has_longer_leads = phase == LEAD and not given and game_behind(view).lead_shapes > 1
@@ -59,8 +71,10 @@ def weigh(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: 
                 size = write_move(view, scene, notes, LEAD, moves[place], rows)
             else:
                 size = write_move(view, scene, notes, phase, moves[place], rows)
-            first_layer = add_rows(network, rows, FIXED_ROWS, shared)
-            first_layer = add_pairs(network, rows, FIXED_ROWS, size, first_layer)
+            first_layer = add_rows(weights, rows, FIXED_ROWS, shared)
+            first_layer = add_pairs(weights, rows, FIXED_ROWS, size, first_layer)
+            hand = hand_after(view, phase, moves[place])
+            first_layer = _with_ranks_of(view, scene, hand, weights, first_layer)
             store(active, (place - scored) * WIDTH, activated(first_layer, gates))
         for place in range(scored, stop):
             logits[place] = logit(network, head, active, (place - scored) * WIDTH)
@@ -69,6 +83,21 @@ def weigh(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: 
             found = write_longer_leads(view, _spares(view, moves, logits, found), moves, found)
             has_longer_leads = False
     return found
+
+
+@inlined
+def _with_ranks_of(
+    view: View, scene: Scene, hand: Cards, weights: Pointer, first_layer: Vector
+) -> Vector:
+    """Exchange the rows of the ranks in which `hand` differs from the hand before the move."""
+    before, after = rank_states(view, view.hand), rank_states(view, hand)
+    changed, first_row = before ^ after, first_hand_row(scene)
+    while changed:
+        shift = lowest_index(changed) & 60
+        gone = load_row(weights, rank_row(view, first_row, before, shift) * WIDTH)
+        come = load_row(weights, rank_row(view, first_row, after, shift) * WIDTH)
+        first_layer, changed = first_layer + come - gone, changed & ~(15 << shift)
+    return first_layer
 
 
 @inlined

@@ -62,7 +62,8 @@ class WeightsFile:
     exact: Array | None = None
     squares: Array | None = None
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, is_packed: bool = False) -> bytes:
+        """Packing saves a third of the size, but takes too long for a checkpoint."""
         plan = self.schooling
         about = {
             "kind": KIND,
@@ -80,7 +81,7 @@ class WeightsFile:
         if self.exact is not None:
             arrays |= {"exact": self.exact, "squares": self.squares}
         file = BytesIO()
-        np.savez(file, **arrays)
+        (np.savez_compressed if is_packed else np.savez)(file, **arrays)
         return file.getvalue()
 
 

@@ -35,7 +35,7 @@ from strategies.learning.candidates import MOST_CANDIDATES
 from strategies.learning.descent import gradient_of
 from strategies.learning.families import FAMILIES, family_of
 from strategies.learning.master import SHIPPED, shipped_weights
-from strategies.learning.measures import longest_lead
+from strategies.learning.measures import longest_lead, size_class
 from strategies.learning.network import (
     HEAD_ROWS,
     SCALE,
@@ -65,12 +65,16 @@ def spread():
     return [*presets, *(house_rules(rng) for _ in range(1000))]
 
 
+def examples_at(settings, games, hoarding=0):
+    setups = np.array([rules.setup(*size) for rules, *size in settings], Setup.dtype())
+    network, room = for_play(shipped_weights().weights), Example.array(100_000)
+    given = Game.blank(), setups, np.zeros((0, 0), np.int64), network.ctypes.data
+    return room[: play_for_examples(*given, 0, hoarding, 1, 1, games, room)]
+
+
 @pytest.fixture(scope="module")
 def examples(spread):
-    setups = [rules.setup(*size) for rules, *size in spread[:200]]
-    network, room = for_play(shipped_weights().weights), Example.array(100_000)
-    given = np.array(setups, Setup.dtype()), np.zeros((0, 0), np.int64), network.ctypes.data
-    return room[: play_for_examples(Game.blank(), *given, 0, 1, 1, 600, room)]
+    return examples_at(spread[:200], 600)
 
 
 def plain_logit(weights, example):
@@ -112,6 +116,32 @@ def test_gradients_agree_with_finite_differences(examples):
             assert gradient[place] == pytest.approx(
                 (losses[0] - losses[1]) / 2e-6, abs=1e-4, rel=1e-3
             )
+
+
+def test_podkidnoy_for_two_shares_no_input_with_any_other_table():
+    def rows_at(*settings):
+        found = examples_at(settings, 100)
+        return np.concatenate([[*each.rows[: each["size"]], *each.gates] for each in found])
+
+    podkidnoy = PRESETS["podkidnoy"]
+    others = (podkidnoy, 36, 3), (load_rules("podkidnoy:after_take=nothing"), 36, 2)
+    assert rows_at(*others).max() < inputs.SECOND_SET <= rows_at((podkidnoy, 36, 2)).min()
+    assert np.iinfo(Example.dtype()["rows"].base).max >= inputs.INPUTS
+
+
+def test_hoarding_shows_training_the_huge_hands_that_plain_play_does_not():
+    def share_of_huge_hands(found):
+        sizes = (
+            found["gates"][:, 8] - inputs.SECOND_SET - inputs.OWN_SIZE_GATE.first
+        ) % inputs.SIZES
+        return np.mean(sizes >= size_class(20))
+
+    plain, hoarded = (examples_at([(PRESETS["podkidnoy"], 36, 2)], 200, rate) for rate in (0, 2000))
+    assert share_of_huge_hands(hoarded) > max(0.02, 3 * share_of_huge_hands(plain))
+    assert not plain["is_exploring"].any()
+    # While one seat hoards, only its own moves are kept.
+    forced = np.flatnonzero(hoarded["is_exploring"][1:] & hoarded["is_exploring"][:-1])
+    assert np.mean(hoarded["seat"][forced] == hoarded["seat"][forced + 1]) > 0.9
 
 
 def test_refreshing_a_network_gives_what_making_it_anew_does():
@@ -157,6 +187,7 @@ def test_a_huge_hand_gets_a_bounded_choice():
     assert play_out(game, rules, find_all(["master", "master"])).fault is None
 
 
+@pytest.mark.slow
 def test_it_plays_the_same_games_without_vector_instructions():
     line = f"print(durak.run(lineup='master,pairs', **{SMALL}).table.mean_bouts[0])"
     plain = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
