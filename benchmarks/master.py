@@ -88,6 +88,17 @@ def new_rules() -> None:
         gain("master", "300k", variant=rules.spec, deck=deck, players=players)
 
 
+def other_presets() -> None:
+    for variant, deck, players in (
+        ("classic", 52, 2),
+        ("podkidnoy", 52, 2),
+        ("perevodnoy", 36, 2),
+        ("podkidnoy", 36, 3),
+        ("perevodnoy", 36, 4),
+    ):
+        gain("master", "100k", variant=variant, deck=deck, players=players)
+
+
 def undertrained() -> None:
     """The same commands must gain on a file that has something to learn."""
     weak = str(SCRATCH / "undertrained.npz")
@@ -133,6 +144,7 @@ if __name__ == "__main__":
         every_table,
         exploitability,
         new_rules,
+        other_presets,
         undertrained,
         playing_speed,
         learning_speed,

@@ -30,6 +30,4 @@ def unpractised(player: Player, settings: Iterable[Setting]) -> str | None:
     """The first game at which the shipped `master`, if that is the player, has more to learn."""
     if not player.is_learned or player.file:
         return None
-    return next(
-        (each.game for each in settings if not is_well_practised(each.rules, each.deck)), None
-    )
+    return next((each.game for each in settings if not is_well_practised(*each)), None)
