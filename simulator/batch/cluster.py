@@ -67,7 +67,11 @@ class _Cluster(Executor):
         return local
 
     def _send(self, task: bytes | None) -> Any:
-        return self._client.submit(_guarded(task), key=f"durak-{uuid.uuid4().hex}")
+        from dask import config
+
+        # Weights files make a task large, and Dask's advice on that is of no use to our users.
+        with config.set({"distributed.admin.large-graph-warning-threshold": "1 GB"}):
+            return self._client.submit(_guarded(task), key=f"durak-{uuid.uuid4().hex}")
 
     def _deliver(self, remote: Any, local: Future[Any]) -> None:
         with suppress(InvalidStateError):  # It was cancelled meanwhile.

@@ -1,11 +1,12 @@
 """A player whose strategy is `master`'s, with the shipped weights or with others."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
+from simulator.errors import DurakError
 from simulator.native.records import Array
 from simulator.players.decisions import Decisions
 from simulator.players.player import Player
@@ -19,7 +20,10 @@ from strategies.learning.weights_file import Schooling, WeightsFile, read_weight
 
 @dataclass(frozen=True, kw_only=True)
 class LearnedPlayer(Player):
-    """Its `source_hash` is that of its weights. They travel with it, but a run stores only that."""
+    """Its `source_hash` is that of its weights, and a run stores only that.
+
+    A file's weights travel with it. The shipped ones do not, since every worker has them.
+    """
 
     is_learned = True
 
@@ -41,7 +45,7 @@ class LearnedPlayer(Player):
 
     @classmethod
     def shipped(cls) -> "LearnedPlayer":
-        return cls.of(shipped_weights(), "master")
+        return replace(cls.of(shipped_weights(), "master"), weights=b"")
 
     @classmethod
     def from_file(cls, path: str) -> "LearnedPlayer":
@@ -53,7 +57,11 @@ class LearnedPlayer(Player):
 
     @property
     def matrix(self) -> Array:
-        return np.frombuffer(self.weights, "<i2").reshape(SHAPE)
+        if self.weights:
+            return np.frombuffer(self.weights, "<i2").reshape(SHAPE)
+        if weights_hash(shipped_weights().weights) != self.source_hash:
+            raise DurakError(f"This copy of durak-sim has other weights for {self.label}.")
+        return shipped_weights().weights
 
     def strategy(self) -> Strategy:
         return with_the_solver() if self.parameters.get("nodes") else master

@@ -75,7 +75,8 @@ def test_every_question_gives_the_bytes_of_a_local_run(command, write, cluster, 
 
 def test_weights_travel_to_the_workers(client):
     durak.learn("mine.npz", games=600, seed=1)
-    options = {**SMALL, "strategies": "mine.npz,master:slips=0.1"}
+    shutil.copy("mine.npz", "copy.npz")
+    options = {**SMALL, "strategies": "mine.npz,copy.npz,master:slips=0.1"}
     assert durak.run(**options, scheduler=client).table.equals(durak.run(**options).table)
 
 

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import pickle
 import random
 import subprocess
 import sys
@@ -221,6 +222,14 @@ def test_with_nodes_it_plays_endings_exactly():
 def test_the_shipped_file_is_small_and_no_default_draws_on_it():
     assert SHIPPED.stat().st_size < 5_000_000
     assert not {"master", "search"} & set(fast_built_in())
+
+
+def test_master_travels_without_its_weights_and_refuses_other_ones():
+    (master,) = find_all(["master"])
+    assert len(sent := pickle.dumps(master)) < 10_000
+    assert np.array_equal(pickle.loads(sent).matrix, shipped_weights().weights)
+    with pytest.raises(durak.DurakError, match="other weights for master"):
+        replace(master, source_hash="0").decisions(is_open=False)
 
 
 def test_it_learns_from_scratch_and_finds_a_weakness():
