@@ -68,6 +68,7 @@ def engine() -> None:
             f"{','.join(lineup)}, {deck} cards, over the baseline",
             partial(speed, GAMES, lineup=lineup, deck=deck),
             partial(baseline_speed, GAMES, deck, letters),
+            rounds=41,  # On a shared machine, the median of eleven moves by a tenth.
         )
 
 
