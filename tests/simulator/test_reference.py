@@ -65,6 +65,7 @@ def test_the_beginners_of_durak_analysis():
     assert [*ours.win_rate, ours.draw_rate[0]] == pytest.approx([0.4915, 0.4669, 0.0415], abs=0.003)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", RATES.groups, ids=str)
 def test_rates_agree_within_four_standard_errors(table):
     variant, deck, lineup = table

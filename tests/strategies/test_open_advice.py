@@ -123,6 +123,7 @@ def test_every_kind_of_decision_is_solved_as_brute_force_solves_it(variant):
     assert len(kinds) == (3 if variant == "podkidnoy" else 4)
 
 
+@pytest.mark.slow
 def test_a_bout_in_progress_with_three_players(command):
     line = "advise --variant perevodnoy --trump S --players 3 --seed 1 --hand"
     passing = command(line, "7s 7d 9h Qd Ac Kc", "--lead", "7h").words

@@ -149,6 +149,7 @@ def test_borrowed_moves_are_the_built_in_players(write, name):
     assert wins("mine.py", "pairs", no_compile=True, **table) == expected
 
 
+@pytest.mark.slow
 def test_the_starter_and_the_examples_beat_pairs(command):
     command("new mine.py")
     for file, games in (

@@ -57,6 +57,7 @@ def lead_values(attacking, defending, rules):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", [*STRAIGHT, "classic:last_bout=defender_loses"])
 def test_endings_are_solved_as_brute_force_solves_them(variant):
     rng, rules, seen = random.Random(1), load_rules(variant), set()
