@@ -20,7 +20,7 @@ from strategies.learning.spread import house_rules
 from strategies.registry import fast_built_in, find
 
 # Neither training nor the choice of its settings saw it. Change it if its results ever guide them.
-SEED = 50_001
+SEED = 60_001
 QUIET: dict[str, Any] = {"seed": SEED, "quiet": True}
 
 
@@ -83,7 +83,15 @@ def exploitability() -> None:
 
 
 def new_rules() -> None:
+    """For two players and 36 cards, like the other figures."""
     rng = random.Random(SEED)
+    for rules, _, _ in (house_rules(rng) for _ in range(10)):
+        gain("master", "300k", variant=rules.spec)
+
+
+def new_tables() -> None:
+    """Other house rules, with the deck and the number of players drawn too."""
+    rng = random.Random(SEED + 1)
     for rules, deck, players in (house_rules(rng) for _ in range(10)):
         gain("master", "300k", variant=rules.spec, deck=deck, players=players)
 
@@ -104,8 +112,7 @@ def undertrained() -> None:
     weak = str(SCRATCH / "undertrained.npz")
     durak.learn(weak, start="scratch", games="30k", variant=list(PRESETS), **QUIET)
     gain(weak, "1M", against=weak)
-    rules, deck, players = house_rules(random.Random(SEED))
-    gain(weak, "300k", variant=rules.spec, deck=deck, players=players)
+    gain(weak, "300k", variant=house_rules(random.Random(SEED))[0].spec)
 
 
 def playing_speed() -> None:
@@ -144,6 +151,7 @@ if __name__ == "__main__":
         every_table,
         exploitability,
         new_rules,
+        new_tables,
         other_presets,
         undertrained,
         playing_speed,

@@ -17,7 +17,7 @@ from reports.runs.course import at_the_start, train
 from simulator.batch.runner import run_jobs
 from simulator.batch.workers import local_threads, usable_cores
 from simulator.game.rules import PRESETS
-from strategies.learning.weights_file import weights_hash
+from strategies.learning.weights import weights_hash
 from strategies.registry import find
 
 POOL, LEARN_GAMES, COMPARISONS, GAMES = 48, 30_000, 120, 18_000

@@ -1,31 +1,48 @@
 """Rebuilds the shipped weights of `master` from nothing. If stopped, it goes on where it was."""
 
+import random
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from reports.runs.course import at_the_start, save_as, train
 from simulator.batch.workers import local_threads, usable_cores
 from strategies.learning.master import SHIPPED
-from strategies.learning.weights_file import Schooling, read_weights
+from strategies.learning.packing import packed
+from strategies.learning.spread import wide_spread
+from strategies.learning.weights_file import Schooling, WeightsFile, read_weights
 
-SCHOOLING = Schooling(settings=(), games=20_000_000, seed=1, start="scratch")
+FIRST = Schooling(settings=(), games=19_000_000, seed=1, start="scratch")
+SECOND = Schooling(settings=(), games=4_000_000, seed=2, start="the first course")
+MOST_BYTES, TABLES_SAMPLED = 4_980_000, 3000
 CHECKPOINT = Path(__file__).parents[1] / "durak-results" / "master.npz"
+
+
+def finished(file: WeightsFile) -> WeightsFile:
+    began = time.monotonic()
+
+    def tick(games: int) -> None:
+        minutes = (time.monotonic() - began) / 60
+        print(f"\r{games:,} of {file.schooling.games:,} games, {minutes:.1f} min", end="")
+
+    with local_threads(usable_cores()) as workers:
+        trained = train(file, partial(save_as, CHECKPOINT), [], workers.executor, tick)
+    print()
+    return trained
 
 
 def main() -> None:
     CHECKPOINT.parent.mkdir(exist_ok=True)
-    file = read_weights(str(CHECKPOINT)) if CHECKPOINT.exists() else at_the_start(SCHOOLING, None)
-    began = time.monotonic()
-
-    def tick(games: int) -> None:
-        print(f"\r{games:,} games, {(time.monotonic() - began) / 60:.1f} min", end="")
-
-    with local_threads(usable_cores()) as workers:
-        trained = train(file, partial(save_as, CHECKPOINT), [], workers.executor, tick)
-    SHIPPED.write_bytes(trained.to_bytes(is_packed=True))
+    file = read_weights(str(CHECKPOINT)) if CHECKPOINT.exists() else at_the_start(FIRST, None)
+    if file.schooling == FIRST:
+        file = WeightsFile(finished(file).weights, SECOND, games_done=0)
+    weights, games = finished(file).weights, FIRST.games + SECOND.games
+    sample = random.Random(FIRST.seed).sample(wide_spread(FIRST.seed), TABLES_SAMPLED)
+    small = WeightsFile(packed(weights, sample, MOST_BYTES), replace(FIRST, games=games), games)
+    SHIPPED.write_bytes(small.to_bytes())
     CHECKPOINT.unlink()
-    print(f"\nWrote {SHIPPED}")
+    print(f"Wrote {SHIPPED}")
 
 
 if __name__ == "__main__":

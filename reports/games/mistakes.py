@@ -8,7 +8,7 @@ from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
 from simulator.game.state import Game
 from simulator.game.view import View, game_behind, phase_of
 from simulator.native.records import copy_of
-from strategies.learning.master import shipped_network
+from strategies.learning.master import shipped_shelf
 from strategies.search.prices import price
 
 WORTH_TELLING = 0.03
@@ -25,7 +25,7 @@ class Mistake:
     def of(cls, view: View, move: Cards) -> "Mistake":
         """Its cost is zero if the move is none."""
         game = game_behind(view)
-        return cls(game, move, *price(game, shipped_network().ctypes.data, move))
+        return cls(game, move, *price(game, shipped_shelf().address, move))
 
     @property
     def bout(self) -> int:

@@ -11,14 +11,13 @@ from reports.runs.safe_files import write_whole
 from simulator.game.rng import derive
 from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
-from strategies.learning.network import rounded
 from strategies.learning.player import LearnedPlayer
-from strategies.learning.spread import wide_spread
-from strategies.learning.training import GAMES_A_ROUND, State, Trainer
+from strategies.learning.spread import harder_spread, wide_spread
+from strategies.learning.training import GAMES_A_ROUND, State, Trainer, untrained_weights
 from strategies.learning.weights_file import Schooling, WeightsFile
 
 STAGES = 20
-LONGEST_STAGE = 400 * GAMES_A_ROUND
+LONGEST_STAGE = 800 * GAMES_A_ROUND
 CHECKPOINT_SECONDS = 5  # Between writes, at least. Ctrl-C keeps the last stage anyway.
 
 # A seed's deals are kept apart by what they are for.
@@ -30,13 +29,16 @@ def seed_for(purpose: int, schooling: Schooling) -> int:
 
 
 def stage_games(schooling: Schooling) -> int:
-    return min(LONGEST_STAGE, GAMES_A_ROUND * -(-schooling.games // (STAGES * GAMES_A_ROUND)))
+    games = GAMES_A_ROUND * -(-schooling.games // (STAGES * GAMES_A_ROUND))
+    # The wide spread trains every part, which makes a checkpoint slow to write.
+    return min(LONGEST_STAGE, games) if schooling.settings else games
 
 
 def at_the_start(schooling: Schooling, start: Player | None) -> WeightsFile:
-    matrix = start.matrix if isinstance(start, LearnedPlayer) else None
-    state = State.at_start(matrix, schooling.seed)
-    return WeightsFile(rounded(state.weights), schooling, 0, [], state.weights, state.squares)
+    weights = (
+        start.weights if isinstance(start, LearnedPlayer) else untrained_weights(schooling.seed)
+    )
+    return WeightsFile(weights, schooling, 0)
 
 
 def save_as(path: Path, file: WeightsFile) -> None:
@@ -53,17 +55,19 @@ def train(
 ) -> WeightsFile:
     """Go on to the end, keeping the file now and then. `measure` gives the learning curve."""
     plan = file.schooling
-    if file.exact is None or file.squares is None:
+    if file.games_done >= plan.games:
         return file
-    state = State(file.exact.copy(), file.squares.copy(), file.games_done)
-    settings, seed = plan.settings or wide_spread(plan.seed), seed_for(TRAINING, plan)
-    trainer = Trainer(settings, opponents, plan.games, seed, plan.start == "scratch")
+    is_from_scratch, seed = plan.start == "scratch", seed_for(TRAINING, plan)
+    settings = plan.settings or (wide_spread if is_from_scratch else harder_spread)(plan.seed)
+    trainer = Trainer(file.weights, settings, opponents, plan.games, seed, is_from_scratch)
+    state = file.state.copy() if file.state else trainer.first_state()
     file = kept = file if file.curve else _with_a_point(file, measure)
     due = time.monotonic()
     try:
-        while state.games < plan.games:
-            trainer.train(state, min(plan.games, state.games + stage_games(plan)), threads, tick)
-            file = _with_a_point(_file_of(state, file), measure)
+        while file.games_done < plan.games:
+            done = min(plan.games, file.games_done + stage_games(plan))
+            trainer.train(state, range(file.games_done, done), threads, tick)
+            file = _with_a_point(_file_of(state, done, file), measure)
             if time.monotonic() >= due:
                 kept, due = file, time.monotonic() + CHECKPOINT_SECONDS
                 keep(file)
@@ -73,11 +77,9 @@ def train(
     return file
 
 
-def _file_of(state: State, before: WeightsFile) -> WeightsFile:
-    file = WeightsFile(rounded(state.weights), before.schooling, state.games, before.curve)
-    if state.games == before.schooling.games:
-        return file
-    return replace(file, exact=state.weights.copy(), squares=state.squares.copy())
+def _file_of(state: State, done: int, before: WeightsFile) -> WeightsFile:
+    to_go_on = state.copy() if done < before.schooling.games else None
+    return replace(before, weights=state.laid_over(before.weights), games_done=done, state=to_go_on)
 
 
 def _with_a_point(

@@ -123,13 +123,6 @@ def _store(_typing: Any, pointer: Any, _place: Any, vector: Any) -> Any:
     )
 
 
-def _advanced(_typing: Any, pointer: Any, _places: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.gep(args[0], [args[1]])
-
-    return pointer(pointer, types.int64), emit
-
-
 def _arithmetic(python_operator: Any, whole: str, fractional: str = "") -> None:
     """The right side is a vector of the same kind, or a number for every lane."""
 
@@ -193,10 +186,17 @@ def _fixed_product(_typing: Any, left: Any, right: Any, _bits: Any) -> Any:
         while len(parts) > 1:
             parts = [_joined(builder, *parts[at : at + 2]) for at in range(0, len(parts), 2)]
         bits = _repeated(builder, builder.trunc(args[2], _INT16), left.lanes)
-        high = builder.shl(parts[0], builder.sub(bits.type([16] * left.lanes), bits))
+        spare_bits = builder.sub(bits.type([16] * left.lanes), bits)
+        most = builder.lshr(bits.type([2**15 - 1] * left.lanes), spare_bits)
+        high = builder.shl(_clipped(builder, parts[0], builder.not_(most), most), spare_bits)
         return builder.or_(high, builder.lshr(builder.mul(args[0], args[1]), bits))
 
     return left(left, right, types.int64), emit
+
+
+def _clipped(builder: Any, vector: Any, least: Any, most: Any) -> Any:
+    vector = builder.select(builder.icmp_signed("<", vector, least), least, vector)
+    return builder.select(builder.icmp_signed(">", vector, most), most, vector)
 
 
 def _joined(builder: Any, low: Any, high: Any) -> Any:
@@ -248,9 +248,6 @@ def _avx2(builder: Any, name: str, result: Any, left: Any, right: Any) -> Any:
     return builder.call(instruction, [left, right])
 
 
-advanced: Callable[[Pointer, int], Pointer] = intrinsic(_advanced)
-"""A pointer to so many places further on."""
-
 store: Callable[[Pointer, int, Vector], None] = intrinsic(_store)
 """Write a vector at a pointer and a place."""
 
@@ -264,7 +261,7 @@ widened: Callable[[Vector], Vector] = intrinsic(_widened)
 """16-bit numbers as 32-bit ones."""
 
 fixed_product: Callable[[Vector, Vector, int], Vector] = intrinsic(_fixed_product)
-"""The products of 16-bit numbers, shifted down by so many bits."""
+"""The products of 16-bit numbers, shifted down by so many bits. A huge one stops near the limit."""
 
 pair_products: Callable[[Vector, Pointer, int], Vector] = intrinsic(_pair_products)
 """Sixteen dot products: of each pair of 32 weights with the nth pair of 16-bit inputs."""

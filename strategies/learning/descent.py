@@ -13,7 +13,6 @@ from simulator.native.records import Array
 from simulator.native.vectors import (
     Pointer,
     Vector,
-    pointer_maker,
     stack_space,
     store,
     total,
@@ -26,6 +25,7 @@ from strategies.learning.network import (
     OUTPUT_ROW,
     UNITS,
     WIDTH,
+    floats_at,
     load_row,
     sum_rows,
 )
@@ -33,9 +33,8 @@ from strategies.learning.self_play import Example
 
 BATCH = 2048
 MEMORY = 0.99  # Of a row's mean square gradient, from one step to the next.
-DECAY = 0.02  # It keeps sums of rows far inside 16 bits.
+DECAY = 0.03  # It keeps sums of rows inside 16 bits.
 
-_floats_at = pointer_maker(np.float32)
 _unit_space = stack_space(np.float32, UNITS)
 
 
@@ -77,7 +76,7 @@ def _add_to_rows(gradient: Pointer, rows: Array, size: int, slope: Vector) -> No
 @kernel
 def gradient_of(weights: Array, gradient: Array, example: Example) -> float:
     """One example's share of a step, which the tests hold to finite differences."""
-    return _add_gradient(_floats_at(weights.ctypes.data), _floats_at(gradient.ctypes.data), example)
+    return _add_gradient(floats_at(weights.ctypes.data), floats_at(gradient.ctypes.data), example)
 
 
 @kernel
@@ -94,22 +93,27 @@ def descend(
     A batch strides through them, so it has some of every game, and its reads stay close together.
     `squares` has each row's mean square gradient. `gradient` is zero before and after.
     """
-    own, slopes = _floats_at(weights.ctypes.data), _floats_at(gradient.ctypes.data)
+    own, slopes = floats_at(weights.ctypes.data), floats_at(gradient.ctypes.data)
     is_touched, batches = np.zeros(len(squares), np.bool_), max(1, len(order) // BATCH)
     for batch in range(batches):
         for place in range(batch, len(order), batches):
             example = examples[order[place]]
             _add_gradient(own, slopes, example)
-            for row in range(example.size):
-                is_touched[example.rows[row]] = True
-            for row in range(GATE_ROWS):
-                is_touched[example.gates[row]] = True
-            for row in range(HEAD_ROWS):
-                is_touched[np.uint64(INPUTS + example.head * HEAD_ROWS + row)] = True
+            _mark_rows(example, is_touched)
         for row in range(len(squares)):
             if is_touched[row]:
                 squares[row] = _step(own, slopes, row * WIDTH, squares[row], rate)
                 is_touched[row] = False
+
+
+@inlined
+def _mark_rows(example: Example, is_touched: Array) -> None:
+    for row in range(example.size):
+        is_touched[example.rows[row]] = True
+    for row in range(GATE_ROWS):
+        is_touched[example.gates[row]] = True
+    for row in range(HEAD_ROWS):
+        is_touched[np.uint64(INPUTS + example.head * HEAD_ROWS + row)] = True
 
 
 @inlined

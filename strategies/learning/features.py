@@ -23,7 +23,6 @@ from simulator.native.compiling import inlined
 from simulator.native.primitives import lowest_index, select
 from simulator.native.vectors import Pointer
 from strategies.learning import inputs
-from strategies.learning.families import attack_grows
 from strategies.learning.inputs import (
     ADDS_TO_A_TAKE,
     BEATS,
@@ -73,12 +72,12 @@ def write_move(
     outlook = 2 * is_ending + int(_leaves_you_to_lead(kind))
 
     length = count(select(defends, view.lead, move))
-    rows[0] = scene.family_rows + row(inputs.MOVE, kind, stage, length, 0)
+    rows[0] = row(inputs.MOVE, kind, stage, length, 0)
     rows[1] = row(
         inputs.HAND_SIZES, defends, is_ending, size_class(count(hand)), size_class(their_size)
     )
     is_one_lead = int(has_lead_shape(view, hand))
-    rows[2] = scene.family_rows + row(inputs.GROUPS, is_ending, pairs, loose, is_one_lead)
+    rows[2] = row(inputs.GROUPS, is_ending, pairs, loose, is_one_lead)
     known, unseen = count(theirs & trumps), count(scene.unseen & trumps)
     rows[3] = row(inputs.TRUMPS, is_ending, count(hand & trumps), known, unseen)
     rows[4] = row(inputs.SURE_CARDS, outlook, sure, count(hand) - sure, feared)
@@ -98,7 +97,7 @@ def write_move(
         _write_draws(view, kind, count(hand), after_answering, rows, 10)
     elif not scene.hidden:
         rows[10] = _next_lead(view, kind, hand, theirs, attack, cover)
-    if attack_grows(scene.family):
+    if scene.attack_limit:
         rows[13] = _open_prospects(view, scene, kind, hand, move)
     return _write_moved_cards(view, notes, hand, rows, FIXED_ROWS)
 
@@ -113,7 +112,7 @@ def note_cards(view: View, scene: Scene, notes: Pointer) -> None:
         role, place = select(card & view.hand, own_role, inputs.PICKED_UP), lowest_index(card)
         height = rank_heights(view) >> (place & 60) & 15
         in_suit = row(inputs.MOVED_CARD, role, scene.stage, 0, 0) + card_class(view, scene, card)
-        of_rank = scene.family_rows + row(inputs.MOVED_RANK, role, scene.stage, 0, 0) + 8 * height
+        of_rank = row(inputs.MOVED_RANK, role, scene.stage, 0, 0) + 8 * height
         notes[2 * place], notes[2 * place + 1] = in_suit, of_rank + 4 * (view.trumps >> place & 1)
 
 

@@ -7,7 +7,6 @@ import math
 from typing import NamedTuple
 
 from simulator.game.state import DECISIONS
-from strategies.learning.families import FAMILIES, THROWN_IN_FOR_TWO
 
 RANKS = 13
 SIZES = 20  # Classes of a hand's size.
@@ -73,7 +72,11 @@ LONGEST_LEADS = _block(STAGES, 7, 7, 7)  # The rival's, yours, and the rival's h
 
 # These describe the position just after a move.
 NOT_KNOWN = _block(1)
+HAND_RANKS = _block(STAGES, RANKS, RANK_STATES)
+MOVE = _block(KINDS, STAGES, 7)
+GROUPS = _block(2, 5, 8, 2)  # Pairs, loose cards, and whether they make one lead.
 MOVED_CARD = _block(ROLES, STAGES, CARD_CLASSES)  # For each card that leaves or joins your hand.
+MOVED_RANK = _block(ROLES, STAGES, RANKS, 8)  # Trump or not, with a twin, leaving one.
 HAND_SIZES = _block(2, 2, SIZES, SIZES)
 TRUMPS = _block(2, 6, 5, 5)
 SURE_CARDS = _block(4, 5, 5, 5)
@@ -94,31 +97,17 @@ SURPLUS = _block(KINDS, 14, 9)  # The stock, and your cards against the rules' h
 SITUATIONS = STAGES * 2 * 2
 HAND_SIZE_GATE = _block(SITUATIONS, 9)
 DECK_GATE = _block(SITUATIONS, 14)
-BOUT_GATE = _block(SITUATIONS, 3, 2, 2)  # Throwing in, passing and the defence.
-LIMIT_GATE = _block(SITUATIONS, 9, 2)
-LEADS_GATE = _block(SITUATIONS, 64)
-ORDER_GATE = _block(SITUATIONS, 2, 2)  # The refill and the last bout.
+LIMIT_GATE = _block(SITUATIONS, 9)
 STOCK_GATE = _block(4, 32)
 CROWD_GATE = _block(SITUATIONS, 8, 2)
 OWN_SIZE_GATE = _block(SITUATIONS, SIZES)
 RIVAL_SIZE_GATE = _block(SITUATIONS, SIZES)
-GATE_ROWS = 10
-COMMON_ROWS = _rows_so_far()
+GATE_ROWS = 7
 
-# These also describe the position just after a move, and each family has its own run of them.
-HAND_RANKS = _block(STAGES, RANKS, RANK_STATES)
-MOVED_RANK = _block(ROLES, STAGES, RANKS, 8)  # Trump or not, with a twin, leaving one.
-MOVE = _block(KINDS, STAGES, 7)
-GROUPS = _block(2, 5, 8, 2)  # Pairs, loose cards, and whether they make one lead.
-FAMILY_ROWS = _rows_so_far() - COMMON_ROWS
-
-# Podkidnoy for two is the most played game and the hardest, so its family, the last, shares no row
-# with the others. It has a second set of the common rows, followed by its own.
-SECOND_SET = COMMON_ROWS + THROWN_IN_FOR_TWO * FAMILY_ROWS
-INPUTS = SECOND_SET + COMMON_ROWS + FAMILY_ROWS
+INPUTS = _rows_so_far()
 MOST_ROWS = 128  # Of one position, without its gates.
 MOST_HAND_CARDS, MOST_MOVED_CARDS = 12, 6  # Only the highest get rows of their own.
 
-# The later layers are chosen by the family, the decision, the stage, and whether three are in.
-HEAD = Block(0, (FAMILIES, len(DECISIONS), STAGES, 2))
+# The later layers are chosen by the decision, the stage, and whether three are in.
+HEAD = Block(0, (len(DECISIONS), STAGES, 2, 1))
 HEADS = math.prod(HEAD.sizes)

@@ -8,9 +8,8 @@ from typing import Annotated
 from simulator.game.cards import Cards
 from simulator.game.view import View, random_below
 from simulator.native.compiling import compilable
-from simulator.native.records import Array
 from simulator.players.strategy import SUPPLIED, Between, BuiltIn
-from strategies.learning.network import for_play, network_at
+from strategies.learning.shelf import Shelf
 from strategies.learning.weighing import best_move, move_space, weigh
 from strategies.learning.weights_file import WeightsFile, read_weights
 from strategies.solver.endings import is_solvable
@@ -31,31 +30,31 @@ def shipped_weights() -> WeightsFile:
 
 
 @cache
-def shipped_network() -> Array:
-    return for_play(shipped_weights().weights)
+def shipped_shelf() -> Shelf:
+    return Shelf(shipped_weights().weights)
 
 
 @compilable
-def _slip(view: View, network: int, slips: float) -> Cards:
+def _slip(view: View, shelf: int, slips: float) -> Cards:
     """One of the moves that it weighs, at random; or `NO_MOVE`, if it does not slip."""
     if not slips or random_below(view, _FINE, 0) >= slips * _FINE:
         return NO_MOVE
     moves, logits = move_space(), move_space()
-    return int(moves[random_below(view, weigh(view, network_at(network), moves, logits, 0), 0)])
+    return int(moves[random_below(view, weigh(view, shelf, moves, logits, 0), 0)])
 
 
 @compilable
-def decide(view: View, slips: Share = 0.0, nodes: Nodes = 0, network: Address = 0) -> Cards:
-    slip = _slip(view, network, slips)
-    return best_move(view, network_at(network)) if slip == NO_MOVE else slip
+def decide(view: View, slips: Share = 0.0, nodes: Nodes = 0, shelf: Address = 0) -> Cards:
+    slip = _slip(view, shelf, slips)
+    return best_move(view, shelf) if slip == NO_MOVE else slip
 
 
 @compilable
-def decide_exactly(view: View, slips: Share = 0.0, nodes: Nodes = 0, network: Address = 0) -> Cards:
-    slip = _slip(view, network, slips)
+def decide_exactly(view: View, slips: Share = 0.0, nodes: Nodes = 0, shelf: Address = 0) -> Cards:
+    slip = _slip(view, shelf, slips)
     if slip != NO_MOVE:
         return slip
-    choice = best_move(view, network_at(network))
+    choice = best_move(view, shelf)
     proven = proven_with_first(view, choice, nodes) if is_solvable(view) else NO_MOVE
     return choice if proven == NO_MOVE else proven
 

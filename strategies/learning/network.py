@@ -8,7 +8,7 @@ It plays in 16-bit whole numbers, as Stockfish's does, which is quick and the sa
 
 import numpy as np
 
-from simulator.native.compiling import inlined, kernel
+from simulator.native.compiling import inlined
 from simulator.native.primitives import signed
 from simulator.native.records import Array
 from simulator.native.vectors import (
@@ -18,20 +18,18 @@ from simulator.native.vectors import (
     loader,
     pair_products,
     pointer_maker,
+    stack_space,
     total,
     where_positive,
     widened,
 )
-from strategies.learning.families import FAMILIES
 from strategies.learning.inputs import (
-    COMMON_ROWS,
-    FAMILY_ROWS,
     GATE_ROWS,
     HAND_RANKS,
     HAND_SIZE_GATE,
     HEADS,
     INPUTS,
-    MOVED_RANK,
+    MOVE,
     RANK_STATES,
 )
 
@@ -44,10 +42,10 @@ SHAPE = (INPUTS + HEADS * HEAD_ROWS, WIDTH)
 SCALE_BITS = 10
 SCALE = 1 << SCALE_BITS  # The whole number that stands for 1.
 LOGIT_SCALE = SCALE**2
-LARGEST_WEIGHT = 8 * SCALE
 
 load_row, load_units, _load_unit_pairs = loader(WIDTH), loader(UNITS), loader(2 * UNITS)
-network_at = pointer_maker(np.int16)
+network_at, floats_at = pointer_maker(np.int16), pointer_maker(np.float32)
+_head_space = stack_space(np.int16, UNITS * WIDTH)
 
 
 @inlined
@@ -79,6 +77,7 @@ def gates_of(network: Pointer, rows: Pointer) -> Vector:
 
 @inlined
 def activated(first_layer: Vector, gates: Vector) -> Vector:
+    """In a sure win a unit can outgrow 16 bits. Cut short, it still gives a sure win."""
     return fixed_product(where_positive(first_layer, first_layer), gates, SCALE_BITS)
 
 
@@ -96,60 +95,33 @@ def logit(network: Pointer, head: int, active: Pointer, at: int) -> int:
     return int(total(weighted)) + int(network[output + UNITS]) * SCALE
 
 
-def for_play(weights: Array) -> Array:
-    """Whole-number weights, with each head's second layer ordered by pairs of inputs."""
-    room = np.empty(weights.size + 32, np.int16)
-    network = room[-room.ctypes.data % 64 // 2 :][: weights.size].reshape(SHAPE)  # On a cache line.
-    network[:] = weights
-    heads = network[INPUTS:].reshape(HEADS, HEAD_ROWS, WIDTH)
-    by_pairs = heads[:, :UNITS].copy().view(np.int32).transpose(0, 2, 1)
-    heads[:, :UNITS] = np.ascontiguousarray(by_pairs).view(np.int16).reshape(HEADS, UNITS, WIDTH)
-    return network
-
-
 @inlined
-def _whole(weight: float) -> int:
-    largest = np.float32(LARGEST_WEIGHT)
-    return int(np.int32(min(max(np.rint(weight * np.float32(SCALE)), -largest), largest)))
-
-
-@kernel
-def _round(weights: Array, whole: Array) -> None:
-    for place in range(len(weights)):
-        whole[place] = _whole(weights[place])
-
-
-def rounded(weights: Array) -> Array:
-    """The weights of training as those of a file."""
-    whole = np.empty(SHAPE, np.int16)
-    _round(weights.ravel(), whole.ravel())
-    return whole
-
-
-@kernel
-def refresh(network: Array, weights: Array, has_moved: Array) -> None:
-    """Make a network `for_play(rounded(weights))` again, given the rows that may have moved."""
-    for row in range(len(weights)):
-        if not has_moved[row]:
-            continue
-        unit = (row - INPUTS) % HEAD_ROWS
-        if row < INPUTS or unit >= UNITS:
+def order_for_play(network: Pointer) -> None:
+    """Put each head's second layer in the order in which `logit` reads it: by pairs of inputs."""
+    by_units = _head_space()
+    for head in range(HEADS):
+        start = (INPUTS + head * HEAD_ROWS) * WIDTH
+        for place in range(UNITS * WIDTH):
+            by_units[place] = network[start + place]
+        for unit in range(UNITS):
             for column in range(WIDTH):
-                network[row, column] = _whole(weights[row, column])
-        else:
-            for column in range(WIDTH):
-                place = 2 * (column // 2 * UNITS + unit) + column % 2
-                network[row - unit + place // WIDTH, place % WIDTH] = _whole(weights[row, column])
+                place = 2 * ((column >> 1) * UNITS + unit) + (column & 1)
+                network[start + place] = by_units[unit * WIDTH + column]
+
+
+def blank_networks(number: int) -> Array:
+    """Room for networks of whole numbers, which begins on a cache line."""
+    size = number * SHAPE[0] * WIDTH
+    room = np.zeros(size + 32, np.int16)
+    return room[-room.ctypes.data % 64 // 2 :][:size].reshape(number, *SHAPE)
 
 
 def untrained(seed: int) -> Array:
-    """The families and the heads all start alike, so that they use the first layer in one way."""
+    """The heads all start alike, so that they use the first layer in one way."""
     rng, weights = np.random.RandomState(seed % 2**32), np.zeros(SHAPE, np.float32)
-    common, own = weights[:COMMON_ROWS], rng.uniform(-0.03, 0.033, (FAMILY_ROWS, WIDTH))
-    common[: HAND_SIZE_GATE.first] = rng.uniform(-0.03, 0.033, (HAND_SIZE_GATE.first, WIDTH))
+    weights[: HAND_SIZE_GATE.first] = rng.uniform(-0.03, 0.033, (HAND_SIZE_GATE.first, WIDTH))
     # A rank that you don't hold has no input, so its row must stay zero for `weigh` to exchange it.
-    own[: MOVED_RANK.first - HAND_RANKS.first : RANK_STATES] = 0
-    weights[COMMON_ROWS:INPUTS] = np.concatenate([*[own] * (FAMILIES - 1), common, own])
+    weights[HAND_RANKS.first : MOVE.first : RANK_STATES] = 0
     heads = weights[INPUTS:].reshape(HEADS, HEAD_ROWS, WIDTH)
     heads[:, :UNITS] = rng.normal(0, (2 / WIDTH) ** 0.5, (UNITS, WIDTH))
     heads[:, BIAS_ROW, :UNITS] = 0.1

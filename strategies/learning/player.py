@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
 from simulator.errors import DurakError
-from simulator.native.records import Array
 from simulator.players.decisions import Decisions
 from simulator.players.player import Player
 from simulator.players.strategy import Strategy, parameters_of
 from simulator.words import counted, joined
 from strategies.code_key import code_key
 from strategies.learning.master import master, shipped_weights, with_the_solver
-from strategies.learning.network import SHAPE, for_play
-from strategies.learning.weights_file import Schooling, WeightsFile, read_weights, weights_hash
+from strategies.learning.shelf import Shelf
+from strategies.learning.weights import Weights, weights_hash
+from strategies.learning.weights_file import Schooling, WeightsFile, read_weights
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +25,7 @@ class LearnedPlayer(Player):
 
     is_learned = True
 
-    weights: bytes = field(default=b"", compare=False, repr=False)
+    own_weights: Weights | None = field(default=None, compare=False, repr=False)
     schooling: Schooling | None = field(default=None, compare=False, repr=False)
 
     @classmethod
@@ -39,13 +37,13 @@ class LearnedPlayer(Player):
             source_hash=weights_hash(file.weights),
             parameters={name: each.default for name, each in parameters_of(master).items()},
             file=path,
-            weights=file.weights.astype("<i2").tobytes(),
+            own_weights=file.weights,
             schooling=file.schooling,
         )
 
     @classmethod
     def shipped(cls) -> "LearnedPlayer":
-        return replace(cls.of(shipped_weights(), "master"), weights=b"")
+        return replace(cls.of(shipped_weights(), "master"), own_weights=None)
 
     @classmethod
     def from_file(cls, path: str) -> "LearnedPlayer":
@@ -56,9 +54,9 @@ class LearnedPlayer(Player):
         return self.file or self.name
 
     @property
-    def matrix(self) -> Array:
-        if self.weights:
-            return np.frombuffer(self.weights, "<i2").reshape(SHAPE)
+    def weights(self) -> Weights:
+        if self.own_weights is not None:
+            return self.own_weights
         if weights_hash(shipped_weights().weights) != self.source_hash:
             raise DurakError(f"This copy of durak-sim has other weights for {self.label}.")
         return shipped_weights().weights
@@ -67,9 +65,9 @@ class LearnedPlayer(Player):
         return with_the_solver() if self.parameters.get("nodes") else master
 
     def compile(self, kinds: Sequence[str]) -> Decisions:
-        network = for_play(self.matrix)
-        values = {**self.values, "network": network.ctypes.data}
-        return Decisions(self.strategy(), values, code_key(), kinds, data=network)
+        shelf = Shelf(self.weights)
+        values = {**self.values, "shelf": shelf.address}
+        return Decisions(self.strategy(), values, code_key(), kinds, data=shelf)
 
 
 def _about(file: WeightsFile) -> str:

@@ -20,7 +20,6 @@ from simulator.native.compiling import inlined
 from simulator.native.primitives import bit_length, lowest_index, select
 from simulator.native.vectors import Pointer
 from strategies.learning import inputs
-from strategies.learning.families import THROWN_IN_FOR_TWO, family_of, kinds_of_lead
 from strategies.learning.inputs import Block
 from strategies.learning.measures import longest_lead, rank_heights, size_class, stage_of
 
@@ -30,8 +29,7 @@ class Scene(NamedTuple):
     theirs: Cards  # What the rival is known to hold, or is about to take.
     hidden: int  # How many more cards the rival holds.
     unseen: Cards
-    family: int
-    family_rows: int  # How far the family's own rows are from the first family's.
+    attack_limit: int  # Or zero, if an attack cannot grow.
     stage: int
 
 
@@ -54,20 +52,13 @@ def scene_of(view: View) -> Scene:
         theirs, unseen, hidden = theirs | unseen, NOTHING, 0
     if view.taking:
         theirs |= view.lead | select(view.partial_defence, NOTHING, view.beaten | view.covers)
-    family = family_of(game.setup)
-    family_rows = select(family == THROWN_IN_FOR_TWO, 0, family * inputs.FAMILY_ROWS)
-    return Scene(rival, theirs, hidden, unseen, family, family_rows, stage_of(view))
-
-
-@inlined
-def origin_of(scene: Scene) -> int:
-    """The row of the network from which the scene's inputs are numbered."""
-    return select(scene.family == THROWN_IN_FOR_TWO, inputs.SECOND_SET, 0)
+    limit = select(game.setup.throw_in | game.setup.passing, game.attack_limit, 0)
+    return Scene(rival, theirs, hidden, unseen, limit, stage_of(view))
 
 
 @inlined
 def head_of(view: View, scene: Scene) -> int:
-    return row(inputs.HEAD, scene.family, phase_of(view), scene.stage, view.players_in - 2)
+    return row(inputs.HEAD, phase_of(view), scene.stage, view.players_in - 2, 0)
 
 
 @inlined
@@ -97,7 +88,7 @@ def write_ranks(view: View, cards: Cards, first_row: int, rows: Pointer, size: i
 
 @inlined
 def first_hand_row(scene: Scene) -> int:
-    return scene.family_rows + row(inputs.HAND_RANKS, scene.stage, 0, 0, 0)
+    return row(inputs.HAND_RANKS, scene.stage, 0, 0, 0)
 
 
 @inlined
@@ -124,7 +115,8 @@ def write_scene(view: View, scene: Scene, hand: Cards, rows: Pointer) -> int:
     rows[1] = row(
         inputs.BOUT_RULES, setup.defence, setup.refill, setup.last_bout, view.players_in - 2
     )
-    rows[2] = row(inputs.OPEN_RULES, setup.throw_in, setup.after_take, passing, game.attack_limit)
+    after_take = select(setup.throw_in, setup.after_take, 0)
+    rows[2] = row(inputs.OPEN_RULES, _throwers(view), after_take, passing, scene.attack_limit)
     rows[3] = row(inputs.STOCK, defends, view.stock_size, 0, 0)
     rows[4] = row(inputs.CROWD, defends, view.players_in, scene.hidden, 0)
     rows[5] = row(inputs.IDLE, view.players_in - 2, bit_length(view.idle_bouts), 0, 0)
@@ -157,19 +149,22 @@ def write_scene(view: View, scene: Scene, hand: Cards, rows: Pointer) -> int:
 
 @inlined
 def write_gates(view: View, scene: Scene, rows: Pointer) -> None:
-    game, setup = game_behind(view), game_behind(view).setup
     side = 2 * int(phase_of(view) == DEFEND) + int(view.players_in > 2)
-    situation, throwing = 4 * scene.stage + side, select(setup.throw_in, 1 + setup.after_take, 0)
+    situation = 4 * scene.stage + side
     rows[0] = row(inputs.HAND_SIZE_GATE, situation, view.hand_size, 0, 0)
-    rows[1] = row(inputs.DECK_GATE, situation, setup.deck_size >> 2, 0, 0)
-    rows[2] = row(inputs.BOUT_GATE, situation, throwing, setup.passing, setup.defence)
-    rows[3] = row(inputs.LIMIT_GATE, situation, game.attack_limit, throwing, 0)
-    rows[4] = row(inputs.LEADS_GATE, situation, kinds_of_lead(setup), 0, 0)
-    rows[5] = row(inputs.ORDER_GATE, situation, setup.refill, setup.last_bout, 0)
-    rows[6] = row(inputs.STOCK_GATE, side, view.stock_size, 0, 0)
-    rows[7] = row(inputs.CROWD_GATE, situation, view.players_in, int(setup.throw_in > ATTACKER), 0)
-    rows[8] = row(inputs.OWN_SIZE_GATE, situation, size_class(count(view.hand)), 0, 0)
-    rows[9] = row(inputs.RIVAL_SIZE_GATE, situation, size_class(view.cards_held(scene.rival)), 0, 0)
+    rows[1] = row(inputs.DECK_GATE, situation, game_behind(view).setup.deck_size >> 2, 0, 0)
+    rows[2] = row(inputs.LIMIT_GATE, situation, scene.attack_limit, 0, 0)
+    rows[3] = row(inputs.STOCK_GATE, side, view.stock_size, 0, 0)
+    rows[4] = row(inputs.CROWD_GATE, situation, view.players_in, int(_throwers(view) > ATTACKER), 0)
+    rows[5] = row(inputs.OWN_SIZE_GATE, situation, size_class(count(view.hand)), 0, 0)
+    rows[6] = row(inputs.RIVAL_SIZE_GATE, situation, size_class(view.cards_held(scene.rival)), 0, 0)
+
+
+@inlined
+def _throwers(view: View) -> int:
+    """Who may throw in. Between two, that is nobody or the attacker."""
+    allowed = game_behind(view).setup.throw_in
+    return select(view.players_in == 2, min(allowed, ATTACKER), allowed)
 
 
 @inlined

@@ -20,13 +20,12 @@ from simulator.native.vectors import stack_space
 from strategies.learning.features import hand_after, note_cards, write_move
 from strategies.learning.inputs import GATE_ROWS, MOST_ROWS
 from strategies.learning.network import LOGIT_SCALE, network_at
-from strategies.learning.scene import head_of, origin_of, scene_of, write_gates, write_scene
-from strategies.learning.weighing import move_space, note_space, place_of_least, row_space, weigh
+from strategies.learning.scene import head_of, scene_of, write_gates, write_scene
+from strategies.learning.weighing import move_space, note_space, place_of_least, row_space, weigh_by
 
 LAMBDA = 0.6
 PER_MILLE = 1000
 EXAMPLES_A_GAME = 100  # About the most that are kept, so that long games do not drown the others.
-DEALS_A_TABLE = 4  # In a row, while its weights are in the processor's cache.
 
 _seat_space = stack_space(np.float32, SEAT_SLOTS)
 
@@ -47,7 +46,6 @@ class Example(Record):
 @kernel
 def play_for_examples(
     game: Game,
-    setups: Array,
     opponents: Array,
     network_address: int,
     exploring: int,
@@ -57,8 +55,10 @@ def play_for_examples(
     games: int,
     examples: Array,
 ) -> int:
-    """Returns the number of examples. `exploring` moves in a thousand are random, and in
-    `hoarding` games of a thousand, divided by the number of players, one seat begins by hoarding.
+    """Play at `game.setup`, and return the number of examples.
+
+    `exploring` moves in a thousand are random, and in `hoarding` games of a thousand, divided by
+    the number of players, one seat begins by hoarding.
 
     With closures for `opponents`, the learner has one seat among copies of one of them, and
     `game.lineup` numbers it after them. Otherwise it has every seat.
@@ -66,14 +66,14 @@ def play_for_examples(
     network, view, learner = network_at(network_address), view_of(game), len(opponents)
     moves, logits, found = move_space(), move_space(), 0
     for deal in range(first_deal, first_deal + games):
-        own_seat = _seat_and_deal(game, setups, opponents, seed, deal)
-        first, hoards_down_to = found, _end_of_hoarding(game, hoarding)
+        own_seat = seat_and_deal(game, opponents, seed, deal)
+        first, hoards_down_to = found, end_of_hoarding(game, hoarding)
         while game.end == UNFINISHED:
             is_hoarding = game.stock_size > hoards_down_to
             if game.lineup[game.turn] != learner:
                 move = call_closure(game.closures[game.phase, game.turn], view)
             else:
-                weighed = weigh(view, network, moves, logits, 0)
+                weighed = weigh_by(view, network, moves, logits, 0)
                 best = chosen = place_of_least(logits, weighed)
                 if weighed > 1 and random_below(view, PER_MILLE, 0) < exploring:
                     chosen = random_below(view, weighed, 0)
@@ -82,7 +82,7 @@ def play_for_examples(
                 # The others would learn to count on a hoarding that is not chosen.
                 is_telling = weighed > 1 and (game.turn == own_seat or not is_hoarding)
                 if is_telling and found < len(examples):
-                    _note(view, move, examples[found])
+                    note_example(view, move, examples[found])
                     examples[found].best = 1 / (1 + math.exp(-logits[best] / LOGIT_SCALE))
                     examples[found].is_exploring = move != moves[best]
                     found += 1
@@ -93,12 +93,9 @@ def play_for_examples(
 
 
 @inlined
-def _seat_and_deal(game: Game, setups: Array, opponents: Array, seed: int, deal: int) -> int:
+def seat_and_deal(game: Game, opponents: Array, seed: int, deal: int) -> int:
     """Returns a seat of the learner's."""
-    seating = derive(seed, SEATING)
-    lots, tables_lots = derive(seating, deal), derive(seating, (deal - 1) // DEALS_A_TABLE)
-    game.arm = high_product(derive(tables_lots, 0), len(setups))
-    game.setup = setups[game.arm]
+    lots = derive(derive(seed, SEATING), deal)
     own_seat = 1 + high_product(derive(lots, 1), game.setup.players)
     opponent = high_product(derive(lots, 2), len(opponents))
     for seat in range(1, game.setup.players + 1):
@@ -111,7 +108,7 @@ def _seat_and_deal(game: Game, setups: Array, opponents: Array, seed: int, deal:
 
 
 @inlined
-def _end_of_hoarding(game: Game, hoarding: int) -> int:
+def end_of_hoarding(game: Game, hoarding: int) -> int:
     """The size of the stock down to which a seat takes every lead. Small ones are the likelier.
 
     Random moves never add up to a huge hand, so without this the network would misjudge one.
@@ -123,7 +120,7 @@ def _end_of_hoarding(game: Game, hoarding: int) -> int:
 
 
 @compilable
-def _note(view: View, move: int, example: Example) -> None:
+def note_example(view: View, move: int, example: Example) -> None:
     scene, rows, notes = scene_of(view), row_space(), note_space()
     write_gates(view, scene, example.gates)
     shared = write_scene(view, scene, hand_after(view, phase_of(view), move), example.rows)
@@ -131,10 +128,6 @@ def _note(view: View, move: int, example: Example) -> None:
     own = write_move(view, scene, notes, phase_of(view), move, rows)
     for place in range(own):
         example.rows[shared + place] = rows[place]
-    for place in range(shared + own):
-        example.rows[place] += origin_of(scene)
-    for place in range(GATE_ROWS):
-        example.gates[place] += origin_of(scene)
     example.seat, example.head, example.size = view.seat, head_of(view, scene), shared + own
 
 

@@ -1,31 +1,34 @@
 """The course of a training: rounds of games, each learned from while the next is played.
 
-A round's games are split in a fixed way and learned from in a fixed order, so the weights do not
-depend on the threads. Training can be stopped and taken up again between stages of rounds.
+A round is played at one table. Its games are split in a fixed way and learned from in a fixed
+order, so the weights do not depend on the threads. Training can be stopped and taken up again
+between stages of rounds.
 """
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import numpy as np
 
 from simulator.errors import StrategyError
-from simulator.game.rules import Setup
 from simulator.game.state import Game
 from simulator.native.records import Array
 from simulator.players.decisions import closure_table
 from simulator.players.faults import fault_in_words
 from simulator.players.player import Player
 from strategies.learning.descent import descend
-from strategies.learning.network import SCALE, SHAPE, for_play, refresh, rounded, untrained
+from strategies.learning.network import SHAPE, blank_networks, untrained
 from strategies.learning.self_play import PER_MILLE, Example, play_for_examples
-from strategies.learning.spread import Table
+from strategies.learning.sharing import add_up, add_up_for_play, share_out
+from strategies.learning.spread import Table, setups_of
+from strategies.learning.traits import EVERY_TABLE, applying, parts_to_train, traits_of_each
+from strategies.learning.weights import Part, Weights, at_table, in_floats
 
-TASKS_A_ROUND, GAMES_A_TASK = 16, 32
+TASKS_A_ROUND, GAMES_A_TASK = 8, 32
 GAMES_A_ROUND = TASKS_A_ROUND * GAMES_A_TASK
 EXAMPLES_A_TASK = 200 * GAMES_A_TASK  # Any more are not learned from.
-LONGEST_STALL = 100
 
 # For a training of `USUAL_GAMES`. A longer one does better with smaller steps.
 RATE_FROM_SCRATCH, RATE_FROM_A_START, USUAL_GAMES = 0.002, 0.0003, 150_000
@@ -35,23 +38,29 @@ HOARDING_SHARE = 0.4  # The share of games that begin with it, times the number 
 SHORT_EXPLORING = 0.5
 
 
+def untrained_weights(seed: int) -> Weights:
+    return {EVERY_TABLE: Part.of(untrained(seed))}
+
+
 @dataclass
 class State:
-    """All that a training needs in order to go on."""
+    """All that a training needs in order to go on, beyond the parts that it leaves alone."""
 
-    weights: Array
-    squares: Array = field(default_factory=lambda: np.zeros(SHAPE[0], np.float32))
-    games: int = 0
+    parts: Array  # Those that it trains, by the traits that they need.
+    exact: Array  # Their weights in floats.
+    squares: Array  # Each row's mean square gradient.
 
-    @classmethod
-    def at_start(cls, start: Array | None, seed: int) -> "State":
-        """From the weights of a file, or from nothing."""
-        return cls(untrained(seed) if start is None else start.astype(np.float32) / SCALE)
+    def copy(self) -> "State":
+        return State(self.parts, self.exact.copy(), self.squares.copy())
+
+    def laid_over(self, weights: Weights) -> Weights:
+        return {**weights, **dict(zip(self.parts.tolist(), map(Part.of, self.exact), strict=True))}
 
 
 class Trainer:
     def __init__(
         self,
+        start: Weights,
         settings: Sequence[Table],
         opponents: Sequence[Player],
         games: int,
@@ -62,45 +71,69 @@ class Trainer:
         self._rate = RATE_FROM_SCRATCH if is_from_scratch else RATE_FROM_A_START
         self._rate *= min(1.0, USUAL_GAMES / games) ** 0.2
         self._exploring = SHORT_EXPLORING if is_from_scratch and games <= USUAL_GAMES else 1.0
-        self._setups = np.array([r.setup(*size) for r, *size in settings], Setup.dtype())
-        self._setups["stall_limit"] = np.minimum(self._setups["stall_limit"], LONGEST_STALL)
+        self._setups = setups_of(settings)
+        self._order = np.random.RandomState(seed % 2**32).permutation(len(settings))
+        self._traits = traits_of_each(self._setups)
+        self._start, self._parts = start, parts_to_train(self._traits)
+        # Each part gets only its share of a step, so several of them bear longer steps.
+        self._rate *= sum(np.mean(self._traits & part == part) for part in self._parts) ** 0.25
+        self._fixed = {needs: part for needs, part in start.items() if needs not in self._parts}
+        self._fixed_at = lru_cache(maxsize=16)(partial(at_table, self._fixed))
         self._is_open = any(rules.is_open for rules, _, _ in settings)
         self._decisions = [player.decisions(self._is_open) for player in opponents]
         self._closures = closure_table(self._decisions) if opponents else np.zeros((0, 0), np.int64)
         self._examples = Example.array(2, TASKS_A_ROUND, EXAMPLES_A_TASK)
-        self._gradient = np.zeros(SHAPE, np.float32)
+        self._networks = blank_networks(2)
+        self._weights, self._gradient = np.zeros((2, *SHAPE), np.float32)
+
+    def first_state(self) -> State:
+        exact = np.zeros((len(self._parts), *SHAPE), np.float32)
+        for place, needs in enumerate(self._parts):
+            if needs in self._start:
+                exact[place] = in_floats(self._start[needs])
+        return State(np.array(self._parts), exact, np.zeros(SHAPE[0], np.float32))
 
     def train(
-        self, state: State, until: int, threads: Executor, tick: Callable[[int], None]
+        self, state: State, games: range, threads: Executor, tick: Callable[[int], None]
     ) -> None:
-        """Go on until so many games are played. `tick` is told the number after each round."""
-        networks, found = [for_play(rounded(state.weights)) for _ in range(2)], list[int]()
-        starts = range(state.games, until, GAMES_A_ROUND)
-        for number, done in enumerate(starts):
+        """Play the games with these numbers. `tick` is told how many are done after each round."""
+        found: list[int] = []
+        add_up_for_play(*self._summands(state, games.start), self._networks[0])
+        for number, done in enumerate(games[::GAMES_A_ROUND]):
             playing, learning = self._examples[number % 2], self._examples[1 - number % 2]
-            network, next_network = networks[number % 2], networks[1 - number % 2]
-            lesson = threads.submit(self._learn, state, learning, found, done, next_network)
-            firsts = range(done, min(done + GAMES_A_ROUND, until), GAMES_A_TASK)
+            network, next_network = self._networks[number % 2], self._networks[1 - number % 2]
+            lesson = threads.submit(
+                self._between_rounds, state, learning, found, done, next_network
+            )
+            stop = min(done + GAMES_A_ROUND, games.stop)
             tasks = [
-                threads.submit(self._play, network, first, min(GAMES_A_TASK, until - first), room)
-                for first, room in zip(firsts, playing, strict=False)
+                threads.submit(self._play, network, first, min(GAMES_A_TASK, stop - first), room)
+                for first, room in zip(range(done, stop, GAMES_A_TASK), playing, strict=False)
             ]
             found = [task.result() for task in tasks]
             lesson.result()
-            tick(min(done + GAMES_A_ROUND, until))
-        threads.submit(self._learn, state, playing, found, done + 1, None).result()
-        state.games = until
+            tick(stop)
+        threads.submit(self._learn, state, playing, found, done).result()
+
+    def _table_of(self, game: int) -> int:
+        return int(self._order[game // GAMES_A_ROUND % len(self._order)])
+
+    def _summands(self, state: State, game: int) -> tuple[Array, Array, Array]:
+        """Of the network at a game's table: what is fixed, the trained parts, and which apply."""
+        traits = int(self._traits[self._table_of(game)])
+        fixed = self._fixed_at(traits if self._fixed else 0)
+        return fixed, state.exact, applying(state.parts, traits)
 
     def _play(self, network: Array, done: int, games: int, examples: Array) -> int:
         exploring = FIRST_EXPLORING + (LAST_EXPLORING - FIRST_EXPLORING) * done / self.games
-        game, rate = Game.blank(), round(PER_MILLE * exploring * self._exploring)
+        game, table = Game.blank(), self._table_of(done)
+        game.setup = self._setups[table]
         try:
             return play_for_examples(
                 game,
-                self._setups,
                 self._closures,
                 network.ctypes.data,
-                rate,
+                round(PER_MILLE * exploring * self._exploring),
                 round(PER_MILLE * HOARDING_SHARE * self._exploring),
                 self._seed,
                 done + 1,
@@ -110,20 +143,26 @@ class Trainer:
         except Exception as error:
             if not game.deal or game.lineup[game.turn] == len(self._opponents):
                 raise
-            rules, culprit = self._settings[game.arm][0], self._opponents[game.lineup[game.turn]]
+            rules, culprit = self._settings[table][0], self._opponents[game.lineup[game.turn]]
             raise StrategyError(
                 fault_in_words(error, game, rules, culprit, self._is_open)
             ) from None
 
-    def _learn(
-        self, state: State, examples: Array, found: list[int], done: int, network: Array | None
+    def _between_rounds(
+        self, state: State, examples: Array, found: list[int], done: int, network: Array
     ) -> None:
-        """Take a round's steps, and bring `network` up to date if another round will play it."""
-        if sum(found):
-            order = np.concatenate(
-                [n * EXAMPLES_A_TASK + np.arange(size) for n, size in enumerate(found)]
-            )
-            rate = self._rate * (1 - done / (self.games + 1))
-            descend(state.weights, state.squares, self._gradient, examples.ravel(), order, rate)
-            if network is not None:
-                refresh(network, state.weights, state.squares > 0)
+        """Learn from the round before this one, and make the network of the round after it."""
+        self._learn(state, examples, found, done - GAMES_A_ROUND)
+        add_up_for_play(*self._summands(state, done + GAMES_A_ROUND), network)
+
+    def _learn(self, state: State, examples: Array, found: list[int], first_game: int) -> None:
+        if not sum(found):
+            return
+        order = np.concatenate(
+            [n * EXAMPLES_A_TASK + np.arange(size) for n, size in enumerate(found)]
+        )
+        summands = self._summands(state, first_game)
+        rate = self._rate * (1 - first_game / self.games)
+        add_up(*summands, self._weights)
+        descend(self._weights, state.squares, self._gradient, examples.ravel(), order, rate)
+        share_out(*summands, self._weights)

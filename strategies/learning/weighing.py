@@ -8,7 +8,7 @@ from simulator.game.view import View, game_behind, phase_of
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import lowest_index, select
-from simulator.native.vectors import Pointer, Vector, advanced, stack_space, store
+from simulator.native.vectors import Pointer, Vector, stack_space, store
 from strategies.learning.candidates import (
     MOST_CANDIDATES,
     SMALL_HAND,
@@ -32,13 +32,14 @@ from strategies.learning.scene import (
     Scene,
     first_hand_row,
     head_of,
-    origin_of,
     rank_row,
     rank_states,
     scene_of,
     write_gates,
     write_scene,
 )
+from strategies.learning.shelf import is_unchanged, network_in, slot_for
+from strategies.learning.traits import traits_of
 
 move_space = stack_space(np.int64, MOST_CANDIDATES + 1)
 row_space = stack_space(np.uint16, MOST_ROWS)
@@ -47,19 +48,29 @@ _layer_space = stack_space(np.int16, MOST_CANDIDATES * WIDTH)
 
 
 @compilable
-def weigh(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: int) -> int:
+def weigh(view: View, shelf: int, moves: Pointer, logits: Pointer, given: int) -> int:
     """Score the `given` moves or, with none given, the candidates. Returns their number.
 
     A candidate that is the only one gets no score.
     """
+    traits = traits_of(game_behind(view).setup)
+    while True:
+        slot, stamp = slot_for(shelf, traits)
+        found = weigh_by(view, network_in(shelf, slot), moves, logits, given)
+        if is_unchanged(shelf, slot, stamp):
+            return found
+
+
+@compilable
+def weigh_by(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: int) -> int:
+    """`weigh`, with the table's network at hand."""
     found = given if given else write_candidates(view, moves)
     if found == 1 and not given:
         return 1
     scene, rows, notes = scene_of(view), row_space(), note_space()
     write_gates(view, scene, rows)
-    weights = advanced(network, origin_of(scene) * WIDTH)
-    head, gates = head_of(view, scene), gates_of(weights, rows)
-    shared = sum_rows(weights, rows, write_scene(view, scene, view.hand, rows))
+    head, gates = head_of(view, scene), gates_of(network, rows)
+    shared = sum_rows(network, rows, write_scene(view, scene, view.hand, rows))
     note_cards(view, scene, notes)
     phase, active, scored = phase_of(view), _layer_space(), 0
     has_longer_leads = phase == LEAD and not given and game_behind(view).lead_shapes > 1
@@ -71,10 +82,10 @@ def weigh(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: 
                 size = write_move(view, scene, notes, LEAD, moves[place], rows)
             else:
                 size = write_move(view, scene, notes, phase, moves[place], rows)
-            first_layer = add_rows(weights, rows, FIXED_ROWS, shared)
-            first_layer = add_pairs(weights, rows, FIXED_ROWS, size, first_layer)
+            first_layer = add_rows(network, rows, FIXED_ROWS, shared)
+            first_layer = add_pairs(network, rows, FIXED_ROWS, size, first_layer)
             hand = hand_after(view, phase, moves[place])
-            first_layer = _with_ranks_of(view, scene, hand, weights, first_layer)
+            first_layer = _with_ranks_of(view, scene, hand, network, first_layer)
             store(active, (place - scored) * WIDTH, activated(first_layer, gates))
         for place in range(scored, stop):
             logits[place] = logit(network, head, active, (place - scored) * WIDTH)
@@ -87,15 +98,15 @@ def weigh(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: 
 
 @inlined
 def _with_ranks_of(
-    view: View, scene: Scene, hand: Cards, weights: Pointer, first_layer: Vector
+    view: View, scene: Scene, hand: Cards, network: Pointer, first_layer: Vector
 ) -> Vector:
     """Exchange the rows of the ranks in which `hand` differs from the hand before the move."""
     before, after = rank_states(view, view.hand), rank_states(view, hand)
     changed, first_row = before ^ after, first_hand_row(scene)
     while changed:
         shift = lowest_index(changed) & 60
-        gone = load_row(weights, rank_row(view, first_row, before, shift) * WIDTH)
-        come = load_row(weights, rank_row(view, first_row, after, shift) * WIDTH)
+        gone = load_row(network, rank_row(view, first_row, before, shift) * WIDTH)
+        come = load_row(network, rank_row(view, first_row, after, shift) * WIDTH)
         first_layer, changed = first_layer + come - gone, changed & ~(15 << shift)
     return first_layer
 
@@ -127,6 +138,6 @@ def place_of_least(logits: Pointer, found: int) -> int:
 
 
 @compilable
-def best_move(view: View, network: Pointer) -> Cards:
+def best_move(view: View, shelf: int) -> Cards:
     moves, logits = move_space(), move_space()
-    return int(moves[place_of_least(logits, weigh(view, network, moves, logits, 0))])
+    return int(moves[place_of_least(logits, weigh(view, shelf, moves, logits, 0))])

@@ -1,6 +1,5 @@
 """The file of a learned player: numpy's .npz with no pickles. docs/master.md has its format."""
 
-import hashlib
 import json
 import zipfile
 import zlib
@@ -17,10 +16,15 @@ from simulator.game.rules import KEYS, Rules
 from simulator.native.records import Array
 from strategies.learning.network import SHAPE
 from strategies.learning.spread import Table, is_within_the_spread
+from strategies.learning.training import State
+from strategies.learning.traits import EVERY_TABLE
+from strategies.learning.weights import Part, Weights
 
 FORMAT_VERSION = 1
 KIND = "durak-sim weights"
-MAX_BYTES = 32 * 2**20  # Packed or unpacked.
+MOST_PARTS = 128
+# Packed or unpacked. The larger is for the exact weights of an unfinished training.
+MAX_MEGABYTES, MAX_UNFINISHED_MEGABYTES = 32, 256
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Schooling:
         if not self.settings:
             return is_within_the_spread(rules, deck)
         return any(
-            _traits(own, own_players) == _traits(rules, players)
+            _essentials(own, own_players) == _essentials(rules, players)
             and abs(own.hand_size - rules.hand_size) <= 1
             and abs(own_players - players) <= 1
             and own_deck - 12 <= deck <= own_deck + 4
@@ -46,7 +50,7 @@ class Schooling:
         )
 
 
-def _traits(rules: Rules, players: int) -> tuple[object, ...]:
+def _essentials(rules: Rules, players: int) -> tuple[object, ...]:
     """What changes the game too much for skill to carry over."""
     is_open = (rules.throw_in != "none", rules.passing != "none")
     return (*is_open, rules.defence, max(map(len, rules.leads)) > 1, players > 2)
@@ -54,16 +58,13 @@ def _traits(rules: Rules, players: int) -> tuple[object, ...]:
 
 @dataclass(frozen=True)
 class WeightsFile:
-    weights: Array
+    weights: Weights
     schooling: Schooling
     games_done: int
     curve: list[list[float]] = field(default_factory=list)  # Games; a loss share, its low and high.
-    # Only while training is unfinished: the exact weights, and their mean square gradients.
-    exact: Array | None = None
-    squares: Array | None = None
+    state: State | None = None  # Only once training has begun, and until it ends.
 
-    def to_bytes(self, is_packed: bool = False) -> bytes:
-        """Packing saves a third of the size, but takes too long for a checkpoint."""
+    def to_bytes(self) -> bytes:
         plan = self.schooling
         about = {
             "kind": KIND,
@@ -77,16 +78,21 @@ class WeightsFile:
             "against": plan.against,
             "curve": self.curve,
         }
-        arrays: dict[str, Any] = {"about": np.array(json.dumps(about)), "weights": self.weights}
-        if self.exact is not None:
-            arrays |= {"exact": self.exact, "squares": self.squares}
+        contents = {needs: part.compressed for needs, part in self.weights.items()}
+        arrays: dict[str, Any] = {
+            "about": np.array(json.dumps(about)),
+            "parts": np.array([(needs, len(each)) for needs, each in contents.items()], np.int64),
+            "weights": np.frombuffer(b"".join(contents.values()), np.uint8),
+        }
+        if self.state:
+            arrays |= {
+                "trained": self.state.parts,
+                "exact": self.state.exact,
+                "squares": self.state.squares,
+            }
         file = BytesIO()
-        (np.savez_compressed if is_packed else np.savez)(file, **arrays)
+        np.savez(file, **arrays)
         return file.getvalue()
-
-
-def weights_hash(weights: Array) -> str:
-    return hashlib.sha256(weights.astype("<i2").tobytes()).hexdigest()[:20]
 
 
 def read_weights(path: str) -> WeightsFile:
@@ -94,9 +100,11 @@ def read_weights(path: str) -> WeightsFile:
         raise InputError(f"There is no weights file {quoted(path)}. Make one with durak learn.")
     file = Path(path).expanduser()
     try:
-        _refuse_if_oversized(path, file.stat().st_size)
+        _refuse_if_over(MAX_MEGABYTES + MAX_UNFINISHED_MEGABYTES, file.stat().st_size, path)
         with zipfile.ZipFile(file) as archive:
-            _refuse_if_oversized(path, sum(member.file_size for member in archive.infolist()))
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+            _refuse_if_over(MAX_UNFINISHED_MEGABYTES, sizes.pop("exact.npy", 0), path)
+            _refuse_if_over(MAX_MEGABYTES, sum(sizes.values()), path)
             return _decoded(path, archive)
     except InputError:
         raise
@@ -109,19 +117,22 @@ def read_weights(path: str) -> WeightsFile:
 _DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, ArithmeticError, RuntimeError)
 
 
-def _refuse_if_oversized(path: str, size: int) -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"{quoted(path)} is over the limit of 32 MB for a weights file.")
+def _refuse_if_over(megabytes: int, size: int, path: str) -> None:
+    if size > megabytes * 2**20:
+        raise InputError(f"{quoted(path)} is over the limit of {megabytes} MB for a weights file.")
 
 
 def _array(archive: zipfile.ZipFile, name: str, shape: tuple[int, ...], kind: str) -> Array:
-    """The header is checked first, since it could ask for any amount of memory."""
+    """A size of -1 is free. The header is not trusted, since it could ask for any memory."""
     file = BytesIO(archive.read(f"{name}.npy"))
     np.lib.format.read_magic(file)
     found_shape, is_by_columns, dtype = np.lib.format.read_array_header_1_0(file)
-    if found_shape != shape or is_by_columns or not dtype.str[1:].startswith(kind):
+    if is_by_columns or not dtype.str[1:].startswith(kind):
         raise ValueError
-    return np.frombuffer(file.read(), dtype).reshape(shape).astype(dtype.newbyteorder("="))
+    array = np.frombuffer(file.read(), dtype).reshape(shape)
+    if array.shape != found_shape:
+        raise ValueError
+    return array.astype(dtype.newbyteorder("="))
 
 
 def _decoded(path: str, archive: zipfile.ZipFile) -> WeightsFile:
@@ -138,14 +149,25 @@ def _decoded(path: str, archive: zipfile.ZipFile) -> WeightsFile:
         str(about["start_hash"]),
         tuple((str(name), str(source_hash)) for name, source_hash in about["against"]),
     )
-    done, exact, squares = int(about["games_done"]), None, None
-    if done < schooling.games:
-        exact = _array(archive, "exact", SHAPE, "f4")
-        squares = _array(archive, "squares", SHAPE[:1], "f4")
-    curve = np.array(about["curve"], float).reshape(-1, 4).tolist()
-    return WeightsFile(
-        _array(archive, "weights", SHAPE, "i2"), schooling, done, curve, exact, squares
-    )
+    done, curve = int(about["games_done"]), np.array(about["curve"], float).reshape(-1, 4).tolist()
+    state = _decoded_state(archive) if 0 < done < schooling.games else None
+    return WeightsFile(_decoded_weights(archive), schooling, done, curve, state)
+
+
+def _decoded_weights(archive: zipfile.ZipFile) -> Weights:
+    parts = _array(archive, "parts", (-1, 2), "i8")
+    contents = BytesIO(_array(archive, "weights", (-1,), "u1").tobytes())
+    if not 0 < len(parts) <= MOST_PARTS:
+        raise ValueError
+    return {needs: Part.decompressed(contents.read(size)) for needs, size in parts.tolist()}
+
+
+def _decoded_state(archive: zipfile.ZipFile) -> State:
+    parts = _array(archive, "trained", (-1,), "i8")
+    if parts[0] != EVERY_TABLE:
+        raise ValueError
+    exact = _array(archive, "exact", (len(parts), *SHAPE), "f4")
+    return State(parts, exact, _array(archive, "squares", SHAPE[:1], "f4"))
 
 
 def _encoded_table(rules: Rules, deck: int, players: int) -> dict[str, Any]:

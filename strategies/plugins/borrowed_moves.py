@@ -1,18 +1,21 @@
 """The moves of `expert` and `master`, for plug-ins to build on."""
 
+import numpy as np
+
 from simulator.game.cards import Cards
 from simulator.game.state import Game
 from simulator.game.view import View, game_behind, view_of
 from simulator.native.compiling import compilable, compiled_as, kernel
 from simulator.native.vectors import pointer_to_shared
 from strategies.builtin.expert import player as expert
-from strategies.learning.master import shipped_network, shipped_weights
+from strategies.learning.master import shipped_shelf, shipped_weights
 from strategies.learning.weighing import best_move
-from strategies.learning.weights_file import weights_hash
+from strategies.learning.weights import weights_hash
 
 _OVER = "there is no move to make in a game that is over"
 
-_network = pointer_to_shared("durak_master_network", shipped_network())
+_SHELF_ADDRESS = np.array([shipped_shelf().address], np.int64)
+_shelf_address = pointer_to_shared("durak_master_shelf", _SHELF_ADDRESS)
 
 
 @compilable
@@ -26,7 +29,7 @@ def _experts(view: View) -> Cards:
 def _masters(view: View) -> Cards:
     if view.is_over:
         raise ValueError(_OVER)
-    return best_move(view, _network())
+    return best_move(view, _shelf_address()[0])
 
 
 @kernel

@@ -13,8 +13,8 @@ from simulator.native.compiling import kernel
 from simulator.native.records import Array, copy_of
 from simulator.native.vectors import pointer_maker
 from strategies.learning.candidates import MOST_CANDIDATES
-from strategies.learning.master import shipped_network
-from strategies.learning.network import network_at
+from strategies.learning.master import shipped_shelf
+from strategies.learning.shelf import Shelf
 from strategies.learning.weighing import weigh
 from strategies.search.chances import Chances
 from strategies.search.exact_advice import Step, line_after, solved
@@ -38,15 +38,15 @@ class Advice:
 
 
 def advice(game: Game, seed: int, wants_all: bool, threads: Executor) -> Advice:
-    network = shipped_network()
-    sampler = Sampler(game, network, seed, threads)
-    moves, _ = _scored(game, network, every_move=True)
+    shelf = shipped_shelf()
+    sampler = Sampler(game, shelf, seed, threads)
+    moves, _ = _scored(game, shelf, every_move=True)
     if is_solvable(View(game)):
         best, *_ = ranked = solved(game, moves, sampler)
         has_line = not best.rollouts and not best.fool.value
-        line = line_after(game, best.move, network) if has_line else []
+        line = line_after(game, best.move, shelf) if has_line else []
         return Advice(ranked, len(moves), len(moves), line)
-    own, of_all = (_by_promise(*_scored(game, network, every)) for every in (False, True))
+    own, of_all = (_by_promise(*_scored(game, shelf, every)) for every in (False, True))
     candidates = np.array(list(dict.fromkeys(own[:OWN_CANDIDATES] + of_all))[:CANDIDATES])
     others = moves[~np.isin(moves, candidates)] if wants_all else moves[:0]
     return Advice(sampler.ranked(candidates, others), len(moves), len(candidates), [])
@@ -56,19 +56,19 @@ def _by_promise(moves: Array, logits: Array) -> list[int]:
     return list(moves[logits.argsort(kind="stable")].tolist())
 
 
-def _scored(game: Game, network: Array, every_move: bool) -> tuple[Array, Array]:
+def _scored(game: Game, shelf: Shelf, every_move: bool) -> tuple[Array, Array]:
     """The legal moves, or those that `master` weighs, with the network's score for each."""
     given = _legal_moves(game) if every_move else np.zeros(0, np.int64)
     moves = given if every_move else np.zeros(MOST_CANDIDATES + 1, np.int64)
     logits = np.zeros(len(moves), np.int64)
-    found = _weigh(game, network.ctypes.data, moves, logits, len(given))
+    found = _weigh(game, shelf.address, moves, logits, len(given))
     moves, logits = moves[:found], logits[:found]
     if game.phase != PASS_ON:
         return moves, logits
     # To a player, passing, beating and taking are one choice.
     declined, is_pass = copy_of(game), moves != NOTHING
     declined.phase = DEFEND
-    defences, their_logits = _scored(declined, network, every_move)
+    defences, their_logits = _scored(declined, shelf, every_move)
     return np.r_[moves[is_pass], defences | AFTER_DECLINING], np.r_[logits[is_pass], their_logits]
 
 
@@ -78,6 +78,6 @@ def _legal_moves(game: Game) -> Array:
 
 
 @kernel
-def _weigh(game: Game, network: int, moves: Array, logits: Array, given: int) -> int:
+def _weigh(game: Game, shelf: int, moves: Array, logits: Array, given: int) -> int:
     own, scores = _moves_at(moves.ctypes.data), _moves_at(logits.ctypes.data)
-    return weigh(view_of(game), network_at(network), own, scores, given)
+    return weigh(view_of(game), shelf, own, scores, given)

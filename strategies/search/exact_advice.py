@@ -12,7 +12,7 @@ from simulator.game.view import View, view_of
 from simulator.native.compiling import compilable, kernel
 from simulator.native.records import Array, copy_of
 from simulator.stats.intervals import Estimate
-from strategies.learning.network import network_at
+from strategies.learning.shelf import Shelf
 from strategies.learning.weighing import best_move
 from strategies.search.chances import Chances
 from strategies.search.sampled_advice import Sampler
@@ -50,13 +50,13 @@ def solved(game: Game, moves: Array, sampler: Sampler) -> list[Chances]:
     ]
 
 
-def line_after(seen: Game, first: Cards, network: Array) -> list[Step]:
+def line_after(seen: Game, first: Cards, shelf: Shelf) -> list[Step]:
     """How a proven move goes on. An opponent who has no saving move plays as `master` would."""
     game, you, steps = copy_of(seen), seen.turn, list[Step]()
     game.shown = deck_of(int(game.setup.deck_size))
     due = [0, first & ~AFTER_DECLINING] if first & AFTER_DECLINING else [first]
     while game.end == UNFINISHED and len(steps) < LONGEST_LINE:
-        move = due.pop(0) if due else _next_in_line(game, network.ctypes.data, game.turn == you)
+        move = due.pop(0) if due else _next_in_line(game, shelf.address, game.turn == you)
         if move == NO_MOVE:
             break
         steps.append(Step(bool(game.turn == you), int(game.phase), move, int(game.lead)))
@@ -65,8 +65,8 @@ def line_after(seen: Game, first: Cards, network: Array) -> list[Step]:
 
 
 @kernel
-def _next_in_line(game: Game, network: int, must_be_proven: bool) -> Cards:
-    choice = best_move(view_of(game), network_at(network))
+def _next_in_line(game: Game, shelf: int, must_be_proven: bool) -> Cards:
+    choice = best_move(view_of(game), shelf)
     proven = proven_with_first(view_of(game), choice, NODES if must_be_proven else NODES // 20)
     return proven if must_be_proven or proven != NO_MOVE else choice
 

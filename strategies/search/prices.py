@@ -16,7 +16,7 @@ from simulator.native.compiling import compilable, inlined, kernel
 from simulator.native.records import Array, Record
 from strategies.learning.inputs import STAGES
 from strategies.learning.measures import stage_of
-from strategies.learning.network import LOGIT_SCALE, network_at
+from strategies.learning.network import LOGIT_SCALE
 from strategies.learning.weighing import best_move, move_space, weigh
 
 # How a move differs from the better one.
@@ -34,13 +34,13 @@ class Reviewed(Record):
 
 
 @compilable
-def _price(view: View, network: int, move: Cards) -> tuple[Cards, float]:
+def _price(view: View, shelf: int, move: Cards) -> tuple[Cards, float]:
     moves, logits = move_space(), move_space()
-    better = best_move(view, network_at(network))
+    better = best_move(view, shelf)
     if better == move:
         return better, 0.0
     moves[0], moves[1] = better, move
-    weigh(view, network_at(network), moves, logits, 2)
+    weigh(view, shelf, moves, logits, 2)
     return better, max(0.0, _loss_share(logits[1]) - _loss_share(logits[0]))
 
 
@@ -50,9 +50,9 @@ def _loss_share(logit: int) -> float:
 
 
 @kernel
-def price(game: Game, network: int, move: Cards) -> tuple[Cards, float]:
+def price(game: Game, shelf: int, move: Cards) -> tuple[Cards, float]:
     """`master`'s own move, and the cost of this legal one."""
-    return _price(view_of(game), network, move)
+    return _price(view_of(game), shelf, move)
 
 
 @inlined
@@ -65,8 +65,8 @@ def _fault(view: View, move: Cards, better: Cards) -> int:
 
 
 @inlined
-def _note(view: View, network: int, move: Cards, turn: int, notes: Reviewed) -> None:
-    better, cost = _price(view, network, move)
+def _note(view: View, shelf: int, move: Cards, turn: int, notes: Reviewed) -> None:
+    better, cost = _price(view, shelf, move)
     stage = stage_of(view)
     notes.decisions[phase_of(view), stage] += 1
     notes.costs[phase_of(view), stage, _fault(view, move, better)] += cost
@@ -76,7 +76,7 @@ def _note(view: View, network: int, move: Cards, turn: int, notes: Reviewed) -> 
 
 @kernel
 def review_deals(
-    game: Game, closures: Array, network: int, seed: int, first_deal: int, games: Array
+    game: Game, closures: Array, shelf: int, seed: int, first_deal: int, games: Array
 ) -> None:
     """Player 0 takes each seat in turn among copies of player 1, into `games[deal, seat - 1]`."""
     view, players = view_of(game), games.shape[1]
@@ -90,7 +90,7 @@ def review_deals(
             while game.end == UNFINISHED:
                 move = call_closure(game.closures[game.phase, game.turn], view)
                 if game.turn == own and is_legal_move(game, move):
-                    _note(view, network, move, turn, games[row, own - 1])
+                    _note(view, shelf, move, turn, games[row, own - 1])
                 play_move(game, move)
                 turn += 1
             games[row, own - 1].loss = view.loss_share(own)

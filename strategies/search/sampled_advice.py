@@ -14,7 +14,7 @@ from simulator.native.compiling import kernel
 from simulator.native.records import Array
 from simulator.stats.intervals import RatioSums, proportion
 from simulator.stats.moments import UNSEEN_DEALS, critical_value
-from strategies.learning.network import network_at
+from strategies.learning.shelf import Shelf
 from strategies.learning.weighing import best_move
 from strategies.search.chances import Chances
 from strategies.search.rollouts import begin_rollout, loss_of
@@ -31,7 +31,7 @@ _FIRST_OUT = -1  # In place of a loss of nothing.
 @dataclass(frozen=True)
 class Sampler:
     game: Game
-    network: Array
+    shelf: Shelf
     seed: int
     threads: Executor
 
@@ -69,8 +69,8 @@ class Sampler:
         return sorted(judged, key=lambda each: (each.loss.value, -each.win.value))
 
     def _fill(self, moves: Array, first_deal: int, results: Array) -> None:
-        room, network = (Game.blank(), Snapshot.blank()), self.network.ctypes.data
-        _roll_out(self.game, *room, moves, network, self.seed, first_deal, results)
+        room, shelf = (Game.blank(), Snapshot.blank()), self.shelf.address
+        _roll_out(self.game, *room, moves, shelf, self.seed, first_deal, results)
 
 
 def _tied_with_the_best(results: Array) -> list[bool]:
@@ -97,7 +97,7 @@ def _roll_out(
     game: Game,
     start: Snapshot,
     moves: Array,
-    network: int,
+    shelf: int,
     seed: int,
     first_deal: int,
     results: Array,
@@ -109,5 +109,5 @@ def _roll_out(
         for place, move in enumerate(moves):
             view = begin_rollout(game, start, move)
             while game.end == UNFINISHED and game.still_in >> seat & 1:
-                play_move(game, best_move(view, network_at(network)))
+                play_move(game, best_move(view, shelf))
             results[row, place] = _FIRST_OUT if game.half_places[seat] == 2 else loss_of(game, seat)

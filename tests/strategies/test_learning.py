@@ -8,12 +8,13 @@ import random
 import subprocess
 import sys
 import zipfile
-from collections import Counter
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given
@@ -26,29 +27,33 @@ from simulator.game.cards import ALL_CARDS, count, deck_of
 from simulator.game.house_rules import load_rules
 from simulator.game.leads import legal_leads
 from simulator.game.notation import card_codes
-from simulator.game.rules import PRESETS, Setup
+from simulator.game.rules import PRESETS
 from simulator.game.shapes import SHAPES, shape_name
 from simulator.game.state import Game
 from simulator.game.view import View
+from simulator.native.vectors import store
 from simulator.players.transcript import play_out, replay_deal
 from strategies.learning import inputs
 from strategies.learning.candidates import MOST_CANDIDATES
 from strategies.learning.descent import gradient_of
-from strategies.learning.families import FAMILIES, family_of
-from strategies.learning.master import SHIPPED, shipped_weights
+from strategies.learning.master import SHIPPED, shipped_shelf, shipped_weights
 from strategies.learning.measures import longest_lead, size_class
 from strategies.learning.network import (
     HEAD_ROWS,
     SCALE,
     SHAPE,
     UNITS,
-    for_play,
-    refresh,
-    rounded,
-    untrained,
+    WIDTH,
+    activated,
+    blank_networks,
+    load_row,
+    network_at,
 )
 from strategies.learning.self_play import Example, play_for_examples
-from strategies.learning.spread import house_rules, wide_spread
+from strategies.learning.sharing import add_up_for_play
+from strategies.learning.spread import house_rules, setups_of, wide_spread
+from strategies.learning.traits import traits_of
+from strategies.learning.weights import at_table, weights_hash
 from strategies.learning.weights_file import Schooling, read_weights
 from strategies.registry import fast_built_in, find_all
 from strategies.search.advice import _scored
@@ -60,22 +65,19 @@ pytestmark = pytest.mark.usefixtures("without_pictures")
 
 
 @pytest.fixture(scope="module")
-def spread():
-    """A quick sample of the kinds of tables that `master` learns at."""
+def samples():
+    """The network and some examples, at a few of the tables that `master` learns at."""
     rng, presets = random.Random(2), product(PRESETS.values(), (36, 52), (2, 5))
-    return [*presets, *(house_rules(rng) for _ in range(1000))]
+    return [examples_at(table, 3) for table in [*presets, *(house_rules(rng) for _ in range(60))]]
 
 
-def examples_at(settings, games, hoarding=0):
-    setups = np.array([rules.setup(*size) for rules, *size in settings], Setup.dtype())
-    network, room = for_play(shipped_weights().weights), Example.array(100_000)
-    given = Game.blank(), setups, np.zeros((0, 0), np.int64), network.ctypes.data
-    return room[: play_for_examples(*given, 0, hoarding, 1, 1, games, room)]
-
-
-@pytest.fixture(scope="module")
-def examples(spread):
-    return examples_at(spread[:200], 600)
+def examples_at(table, games, hoarding=0):
+    game, network, room = Game.blank(), blank_networks(1)[0], Example.array(200 * games)
+    game.setup = table[0].setup(*table[1:])
+    weights = at_table(shipped_weights().weights, traits_of(game.setup))
+    add_up_for_play(weights, weights[None], np.zeros(0, np.int64), network)
+    given = game, np.zeros((0, 0), np.int64), network.ctypes.data
+    return weights, room[: play_for_examples(*given, 0, hoarding, 1, 1, games, room)]
 
 
 def plain_logit(weights, example):
@@ -86,23 +88,39 @@ def plain_logit(weights, example):
     return second @ head[UNITS + 1, :UNITS] + head[UNITS + 1, UNITS]
 
 
-def test_whole_numbers_give_the_networks_values_and_every_input_is_in_range(examples):
-    weights = shipped_weights().weights / SCALE
-    assert examples["rows"].max() < inputs.INPUTS
-    assert examples["size"].max() <= inputs.MOST_ROWS
-    values = [1 / (1 + np.exp(-plain_logit(weights, each))) for each in examples]
-    assert examples["best"] == pytest.approx(values, abs=0.003)
+def test_whole_numbers_give_the_networks_values_and_every_input_is_in_range(samples):
+    for weights, examples in samples:
+        assert examples["rows"].max() < inputs.INPUTS
+        assert examples["size"].max() <= inputs.MOST_ROWS
+        values = [1 / (1 + np.exp(-plain_logit(weights, each))) for each in examples]
+        assert examples["best"] == pytest.approx(values, abs=0.003)
 
 
-def test_gradients_agree_with_finite_differences(examples):
-    weights, rng = shipped_weights().weights / SCALE, np.random.default_rng(1)
-    weights += rng.normal(0, 0.01, SHAPE)  # Off the kinks that whole numbers can sit on.
+def test_a_unit_that_outgrows_16_bits_stops_near_the_limit():
+    @numba.njit
+    def activate(rows):
+        own = network_at(rows.ctypes.data)
+        store(own, 0, activated(load_row(own, 0), load_row(own, WIDTH)))
+
+    rows = np.random.default_rng(1).integers([[0], [-5000]], [[32_000], [5000]], (2, WIDTH), "i2")
+    exact = rows.prod(axis=0) // SCALE
+    fits = np.abs(exact) < 2**15
+    activate(rows)
+    assert np.array_equal(rows[0, fits], exact[fits])
+    assert set(np.sign(exact[~fits])) == {-1, 1}
+    assert (rows[0, ~fits] * np.sign(exact[~fits]) > 32_700).all()
+
+
+def test_gradients_agree_with_finite_differences(samples):
+    rng = np.random.default_rng(1)
 
     def loss(example):
         logit = plain_logit(weights, example)
         return np.logaddexp(0, logit) - example.target * logit
 
-    for example in examples[::1500]:
+    for exact, examples in samples[::5]:
+        example = examples[rng.integers(len(examples))]
+        weights = exact + rng.normal(0, 0.01, SHAPE)  # Off the kinks that whole numbers can sit on.
         gradient = np.zeros(SHAPE, np.float32)
         gradient_of(weights.astype(np.float32), gradient, example)
         head = inputs.INPUTS + int(example.head) * HEAD_ROWS
@@ -119,38 +137,20 @@ def test_gradients_agree_with_finite_differences(examples):
             )
 
 
-def test_podkidnoy_for_two_shares_no_input_with_any_other_table():
-    def rows_at(*settings):
-        found = examples_at(settings, 100)
-        return np.concatenate([[*each.rows[: each["size"]], *each.gates] for each in found])
-
-    podkidnoy = PRESETS["podkidnoy"]
-    others = (podkidnoy, 36, 3), (load_rules("podkidnoy:after_take=nothing"), 36, 2)
-    assert rows_at(*others).max() < inputs.SECOND_SET <= rows_at((podkidnoy, 36, 2)).min()
-    assert np.iinfo(Example.dtype()["rows"].base).max >= inputs.INPUTS
-
-
 def test_hoarding_shows_training_the_huge_hands_that_plain_play_does_not():
     def share_of_huge_hands(found):
-        sizes = (
-            found["gates"][:, 8] - inputs.SECOND_SET - inputs.OWN_SIZE_GATE.first
-        ) % inputs.SIZES
-        return np.mean(sizes >= size_class(20))
+        places = found["gates"].astype(int) - inputs.OWN_SIZE_GATE.first
+        own = places[(places >= 0) & (places < inputs.SITUATIONS * inputs.SIZES)]
+        return np.mean(own % inputs.SIZES >= size_class(20))
 
-    plain, hoarded = (examples_at([(PRESETS["podkidnoy"], 36, 2)], 200, rate) for rate in (0, 2000))
+    plain, hoarded = (
+        examples_at((PRESETS["podkidnoy"], 36, 2), 200, rate)[1] for rate in (0, 2000)
+    )
     assert share_of_huge_hands(hoarded) > max(0.02, 3 * share_of_huge_hands(plain))
     assert not plain["is_exploring"].any()
     # While one seat hoards, only its own moves are kept.
     forced = np.flatnonzero(hoarded["is_exploring"][1:] & hoarded["is_exploring"][:-1])
     assert np.mean(hoarded["seat"][forced] == hoarded["seat"][forced + 1]) > 0.9
-
-
-def test_refreshing_a_network_gives_what_making_it_anew_does():
-    rng, weights = np.random.default_rng(1), untrained(1)
-    network, has_moved = for_play(rounded(weights)), rng.random(SHAPE[0]) < 0.3
-    weights[has_moved] += rng.normal(0, 3, (has_moved.sum(), SHAPE[1]))
-    refresh(network, weights, has_moved)
-    assert np.array_equal(network, for_play(rounded(weights)))
 
 
 @given(tables(), st.randoms(use_true_random=False))
@@ -165,17 +165,16 @@ def test_the_longest_lead_is_the_longest_legal_one(table, rng):
     assert longest_lead(view, view.hand, view.cards_held(2)) == longest
 
 
-def test_every_family_of_rules_is_met_often_among_house_rules(spread):
-    families = Counter(family_of(rules.setup(*size)) for rules, *size in spread)
-    assert len(families) == FAMILIES
-    assert min(families.values()) > families.total() / 100
-
-
 def test_the_spread_has_every_table_of_every_preset(monkeypatch):
-    monkeypatch.setattr("strategies.learning.spread._HOUSE_RULES", 50)
+    monkeypatch.setattr("strategies.learning.spread._HOUSE_RULES", (30, 20))
     every = product(PRESETS.values(), (36, 52), range(2, 8))
     dealt = {table for table in every if not table[0].obstacle(*table[1:])}
     assert set(wide_spread(1)[:-50]) == dealt
+
+
+def test_training_games_of_two_who_pass_in_circles_soon_stall():
+    patient = load_rules("perevodnoy:stall_limit=5000")
+    assert setups_of([(patient, 36, 2), (patient, 36, 3)])["stall_limit"].tolist() == [10, 100]
 
 
 def test_a_huge_hand_gets_a_bounded_choice():
@@ -184,7 +183,7 @@ def test_a_huge_hand_gets_a_bounded_choice():
     )
     deck = card_codes(ALL_CARDS)
     game = position(rules, [deck[:44], deck[44:]], deck=52)
-    assert len(_scored(game, for_play(shipped_weights().weights), False)[0]) == MOST_CANDIDATES
+    assert len(_scored(game, shipped_shelf(), False)[0]) == MOST_CANDIDATES
     assert play_out(game, rules, find_all(["master", "master"])).fault is None
 
 
@@ -227,7 +226,7 @@ def test_the_shipped_file_is_small_and_no_default_draws_on_it():
 def test_master_travels_without_its_weights_and_refuses_other_ones():
     (master,) = find_all(["master"])
     assert len(sent := pickle.dumps(master)) < 10_000
-    assert np.array_equal(pickle.loads(sent).matrix, shipped_weights().weights)
+    assert weights_hash(pickle.loads(sent).weights) == master.source_hash
     with pytest.raises(durak.DurakError, match="other weights for master"):
         replace(master, source_hash="0").decisions(is_open=False)
 
@@ -276,8 +275,8 @@ def test_ctrl_c_keeps_the_last_stage_though_no_checkpoint_was_due(monkeypatch):
 
     with ThreadPoolExecutor(1) as threads, pytest.raises(KeyboardInterrupt):
         course.train(course.at_the_start(plan, None), kept.append, [], threads, tick)
-    assert [file.games_done for file in kept] == [512, 1536]
-    assert np.array_equal(rounded(kept[-1].exact), kept[-1].weights)
+    assert [file.games_done for file in kept] == [256, 1792]
+    assert weights_hash(kept[-1].state.laid_over({})) == weights_hash(kept[-1].weights)
 
 
 def test_another_training_or_another_file_is_not_replaced_unasked(command, write):
@@ -336,6 +335,17 @@ def repacked(**changes):
     return file.getvalue()
 
 
+def one_row(row=5, extra=b"", copies=1):
+    content = zlib.compress(row.to_bytes(2, "little") + bytes([1] * 65) + extra)
+    parts = np.array([[needs, len(content)] for needs in range(copies)])
+    return repacked(parts=parts, weights=np.frombuffer(content * copies, np.uint8))
+
+
+def test_a_file_needs_only_the_rows_that_are_not_zero(command):
+    Path("x.npz").write_bytes(one_row())
+    assert command(f"run -s x.npz {ONE_TABLE} --games 10").status == 0
+
+
 def zip_bomb():
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("weights.npy", bytes(40_000_000))
@@ -353,6 +363,12 @@ def zip_bomb():
         (lambda: b"", "damaged"),
         (lambda: repacked(weights=np.zeros((3, 3), np.int16)), "damaged"),
         (lambda: repacked(weights=np.full(SHAPE[0], None)), "damaged"),
+        (lambda: repacked(parts=np.array([[0, 50]])), "damaged"),
+        (lambda: repacked(about={"games": 2, "games_done": 1}), "damaged"),
+        (lambda: one_row(row=SHAPE[0]), "damaged"),
+        (lambda: one_row(extra=b"1"), "damaged"),
+        (lambda: one_row(extra=bytes(67 * 10**5)), "damaged"),
+        (lambda: one_row(copies=1000), "damaged"),
         (lambda: repacked(about={"tables": [1]}), "damaged"),
         (lambda: repacked(about={"format": 2}), "newer release"),
         (zip_bomb, "limit of 32 MB"),
@@ -360,7 +376,7 @@ def zip_bomb():
 )
 def test_a_bad_file_is_refused_clearly(command, content, cause):
     Path("x.npz").write_bytes(content())
-    refused = command("run -s x.npz")
+    refused = command(f"run -s x.npz {ONE_TABLE} --games 10")
     assert (refused.status, cause in refused.err, refused.err.count("\n")) == (2, True, 1)
 
 

@@ -18,7 +18,7 @@ from reports.runs.resuming import take_stored_options
 from simulator.errors import InputError, named
 from simulator.game.rules import Rules
 from simulator.warnings import warn
-from strategies.learning.weights_file import weights_hash
+from strategies.learning.weights import weights_hash
 from strategies.registry import with_distinct_labels
 
 MAX_VARIANTS = 12

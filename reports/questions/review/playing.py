@@ -20,7 +20,7 @@ from simulator.players.player import Player
 from simulator.players.transcript import replay_deal
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
-from strategies.learning.master import shipped_network
+from strategies.learning.master import shipped_shelf
 from strategies.search.prices import Reviewed, review_deals
 from strategies.search.sampled_advice import Sampler
 
@@ -84,9 +84,9 @@ class Review:
         game.setup, games = rules.setup(deck, seats), Reviewed.array(len(deals), seats)
         players = (self.player, self.opponent)
         decisions = [each.decisions(rules.is_open) for each in players]
-        closures, network = closure_table(decisions), shipped_network().ctypes.data
+        closures, shelf = closure_table(decisions), shipped_shelf().address
         try:
-            review_deals(game, closures, network, self.seed, deals.start, games)
+            review_deals(game, closures, shelf, self.seed, deals.start, games)
         except Exception as error:
             raise strategy_error(error, game, rules, players, self.seed, rules.is_open) from None
         return games
@@ -115,7 +115,7 @@ class Review:
             lineup = [self.player if n + 1 == suspect.seat else self.opponent for n in range(seats)]
             if not (mistake := self._mistake(suspect, lineup)):
                 continue
-            sampler = Sampler(mistake.game, shipped_network(), self.seed, threads)
+            sampler = Sampler(mistake.game, shipped_shelf(), self.seed, threads)
             best, other = sampler.chances(np.array([mistake.move, mistake.better]), range(ROLLOUTS))
             cost = other.loss.less(best.loss).within(-1, 1)
             if other.move == mistake.move and not other.is_tied:

@@ -1,0 +1,159 @@
+"""The traits of a table that change what cards are worth, and a network's parts for them.
+
+A table's network is the sum of the parts whose traits it has. So what is learned under one set of
+rules carries over to others, as far as they are alike. Weights files depend on these bits.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from simulator.game.rules import PRESETS, Setup
+from simulator.game.shapes import shape_mask
+from simulator.native.compiling import inlined, kernel
+from simulator.native.primitives import select
+from simulator.native.records import Array
+
+TRAIT_BITS = 33
+(
+    TWO_PLAYERS,
+    THREE_OR_MORE,
+    FOUR_OR_MORE,
+    FIXED_ATTACK,
+    GROWING_ATTACK,
+    THROWING_IN,
+    NO_THROWING_IN,
+    PASSING,
+    NO_PASSING,
+    PARTIAL_DEFENCE,
+    DEFENDER_DRAWS_FIRST,
+    NOTHING_AFTER_A_TAKE,
+    HAND_OF_THREE,  # Or fewer.
+    HAND_OF_FOUR,
+    HAND_OF_FIVE,
+    HAND_OF_SIX,
+    HAND_OF_SEVEN,  # Or more.
+    SMALL_DECK,
+    LARGE_DECK,
+    LIMIT_OF_TWO,  # Or one.
+    LIMIT_OF_FOUR,  # Or three.
+    HIGH_LIMIT,
+    ONLY_SINGLES,
+    NO_PAIR,
+    PAIR,
+    TWO_LOOSE_CARDS,
+    MORE_LOOSE_CARDS,
+    PAIR_AND_SPARE,
+    PAIR_AND_SPARES,
+    TWO_PAIRS,
+    TRIPLE_AND_SPARES,
+    HAND_OF_EIGHT,
+    LIKE_A_PRESET,  # For two players with 36 cards.
+) = (1 << bit for bit in range(TRAIT_BITS))
+
+# Leads that a hand can often make. Rarer ones hardly change the game.
+_LEADS = (
+    (PAIR, shape_mask([(2,)])),
+    (TWO_LOOSE_CARDS, shape_mask([(1, 1)])),
+    (MORE_LOOSE_CARDS, shape_mask([(1,) * 3, (1,) * 4, (1,) * 5])),
+    (PAIR_AND_SPARE, shape_mask([(2, 1)])),
+    (PAIR_AND_SPARES, shape_mask([(2, 1, 1), (2, 1, 1, 1)])),
+    (TWO_PAIRS, shape_mask([(2, 2), (2, 2, 1), (2, 2, 1, 1)])),
+    (TRIPLE_AND_SPARES, shape_mask([(3, 1), (3, 1, 1)])),
+)
+_CLASSIC_LEADS, _GROUP_LEADS = (
+    shape_mask(PRESETS[name].leads) for name in ("classic", "podkidnoy")
+)
+_UNLIKE_A_PRESET = (
+    PARTIAL_DEFENCE
+    | DEFENDER_DRAWS_FIRST
+    | NOTHING_AFTER_A_TAKE
+    | LIMIT_OF_TWO
+    | LIMIT_OF_FOUR
+    | HIGH_LIMIT
+)
+
+
+@inlined
+def traits_of(setup: Setup) -> int:
+    players, hand, deck, leads = setup.players, setup.hand_size, setup.deck_size, setup.usual_leads
+    traits = _of_the_bout(setup) | _of_the_leads(leads)
+    traits |= select(players == 2, TWO_PLAYERS, THREE_OR_MORE) | FOUR_OR_MORE * (players >= 4)
+    traits |= HAND_OF_THREE << (min(max(hand, 3), 7) - 3) | HAND_OF_EIGHT * (hand >= 8)
+    traits |= SMALL_DECK * (deck <= 28) | LARGE_DECK * (deck >= 44)
+    has_usual_leads = leads == select(traits & FIXED_ATTACK, _CLASSIC_LEADS, _GROUP_LEADS)
+    is_usual = has_usual_leads & (players == 2) & (deck == 36) & (traits & _UNLIKE_A_PRESET == 0)
+    return traits | LIKE_A_PRESET * is_usual
+
+
+@inlined
+def _of_the_bout(setup: Setup) -> int:
+    traits = select(setup.throw_in, THROWING_IN, NO_THROWING_IN)
+    traits |= select(setup.passing, PASSING, NO_PASSING)
+    traits |= select(setup.defence, PARTIAL_DEFENCE, 0)
+    traits |= select(setup.refill, DEFENDER_DRAWS_FIRST, 0)
+    if not (setup.throw_in or setup.passing):
+        return traits | FIXED_ATTACK
+    limit = setup.attack_limit
+    traits |= LIMIT_OF_TWO * (limit <= 2) | LIMIT_OF_FOUR * (2 < limit <= 4)
+    traits |= select(setup.throw_in and setup.after_take, NOTHING_AFTER_A_TAKE, 0)
+    return traits | HIGH_LIMIT * (limit > 6) | GROWING_ATTACK
+
+
+@inlined
+def _of_the_leads(leads: int) -> int:
+    traits = ONLY_SINGLES * (leads == 1)
+    for trait, shapes in _LEADS:
+        traits |= select(leads & shapes, trait, 0)
+    return traits | select(traits & PAIR, 0, NO_PAIR)
+
+
+def _crossed(these: Sequence[int], those: Sequence[int]) -> list[int]:
+    return [this | that for this in these for that in those]
+
+
+_ATTACKS, _BOUTS = (FIXED_ATTACK, GROWING_ATTACK), (FIXED_ATTACK, THROWING_IN, PASSING)
+_HANDS = (HAND_OF_THREE, HAND_OF_FOUR, HAND_OF_FIVE, HAND_OF_SIX, HAND_OF_SEVEN)
+_OFTEN_LED = (PAIR, TWO_LOOSE_CARDS, MORE_LOOSE_CARDS, PAIR_AND_SPARE, PAIR_AND_SPARES)
+EVERY_TABLE = 0
+
+# Each part is named by the traits that a table needs for it. The more general come first.
+PARTS = (
+    EVERY_TABLE,
+    *_BOUTS,
+    *_crossed([TWO_PLAYERS], _crossed((THROWING_IN, NO_THROWING_IN), (PASSING, NO_PASSING))),
+    *_crossed((THREE_OR_MORE, DEFENDER_DRAWS_FIRST, ONLY_SINGLES, *_OFTEN_LED), _ATTACKS),
+    *_crossed((PARTIAL_DEFENCE, SMALL_DECK, LARGE_DECK, *_HANDS), _BOUTS),
+    *_crossed((NO_PAIR, TWO_PAIRS, TRIPLE_AND_SPARES), [FIXED_ATTACK]),
+    *(FOUR_OR_MORE, NOTHING_AFTER_A_TAKE, LIMIT_OF_TWO, LIMIT_OF_FOUR, HIGH_LIMIT, HAND_OF_EIGHT),
+    LIKE_A_PRESET | FIXED_ATTACK | HAND_OF_FIVE,
+    *_crossed([LIKE_A_PRESET | THROWING_IN | HAND_OF_SIX], (NO_PASSING, PASSING)),
+)
+
+
+@inlined
+def applies(part: int, traits: int) -> bool:
+    return part & traits == part
+
+
+def applying(parts: Array, traits: int) -> Array:
+    """The places of those that apply."""
+    return np.flatnonzero(parts & traits == parts)
+
+
+@kernel
+def traits_of_each(setups: Array) -> Array:
+    traits = np.empty(len(setups), np.int64)
+    for place in range(len(setups)):
+        traits[place] = traits_of(setups[place])
+    return traits
+
+
+def parts_to_train(tables: Array) -> list[int]:
+    """For tables with these traits. Of parts that apply to the same ones, only the first."""
+    firsts: dict[bytes, int] = {}
+    for part in PARTS:
+        users = tables & part == part
+        if users.any():
+            firsts.setdefault(users.tobytes(), part)
+    return list(firsts.values())
