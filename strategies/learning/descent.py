@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from simulator.native.compiling import inlined, kernel
-from simulator.native.primitives import signed
+from simulator.native.primitives import lowest_index, signed
 from simulator.native.records import Array
 from simulator.native.vectors import (
     Pointer,
@@ -46,21 +46,24 @@ def _add_gradient(weights: Pointer, gradient: Pointer, example: Example) -> floa
     first, gates = sum_rows(weights, rows, size), sum_rows(weights, example.gates, GATE_ROWS) + 1.0
     first = where_positive(first, first)
     active, second, logit = first * gates, _unit_space(), weights[output + UNITS]
+    firing = 0  # As bits, since a branch on each unit is often mispredicted.
     for unit in range(UNITS):
         value = total(active * load_row(weights, head + unit * WIDTH)) + weights[biases + unit]
         second[unit] = max(value, np.float32(0))
+        firing |= (value > 0) << unit
         logit += second[unit] * weights[output + unit]
 
     error = np.float32(1 / (1 + math.exp(-logit)) - example.target)
     gradient[output + UNITS] += error
     blame = active * 0.0
-    for unit in range(UNITS):
-        if second[unit] > 0:
-            own, start = error * weights[output + unit], head + unit * WIDTH
-            gradient[output + unit] += error * second[unit]
-            gradient[biases + unit] += own
-            store(gradient, start, load_row(gradient, start) + active * own)
-            blame = blame + load_row(weights, start) * own
+    while firing:
+        unit = lowest_index(firing)
+        own, start = error * weights[output + unit], head + unit * WIDTH
+        gradient[output + unit] += error * second[unit]
+        gradient[biases + unit] += own
+        store(gradient, start, load_row(gradient, start) + active * own)
+        blame = blame + load_row(weights, start) * own
+        firing &= firing - 1
     _add_to_rows(gradient, example.gates, GATE_ROWS, blame * first)
     _add_to_rows(gradient, rows, size, where_positive(first, blame * gates))
     return float(logit)

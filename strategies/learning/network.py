@@ -109,11 +109,11 @@ def order_for_play(network: Pointer) -> None:
                 network[start + place] = by_units[unit * WIDTH + column]
 
 
-def blank_networks(number: int) -> Array:
-    """Room for networks of whole numbers, which begins on a cache line."""
-    size = number * SHAPE[0] * WIDTH
-    room = np.zeros(size + 32, np.int16)
-    return room[-room.ctypes.data % 64 // 2 :][:size].reshape(number, *SHAPE)
+def blank_networks(number: int, dtype: type = np.int16) -> Array:
+    """Room for networks, which begins on a cache line: a row that straddles one more is slow."""
+    size = number * SHAPE[0] * WIDTH * np.dtype(dtype).itemsize
+    room = np.zeros(size + 64, np.uint8)
+    return room[-room.ctypes.data % 64 :][:size].view(dtype).reshape(number, *SHAPE)
 
 
 def untrained(seed: int) -> Array:

@@ -84,7 +84,7 @@ class Trainer:
         self._closures = closure_table(self._decisions) if opponents else np.zeros((0, 0), np.int64)
         self._examples = Example.array(2, TASKS_A_ROUND, EXAMPLES_A_TASK)
         self._networks = blank_networks(2)
-        self._weights, self._gradient = np.zeros((2, *SHAPE), np.float32)
+        self._weights, self._gradient = blank_networks(2, np.float32)
 
     def first_state(self) -> State:
         exact = np.zeros((len(self._parts), *SHAPE), np.float32)

@@ -24,6 +24,7 @@ from strategies.learning.weights_file import Schooling, WeightsFile
 
 FILES = ("exam.csv", "curve.csv", "learning_curve.png")
 MOST_EXAM_GAMES, MOST_CURVE_GAMES = 100_000, 4000
+MOST_GAMES_AGAINST_THE_UNTRAINED = 2000  # That match is too one-sided to need more.
 MOST_POINTS_CHARTED = 40
 
 
@@ -56,10 +57,14 @@ class Exam:
         seed = seed_for(purpose, self.schooling)
         return matches([player], [opponent], self.grid.settings, games, seed)
 
-    def answer(self, file: WeightsFile, player: Player) -> Answer:
+    def _games(self, opponent: Player) -> int:
         games = min(MOST_EXAM_GAMES, -(-self.schooling.games // 5))
+        is_untrained = opponent is self.start and self.schooling.start == "scratch"
+        return min(games, MOST_GAMES_AGAINST_THE_UNTRAINED) if is_untrained else games
+
+    def answer(self, file: WeightsFile, player: Player) -> Answer:
         opponents = dict.fromkeys([self.start, self.expert, *self.trained_against])
-        played = {each: self._match(player, each, games, EXAM) for each in opponents}
+        played = {each: self._match(player, each, self._games(each), EXAM) for each in opponents}
         jobs = [job for own in played.values() for job in own]
         total = sum(job.expected_games for job in jobs)
         run_jobs(
