@@ -119,7 +119,7 @@ def is_within_the_spread(rules: Rules, deck: int) -> bool:
 
 def is_well_practised(rules: Rules, deck: int, players: int) -> bool:
     """Whether it plays like a preset. Elsewhere in the spread, a short training gains clearly."""
-    if rules.passing != "none" and (deck, players) == (52, 2):
+    if rules.attack_can_grow and (deck, players) == (52, 2):
         return False  # Its games are the longest of all, and few were played.
     minor = {"first_lead", "last_bout", "refill", "max_players", "stall_limit", "full_deal"}
     return deck in (36, 52) and any(minor >= {*rules.differences(own)} for own in PRESETS.values())

@@ -98,7 +98,7 @@ def test_learning_is_suggested_outside_what_master_learned_and_needs_a_learned_p
     )
     assert "--learn" in command("compare --vary hand_size=7 --players 2 --games 30").words
     assert "--learn" not in command("compare --vary last_bout=defender_loses --games 30").words
-    assert "--learn" in command("compare classic perevodnoy --deck 52 --players 2 --games 9").words
+    assert "--learn" in command("compare classic podkidnoy --deck 52 --players 2 --games 9").words
     assert "compare --learn" in command("sweep --vary hand_size=5,7 --games 30").words
     assert "must be master" in command("compare --strong pairs --learn").err
 
