@@ -98,10 +98,10 @@ def new_tables() -> None:
 
 def other_presets() -> None:
     for variant, deck, players in (
-        ("classic", 52, 2),
-        ("podkidnoy", 52, 2),
+        *((name, 52, 2) for name in PRESETS),
         ("perevodnoy", 36, 2),
         ("podkidnoy", 36, 3),
+        ("podkidnoy", 52, 3),
         ("perevodnoy", 36, 4),
     ):
         gain("master", "100k", variant=variant, deck=deck, players=players)
