@@ -129,6 +129,7 @@ def test_weights_travel_compressed_and_arrive_the_same():
     assert weights_hash(pickle.loads(sent)) == weights_hash(weights)
 
 
+@pytest.mark.slow
 def test_packing_fits_the_size_and_errs_less_than_rounding_every_row_alike():
     table = (PRESETS["classic"], 36, 2)
     exact = at_table(shipped_weights().weights, traits_at("classic"))
@@ -149,6 +150,7 @@ def test_packing_fits_the_size_and_errs_less_than_rounding_every_row_alike():
     assert np.std(scores(small) - right) < np.std(scores(larger) - right)
 
 
+@pytest.mark.slow
 def test_in_packing_a_general_part_makes_up_for_one_that_applies_at_the_same_tables():
     tables = [(PRESETS["classic"], 36, 2)] * 20
     exact = at_table(shipped_weights().weights, traits_at("classic"))
@@ -161,6 +163,7 @@ def test_in_packing_a_general_part_makes_up_for_one_that_applies_at_the_same_tab
     assert np.std((together - exact)[rows]) < np.std((alone - exact / 2)[rows]) / 3
 
 
+@pytest.mark.slow
 def test_the_rows_of_moves_that_are_never_made_are_at_stake_too():
     game, room, network = Game.blank(), Example.array(5000), blank_networks(1)[0]
     game.setup, nobody = PRESETS["classic"].setup(36, 2), np.zeros((0, 0), np.int64)
