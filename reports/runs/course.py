@@ -13,7 +13,8 @@ from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
 from strategies.learning.player import LearnedPlayer
 from strategies.learning.spread import harder_spread, wide_spread
-from strategies.learning.training import GAMES_A_ROUND, State, Trainer, untrained_weights
+from strategies.learning.training import GAMES_A_ROUND, Trainer, untrained_weights
+from strategies.learning.weights import State
 from strategies.learning.weights_file import Schooling, WeightsFile
 
 STAGES = 20

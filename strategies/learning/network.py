@@ -6,6 +6,8 @@ for each unit of the second layer, one for their biases, and one for the output 
 It plays in 16-bit whole numbers, as Stockfish's does, which is quick and the same on any machine.
 """
 
+import math
+
 import numpy as np
 
 from simulator.native.compiling import inlined
@@ -93,6 +95,11 @@ def logit(network: Pointer, head: int, active: Pointer, at: int) -> int:
     output = start + OUTPUT_ROW * WIDTH
     weighted = (where_positive(second, second) >> SCALE_BITS) * widened(load_units(network, output))
     return int(total(weighted)) + int(network[output + UNITS]) * SCALE
+
+
+@inlined
+def loss_share_of(whole_logit: int) -> float:
+    return 1 / (1 + math.exp(-whole_logit / LOGIT_SCALE))
 
 
 @inlined

@@ -15,7 +15,7 @@ from strategies.learning.self_play import Example
 from strategies.learning.sharing import add_up, add_up_for_play
 from strategies.learning.spread import Table, setups_of
 from strategies.learning.stakes import add_gradients_of_gaps
-from strategies.learning.traits import applying, traits_of_each
+from strategies.learning.traits import traits_of_each, which_apply
 from strategies.learning.weights import Part, Weights, in_floats
 
 GAMES_A_TABLE = 32
@@ -64,7 +64,7 @@ def _costs_of_errors(parts: Array, exact: Array, setups: Array) -> Array:
     """For each row a matrix C, by part and part, such that errors e in the parts cost e @ C @ e."""
     stakes = _stakes(parts, exact, setups)
     stakes += SHARE_OF_THE_MEAN * stakes.mean(axis=0)
-    apply = traits_of_each(setups)[:, None] & parts == parts
+    apply = which_apply(parts, traits_of_each(setups)[:, None])
     together = (apply[:, :, None] & apply[:, None, :]).reshape(len(setups), -1)
     costs = (stakes.T @ together / len(setups)).reshape(SHAPE[0], len(parts), len(parts))
     each = np.arange(len(parts))
@@ -79,7 +79,7 @@ def _stakes(parts: Array, exact: Array, setups: Array) -> Array:
     network, room = blank_networks(1)[0], Example.array(1)[0]
     for seed, (setup, traits) in enumerate(zip(setups, traits_of_each(setups), strict=True)):
         game, gradient = Game.blank(), np.zeros_like(weights)
-        game.setup, summands = setup, (nothing, exact, applying(parts, traits))
+        game.setup, summands = setup, (nothing, exact, np.flatnonzero(which_apply(parts, traits)))
         add_up(*summands, weights)
         add_up_for_play(*summands, network)
         add_gradients_of_gaps(

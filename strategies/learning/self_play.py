@@ -1,6 +1,5 @@
 """Playing training games, and labelling their positions by TD(λ) along each seat's own moves."""
 
-import math
 from typing import Annotated
 
 import numpy as np
@@ -19,12 +18,13 @@ from simulator.native.records import Array, Record
 from simulator.native.vectors import stack_space
 from strategies.learning.features import hand_after, note_cards, write_move
 from strategies.learning.inputs import GATE_ROWS, MOST_ROWS
-from strategies.learning.network import LOGIT_SCALE, network_at
+from strategies.learning.network import loss_share_of, network_at
 from strategies.learning.scene import head_of, scene_of, write_gates, write_scene
 from strategies.learning.weighing import move_space, note_space, place_of_least, row_space, weigh_by
 
 LAMBDA = 0.6
 PER_MILLE = 1000
+USUAL_HOARDING = 400  # Games of a thousand that begin with it, times the number of players.
 EXAMPLES_A_GAME = 100  # About the most that are kept, so that long games do not drown the others.
 
 _seat_space = stack_space(np.float32, SEAT_SLOTS)
@@ -83,7 +83,7 @@ def play_for_examples(
                 is_telling = weighed > 1 and (game.turn == own_seat or not is_hoarding)
                 if is_telling and found < len(examples):
                     note_example(view, move, examples[found])
-                    examples[found].best = 1 / (1 + math.exp(-logits[best] / LOGIT_SCALE))
+                    examples[found].best = loss_share_of(logits[best])
                     examples[found].is_exploring = move != moves[best]
                     found += 1
             apply_move(game, move)

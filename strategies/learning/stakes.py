@@ -17,12 +17,17 @@ from simulator.native.compiling import inlined, kernel
 from simulator.native.records import Array
 from simulator.native.vectors import Pointer
 from strategies.learning.descent import gradient_of
-from strategies.learning.network import LOGIT_SCALE, network_at
-from strategies.learning.self_play import Example, end_of_hoarding, note_example, seat_and_deal
+from strategies.learning.network import LOGIT_SCALE, loss_share_of, network_at
+from strategies.learning.self_play import (
+    USUAL_HOARDING,
+    Example,
+    end_of_hoarding,
+    note_example,
+    seat_and_deal,
+)
 from strategies.learning.weighing import move_space, place_of_least, weigh_by
 
 CLOSE = 0.1  # Smaller gaps between logits count about alike.
-HOARDING = 400  # As `play_for_examples` counts it.
 
 
 @kernel
@@ -36,7 +41,7 @@ def add_gradients_of_gaps(
     network, view, moves, logits = network_at(address), view_of(game), move_space(), move_space()
     for deal in range(1, games + 1):
         hoarder = seat_and_deal(game, np.zeros((0, 0), np.int64), seed, deal)
-        hoards_down_to = end_of_hoarding(game, HOARDING)
+        hoards_down_to = end_of_hoarding(game, USUAL_HOARDING)
         while game.end == UNFINISHED:
             if game.stock_size > hoards_down_to and game.turn == hoarder and game.phase == DEFEND:
                 apply_move(game, TAKE)
@@ -63,7 +68,7 @@ def _add_decision(
         scale = _scale(logits[best], logits[place]) * (2 * random_below(view, 2, 0) - 1)
         note_example(view, moves[place], room)
         # A gradient is that of the logit, times the distance of the loss share from its target.
-        room.target = _share(logits[place]) + (-of_the_others if place == best else scale)
+        room.target = loss_share_of(logits[place]) + (-of_the_others if place == best else scale)
         gradient_of(weights, gradient, room)
         of_the_others += scale
 
@@ -72,9 +77,4 @@ def _add_decision(
 def _scale(best: int, other: int) -> float:
     """The root of what a swap would cost, over the square of the error that it takes."""
     gap = (other - best) / LOGIT_SCALE + CLOSE
-    return math.sqrt(_share(other + round(CLOSE * LOGIT_SCALE)) - _share(best)) / gap
-
-
-@inlined
-def _share(logit: int) -> float:
-    return 1 / (1 + math.exp(-logit / LOGIT_SCALE))
+    return math.sqrt(loss_share_of(other + round(CLOSE * LOGIT_SCALE)) - loss_share_of(best)) / gap

@@ -7,7 +7,6 @@ between stages of rounds.
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
 from functools import lru_cache, partial
 
 import numpy as np
@@ -20,11 +19,11 @@ from simulator.players.faults import fault_in_words
 from simulator.players.player import Player
 from strategies.learning.descent import descend
 from strategies.learning.network import SHAPE, blank_networks, untrained
-from strategies.learning.self_play import PER_MILLE, Example, play_for_examples
+from strategies.learning.self_play import PER_MILLE, USUAL_HOARDING, Example, play_for_examples
 from strategies.learning.sharing import add_up, add_up_for_play, share_out
 from strategies.learning.spread import Table, setups_of
-from strategies.learning.traits import EVERY_TABLE, applying, parts_to_train, traits_of_each
-from strategies.learning.weights import Part, Weights, at_table, in_floats
+from strategies.learning.traits import EVERY_TABLE, parts_to_train, traits_of_each, which_apply
+from strategies.learning.weights import Part, State, Weights, at_table, in_floats
 
 TASKS_A_ROUND, GAMES_A_TASK = 8, 32
 GAMES_A_ROUND = TASKS_A_ROUND * GAMES_A_TASK
@@ -33,28 +32,12 @@ EXAMPLES_A_TASK = 200 * GAMES_A_TASK  # Any more are not learned from.
 # For a training of `USUAL_GAMES`. A longer one does better with smaller steps.
 RATE_FROM_SCRATCH, RATE_FROM_A_START, USUAL_GAMES = 0.002, 0.0003, 150_000
 FIRST_EXPLORING, LAST_EXPLORING = 0.04, 0.01
-HOARDING_SHARE = 0.4  # The share of games that begin with it, times the number of players.
-# A short training from scratch errs enough by itself, and learns sooner with this share of those.
+# A short training from scratch errs enough by itself, and learns sooner if it explores less.
 SHORT_EXPLORING = 0.5
 
 
 def untrained_weights(seed: int) -> Weights:
     return {EVERY_TABLE: Part.of(untrained(seed))}
-
-
-@dataclass
-class State:
-    """All that a training needs in order to go on, beyond the parts that it leaves alone."""
-
-    parts: Array  # Those that it trains, by the traits that they need.
-    exact: Array  # Their weights in floats.
-    squares: Array  # Each row's mean square gradient.
-
-    def copy(self) -> "State":
-        return State(self.parts, self.exact.copy(), self.squares.copy())
-
-    def laid_over(self, weights: Weights) -> Weights:
-        return {**weights, **dict(zip(self.parts.tolist(), map(Part.of, self.exact), strict=True))}
 
 
 class Trainer:
@@ -76,7 +59,7 @@ class Trainer:
         self._traits = traits_of_each(self._setups)
         self._start, self._parts = start, parts_to_train(self._traits)
         # Each part gets only its share of a step, so several of them bear longer steps.
-        self._rate *= sum(np.mean(self._traits & part == part) for part in self._parts) ** 0.25
+        self._rate *= sum(which_apply(part, self._traits).mean() for part in self._parts) ** 0.25
         self._fixed = {needs: part for needs, part in start.items() if needs not in self._parts}
         self._fixed_at = lru_cache(maxsize=16)(partial(at_table, self._fixed))
         self._is_open = any(rules.is_open for rules, _, _ in settings)
@@ -122,7 +105,7 @@ class Trainer:
         """Of the network at a game's table: what is fixed, the trained parts, and which apply."""
         traits = int(self._traits[self._table_of(game)])
         fixed = self._fixed_at(traits if self._fixed else 0)
-        return fixed, state.exact, applying(state.parts, traits)
+        return fixed, state.exact, np.flatnonzero(which_apply(state.parts, traits))
 
     def _play(self, network: Array, done: int, games: int, examples: Array) -> int:
         exploring = FIRST_EXPLORING + (LAST_EXPLORING - FIRST_EXPLORING) * done / self.games
@@ -134,7 +117,7 @@ class Trainer:
                 self._closures,
                 network.ctypes.data,
                 round(PER_MILLE * exploring * self._exploring),
-                round(PER_MILLE * HOARDING_SHARE * self._exploring),
+                round(USUAL_HOARDING * self._exploring),
                 self._seed,
                 done + 1,
                 games,

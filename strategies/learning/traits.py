@@ -136,9 +136,9 @@ def applies(part: int, traits: int) -> bool:
     return part & traits == part
 
 
-def applying(parts: Array, traits: int) -> Array:
-    """The places of those that apply."""
-    return np.flatnonzero(parts & traits == parts)
+def which_apply(parts: Array | int, traits: Array | int) -> Array:
+    """`applies`, for many parts or many tables."""
+    return np.asarray(parts & traits == parts)
 
 
 @kernel
@@ -153,7 +153,7 @@ def parts_to_train(tables: Array) -> list[int]:
     """For tables with these traits. Of parts that apply to the same ones, only the first."""
     firsts: dict[bytes, int] = {}
     for part in PARTS:
-        users = tables & part == part
+        users = which_apply(part, tables)
         if users.any():
             firsts.setdefault(users.tobytes(), part)
     return list(firsts.values())

@@ -67,6 +67,21 @@ class Part:
 Weights = Mapping[int, Part]
 
 
+@dataclass
+class State:
+    """All that a training needs in order to go on, beyond the parts that it leaves alone."""
+
+    parts: Array  # Those that it trains, by the traits that they need.
+    exact: Array  # Their weights in floats.
+    squares: Array  # Each row's mean square gradient.
+
+    def copy(self) -> "State":
+        return State(self.parts, self.exact.copy(), self.squares.copy())
+
+    def laid_over(self, weights: Weights) -> Weights:
+        return {**weights, **dict(zip(self.parts.tolist(), map(Part.of, self.exact), strict=True))}
+
+
 def in_floats(*parts: Part) -> Array:
     """Their sum."""
     total = np.zeros(SHAPE, np.float32)

@@ -16,9 +16,8 @@ from simulator.game.rules import KEYS, Rules
 from simulator.native.records import Array
 from strategies.learning.network import SHAPE
 from strategies.learning.spread import Table, is_within_the_spread
-from strategies.learning.training import State
 from strategies.learning.traits import EVERY_TABLE
-from strategies.learning.weights import Part, Weights
+from strategies.learning.weights import Part, State, Weights
 
 FORMAT_VERSION = 1
 KIND = "durak-sim weights"

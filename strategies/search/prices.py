@@ -1,6 +1,5 @@
 """What a move costs: the loss share that `master` expects after it, less that after its own."""
 
-import math
 from typing import Annotated
 
 import numpy as np
@@ -16,7 +15,7 @@ from simulator.native.compiling import compilable, inlined, kernel
 from simulator.native.records import Array, Record
 from strategies.learning.inputs import STAGES
 from strategies.learning.measures import stage_of
-from strategies.learning.network import LOGIT_SCALE
+from strategies.learning.network import loss_share_of
 from strategies.learning.weighing import best_move, move_space, weigh
 
 # How a move differs from the better one.
@@ -41,12 +40,7 @@ def _price(view: View, shelf: int, move: Cards) -> tuple[Cards, float]:
         return better, 0.0
     moves[0], moves[1] = better, move
     weigh(view, shelf, moves, logits, 2)
-    return better, max(0.0, _loss_share(logits[1]) - _loss_share(logits[0]))
-
-
-@inlined
-def _loss_share(logit: int) -> float:
-    return 1 / (1 + math.exp(-logit / LOGIT_SCALE))
+    return better, max(0.0, loss_share_of(logits[1]) - loss_share_of(logits[0]))
 
 
 @kernel

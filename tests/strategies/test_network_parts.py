@@ -19,11 +19,11 @@ from strategies.learning.inputs import HAND_SIZE_GATE
 from strategies.learning.master import shipped_weights
 from strategies.learning.network import SCALE, SHAPE, blank_networks
 from strategies.learning.packing import packed
-from strategies.learning.self_play import Example, play_for_examples
+from strategies.learning.self_play import USUAL_HOARDING, Example, play_for_examples
 from strategies.learning.sharing import add_up, add_up_for_play, share_out
 from strategies.learning.shelf import Shelf
 from strategies.learning.spread import harder_spread, house_rules, setups_of, wide_spread
-from strategies.learning.stakes import HOARDING, add_gradients_of_gaps
+from strategies.learning.stakes import add_gradients_of_gaps
 from strategies.learning.training import Trainer
 from strategies.learning.traits import PARTS, applies, parts_to_train, traits_of, traits_of_each
 from strategies.learning.weights import Part, at_table, in_floats, weights_hash
@@ -170,7 +170,7 @@ def test_the_rows_of_moves_that_are_never_made_are_at_stake_too():
     exact = at_table(shipped_weights().weights, traits_at("classic"))
     add_up_for_play(exact, exact[None], np.zeros(0, np.int64), network)
     gradient, address = np.zeros_like(exact), network.ctypes.data
-    played = room[: play_for_examples(game, nobody, address, 0, HOARDING, 1, 1, 20, room)]
+    played = room[: play_for_examples(game, nobody, address, 0, USUAL_HOARDING, 1, 1, 20, room)]
     met = {row for each in played for row in each["rows"][: each["size"]]}
     add_gradients_of_gaps(game, address, exact, gradient, 1, 20, room[-1])
     at_stake = set(np.flatnonzero(gradient[: HAND_SIZE_GATE.first].any(axis=1)))
