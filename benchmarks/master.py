@@ -20,7 +20,7 @@ from strategies.learning.spread import house_rules
 from strategies.registry import fast_built_in, find
 
 # Neither training nor the choice of its settings saw it. Change it if its results ever guide them.
-SEED = 60_001
+SEED = 70_001
 QUIET: dict[str, Any] = {"seed": SEED, "quiet": True}
 
 

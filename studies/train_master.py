@@ -2,7 +2,6 @@
 
 import random
 import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +12,7 @@ from strategies.learning.packing import packed
 from strategies.learning.spread import wide_spread
 from strategies.learning.weights_file import Schooling, WeightsFile, read_weights
 
-FIRST = Schooling(settings=(), games=19_000_000, seed=1, start="scratch")
-SECOND = Schooling(settings=(), games=4_000_000, seed=2, start="the first course")
+PLAN = Schooling(settings=(), games=24_000_000, seed=1, start="scratch")
 MOST_BYTES, TABLES_SAMPLED = 4_980_000, 3000
 CHECKPOINT = Path(__file__).parents[1] / "durak-results" / "master.npz"
 
@@ -34,12 +32,9 @@ def finished(file: WeightsFile) -> WeightsFile:
 
 def main() -> None:
     CHECKPOINT.parent.mkdir(exist_ok=True)
-    file = read_weights(str(CHECKPOINT)) if CHECKPOINT.exists() else at_the_start(FIRST, None)
-    if file.schooling == FIRST:
-        file = WeightsFile(finished(file).weights, SECOND, games_done=0)
-    weights, games = finished(file).weights, FIRST.games + SECOND.games
-    sample = random.Random(FIRST.seed).sample(wide_spread(FIRST.seed), TABLES_SAMPLED)
-    small = WeightsFile(packed(weights, sample, MOST_BYTES), replace(FIRST, games=games), games)
+    file = read_weights(str(CHECKPOINT)) if CHECKPOINT.exists() else at_the_start(PLAN, None)
+    sample = random.Random(PLAN.seed).sample(wide_spread(PLAN.seed), TABLES_SAMPLED)
+    small = WeightsFile(packed(finished(file).weights, sample, MOST_BYTES), PLAN, PLAN.games)
     SHIPPED.write_bytes(small.to_bytes())
     CHECKPOINT.unlink()
     print(f"Wrote {SHIPPED}")

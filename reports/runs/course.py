@@ -12,7 +12,7 @@ from simulator.game.rng import derive
 from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
 from strategies.learning.player import LearnedPlayer
-from strategies.learning.spread import harder_spread, wide_spread
+from strategies.learning.spread import wide_spread
 from strategies.learning.training import GAMES_A_ROUND, Trainer, untrained_weights
 from strategies.learning.weights import State
 from strategies.learning.weights_file import Schooling, WeightsFile
@@ -59,7 +59,7 @@ def train(
     if file.games_done >= plan.games:
         return file
     is_from_scratch, seed = plan.start == "scratch", seed_for(TRAINING, plan)
-    settings = plan.settings or (wide_spread if is_from_scratch else harder_spread)(plan.seed)
+    settings = plan.settings or wide_spread(plan.seed)
     trainer = Trainer(file.weights, settings, opponents, plan.games, seed, is_from_scratch)
     state = file.state.copy() if file.state else trainer.first_state()
     file = kept = file if file.curve else _with_a_point(file, measure)

@@ -1,7 +1,7 @@
 """The tables that `master` learns at: the presets, and a wide random spread of house rules."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
@@ -23,19 +23,18 @@ CHANCE_OF_A_CHANGE = 0.25  # For each rule.
 # Two who may pass can go round in circles, which a network comes to like unless they end in stalls.
 LONGEST_STALL, LONGEST_STALL_OF_TWO = 100, 10
 
-# Of 100,000 rounds: two players and 36 cards under each preset, and then all its tables.
+# Of 100,000 rounds: each preset for two with 36 cards, for two with 52, and at all its tables.
 _SHARES = {
-    "classic": (6500, 5500),
-    "five": (3000, 800),
-    "prostoy": (600, 600),
-    "simple": (1000, 600),
-    "podkidnoy": (10_000, 2000),
-    "perevodnoy": (2200, 1400),
+    "classic": (5500, 500, 4500),
+    "five": (2400, 250, 800),
+    "prostoy": (600, 150, 600),
+    "simple": (1000, 150, 600),
+    "podkidnoy": (7500, 1200, 1700),
+    "perevodnoy": (2200, 800, 1200),
 }
 # House rules: for two players and 36 cards, and then at any table.
-_HOUSE_RULES = (42_000, 23_000)
-# There is less to learn among four or more, or if attacks cannot grow. These shares are kept.
-_SHARE_OF_CROWDS, _SHARE_OF_FIXED_ATTACKS = 0.4, 0.6
+_HOUSE_RULES = (51_000, 17_350)
+_MOST_NEED = 4
 
 
 def house_rules(rng: random.Random) -> Table:
@@ -77,32 +76,27 @@ def _leads(rng: random.Random, base: Rules) -> tuple[tuple[int, ...], ...]:
 def wide_spread(seed: int) -> list[Table]:
     """Each is as likely as the next to be played, so the usual tables come many times."""
     rng, tables = random.Random(seed), list[Table]()
-    for name, (for_two, for_all) in _SHARES.items():
+    for name, (with_36, with_52, for_all) in _SHARES.items():
         rules = PRESETS[name]
         sizes = [size for size in product((36, 52), range(2, 8)) if not rules.obstacle(*size)]
-        tables += [(rules, 36, 2)] * for_two + [(rules, *size) for size in sizes] * (
-            for_all // len(sizes)
-        )
+        tables += [(rules, 36, 2)] * with_36 + [(rules, 52, 2)] * with_52
+        tables += [(rules, *size) for size in sizes] * (for_all // len(sizes))
     for_two, for_any = _HOUSE_RULES
-    drawn = filter(partial(_is_kept, rng), iter(partial(house_rules, rng), None))
-    tables += islice(drawn, for_any)
-    return tables + [(rules, 36, 2) for rules, _, _ in islice(drawn, for_two)]
+    drawn = iter(partial(house_rules, rng), None)
+    tables += islice(_by_need(drawn, rng), for_any)
+    return [*tables, *islice(_by_need(((rules, 36, 2) for rules, _, _ in drawn), rng), for_two)]
 
 
-def harder_spread(seed: int) -> list[Table]:
-    """The wide spread, with more of the tables at which a trained network has most to learn."""
-    return [table for table in wide_spread(seed) for _ in range(_repeats(table))]
+def _by_need(tables: Iterable[Table], rng: random.Random) -> Iterator[Table]:
+    return (table for table in tables if rng.random() * _MOST_NEED < _need(table))
 
 
-def _repeats(table: Table) -> int:
+def _need(table: Table) -> float:
+    """How much there is to learn there, where 1 is usual. It is most far from the presets."""
     rules, _, players = table
-    return 2 ** ((rules.passing != "none") + (rules.throw_in == "none")) if players == 2 else 1
-
-
-def _is_kept(rng: random.Random, table: Table) -> bool:
-    rules, _, players = table
-    share = 1.0 if rules.attack_can_grow else _SHARE_OF_FIXED_ATTACKS
-    return rng.random() < share * (1.0 if players < 4 else _SHARE_OF_CROWDS)
+    need = 2.5 if rules.hand_size == min(HAND_SIZES) else 1.0
+    need *= 1.6 if rules.passing != "none" and rules.throw_in == "none" else 1.0
+    return need * (0.4 if players >= 4 else 1.0)
 
 
 def setups_of(tables: Sequence[Table]) -> Array:

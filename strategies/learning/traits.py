@@ -1,7 +1,8 @@
 """The traits of a table that change what cards are worth, and a network's parts for them.
 
 A table's network is the sum of the parts whose traits it has. So what is learned under one set of
-rules carries over to others, as far as they are alike. Weights files depend on these bits.
+rules carries over to others, as far as they are alike. Weights files depend on these bits, and may
+hold only the parts that are listed here.
 """
 
 from collections.abc import Sequence
@@ -9,12 +10,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from simulator.game.rules import PRESETS, Setup
-from simulator.game.shapes import shape_mask
+from simulator.game.shapes import SHAPES, shape_mask
 from simulator.native.compiling import inlined, kernel
 from simulator.native.primitives import select
 from simulator.native.records import Array
 
-TRAIT_BITS = 33
+TRAIT_BITS = 37
 (
     TWO_PLAYERS,
     THREE_OR_MORE,
@@ -38,15 +39,20 @@ TRAIT_BITS = 33
     LIMIT_OF_TWO,  # Or one.
     LIMIT_OF_FOUR,  # Or three.
     HIGH_LIMIT,
-    ONLY_SINGLES,
-    NO_PAIR,
+    # A table has one of the next four: the easiest way in which a hand can lead several cards.
+    SELDOM_SEVERAL,
+    BY_GROUPS,
+    BY_SPARES,
+    BY_LOOSE_CARDS,
     PAIR,
     TWO_LOOSE_CARDS,
+    THREE_LOOSE_CARDS,
     MORE_LOOSE_CARDS,
     PAIR_AND_SPARE,
     PAIR_AND_SPARES,
     TWO_PAIRS,
     TRIPLE_AND_SPARES,
+    SIX_CARDS,
     HAND_OF_EIGHT,
     LIKE_A_PRESET,  # For two players with 36 cards.
 ) = (1 << bit for bit in range(TRAIT_BITS))
@@ -55,12 +61,15 @@ TRAIT_BITS = 33
 _LEADS = (
     (PAIR, shape_mask([(2,)])),
     (TWO_LOOSE_CARDS, shape_mask([(1, 1)])),
-    (MORE_LOOSE_CARDS, shape_mask([(1,) * 3, (1,) * 4, (1,) * 5])),
+    (THREE_LOOSE_CARDS, shape_mask([(1, 1, 1)])),
+    (MORE_LOOSE_CARDS, shape_mask([(1,) * 4, (1,) * 5])),
     (PAIR_AND_SPARE, shape_mask([(2, 1)])),
     (PAIR_AND_SPARES, shape_mask([(2, 1, 1), (2, 1, 1, 1)])),
     (TWO_PAIRS, shape_mask([(2, 2), (2, 2, 1), (2, 2, 1, 1)])),
     (TRIPLE_AND_SPARES, shape_mask([(3, 1), (3, 1, 1)])),
+    (SIX_CARDS, shape_mask(shape for shape in SHAPES if sum(shape) == 6 and len(shape) > 2)),
 )
+_LOOSE_CARDS = TWO_LOOSE_CARDS | THREE_LOOSE_CARDS | MORE_LOOSE_CARDS
 _CLASSIC_LEADS, _GROUP_LEADS = (
     shape_mask(PRESETS[name].leads) for name in ("classic", "podkidnoy")
 )
@@ -102,10 +111,12 @@ def _of_the_bout(setup: Setup) -> int:
 
 @inlined
 def _of_the_leads(leads: int) -> int:
-    traits = ONLY_SINGLES * (leads == 1)
+    traits = 0
     for trait, shapes in _LEADS:
         traits |= select(leads & shapes, trait, 0)
-    return traits | select(traits & PAIR, 0, NO_PAIR)
+    way = select(traits & PAIR, BY_GROUPS, SELDOM_SEVERAL)
+    way = select(traits & (PAIR_AND_SPARE | PAIR_AND_SPARES), BY_SPARES, way)
+    return traits | select(traits & _LOOSE_CARDS, BY_LOOSE_CARDS, way)
 
 
 def _crossed(these: Sequence[int], those: Sequence[int]) -> list[int]:
@@ -114,18 +125,20 @@ def _crossed(these: Sequence[int], those: Sequence[int]) -> list[int]:
 
 _ATTACKS, _BOUTS = (FIXED_ATTACK, GROWING_ATTACK), (FIXED_ATTACK, THROWING_IN, PASSING)
 _HANDS = (HAND_OF_THREE, HAND_OF_FOUR, HAND_OF_FIVE, HAND_OF_SIX, HAND_OF_SEVEN)
-_OFTEN_LED = (PAIR, TWO_LOOSE_CARDS, MORE_LOOSE_CARDS, PAIR_AND_SPARE, PAIR_AND_SPARES)
+_KINDS_OF_BOUT = _crossed((THROWING_IN, NO_THROWING_IN), (PASSING, NO_PASSING))
+_WAYS_TO_LEAD = (SELDOM_SEVERAL, BY_GROUPS, BY_SPARES, BY_LOOSE_CARDS)
 EVERY_TABLE = 0
 
 # Each part is named by the traits that a table needs for it. The more general come first.
 PARTS = (
     EVERY_TABLE,
     *_BOUTS,
-    *_crossed([TWO_PLAYERS], _crossed((THROWING_IN, NO_THROWING_IN), (PASSING, NO_PASSING))),
-    *_crossed((THREE_OR_MORE, DEFENDER_DRAWS_FIRST, ONLY_SINGLES, *_OFTEN_LED), _ATTACKS),
+    *_crossed((TWO_PLAYERS, *_WAYS_TO_LEAD), _KINDS_OF_BOUT),
+    *_crossed((THREE_OR_MORE, DEFENDER_DRAWS_FIRST, *(trait for trait, _ in _LEADS)), _ATTACKS),
     *_crossed((PARTIAL_DEFENCE, SMALL_DECK, LARGE_DECK, *_HANDS), _BOUTS),
-    *_crossed((NO_PAIR, TWO_PAIRS, TRIPLE_AND_SPARES), [FIXED_ATTACK]),
+    *_crossed(_WAYS_TO_LEAD, _HANDS),
     *(FOUR_OR_MORE, NOTHING_AFTER_A_TAKE, LIMIT_OF_TWO, LIMIT_OF_FOUR, HIGH_LIMIT, HAND_OF_EIGHT),
+    TWO_PLAYERS | LARGE_DECK | THROWING_IN,
     LIKE_A_PRESET | FIXED_ATTACK | HAND_OF_FIVE,
     *_crossed([LIKE_A_PRESET | THROWING_IN | HAND_OF_SIX], (NO_PASSING, PASSING)),
 )

@@ -16,14 +16,13 @@ from simulator.game.rules import KEYS, Rules
 from simulator.native.records import Array
 from strategies.learning.network import SHAPE
 from strategies.learning.spread import Table, is_within_the_spread
-from strategies.learning.traits import EVERY_TABLE
+from strategies.learning.traits import EVERY_TABLE, PARTS
 from strategies.learning.weights import Part, State, Weights
 
 FORMAT_VERSION = 1
 KIND = "durak-sim weights"
-MOST_PARTS = 128
 # Packed or unpacked. The larger is for the exact weights of an unfinished training.
-MAX_MEGABYTES, MAX_UNFINISHED_MEGABYTES = 32, 256
+MAX_MEGABYTES, MAX_UNFINISHED_MEGABYTES = 64, 512
 
 
 @dataclass(frozen=True)
@@ -156,7 +155,7 @@ def _decoded(path: str, archive: zipfile.ZipFile) -> WeightsFile:
 def _decoded_weights(archive: zipfile.ZipFile) -> Weights:
     parts = _array(archive, "parts", (-1, 2), "i8")
     contents = BytesIO(_array(archive, "weights", (-1,), "u1").tobytes())
-    if not 0 < len(parts) <= MOST_PARTS:
+    if not 0 < len(parts) <= len(PARTS) or not np.isin(parts[:, 0], PARTS).all():
         raise ValueError
     return {needs: Part.decompressed(contents.read(size)) for needs, size in parts.tolist()}
 

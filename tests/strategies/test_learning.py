@@ -335,10 +335,10 @@ def repacked(**changes):
     return file.getvalue()
 
 
-def one_row(row=5, extra=b"", copies=1):
+def one_row(row=5, extra=b"", parts=(0,)):
     content = zlib.compress(row.to_bytes(2, "little") + bytes([1] * 65) + extra)
-    parts = np.array([[needs, len(content)] for needs in range(copies)])
-    return repacked(parts=parts, weights=np.frombuffer(content * copies, np.uint8))
+    sizes = np.array([[needs, len(content)] for needs in parts])
+    return repacked(parts=sizes, weights=np.frombuffer(content * len(parts), np.uint8))
 
 
 def test_a_file_needs_only_the_rows_that_are_not_zero(command):
@@ -348,7 +348,7 @@ def test_a_file_needs_only_the_rows_that_are_not_zero(command):
 
 def zip_bomb():
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("weights.npy", bytes(40_000_000))
+        archive.writestr("weights.npy", bytes(70_000_000))
     return file.getvalue()
 
 
@@ -368,10 +368,11 @@ def zip_bomb():
         (lambda: one_row(row=SHAPE[0]), "damaged"),
         (lambda: one_row(extra=b"1"), "damaged"),
         (lambda: one_row(extra=bytes(67 * 10**5)), "damaged"),
-        (lambda: one_row(copies=1000), "damaged"),
+        (lambda: one_row(parts=[0] * 1000), "damaged"),
+        (lambda: one_row(parts=[0, 1 << 50]), "damaged"),
         (lambda: repacked(about={"tables": [1]}), "damaged"),
         (lambda: repacked(about={"format": 2}), "newer release"),
-        (zip_bomb, "limit of 32 MB"),
+        (zip_bomb, "limit of 64 MB"),
     ],
 )
 def test_a_bad_file_is_refused_clearly(command, content, cause):

@@ -22,7 +22,7 @@ from strategies.learning.packing import packed
 from strategies.learning.self_play import USUAL_HOARDING, Example, play_for_examples
 from strategies.learning.sharing import add_up, add_up_for_play, share_out
 from strategies.learning.shelf import Shelf
-from strategies.learning.spread import harder_spread, house_rules, setups_of, wide_spread
+from strategies.learning.spread import house_rules, setups_of, wide_spread
 from strategies.learning.stakes import add_gradients_of_gaps
 from strategies.learning.training import Trainer
 from strategies.learning.traits import PARTS, applies, parts_to_train, traits_of, traits_of_each
@@ -39,8 +39,12 @@ def traits_at(variant, deck=36, players=2):
 @pytest.mark.parametrize(
     ("variant", "has", "lacks"),
     [
-        ("classic", "FIXED_ATTACK HAND_OF_FIVE PAIR PAIR_AND_SPARE LIKE_A_PRESET", "NO_PAIR"),
-        ("simple", "ONLY_SINGLES NO_PAIR HAND_OF_SIX", "PAIR LIKE_A_PRESET"),
+        ("classic", "FIXED_ATTACK HAND_OF_FIVE PAIR PAIR_AND_SPARE LIKE_A_PRESET", "SIX_CARDS"),
+        ("simple", "SELDOM_SEVERAL HAND_OF_SIX", "PAIR LIKE_A_PRESET"),
+        ("classic:leads=1/3", "SELDOM_SEVERAL", "BY_GROUPS"),
+        ("podkidnoy", "BY_GROUPS", "SELDOM_SEVERAL BY_SPARES"),
+        ("five", "BY_SPARES", "BY_GROUPS PAIR"),
+        ("classic:leads=1/2+1/1+1+1", "BY_LOOSE_CARDS THREE_LOOSE_CARDS", "BY_SPARES"),
         ("prostoy:hand_size=1", "PARTIAL_DEFENCE HAND_OF_THREE", "HAND_OF_FOUR"),
         ("classic:hand_size=8", "HAND_OF_SEVEN HAND_OF_EIGHT", "SMALL_DECK"),
         ("classic:attack_limit=2", "PAIR", "LIMIT_OF_TWO PAIR_AND_SPARE"),
@@ -177,14 +181,18 @@ def test_the_rows_of_moves_that_are_never_made_are_at_stake_too():
     assert len(at_stake - met) > 200 > len(met - at_stake)
 
 
-@pytest.mark.slow
-def test_the_harder_spread_has_more_passing_for_two_and_no_other_tables():
-    def share_of_passing(tables):
-        return np.mean([rules.passing != "none" and players == 2 for rules, _, players in tables])
+def test_the_spread_favours_the_house_rules_that_are_farthest_from_the_presets(monkeypatch):
+    def shares(tables):
+        kinds = [
+            (rules.hand_size == 3, rules.passing != "none" and rules.throw_in == "none")
+            for rules, _, _ in tables
+        ]
+        return np.mean(kinds, axis=0)
 
-    wide, harder = wide_spread(1), harder_spread(1)
-    assert set(harder) == set(wide)
-    assert share_of_passing(harder) > 1.3 * share_of_passing(wide)
+    monkeypatch.setattr("strategies.learning.spread._HOUSE_RULES", (2000, 0))
+    rng = random.Random(1)
+    drawn = [house_rules(rng) for _ in range(2000)]
+    assert (shares(wide_spread(1)[-2000:]) > 1.2 * shares(drawn)).all()
 
 
 def test_a_shelf_holds_the_network_that_training_plays():
