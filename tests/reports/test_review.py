@@ -8,6 +8,7 @@ import durak
 HABITS = ROOT / "studies" / "habits.py"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bot", "decision", "stages", "habit"),
     [

@@ -29,6 +29,7 @@ COLUMNS = (
 QUICK = f"run -s pairs -s lowest {ONE_TABLE} --games 2k --seed 1"
 
 
+@pytest.mark.slow
 def test_the_default_study_has_16_tables_and_saves_its_charts_anew_each_time(command):
     first, second = command("run --games 1k"), command("run --games 1k")
     assert "durak-results/run-1" in first.words

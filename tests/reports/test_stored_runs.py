@@ -51,6 +51,7 @@ def test_an_extended_run_equals_a_fresh_one_and_its_command_repeats_it(command, 
     assert command("", *again, "--format", line.split()[-1]).out == fresh.out
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("blow", ["SIGINT", "SIGKILL"])
 def test_a_stopped_run_resumes(command, blow):

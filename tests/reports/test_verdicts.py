@@ -75,6 +75,7 @@ def test_charts_show_each_variants_level_with_one_sign_for_a_seat():
     assert [text.get_text() for text in compared.legends[0].texts][:2] == ["classic", "five"]
 
 
+@pytest.mark.slow
 def test_learning_first_trains_each_side_apart_and_keeps_the_trainings(command, monkeypatch):
     line = (
         "compare classic classic --strong master --players 2 --learn --learn-games 600 --format csv"

@@ -206,6 +206,7 @@ def test_master_beats_expert_and_slips_weaken_it(variant):
     assert slipping.loss_low[0] > 0.55
 
 
+@pytest.mark.slow
 def test_with_nodes_it_plays_endings_exactly():
     rules, lineup, seen = PRESETS["classic"], find_all(["master:nodes=1000000"] * 2), set()
     for deal in range(1, 30):

@@ -78,6 +78,7 @@ def test_endings_are_solved_as_brute_force_solves_them(variant):
     assert {1, -1} <= seen
 
 
+@pytest.mark.slow
 def test_expert_and_search_are_strong():
     expert = durak.run(strategies="expert,pairs", **SMALL | {"games": 100_000}).table
     search = durak.run(strategies="search,expert", **SMALL | {"games": 600}).table
