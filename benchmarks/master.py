@@ -5,6 +5,7 @@ import sys
 import time
 from functools import partial
 from itertools import product
+from statistics import fmean
 from typing import Any
 
 from timing import SCRATCH, baseline_speed, report_ratio, speed
@@ -20,7 +21,7 @@ from strategies.learning.spread import house_rules
 from strategies.registry import fast_built_in, find
 
 # Neither training nor the choice of its settings saw it. Change it if its results ever guide them.
-SEED = 70_001
+SEED = 80_001
 QUIET: dict[str, Any] = {"seed": SEED, "quiet": True}
 
 
@@ -46,10 +47,14 @@ def exam() -> None:
     pool("master:slips=0.25", "master", "classic", 2, 20_000)
 
 
+def preset_tables() -> list[Setting]:
+    every = map(Setting._make, product(PRESETS.values(), (36, 52), range(2, 8)))
+    return [each for each in every if not each.obstacle]
+
+
 def every_table() -> None:
     """One `master` among copies of each other strategy, allowing for all the matches at once."""
-    every = map(Setting._make, product(PRESETS.values(), (36, 52), range(2, 8)))
-    settings, names = [each for each in every if not each.obstacle], fast_built_in()
+    settings, names = preset_tables(), fast_built_in()
     count = len(settings) * len(names)
     jobs = matches([find("master")], list(map(find, names)), settings, 8000 * count, SEED)
     with local_threads(usable_cores()) as workers:
@@ -62,6 +67,21 @@ def every_table() -> None:
     lead, margin, title, name = min(leads)
     print(f"clearly ahead in {sum(each[0] > each[1] for each in leads)} of {count} matches")
     print(f"narrowest: {lead:.1%} ±{margin:.1%} against {name} at {title}", flush=True)
+
+
+def stalls() -> None:
+    """Among `master` players alone, under the presets and under house rules."""
+    rng = random.Random(SEED + 2)
+    house = [house_rules(rng) for _ in range(200)]
+    for name, tables in (("presets", preset_tables()), ("house rules", house)):
+        rates = {}
+        for rules, deck, players in tables:
+            lineup = ["master"] * players
+            result = durak.run(lineup=lineup, variant=rules.spec, deck=deck, games=2000, **QUIET)
+            rates[f"{rules.spec}, {deck} cards, {players} players"] = result.table.stall_rate[0]
+        print(f"stalls under {name}: {fmean(rates.values()):.2%} on average, and at most")
+        for title in sorted(rates, key=rates.__getitem__, reverse=True)[:5]:
+            print(f"  {rates[title]:.1%} at {title}", flush=True)
 
 
 def gain(start: str, games: str, **options: Any) -> None:
@@ -149,6 +169,7 @@ if __name__ == "__main__":
     parts = (
         exam,
         every_table,
+        stalls,
         exploitability,
         new_rules,
         new_tables,

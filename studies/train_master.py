@@ -2,6 +2,7 @@
 
 import random
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,11 +11,21 @@ from simulator.batch.workers import local_threads, usable_cores
 from strategies.learning.master import SHIPPED
 from strategies.learning.packing import packed
 from strategies.learning.spread import wide_spread
+from strategies.learning.training import GAMES_A_ROUND
 from strategies.learning.weights_file import Schooling, WeightsFile, read_weights
 
-PLAN = Schooling(settings=(), games=24_000_000, seed=1, start="scratch")
+FIRST = Schooling(settings=(), games=24_000_000, seed=1, start="scratch")
+SECOND_GAMES, SECOND_SEED = 2_000_000, 2
 MOST_BYTES, TABLES_SAMPLED = 4_980_000, 3000
 CHECKPOINT = Path(__file__).parents[1] / "durak-results" / "master.npz"
+
+
+def second_course() -> Schooling:
+    """It favours three players, above all with a large deck, who most often take in circles."""
+    tables = wide_spread(SECOND_SEED)
+    shares = [1 if players != 3 else 14 if deck >= 44 else 2 for _, deck, players in tables]
+    drawn = random.Random(SECOND_SEED).choices(tables, shares, k=SECOND_GAMES // GAMES_A_ROUND)
+    return Schooling(tuple(drawn), SECOND_GAMES, SECOND_SEED, start="the first course")
 
 
 def finished(file: WeightsFile) -> WeightsFile:
@@ -32,9 +43,12 @@ def finished(file: WeightsFile) -> WeightsFile:
 
 def main() -> None:
     CHECKPOINT.parent.mkdir(exist_ok=True)
-    file = read_weights(str(CHECKPOINT)) if CHECKPOINT.exists() else at_the_start(PLAN, None)
-    sample = random.Random(PLAN.seed).sample(wide_spread(PLAN.seed), TABLES_SAMPLED)
-    small = WeightsFile(packed(finished(file).weights, sample, MOST_BYTES), PLAN, PLAN.games)
+    file = read_weights(str(CHECKPOINT)) if CHECKPOINT.exists() else at_the_start(FIRST, None)
+    if file.schooling == FIRST:
+        file = WeightsFile(finished(file).weights, second_course(), games_done=0)
+    weights, games = finished(file).weights, FIRST.games + SECOND_GAMES
+    sample = random.Random(FIRST.seed).sample(wide_spread(FIRST.seed), TABLES_SAMPLED)
+    small = WeightsFile(packed(weights, sample, MOST_BYTES), replace(FIRST, games=games), games)
     SHIPPED.write_bytes(small.to_bytes())
     CHECKPOINT.unlink()
     print(f"Wrote {SHIPPED}")

@@ -15,6 +15,7 @@ CARD_CLASSES = 2 * 7 * 3 * 3  # Trump or not; higher ones unseen; the rival's hi
 
 STAGES = 3  # A deep stock, a late one, and none.
 LATE_STOCK = 8
+MOST_IDLE_BOUTS = 8  # Training stalls soon after this, so a longer circle must look the same.
 # What becomes of a card that moves.
 LAID, SPENT, PICKED_UP = range(ROLES := 3)
 # What a move does.

@@ -20,8 +20,8 @@ DECKS = (20, 24, 24, 28, 32, 40, 44, 48, *[36] * 10, *[52] * 4)
 PLAYERS = (2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7)
 ATTACK_LIMITS = (1, 2, 3, 4, 5, 5, 7, 8, 10, 52, 52)
 CHANCE_OF_A_CHANGE = 0.25  # For each rule.
-# Two who may pass can go round in circles, which a network comes to like unless they end in stalls.
-LONGEST_STALL, LONGEST_STALL_OF_TWO = 100, 10
+# Players can take or pass in circles, which a network comes to like unless they end in stalls.
+LONGEST_STALL = 10
 
 # Of 100,000 rounds: each preset for two with 36 cards, for two with 52, and at all its tables.
 _SHARES = {
@@ -102,8 +102,7 @@ def _need(table: Table) -> float:
 def setups_of(tables: Sequence[Table]) -> Array:
     """As training plays them, with no patience for a long stall."""
     setups = np.array([rules.setup(*size) for rules, *size in tables], Setup.dtype())
-    longest = np.where(setups["players"] == 2, LONGEST_STALL_OF_TWO, LONGEST_STALL)
-    setups["stall_limit"] = np.minimum(setups["stall_limit"], longest)
+    setups["stall_limit"] = np.minimum(setups["stall_limit"], LONGEST_STALL)
     return setups
 
 

@@ -172,9 +172,9 @@ def test_the_spread_has_every_table_of_every_preset(monkeypatch):
     assert set(wide_spread(1)[:-50]) == dealt
 
 
-def test_training_games_of_two_who_pass_in_circles_soon_stall():
+def test_training_games_that_go_in_circles_soon_stall():
     patient = load_rules("perevodnoy:stall_limit=5000")
-    assert setups_of([(patient, 36, 2), (patient, 36, 3)])["stall_limit"].tolist() == [10, 100]
+    assert setups_of([(patient, 36, 2), (patient, 36, 3)])["stall_limit"].tolist() == [10, 10]
 
 
 def test_a_huge_hand_gets_a_bounded_choice():
@@ -204,6 +204,12 @@ def test_master_beats_expert_and_slips_weaken_it(variant):
     assert (own.loss_high < own.fair_loss).all()
     slipping = durak.run("master:slips=0.25,master", **SMALL | {"variant": variant}).table
     assert slipping.loss_low[0] > 0.55
+
+
+@pytest.mark.parametrize("variant", PRESETS)
+def test_three_masters_with_a_big_deck_seldom_take_in_circles(variant):
+    table = durak.run(lineup=["master"] * 3, variant=variant, deck=52, games=1000, seed=1).table
+    assert table.stall_rate[0] < 0.05
 
 
 @pytest.mark.slow
