@@ -8,9 +8,10 @@ from pathlib import Path
 
 from reports.runs.course import at_the_start, save_as, train
 from simulator.batch.workers import local_threads, usable_cores
+from simulator.game.rules import PRESETS
 from strategies.learning.master import SHIPPED
 from strategies.learning.packing import packed
-from strategies.learning.spread import wide_spread
+from strategies.learning.spread import Table, wide_spread
 from strategies.learning.training import GAMES_A_ROUND
 from strategies.learning.weights_file import Schooling, WeightsFile, read_weights
 
@@ -20,11 +21,19 @@ MOST_BYTES, TABLES_SAMPLED = 4_980_000, 3000
 CHECKPOINT = Path(__file__).parents[1] / "durak-results" / "master.npz"
 
 
+def second_share(table: Table) -> int:
+    """Three players most often take in circles, above all with a large deck."""
+    rules, deck, players = table
+    if players != 3:
+        return 1
+    if deck < 44:
+        return 2
+    return 50 if rules.name in PRESETS else 14
+
+
 def second_course() -> Schooling:
-    """It favours three players, above all with a large deck, who most often take in circles."""
-    tables = wide_spread(SECOND_SEED)
-    shares = [1 if players != 3 else 14 if deck >= 44 else 2 for _, deck, players in tables]
-    drawn = random.Random(SECOND_SEED).choices(tables, shares, k=SECOND_GAMES // GAMES_A_ROUND)
+    tables, rng = wide_spread(SECOND_SEED), random.Random(SECOND_SEED)
+    drawn = rng.choices(tables, [*map(second_share, tables)], k=SECOND_GAMES // GAMES_A_ROUND)
     return Schooling(tuple(drawn), SECOND_GAMES, SECOND_SEED, start="the first course")
 
 
