@@ -11,7 +11,7 @@ from typing import Any
 from timing import SCRATCH, baseline_speed, report_ratio, speed
 
 import durak
-from reports.inputs.grid import Setting
+from reports.inputs.grid import Grid, Setting
 from reports.questions.matches import matches, mean_loss
 from simulator.batch.runner import run_jobs
 from simulator.batch.workers import local_threads, usable_cores
@@ -48,8 +48,7 @@ def exam() -> None:
 
 
 def preset_tables() -> list[Setting]:
-    every = map(Setting._make, product(PRESETS.values(), (36, 52), range(2, 8)))
-    return [each for each in every if not each.obstacle]
+    return Grid(tuple(PRESETS.values()), (36, 52), tuple(range(2, 8))).settings
 
 
 def every_table() -> None:
@@ -72,13 +71,13 @@ def every_table() -> None:
 def stalls() -> None:
     """Among `master` players alone, under the presets and under house rules."""
     rng = random.Random(SEED + 2)
-    house = [house_rules(rng) for _ in range(200)]
+    house = [Setting(*house_rules(rng)) for _ in range(200)]
     for name, tables in (("presets", preset_tables()), ("house rules", house)):
         rates = {}
-        for rules, deck, players in tables:
-            lineup = ["master"] * players
-            result = durak.run(lineup=lineup, variant=rules.spec, deck=deck, games=2000, **QUIET)
-            rates[f"{rules.spec}, {deck} cards, {players} players"] = result.table.stall_rate[0]
+        for each in tables:
+            lineup, variant = ["master"] * each.players, each.rules.spec
+            result = durak.run(lineup=lineup, variant=variant, deck=each.deck, games=2000, **QUIET)
+            rates[each.title] = result.table.stall_rate[0]
         print(f"stalls under {name}: {fmean(rates.values()):.2%} on average, and at most")
         for title in sorted(rates, key=rates.__getitem__, reverse=True)[:5]:
             print(f"  {rates[title]:.1%} at {title}", flush=True)
