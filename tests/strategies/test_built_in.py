@@ -88,6 +88,10 @@ PINNED_TABLES = [
         3,
         36,
     ),
+    ("podkidnoy", 2, 36),
+    ("podkidnoy", 6, 36),
+    ("perevodnoy", 2, 52),
+    ("perevodnoy", 3, 36),
 ]
 
 
