@@ -323,9 +323,12 @@ def new(file: str) -> None:
 def check(given: dict[str, Any]) -> None:
     """Try a strategy's legality, speed and strength.
 
+    It must play legally under every preset. Its speed and strength are measured under --variant.
+
     \b
-    Example:
+    Examples:
       durak check mine.py
+      durak check mine.py --variant podkidnoy
     """
     ask(options.CheckOptions, given)
 

@@ -28,6 +28,14 @@ def is_file(path: str) -> bool:
         return False
 
 
+def stamp_of(path: str) -> object:
+    """What changes when a file is written or replaced."""
+    if not is_file(path):
+        return None
+    status = Path(path).expanduser().stat()
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def read_text(path: str, kind: str) -> str:
     """A file's text, with Unix line ends. Bytes that are not Unicode become U+FFFD."""
     if not is_file(path):

@@ -26,9 +26,9 @@ def announce(message: str) -> None:
 
 
 @contextmanager
-def collecting_warnings() -> Iterator[list[str]]:
+def collecting_warnings(given_before: list[str] | None = None) -> Iterator[list[str]]:
     """Within it each warning is given once, even by a question that asks others in turn."""
-    token = _given.set(_given.get([]))
+    token = _given.set(_given.get([] if given_before is None else given_before))
     try:
         yield _given.get()
     finally:

@@ -1,9 +1,15 @@
-"""What names the strategies' compiled code in the cache."""
+"""What names the built-in strategies' compiled code in the cache."""
 
 from pathlib import Path
 
-from simulator.native.cache import package_digest
+from simulator.native.cache import digest, package_digest
+from simulator.players.decisions import Compilable
+from simulator.players.strategy import Decision
 
 
 def code_key() -> str:
     return package_digest(Path(__file__).parent)
+
+
+def as_built_in(decision: Decision) -> Compilable:
+    return Compilable(decision, digest(code_key(), decision.__module__, decision.__qualname__))

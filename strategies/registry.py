@@ -6,7 +6,7 @@ import pkgutil
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -17,12 +17,12 @@ from simulator.players.decisions import Decisions
 from simulator.players.player import SCRIPT, Player
 from simulator.players.strategy import BuiltIn, Parameter, Strategy, parameters_of
 from strategies import builtin, learning, search
-from strategies.code_key import code_key
+from strategies.code_key import as_built_in, code_key
 from strategies.learning.master import master
 from strategies.learning.player import LearnedPlayer
-from strategies.plugins import loading, scripts
-from strategies.plugins.discovery import WHOLE_FILE
-from strategies.plugins.project import read_source
+from strategies.plugins import scripts
+from strategies.plugins.identity import Identity, is_old_fingerprint
+from strategies.plugins.player import PluginPlayer
 
 _FILE = r"(.+?\.(?:py|npz))(?::(.*))?"
 
@@ -50,30 +50,7 @@ class BuiltInPlayer(Player):
         return built_in()[self.name]
 
     def compile(self, kinds: Sequence[str]) -> Decisions:
-        return Decisions(self.strategy(), self.values, code_key(), kinds)
-
-
-@dataclass(frozen=True, kw_only=True)
-class PluginPlayer(Player):
-    live: Strategy | None = field(default=None, compare=False)  # A script's own object.
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"live": None}  # Another process has the source to make it from.
-
-    @property
-    def stem(self) -> str:
-        if self.file == SCRIPT:
-            return self.label.partition(":")[0]
-        return self.file if self.name == WHOLE_FILE else f"{self.file}:{self.name}"
-
-    def strategy(self) -> Strategy:
-        return self.live or self.plugin().strategies[self.name]
-
-    def compile(self, kinds: Sequence[str]) -> Decisions:
-        return self.plugin().compile(self.name, self.values, code_key(), kinds)
-
-    def plugin(self) -> loading.Plugin:
-        return loading.recall(self.file, self.source, self.helpers, self.source_hash)
+        return Decisions(self.strategy(), self.values, as_built_in, kinds)
 
 
 def split_alias(spec: str, folder: Path = Path()) -> tuple[str, str]:
@@ -90,8 +67,7 @@ def find(wanted: str | Strategy | Player) -> Player:
     if isinstance(wanted, Player):
         return wanted
     if isinstance(wanted, Strategy):
-        player = _plug_in(SCRIPT, scripts.frozen(wanted), None)
-        return _with_parameters(replace(player, label=scripts.name_of(wanted), live=wanted), [])
+        return _with_parameters(PluginPlayer.from_object(wanted), [])
     alias, spec = split_alias(wanted)
     if from_file := re.fullmatch(_FILE, spec.strip(), re.IGNORECASE | re.DOTALL):
         parts = from_file[2].split(":") if from_file[2] else []
@@ -105,7 +81,12 @@ def find(wanted: str | Strategy | Player) -> Player:
 
 def found_again(player: Player) -> Player:
     """As it is now, so that an edited plug-in or new weights are noticed."""
-    return player if player.file == SCRIPT else find(player.spec)
+    if not (isinstance(player, PluginPlayer) and player.file == SCRIPT):
+        return find(player.spec)
+    stored = player.source_hash
+    python = None if is_old_fingerprint(stored) else Identity.read(stored).python
+    scripts.refuse_foreign_bytecode(player.stem, player.source, python)
+    return player.loaded_again()
 
 
 def _with_parameters(player: Player, parts: list[str]) -> Player:
@@ -149,23 +130,7 @@ def _from_file(file: str, name: str | None) -> Player:
         if name is not None:
             raise InputError(f"{file} holds one strategy, so remove {quoted(':' + name)}.")
         return LearnedPlayer.from_file(file)
-    return _plug_in(file, read_source(file), name)
-
-
-def _plug_in(file: str, source: str, name: str | None) -> PluginPlayer:
-    plugin = loading.load(file, source)
-    name = plugin.choose(name)
-    label = Path(file).stem if name == WHOLE_FILE else name
-    about = " ".join(plugin.strategies[name].about.split())
-    return PluginPlayer(
-        label=label,
-        name=name,
-        about=about,
-        source_hash=plugin.fingerprint,
-        file=file,
-        source=source,
-        helpers=plugin.helpers,
-    )
+    return PluginPlayer.from_file(file, name)
 
 
 def _values(parts: list[str], parameters: dict[str, Parameter], owner: str) -> dict[str, float]:

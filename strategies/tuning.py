@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from simulator.players.player import Player
 from simulator.players.strategy import Parameter, parameters_of
@@ -13,9 +14,15 @@ MOST_STEPS = 20  # How far a parameter may move, where its own bounds allow more
 MOST_CANDIDATES = 24
 DIGITS = 3
 
+Steps = tuple[float, ...]  # How far a candidate is from the start, in each parameter's own step.
+
 
 class Search:
-    """Its state follows from the start, the seed and the losses that it has been told."""
+    """Its state follows from the start, the seed, and the trials that it has been told of.
+
+    It draws trials along eigenvectors, which linear algebra may pick otherwise on another processor
+    or with more threads. So a stored search keeps its trials, and this one computes on one thread.
+    """
 
     def __init__(self, start: Player, seed: int) -> None:
         from cmaes import CMA
@@ -34,25 +41,26 @@ class Search:
             seed=seed % 2**32,
             population_size=self.population,
         )
-        self._asked: list[np.ndarray] = []
+        self._blas = ThreadpoolController()
         self.is_settled = False  # Whether further rounds can change nothing, or would go astray.
 
     @property
     def best(self) -> Player:
         """The centre of the search, which is steadier than its luckiest candidate."""
-        return self._candidate(self._optimiser.mean)
+        return self.candidate(self._optimiser.mean.tolist())
 
-    def candidates(self) -> list[Player]:
-        self._asked = [self._optimiser.ask() for _ in range(self.population)]
-        return [self._candidate(steps) for steps in self._asked]
+    def next_trials(self) -> tuple[Steps, ...]:
+        with self._blas.limit(limits=1):
+            return tuple(tuple(self._optimiser.ask().tolist()) for _ in range(self.population))
 
-    def tell(self, losses: Sequence[float]) -> None:
+    def tell(self, trials: Sequence[Steps], losses: Sequence[float]) -> None:
         # Each round has new deals. Without their luck, flat losses are seen to be flat.
         excess = [loss - min(losses) for loss in losses]
-        self._optimiser.tell(list(zip(self._asked, excess, strict=True)))
-        self.is_settled = bool(self._optimiser.should_stop())
+        with self._blas.limit(limits=1):
+            self._optimiser.tell(list(zip(map(np.array, trials), excess, strict=True)))
+            self.is_settled = bool(self._optimiser.should_stop())
 
-    def _candidate(self, steps: np.ndarray) -> Player:
+    def candidate(self, steps: Steps) -> Player:
         moved = zip(self._parameters, steps, strict=False)
         return self._start.with_values({each.name: self._moved(each, by) for each, by in moved})
 

@@ -1,5 +1,7 @@
 """The installed command, in a process of its own."""
 
+import errno
+import io
 import os
 import signal
 import subprocess
@@ -11,6 +13,7 @@ import pytest
 from support import DURAK, ONE_TABLE
 
 import cli
+from reports.render.terminal import print_output
 
 QUICK = [DURAK, "run", *ONE_TABLE.split(), "--games", "1k", "-s"]
 
@@ -125,3 +128,15 @@ def test_a_run_can_begin_to_play_before_the_slow_imports():
     script = "import sys, reports.console.printing, reports.questions.run.question\n"
     script += "print(*{'pandas', 'matplotlib', 'scipy.special'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"
+
+
+def test_a_closed_pipe_as_windows_reports_it_is_no_error(monkeypatch, tmp_path):
+    class Closed(io.TextIOWrapper):
+        def flush(self):
+            if refusals:
+                raise refusals.pop()
+
+    refusals = [OSError(errno.EINVAL, "Invalid argument")]
+    with Closed((tmp_path / "pipe").open("wb")) as pipe:
+        monkeypatch.setattr(sys, "stdout", pipe)
+        assert print_output("more") is False

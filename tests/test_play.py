@@ -11,11 +11,16 @@ import durak
 PROMPTS = ["Your lead:", "Beat it, or take:", "or Enter:", "Enter to defend:", r"\[Y/n\]"]
 
 
-def start(*more, **environment):
-    variables = os.environ | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"} | environment
+def start(*more, columns=80, **environment):
+    variables = (
+        os.environ
+        | {"COLUMNS": str(columns)}
+        | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"}
+        | environment
+    )
     arguments = ["play", "--seed", "3", *more]
     return pexpect.spawn(
-        DURAK, arguments, env=variables, encoding="utf-8", timeout=200, dimensions=(24, 80)
+        DURAK, arguments, env=variables, encoding="utf-8", timeout=200, dimensions=(24, columns)
     )
 
 
@@ -54,3 +59,24 @@ def test_a_bad_move_is_explained_a_hint_is_given_and_no_hidden_card_shows():
     terminal.sendintr()
     terminal.expect(pexpect.EOF)
     assert ("Goodbye" in terminal.before, terminal.wait()) == (True, 0)
+
+
+def test_words_that_are_no_defence_are_asked_again_on_a_narrow_terminal_with_line_editing():
+    opponents = ["--against", "lowest,hoarder:keep_from=9,hoarder:keep_from=9"]
+    terminal = start(*opponents, columns=40, NO_COLOR="1")
+    terminal.expect(PROMPTS[0])
+    shown = terminal.before
+    terminal.sendline("z\x7f 1\x1b[D\x1b[D ")  # With a backspace and two left arrows.
+    terminal.expect(PROMPTS[1])
+    assert "You lead" in terminal.before
+    for word in ("бито", "done", "pass"):
+        terminal.sendline(word)
+        terminal.expect(PROMPTS[1])
+        shown += terminal.before
+        assert "is not a move now" in terminal.before
+    terminal.sendline("беру")
+    terminal.expect("You take")
+    terminal.close()
+    plain = re.sub(r"\x1b\[[\d;?]*\w", "", shown[shown.index("classic") :])
+    assert max(map(len, plain.splitlines())) <= 40
+    assert "hoarder A holds 5, hoarder B holds 5" in " ".join(plain.split())

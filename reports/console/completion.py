@@ -40,7 +40,7 @@ def _complete_list(
     """Names and files for the last item. If there are none, the shell offers its own paths."""
     head, comma, last = begun.rpartition(",")
     folder = last[: last.rfind("/") + 1]
-    paths = sorted(Path(folder).expanduser().glob("*"))
+    paths = sorted(Path(folder).expanduser().glob("[!.]*"))
     files = (folder + path.name for path in paths if path.suffix in suffixes)
     offers = [head + comma + each for each in (*names(), *files) if each.startswith(last)]
     return [*map(CompletionItem, offers)] or complete_path(context, parameter, begun)

@@ -2,12 +2,16 @@
 
 import copy
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from operator import index
-from typing import Any, Self
+from os import PathLike
+from typing import Any, Self, SupportsIndex, cast
 
-from reports.games.given_cards import Written, lay_out, with_the_beaten
+import numpy as np
+
+from reports.games.given_cards import Written, lay_out
+from reports.games.typed_moves import is_defence_before_its_turn, read_move
 from reports.inputs import parsing
 from reports.inputs.grid import Grid
 from reports.inputs.parsing import MAX_GAMES, MAX_SEED, Bot, Variant
@@ -15,7 +19,7 @@ from reports.text.escaping import printable
 from simulator.errors import InputError, StrategyError, quoted
 from simulator.files import whole_number
 from simulator.game import state
-from simulator.game.cards import ALL_CARDS, Cards
+from simulator.game.cards import ALL_CARDS, NOTHING, Cards
 from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
 from simulator.game.rules import PRESETS, Rules, Setup
 from simulator.game.typed_cards import read_cards
@@ -25,8 +29,12 @@ from simulator.players.decisions import closure_table
 from simulator.players.faults import broken_rule, describe_view, fault_in_words
 from simulator.players.player import Player
 from simulator.players.stepping import ENDED, REFUSED, moves_at, step
+from simulator.players.strategy import Strategy
 from simulator.players.transcript import start_game, take_turn
+from simulator.warnings import collecting_warnings
 from strategies.registry import built_in
+
+_warnings_given: list[str] = []  # Each is given once, and not again in every game.
 
 
 class Game:
@@ -48,9 +56,9 @@ class Game:
         stock: str | Iterable[str] = "",
         trump: str = "",
     ) -> None:
-        if hands is None and (stock or trump):
+        if hands is None and (read_cards(stock) or trump):
             raise InputError("stock and trump need hands too.")
-        if isinstance(hands, str) or (hands is not None and players not in (None, len(hands))):
+        if hands is not None and not (_is_a_list(hands) and players in (None, len(hands))):
             raise InputError("hands needs one entry for each player, as in ['7h 7s', '9h As'].")
         players = len(hands) if hands is not None else players
         self._rules, setup = _table(variant, deck, 2 if players is None else players)
@@ -58,7 +66,7 @@ class Game:
             parsing.fresh_seed() if seed is None else whole_number(seed, "seed", 0, MAX_SEED)
         )
         self.deal = whole_number(deal, "deal", 1, MAX_GAMES)
-        self._found: dict[Any, Player] = {}
+        self._players: dict[object, Player] = {}  # Those that `suggest` has been asked for.
         self._hold(state.Game.array(1))
         self._game.setup = setup
         start_game(self._game, self.seed, self.deal)
@@ -105,13 +113,31 @@ class Game:
     def legal_moves(self) -> list[Cards]:
         return moves_at(self._address).tolist()  # type: ignore[no-any-return]
 
-    def play(self, move: Cards | str) -> None:
+    def play(self, move: Cards | str | Sequence[str]) -> None:
         """Make a move: a set of cards, or text, in which a defence need only name its covers.
 
         An illegal one raises `InputError`, and changes nothing.
         """
         self._refuse_if_over()
-        cards = move if type(move) is int else self._read(move)
+        if type(move) is int:
+            self._play(move)
+        elif isinstance(move, str | list | tuple):
+            self._play_text(move if isinstance(move, str) else " ".join(map(str, move)))
+        elif isinstance(move, SupportsIndex) and not np.ndim(cast(Any, move)):
+            self._play(index(move))
+        else:
+            raise InputError(f"A move is a set of cards or text, not {quoted(move)}.")
+
+    def _play_text(self, text: str) -> None:
+        view = View(self._game)
+        if is_defence_before_its_turn(view, text):
+            trial = self.copy()
+            trial._play(NOTHING)
+            trial._play_text(text)  # Any refusal comes before this game is changed.
+            self._play(NOTHING)
+        self._play(read_move(view, text))
+
+    def _play(self, cards: Cards) -> None:
         if self._after and cards in self._after:
             self._room[:] = self._after[cards]
             self._is_over = View(self._game).is_over
@@ -141,23 +167,18 @@ class Game:
 
     def copy(self) -> Self:
         """An independent game in the same position."""
-        return copy.copy(self)
+        other = copy.copy(self)
+        other._players = self._players
+        return other
 
     def __getstate__(self) -> dict[str, Any]:
-        """Copies and pickles must not keep the address of this game's memory."""
-        return {k: v for k, v in vars(self).items() if k not in ("_game", "_address", "_after")}
+        """Copies and pickles must not keep the address of this game's memory, or its players."""
+        left_out = ("_game", "_address", "_after", "_players")
+        return {name: value for name, value in vars(self).items() if name not in left_out}
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
-        vars(self).update(stored)
+        vars(self).update(stored, _players={})
         self._hold(stored["_room"].astype(state.Game.dtype()))
-
-    def _read(self, move: Any) -> Cards:
-        if isinstance(move, str):
-            return with_the_beaten(View(self._game), read_cards(move))
-        try:
-            return index(move)
-        except TypeError:
-            raise InputError(f"A move is a set of cards or text, not {quoted(move)}.") from None
 
     def _refuse_if_over(self) -> None:
         if self._is_over:
@@ -166,9 +187,12 @@ class Game:
     def _player(self, strategy: Any) -> Player:
         if isinstance(strategy, str) and strategy.partition(":")[0] in built_in():
             return _built_in(strategy)
-        if strategy not in self._found:
-            self._found[strategy] = parsing.read_strategy(strategy, "strategy")
-        return self._found[strategy]
+        name = strategy if isinstance(strategy, str | PathLike | Strategy | Player) else None
+        player = self._players.get(name)
+        if player is None or name is None or player.has_changed():
+            with collecting_warnings(_warnings_given):
+                player = self._players[name] = parsing.read_strategy(strategy, "strategy")
+        return player
 
     def __repr__(self) -> str:
         view = View(self._game)
@@ -193,6 +217,11 @@ class Game:
         return f"<pre>{html.escape(repr(self))}</pre>"
 
 
+def _is_a_list(value: object) -> bool:
+    is_number = isinstance(value, np.ndarray) and not value.ndim
+    return isinstance(value, Collection) and not (is_number or isinstance(value, str | Mapping))
+
+
 def _table(variant: Any, deck: int, players: int) -> tuple[Rules, Setup]:
     is_preset = isinstance(variant, str) and variant.partition(":")[0] in PRESETS
     is_plain = is_preset and type(deck) is type(players) is int
@@ -200,9 +229,7 @@ def _table(variant: Any, deck: int, players: int) -> tuple[Rules, Setup]:
 
 
 def _read_table(variant: Any, deck: int, players: int) -> tuple[Rules, Setup]:
-    variants = (
-        (variant,) if isinstance(variant, Rules) else parsing.read_variants(variant, "variant")
-    )
+    variants = parsing.read_variants(variant, "variant")
     sizes = parsing.read_decks(deck, "deck"), parsing.read_players(players, "players")
     rules, cards, seats = Grid(variants, *sizes).checked().only_setting("Game")
     return rules, rules.setup(cards, seats)

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from numbers import Integral
 
 from simulator.errors import InputError
-from simulator.game.cards import ALL_CARDS, NOTHING, Cards, count, deck_of, same_suit
+from simulator.game.cards import ALL_CARDS, NOTHING, Cards, deck_of, same_suit
 from simulator.game.dealing import clear_history, first_attacker
-from simulator.game.move_lists import legal_moves
 from simulator.game.notation import card_names
-from simulator.game.state import DEFEND, Game
+from simulator.game.state import Game
 from simulator.game.steps import begin_bout
 from simulator.game.typed_cards import read_cards, read_in_order, read_suit, refuse_repeats
-from simulator.game.view import View, phase_of
 
 Written = Cards | str | Iterable[str]
 
@@ -39,11 +38,11 @@ def lay_out(game: Game, hands: Sequence[Written], stock: str | Iterable[str], tr
 
 
 def _card_set(written: Written) -> Cards:
-    if not isinstance(written, int):
+    if not isinstance(written, int | Integral):
         return read_cards(written)
-    if written & ~ALL_CARDS:
+    if int(written) & ~ALL_CARDS:
         raise InputError("A hand is text such as '7h 7s', or a set from durak.cards.")
-    return written
+    return int(written)
 
 
 def _trumps(turn_up: Cards, trump: str) -> Cards:
@@ -53,16 +52,3 @@ def _trumps(turn_up: Cards, trump: str) -> Cards:
     if turn_up & ~trumps:
         raise InputError(f"The stock's last card, {card_names(turn_up)}, must be a trump.")
     return trumps
-
-
-def with_the_beaten(view: View, cards: Cards) -> Cards:
-    """People name only their covers, but a defence also holds the cards that those beat."""
-    if phase_of(view) != DEFEND or not cards or cards & view.lead:
-        return cards
-    if not view.partial_defence or count(cards) >= count(view.lead):
-        return cards | view.lead
-    fitting = [move for move in legal_moves(view).tolist() if move & ~view.lead == cards]
-    if len(fitting) != 1:
-        problem = "could beat different cards, so name those too" if fitting else "beats too little"
-        raise InputError(f"{card_names(cards)} {problem}.")
-    return int(fitting[0])

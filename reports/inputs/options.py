@@ -321,7 +321,7 @@ class AdviseOptions(Seeded):
     )
     _: KW_ONLY
     trump: Option[str, int | None] = Option(
-        parsing.read_trumps, None, "SUIT", "The trump suit, unless --turn-up gives it."
+        parsing.read_trumps, None, "SUIT", "The trump suit, or the card that shows it."
     )
     stock: Option[int | str, int | str | None] = Option(
         parsing.as_written, None, "N", "Cards left to draw.", shown_default="as many as can be"
@@ -411,5 +411,6 @@ class CheckOptions(Playing):
 
     strategy: OnePlayer = strategy_option(None, "NAME", is_argument=True, is_required=True)
     _: KW_ONLY
+    variant: RuleSets = variant_option("classic")
     games: Games = games_option("20k", "Games against each built-in strategy.")
     format = format_option()

@@ -285,6 +285,6 @@ def read_hands(value: Any, option: str) -> list[int]:
 
 
 def read_trumps(value: str, _option: str) -> int:
-    from simulator.game.typed_cards import read_suit
+    from simulator.game.typed_cards import read_suit_or_card
 
-    return read_suit(value)
+    return read_suit_or_card(value)

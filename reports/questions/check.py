@@ -7,14 +7,17 @@ import pandas as pd
 
 from reports.answer import Answer, Sheet
 from reports.inputs.asking import question
+from reports.inputs.grid import Grid
 from reports.inputs.options import CheckOptions
 from reports.inputs.shared_options import Playing
 from reports.questions.run.question import run
 from reports.questions.tournament.question import tournament
 from reports.runs.result import Result
 from reports.text.numbers import plus_minus
+from simulator.errors import named
 from simulator.game.rules import PRESETS
-from simulator.players.player import SCRIPT
+from simulator.limits import MAX_PLAYERS
+from simulator.players.player import SCRIPT, Player
 from simulator.shell import as_argument, command_text
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
@@ -28,13 +31,16 @@ TIMED_SECONDS = 0.3
 def check(asked: CheckOptions) -> Result:
     """Try a strategy under every preset, deck and player count, then against the built-in ones.
 
-    The first illegal move raises `StrategyError`.
+    Its speed and strength are measured under `variant`. An illegal move raises `StrategyError`.
     """
     player, number, seed = asked.strategy, asked.games, asked.seed_in_use
-    options: dict[str, Any] = asked.passed_on(Playing) | {"seed": seed}
+    setting = Grid(asked.variant, (36,), (2,)).checked().only_setting("check")
+    options: dict[str, Any] = asked.passed_on(Playing) | {"seed": seed, "variant": setting.rules}
     # A random opponent brings about positions that sensible ones never would.
     pool: Any = list(dict.fromkeys([player, find("pairs"), find("random")]))
-    tried = run(strategies=pool, variant=list(PRESETS), games=max(1, number // 20), **options)
+    variants = list(dict.fromkeys([*PRESETS.values(), setting.rules]))
+    everywhere: dict[str, Any] = {"variant": variants, "players": f"2-{MAX_PLAYERS}"}
+    tried = run(pool, games=max(1, number // 20), **options | everywhere).tables["endings"]
     pace = _speed(player, options)
     relative_pace = pace / _speed("pairs", options | {"no_compile": False})
     opponents = [name for name in fast_built_in() if name != player.spec]
@@ -61,14 +67,16 @@ def check(asked: CheckOptions) -> Result:
     }
     ranking = "; ".join(f"{verb} {joined(names)}" for verb, names in standing.items() if names)
     slow = [name for name, strategy in built_in().items() if strategy.is_slow]
-    duel = command_text("duel", as_argument(player.spec), slow[0])
-    if player.file == SCRIPT:
-        duel = f"durak.duel({player.stem}, {slow[0]!r})"
+    variant = setting.rules.spec if "variant" in asked.given else None
+    duel = _how_to_duel(player, slow[0], variant)
+    own_rules = f" and {setting.rules.name}" if len(variants) > len(PRESETS) else ""
+    hint = "" if variant else f" To judge it under other rules, give {named('variant')}."
     verdict = (
-        f"{player.label} made no illegal move at {len(tried.tables['endings'])} tables: every "
-        f"preset, with both decks and 2 to 5 players. It plays {pace:,.0f} games a second against "
-        f"itself on one thread, {relative_pace:.2g} times the speed of pairs. "
-        f"It {ranking}. {joined(slow)} is left out because it is slow. To try it:\n{duel}"
+        f"{player.label} made no illegal move at {len(tried)} tables: every preset{own_rules}, "
+        f"with both decks and 2 to {tried.players.max()} players where the rules allow.\n"
+        f"At {setting.title}, it {ranking}. It plays {pace:,.0f} games a second against itself on "
+        f"one thread, {relative_pace:.2g} times the speed of pairs.{hint}\n"
+        f"{joined(slow)} is left out because it is slow. To try it:\n{duel}"
     )
     lines = [[name, plus_minus(share, 1)] for name, share in shares.items()]
     return Result(
@@ -77,7 +85,7 @@ def check(asked: CheckOptions) -> Result:
             tables={"head_to_head": table},
             sheets=[
                 Sheet(
-                    "classic, 36 cards, 2 players",
+                    setting.title,
                     ["Opponent", "Games that it loses in 100"],
                     lines,
                 )
@@ -86,6 +94,14 @@ def check(asked: CheckOptions) -> Result:
             seed=seed,
         )
     )
+
+
+def _how_to_duel(player: Player, opponent: str, variant: str | None) -> str:
+    if player.file == SCRIPT:
+        keyword = f", variant={variant!r}" if variant else ""
+        return f"durak.duel({player.stem}, {opponent!r}{keyword})"
+    flag = ("--variant", variant) if variant else ()
+    return command_text("duel", as_argument(player.spec), opponent, *flag)
 
 
 def _speed(spec: Any, options: dict[str, Any]) -> float:
@@ -100,7 +116,7 @@ def _speed(spec: Any, options: dict[str, Any]) -> float:
             "quiet": True,
         }
         began = time.perf_counter()
-        run(lineup=[spec, spec], deck=36, variant="classic", games=games, **local)
+        run(lineup=[spec, spec], deck=36, games=games, **local)
         return time.perf_counter() - began
 
     overhead, games = min(seconds(1), seconds(1)), 4

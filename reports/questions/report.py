@@ -96,12 +96,22 @@ def _play_standard_study(
     shared = asked.passed_on(Storing) | {"variant": variants, "games": asked.games}
     shared |= {"deck": grid.decks, "players": grid.players}
     # Stored parts go first: they have the seed, and any refusal comes before a new one is begun.
+    waiting = sorted(parts, key=lambda name: not (home / name / RUN_FILE).exists())
     try:
-        for name in sorted(parts, key=lambda name: not (home / name / RUN_FILE).exists()):
-            ask, options = parts[name]
-            shared["seed"] = ask(**shared | options | {"out": home / name}).seed
+        while waiting:
+            ask, options = parts[waiting[0]]
+            shared["seed"] = ask(**shared | options | {"out": home / waiting[0]}).seed
+            del waiting[0]
     except KeyboardInterrupt as interruption:
-        interruption.__notes__ = [how_to_resume(home, asked)]  # Not from the part's own folder.
+        # A part that has begun has replaced its old run, and notes how to resume the new one.
+        untouched = waiting[1:] if getattr(interruption, "__notes__", None) else waiting
+        has_old_runs = any((home / name / RUN_FILE).exists() for name in untouched)
+        advice = how_to_resume(home, asked)  # Not from the part's own folder.
+        if asked.overwrite and has_old_runs:
+            advice = (
+                f"{home} still holds runs that were to be replaced. The same command begins again."
+            )
+        interruption.__notes__ = [advice]
         raise
     return sorted((home / name for name in parts), key=_place_on_the_page)
 

@@ -28,8 +28,9 @@ from simulator.game.rng import derive
 from simulator.players.player import SCRIPT, Player
 from simulator.shell import shell_word
 from simulator.stats.intervals import Estimate
+from simulator.warnings import warn
 from simulator.words import counted, joined
-from strategies.tuning import Search
+from strategies.tuning import Search, Steps
 
 CHECK_FACTOR = 20  # The final check has this many times the games of one candidate.
 MOST_ROUNDS_CHARTED = 60
@@ -62,6 +63,8 @@ class Tune(Study):
 
     generations: int
     losses: tuple[tuple[float, ...], ...] = ()  # Of the candidates, in each round so far.
+    trials: tuple[tuple[Steps, ...], ...] = ()  # The candidates, in the rounds since any restart.
+    restart: Mapping[str, float] | None = None  # The values from which the search began again.
     best: Mapping[str, float] | None = None
     is_settled: bool = False
 
@@ -88,7 +91,8 @@ class Tune(Study):
                 f"The stored run already has {counted(len(before.losses), 'round')}, more than "
                 f"{named('generations')}. Ask for at least that many."
             )
-        study = replace(self, losses=before.losses, best=before.best, is_settled=before.is_settled)
+        found = ("losses", "trials", "restart", "best", "is_settled")
+        study = replace(self, **{name: getattr(before, name) for name in found})
         return study, tallies if study._is_searched else []
 
     @property
@@ -96,33 +100,46 @@ class Tune(Study):
         return self.is_settled or len(self.losses) == self.generations
 
     def preliminaries(self, play: Play) -> Iterator[Self]:
-        study, search = self, self._search_so_far()
+        if self._is_searched:
+            return
+        study = self if self.trials or self.restart else self._retraced()
+        search = study._search_so_far()
         per_round = search.population * self.games
         while not study._is_searched:
-            number, candidates = len(study.losses), search.candidates()
+            number, trials = len(study.losses), search.next_trials()
+            candidates = [search.candidate(steps) for steps in trials]
             jobs = self._trial(candidates, self.games, derive(self.seed, number) & MAX_SEED)
             play(jobs, number * per_round, self.generations * per_round, f"Round {number + 1}")
             lost = tuple(mean_loss(jobs, {own: 1}).value for own in range(len(candidates)))
-            search.tell(lost)
+            search.tell(trials, lost)
             study = replace(
                 study,
                 losses=(*study.losses, lost),
+                trials=(*study.trials, trials),
                 best=search.best.values,
                 is_settled=search.is_settled,
             )
             yield study
 
     def _search_so_far(self) -> Search:
-        search = Search(self.strategies[0], self.seed)
-        for lost in self.losses:
-            search.candidates()
-            search.tell(lost)
-        if self.losses and search.best.values != self.best:
-            raise InputError(
-                "The stored search cannot be retraced with this release of cmaes or numpy. "
-                f"Begin a new one from {self.tuned.spec}."
-            )
+        start = self.strategies[0]
+        search = Search(start.with_values(self.restart) if self.restart else start, self.seed)
+        told = self.losses[len(self.losses) - len(self.trials) :]
+        for trials, lost in zip(self.trials, told, strict=True):
+            search.next_trials()  # Only to use up its random numbers.
+            search.tell(trials, lost)
         return search
+
+    def _retraced(self) -> Self:
+        """Older runs kept no trials. Drawn again, they fit the losses only if they are the same."""
+        search, trials = Search(self.strategies[0], self.seed), []
+        for lost in self.losses:
+            trials.append(search.next_trials())
+            search.tell(trials[-1], lost)
+        if not self.losses or search.best.values == self.best:
+            return replace(self, trials=tuple(trials))
+        warn("The stored search cannot be retraced here, so it goes on from its best values.")
+        return replace(self, restart=self.best)
 
     def so_far(self) -> str:
         if not self.losses:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from reports.answer import Answer, Sheet
 from reports.text.escaping import for_markdown, for_spreadsheet, printable
-from reports.text.wrapping import WIDTH, wrapped
+from reports.text.wrapping import line_width, wrapped
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,7 +61,7 @@ def _column_widths(sheet: Sheet) -> list[int]:
         heading = max([min(cell_len(name), NARROWEST_NAME), *map(cell_len, name.split())])
         widths.append(max(longest, heading))
         least.append(min(widths[-1], max(NARROWEST_NAME, 0 if place < sheet.labels else longest)))
-    while sum(widths) + GAP * (len(widths) - 1) > WIDTH and widths != least:
+    while sum(widths) + GAP * (len(widths) - 1) > line_width() and widths != least:
         foldable = (place for place, width in enumerate(widths) if width > least[place])
         widths[max(foldable, key=widths.__getitem__)] -= 1
     return widths

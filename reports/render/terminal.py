@@ -1,6 +1,7 @@
 """Writing to standard output and error, whatever is on the other end."""
 
 import codecs
+import errno
 import os
 import sys
 from typing import TextIO
@@ -29,6 +30,11 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("durak_stand_in", _stand_in)
 
 
+def encodable(text: str, encoding: str) -> str:
+    """With letters in place of the signs that the encoding lacks."""
+    return text.encode(encoding, "durak_stand_in").decode(encoding)
+
+
 def _write(stream: TextIO | None, text: str, encoding: str | None = None) -> bool:
     """Returns whether anyone is still reading."""
     if stream is None:
@@ -40,7 +46,7 @@ def _write(stream: TextIO | None, text: str, encoding: str | None = None) -> boo
     except OSError as error:
         # Python flushes again as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # The second is Windows' closed pipe.
             raise
         return False
     return True

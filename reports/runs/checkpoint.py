@@ -1,9 +1,10 @@
 """Keeping a study in a folder, and picking it up again."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,10 @@ from reports.runs.study import Study
 from simulator.batch.runner import Job
 from simulator.errors import InputError, named, switched_on
 from simulator.game.steps import ENGINE_VERSION
-from simulator.players.player import Player
+from simulator.players.player import SCRIPT, Player
 from simulator.players.transcript import replay_deal
-from simulator.warnings import warn
-from strategies.registry import PluginPlayer
+from strategies.plugins.changes import change_since
+from strategies.plugins.player import PluginPlayer
 
 COMMIT_SECONDS = 1.0
 
@@ -91,20 +92,25 @@ def _differences(before: Study, now: Study) -> Iterator[str]:
         for key in rules.differences(old_rules):
             yield f"{key} in {rules.name} was {old_rules.written(key)}, not {rules.written(key)}"
     for old_player, player in zip(before.strategies, now.strategies, strict=True):
-        if player.is_learned and old_player.source_hash != player.source_hash:
+        stored_hash = old_player.source_hash
+        if isinstance(player, PluginPlayer):
+            if change := change_since(stored_hash, old_player, player, now.grid.variants):
+                yield change
+        elif player.is_learned and stored_hash != player.source_hash:
             yield f"it was played with other weights for {player.label}"
-        # Other built-in strategies change only with the engine's version.
-        elif (old_player.file or player.file) and not _is_same_plug_in(old_player, player):
-            yield f"the plug-in {player.file or old_player.file} has been edited or replaced"
+        elif old_player.file and not player.is_learned:  # Built-in strategies never change.
+            yield f"the plug-in {old_player.file} has been replaced"
+    if merged := _played_as_one(before.strategies, now.strategies):
+        yield f"an earlier release mistook {merged} for one strategy, and played them as one"
 
 
-def _is_same_plug_in(stored: Player, player: Player) -> bool:
-    if stored.source_hash != player.source_hash.partition("_")[0]:
-        return stored.source_hash == player.source_hash
-    # Format 1 has only the first half of the fingerprint.
-    if isinstance(player, PluginPlayer) and player.plugin().has_helpers:
-        warn(f"This run is too old to show whether the helpers of {player.file} were edited.")
-    return True
+def _played_as_one(before: Sequence[Player], now: Sequence[Player]) -> str | None:
+    """Old fingerprints of a notebook's strategies could be equal where their code was not."""
+    for (old, one), (other_old, other) in combinations(zip(before, now, strict=True), 2):
+        were_one = old.source_hash == other_old.source_hash and old.file == SCRIPT
+        if were_one and one.source_hash != other.source_hash:
+            return f"{one.label} and {other.label}"
+    return None
 
 
 def _said(value: Any) -> str:

@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from reports.inputs.parsing import MAX_SEED
-from reports.runs.safe_files import write_whole
+from reports.runs.safe_files import FileInUse, write_whole
 from simulator.game.rng import derive
 from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
@@ -19,7 +20,8 @@ from strategies.learning.weights_file import Schooling, WeightsFile
 
 STAGES = 20
 LONGEST_STAGE = 800 * GAMES_A_ROUND
-CHECKPOINT_SECONDS = 5  # Between writes, at least. Ctrl-C keeps the last stage anyway.
+CHECKPOINT_SECONDS = 3
+PAUSE_IN_WRITES = 10  # On a slow disk, so many times the last write pass before the next.
 
 # A seed's deals are kept apart by what they are for.
 TRAINING, CURVE, EXAM = range(3)
@@ -56,22 +58,31 @@ def train(
 ) -> WeightsFile:
     """Go on to the end, keeping the file now and then. `measure` gives the learning curve."""
     plan = file.schooling
-    if file.games_done >= plan.games:
+    if file.is_finished:
         return file
     is_from_scratch, seed = plan.start == "scratch", seed_for(TRAINING, plan)
     settings = plan.settings or wide_spread(plan.seed)
     trainer = Trainer(file.weights, settings, opponents, plan.games, seed, is_from_scratch)
     state = file.state.copy() if file.state else trainer.first_state()
     file = kept = file if file.curve else _with_a_point(file, measure)
-    due = time.monotonic()
+    due, stage = time.monotonic(), stage_games(plan)
     try:
-        while file.games_done < plan.games:
-            done = min(plan.games, file.games_done + stage_games(plan))
-            trainer.train(state, range(file.games_done, done), threads, tick)
-            file = _with_a_point(_file_of(state, done, file), measure)
-            if time.monotonic() >= due:
-                kept, due = file, time.monotonic() + CHECKPOINT_SECONDS
-                keep(file)
+        while not file.is_finished:
+            games = range(file.games_done, min(plan.games, (file.games_done // stage + 1) * stage))
+            for done in trainer.rounds(state, games, threads):
+                tick(done)
+                is_due = (began := time.monotonic()) >= due and done > file.games_done
+                if done == games.stop:
+                    file = _with_a_point(_file_of(state, done, file), measure)
+                elif is_due:
+                    file = _file_of(state, done, file)
+                if is_due:
+                    with suppress(FileInUse):  # A program that holds the file is no reason to stop.
+                        keep(file)
+                        kept = file
+                    due = began + max(
+                        CHECKPOINT_SECONDS, PAUSE_IN_WRITES * (time.monotonic() - began)
+                    )
     finally:
         if file is not kept:
             keep(file)

@@ -1,6 +1,5 @@
 """Carrying out a study: prepare, play, answer and save."""
 
-import random
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from reports.inputs.parsing import NEW_FOLDER
@@ -17,12 +17,12 @@ from reports.render.painter import DRAWING_MODULE, is_painter_standing_by
 from reports.render.progress import Progress, progress
 from reports.runs.checkpoint import Checkpoint, resumed
 from reports.runs.folder import Folder, new_folder
+from reports.runs.forecast import Forecast
 from reports.runs.journal import JOURNAL, Journal
 from reports.runs.learned import warn_if_far_from_home
 from reports.runs.plain_python import as_asked, warn_if_unrepeatable
 from reports.runs.result import Result, preview, result_of
 from reports.runs.study import Study
-from reports.text.numbers import duration
 from simulator.batch.cluster import cluster_workers
 from simulator.batch.experiment import play
 from simulator.batch.runner import Job, run_jobs, tailor
@@ -30,14 +30,11 @@ from simulator.batch.workers import Workers, interruptibly, local_threads, usabl
 from simulator.errors import InputError, named
 from simulator.native.compiling import is_jit_disabled
 from simulator.shell import shell_word
-from simulator.warnings import announce, warn
+from simulator.warnings import warn
 from simulator.words import counted
 
 if TYPE_CHECKING:
     from reports.runs.saved_games import SavedGames
-
-LONG_SECONDS = 15
-MOST_JOBS_TIMED = 20
 
 
 def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Result:
@@ -57,10 +54,16 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
             if folder:
                 saved_games.refuse_if_among(folder.path, study.files)
             scratch = stack.enter_context(saved_games.held())
-        run = _Run(study, jobs, playing.enter_context(workplace), shown)
+        workers = playing.enter_context(workplace)
         _compile(jobs)
+        threads = asked.threads or usable_cores()
+        prepared = study.prepared(folder.path if folder else None, threads, shown)
+        if prepared is not study:
+            study, jobs = prepared, prepared.jobs([job.tally for job in jobs])
+            _compile(jobs)
+        run = _Run(study, jobs, workers, shown)
         if study.announces_its_time and not asked.quiet:
-            _announce_time(jobs, run.workers.slots())
+            run.forecast = Forecast()
         if folder:
             run.checkpoint = interruptibly(partial(Checkpoint, folder.path, study, jobs))
             folder.clear()
@@ -160,29 +163,6 @@ def _importing_meanwhile(workers: Workers, draws_charts: bool) -> Iterator[None]
         yield
 
 
-def _announce_time(jobs: list[Job], threads: int) -> None:
-    """From a few deals of some of the jobs, played here."""
-    waiting = [job for job in jobs if not job.done]
-    # Not every nth, which could fall in step with the values of a rule.
-    sample = random.Random(0).sample(waiting, min(len(waiting), MOST_JOBS_TIMED))
-    seconds = sum(
-        interruptibly(partial(_seconds_a_deal, job)) * (job.expected_deals - job.tally.deals)
-        for job in sample
-    )
-    seconds *= len(waiting) / max(1, len(sample)) / threads
-    if seconds > LONG_SECONDS:
-        announce(f"This will take about {duration(seconds)}.")
-
-
-def _seconds_a_deal(job: Job) -> float:
-    deals = 1
-    while (seconds := play(job.experiment, range(1, deals + 1)).seconds) < 0.01:
-        if deals * 4 > job.expected_deals:
-            break
-        deals *= 4
-    return seconds / deals
-
-
 @dataclass
 class _Run:
     """A study while it is played."""
@@ -192,6 +172,7 @@ class _Run:
     workers: Workers
     shown: Progress
     checkpoint: Checkpoint | None = None
+    forecast: Forecast | None = None
     games_played: int = 0
 
     def finish(self, replays: list[Job]) -> str:
@@ -215,6 +196,8 @@ class _Run:
         def tick() -> None:
             expected = total or sum(job.expected_games for job in jobs)
             self.shown.update(min(expected, done + _games(jobs)), expected, label)
+            if self.forecast:
+                self.forecast.update(fmean(job.games / job.expected_games for job in jobs))
             self._commit()
 
         if not all(job.done for job in jobs):

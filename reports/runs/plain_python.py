@@ -1,18 +1,16 @@
 """Plug-ins under --no-compile, where nothing ensures that their games can be replayed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from reports.inputs.option import Options
 from simulator.batch.experiment import Experiment
 from simulator.errors import StrategyError
-from simulator.game.state import DECISIONS, STRAIGHT_DECISIONS
-from simulator.players.decisions import Decisions
 from simulator.players.player import Player
 from simulator.warnings import warn
 from simulator.words import joined
-from strategies.plugins.loading import run_source, silenced
-from strategies.registry import PluginPlayer
+from strategies.plugins.loading import silenced
+from strategies.plugins.player import PluginPlayer
 
 GAMES_PLAYED_AGAIN = 300
 
@@ -26,24 +24,6 @@ def as_asked(players: tuple[Player, ...], asked: Options) -> tuple[Player, ...]:
         replace(player, is_plain_python=is_asked and isinstance(player, PluginPlayer))
         for player in players
     )
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Reloaded(PluginPlayer):
-    """A plug-in that has played no game, so its globals are as the file sets them."""
-
-    own: Decisions = field(compare=False)
-
-    @classmethod
-    def of(cls, player: Player, is_open: bool) -> Player:
-        if not player.is_plain_python:
-            return player
-        strategy = run_source(player.file, player.source, player.helpers)[1][player.name]
-        kinds = DECISIONS if is_open else STRAIGHT_DECISIONS
-        return cls(**vars(player), own=Decisions(strategy, player.values, None, kinds))
-
-    def decisions(self, is_open: bool) -> Decisions:
-        return self.own
 
 
 def warn_if_unrepeatable(played: Sequence[tuple[Experiment, range]]) -> None:
@@ -62,7 +42,10 @@ def warn_if_unrepeatable(played: Sequence[tuple[Experiment, range]]) -> None:
 
 def _is_repeatable(experiment: Experiment, deals: range) -> bool:
     with silenced():
-        players = tuple(_Reloaded.of(each, experiment.is_open) for each in experiment.strategies)
+        players = tuple(
+            each.loaded_again() if isinstance(each, PluginPlayer) else each
+            for each in experiment.strategies
+        )
         fresh = replace(experiment, strategies=players)
         try:
             games = [_games(experiment, deal) for deal in deals]

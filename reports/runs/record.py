@@ -20,11 +20,12 @@ from reports.runs.safe_files import replacing
 from reports.runs.study import Study
 from simulator.batch.tally import Tally
 from simulator.errors import DurakError, InputError, named
-from simulator.game.rules import KEYS, Rules
+from simulator.game.rules import KEYS, Rules, refuse_newer_rules
 from simulator.players.player import Player
 from simulator.players.transcript import Transcript
 from strategies.learning.player import LearnedPlayer
-from strategies.registry import BuiltInPlayer, PluginPlayer
+from strategies.plugins.player import PluginPlayer
+from strategies.registry import BuiltInPlayer
 
 RUN_FILE = "run.sqlite"
 FORMAT_VERSION = 2
@@ -55,13 +56,15 @@ _STUDY_BY_COMMAND = {
     "tune": {
         "generations": "generations",
         "losses": "losses",
+        "trials": "trials",
+        "restart": "restart",
         "best": "best",
         "settled": "is_settled",
     },
 }
 _GRID = {"decks": "decks", "players": "players"}
-_RULES = {"name": "name", "base": "base", "file": "file", "file_text": "file_text"}
-_RULES |= {key: key for key in KEYS}
+_ABOUT_RULES = {"name": "name", "base": "base", "file": "file", "file_text": "file_text"}
+_RULES = _ABOUT_RULES | {key: key for key in KEYS}
 _PLAYER = {
     "label": "label",
     "name": "name",
@@ -187,6 +190,8 @@ def read_run(folder: Path) -> StoredRun:
             "restore it from a copy, or move it away and play the study again."
         ) from None
     encoded = json.loads(study)
+    for variant in encoded["grid"]["variants"]:
+        refuse_newer_rules({key: variant[key] for key in variant.keys() - _ABOUT_RULES}, str(path))
     tallies = [
         Tally(deals, {name: np.array(s, object) for name, s in json.loads(sums).items()})
         for _, deals, sums in rows

@@ -93,24 +93,42 @@ def lock_beside(path: Path) -> Path:
 
 @contextmanager
 def exclusive(lock_file: Path, refusal: str) -> Iterator[None]:
-    """Hold a lock against other runs. The system frees it however the process ends."""
+    """Hold a lock against other runs. The system frees it however the process ends.
+
+    SQLite does the locking, since the `filelock` package leaves its file behind on Unix.
+    """
     try:
         lock_file.touch()
         before, lock = lock_file.stat(), sqlite3.connect(lock_file, timeout=0)
     except (OSError, sqlite3.Error) as error:
         raise InputError(f"Cannot lock {lock_file}: {getattr(error, 'strerror', error)}.") from None
-    with closing(lock):
-        try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-            raise InputError(refusal if is_busy else f"Cannot lock {lock_file}: {error}.") from None
-        # Its last holder may have removed it just as we opened it.
-        if not (lock_file.exists() and os.path.samestat(before, lock_file.stat())):
-            raise InputError(refusal)
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                lock_file.unlink()
+    is_left = False
+    try:
+        with closing(lock):
+            _seize(lock, lock_file, refusal)
+            # Its last holder may have removed it just as we opened it.
+            if not (lock_file.exists() and os.path.samestat(before, lock_file.stat())):
+                raise InputError(refusal)
+            try:
+                yield
+            finally:
+                is_left = not _is_removed(lock_file)
+    finally:
+        if is_left:  # Windows removes no file that is open, so there this cannot rob a new holder.
+            _is_removed(lock_file)
+
+
+def _seize(lock: sqlite3.Connection, lock_file: Path, refusal: str) -> None:
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        raise InputError(refusal if is_busy else f"Cannot lock {lock_file}: {error}.") from None
+
+
+def _is_removed(file: Path) -> bool:
+    with suppress(OSError):
+        file.unlink()
+        return True
+    return False

@@ -5,10 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from reports.answer import Answer
 from reports.inputs.grid import Grid, Setting
+from reports.render.progress import Progress
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
@@ -95,6 +97,10 @@ class Study(ABC):
     def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
         """What to keep of a stored study of the same identity."""
         return self, tallies
+
+    def prepared(self, folder: Path | None, threads: int, shown: Progress) -> Self:
+        """Ready to be played, after any long work that must wait until nothing can be refused."""
+        return self
 
     def preliminaries(self, play: Play) -> Iterator[Self]:
         """Games that decide what the experiments are. It yields itself as each step leaves it."""

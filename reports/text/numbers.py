@@ -66,8 +66,13 @@ def players_in_words(counts: Iterable[int], conjunction: str = "or") -> str:
     return f"{joined((NUMBER_WORDS[count] for count in counts), conjunction)} players"
 
 
+def too_few(deals: int, question: str) -> str:
+    """In place of a verdict, after fewer than `FEWEST_DEALS`."""
+    return f"{counted(deals, 'deal')} {'is' if deals == 1 else 'are'} too few to tell {question}."
+
+
 def duration(seconds: float) -> str:
     if seconds < 55:
-        return counted(5 * round(seconds / 5), "second")
+        return counted(max(5, 5 * round(seconds / 5)), "second")
     minutes = round(seconds / 60)
     return counted(minutes, "minute") if minutes < 120 else counted(round(minutes / 60), "hour")

@@ -1,16 +1,25 @@
 """Lines that fit a terminal."""
 
+import shutil
+import sys
 import textwrap
 
 from reports.text.escaping import printable
 
-WIDTH = 80
+WIDEST, NARROWEST = 80, 20
+
+
+def line_width() -> int:
+    """That of a narrow terminal. Output to a file or a pipe is the same everywhere."""
+    is_terminal = sys.stdout is not None and sys.stdout.isatty()
+    columns = shutil.get_terminal_size().columns if is_terminal else WIDEST
+    return max(NARROWEST, min(WIDEST, columns))
 
 
 def wrapped(text: str, indent: str = "", keep_words_whole: bool = False) -> str:
     """Lines that fit the terminal. A command or a `-s` is there to be copied, and stays whole."""
     wrapper = textwrap.TextWrapper(
-        WIDTH, indent, indent, break_long_words=not keep_words_whole, break_on_hyphens=False
+        line_width(), indent, indent, break_long_words=not keep_words_whole, break_on_hyphens=False
     )
     lines = printable(text).splitlines()
     return "\n".join(

@@ -16,10 +16,9 @@ from simulator.batch.playing import Ask, Kernels, ask_by_address, kernels_asking
 from simulator.game.cards import Cards
 from simulator.game.state import Game
 from simulator.game.view import view_of
-from simulator.native.cache import cache_folder, digest
+from simulator.native.cache import UNCACHED, cache_folder, joined_key
 from simulator.native.compiling import inlined, make_compilable, renamed
-from simulator.players.decisions import Decisions, entry_function
-from simulator.players.strategy import Decision
+from simulator.players.decisions import Decisions, Entry
 
 MOST_CALLS = 12  # With more, finding the right one costs what calling it directly saves.
 EVERYONE = -1
@@ -31,22 +30,21 @@ _making = threading.Lock()
 class _Call(NamedTuple):
     phase: int
     players: int  # A bit for each one who makes this decision.
-    key: str
-    decision: Decision
+    entry: Entry
 
 
 def _calls(players: Sequence[Decisions]) -> list[_Call]:
     calls = []
-    for phase, own in enumerate(zip(*(each.compiled for each in players), strict=True)):
-        decisions = {key: decision for decision, key in own}
-        for place, (key, decision) in enumerate(decisions.items(), 1):
-            mask = sum(1 << number for number, each in enumerate(own) if each[1] == key)
-            calls.append(_Call(phase, EVERYONE if place == len(decisions) else mask, key, decision))
+    for phase, own in enumerate(zip(*(each.entries for each in players), strict=True)):
+        entries = {entry.key: entry for entry in own}
+        for place, (key, entry) in enumerate(entries.items(), 1):
+            mask = sum(1 << number for number, each in enumerate(own) if each.key == key)
+            calls.append(_Call(phase, EVERYONE if place == len(entries) else mask, entry))
     return calls
 
 
 def _name(calls: list[_Call]) -> str:
-    return digest([(call.phase, call.players, call.key) for call in calls])
+    return joined_key([(call.phase, call.players, call.entry.key) for call in calls])
 
 
 def _mark(calls: list[_Call], is_series: bool) -> Path:
@@ -56,11 +54,12 @@ def _mark(calls: list[_Call], is_series: bool) -> Path:
 @cache  # Every task asks for its kernel, and once is enough.
 def _leave_mark(mark: Path) -> None:
     with suppress(OSError):
-        mark.touch()
+        if UNCACHED not in mark.name:
+            mark.touch()
 
 
 def can_tailor(players: Sequence[Decisions]) -> bool:
-    return all(each.compiled for each in players) and len(_calls(players)) <= MOST_CALLS
+    return all(each.entries for each in players) and len(_calls(players)) <= MOST_CALLS
 
 
 def was_tailored(players: Sequence[Decisions], is_series: bool) -> bool:
@@ -82,7 +81,7 @@ def tailored_kernels(players: Sequence[Decisions], is_open: bool, is_series: boo
 
 def _trying_first(call: _Call, otherwise: Ask, name: str) -> Ask:
     own_phase, players = call.phase, call.players
-    entry = make_compilable(renamed(entry_function(call.decision), name), forceinline=True)
+    entry = make_compilable(renamed(call.entry.new_function(), name), forceinline=True)
 
     def ask(game: Game, phase: int, seat: int) -> Cards:
         place = np.uint64(seat)

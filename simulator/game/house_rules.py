@@ -32,7 +32,9 @@ _RULES_WE_LACK = {
 Variant = str | os.PathLike[str] | Mapping[str, Any]
 
 
-def load_rules(variant: Variant) -> Rules:
+def load_rules(variant: Variant | Rules) -> Rules:
+    if isinstance(variant, Rules):
+        return variant
     if isinstance(variant, Mapping):
         return _from_settings(variant)
     text = str(variant).strip()

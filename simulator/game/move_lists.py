@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from simulator.errors import InputError
 from simulator.game.cards import NOTHING, count, first_cards, next_subset
 from simulator.game.defences import list_defences
 from simulator.game.leads import list_leads
@@ -55,7 +56,7 @@ def every_move(view: View) -> Array:
         if found >= 0:
             return moves[:found]
         if most >= MOST_MOVES or -found < most:
-            raise ValueError("this position has too many moves to list")
+            raise InputError("This position has too many legal moves to list.")
         most *= 8
     return np.empty(0, np.int64)
 
@@ -67,5 +68,5 @@ def _every_move_of(game: Game) -> Array:
 
 @compiled_as(every_move)
 def legal_moves(view: View) -> Array:
-    """Every legal answer to the decision at hand. Over two million raise a `ValueError`."""
+    """Every legal answer to the decision at hand. Over two million raise an `InputError`."""
     return _every_move_of(game_behind(view))

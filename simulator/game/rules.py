@@ -1,9 +1,10 @@
 """Every rule key, declared once, and a variant as values for those keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
+from simulator.errors import InputError, quoted
 from simulator.game.keys import Choice, Key, Number, Shapes
 from simulator.game.shapes import MAX_LEAD, Shape, shape_mask
 from simulator.limits import MAX_PLAYERS
@@ -179,6 +180,17 @@ class Rules:
 
 
 KEYS: dict[str, Key] = {each.name: each.metadata["key"] for each in fields(Rules) if each.metadata}
+
+
+def refuse_newer_rules(stored: Mapping[str, object], file: str) -> None:
+    """Read without a key or a choice that we don't know, a stored variant would be another game."""
+    for name, value in stored.items():
+        key = KEYS.get(name)
+        if key is None or (isinstance(key, Choice) and value not in key.sentences):
+            raise InputError(
+                f"{file} is from a newer release, with the rule {quoted(f'{name}={value}')}. "
+                "Upgrade durak-sim to open it."
+            )
 
 
 def code(key: str, value: str) -> int:

@@ -22,7 +22,7 @@ UNFINISHED = -1
 # A game's phase is the kind of decision that is due. Rules that are not open need the first two.
 DECISIONS = ("lead", "defend", "throw_in", "pass_on")
 LEAD, DEFEND, THROW_IN, PASS_ON = range(len(DECISIONS))
-STRAIGHT_DECISIONS = DECISIONS[:THROW_IN]
+STRAIGHT_DECISIONS, OPEN_DECISIONS = DECISIONS[:THROW_IN], DECISIONS[THROW_IN:]
 
 
 class Board(Record):

@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import product
+from numbers import Integral
+from typing import cast
 
 from simulator.errors import InputError, quoted
-from simulator.game.cards import CLUBS, NOTHING, Cards
-from simulator.game.notation import card_names
+from simulator.game.cards import ACE, ALL_CARDS, CLUBS, NOTHING, Cards, same_suit
+from simulator.game.notation import SUIT_SIGNS, card_names
 
 MAX_LENGTH = 2000
 
@@ -17,11 +19,11 @@ def _forms(stems: str, endings: str) -> str:
 
 
 def _numeral(stem: str) -> str:
-    return _forms(stem, "ка ку ки")
+    return _forms(stem, "ка ку ки ке кой")
 
 
 def _adjectives(stems: str) -> str:
-    return _forms(stems, "ый ая ую ого ой ые")
+    return _forms(stems, "ый ая ую ого ой ые ым ому")
 
 
 # D is a queen as a rank and diamonds as a suit. A Latin T is a ten, and a Cyrillic one an ace.
@@ -35,10 +37,10 @@ _RANK_SPELLINGS = (
     f"8 eight восемь {_numeral('восьмер')}",
     f"9 nine девять {_numeral('девят')}",
     f"10 t ten десять {_numeral('десят')}",
-    "j b в jack knave валет валета вальта",
-    "q d д queen дама даму дамы",
-    "k к king король короля",
-    "a а т ace туз туза",
+    "j b в jack knave валет валета валету валетом вальта вальту вальтом",
+    "q d д queen дама даму дамы даме дамой",
+    "k к king король короля королю королем",
+    "a а т ace туз туза тузу тузом",
 )
 _SUIT_SPELLINGS = (
     "c ♣ ♧ т к с club clubs тр кр треф трефа трефы трефей крести кресты крестей крест "
@@ -52,15 +54,24 @@ _RANKS, _SUITS = (
     {word: place for place, words in enumerate(spellings) for word in words.split()}
     for spellings in (_RANK_SPELLINGS, _SUIT_SPELLINGS)
 )
-_FILLERS = ("of", "and", "the", "и")
+_FILLERS = ("of", "and", "the", "и", "nothing")  # The last is how no cards are printed.
 
 Reading = tuple[Cards, ...]
 
 
+def read_suit_or_card(text: str) -> Cards:
+    """A whole suit, or the one card by which someone has named it."""
+    words = _words(text)
+    if " ".join(words) in _SUITS:
+        return CLUBS << _SUITS[words[0]]
+    match _readings(words, suit_first=False) or _readings(words):
+        case [(card,)]:
+            return card
+    raise InputError(f"{quoted(text)} is not a suit. Write C, D, H or S, or ♣, ♦, ♥ or ♠.")
+
+
 def read_suit(text: str) -> Cards:
-    if (word := " ".join(_words(text))) not in _SUITS:
-        raise InputError(f"{quoted(text)} is not a suit. Write C, D, H or S, or ♣, ♦, ♥ or ♠.")
-    return CLUBS << _SUITS[word]
+    return same_suit(read_suit_or_card(text))
 
 
 def cards(typed: str | Iterable[str]) -> Cards:
@@ -75,8 +86,15 @@ def read_cards(typed: str | Iterable[str] | None) -> Cards:
 def read_in_order(typed: str | Iterable[str] | None) -> list[Cards]:
     """A text that reads with each rank before its suit means that, whatever else it could."""
     items = typed if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
-    words = _words(" ".join(str(item) for item in items if item is not None))
-    readings = _readings(words, suit_first=False) or _readings(words) or _by_suits(words)
+    text = " ".join(_as_text(item) for item in items if item is not None)
+    words = _words(text)
+    readings = (
+        _under_headings(text)
+        or _readings(words, suit_first=False)
+        or (_by_suits(words) if set(words) <= _RANKS.keys() | _SUITS.keys() else [])
+        or _readings(words)
+        or _by_suits(words)
+    )
     if not readings:
         raise InputError(
             f"{quoted(_first_stray(words))} is not a card. "
@@ -93,6 +111,12 @@ def read_in_order(typed: str | Iterable[str] | None) -> list[Cards]:
         )
     refuse_repeats(reading)
     return list(reading)
+
+
+def _as_text(item: object) -> str:
+    """A list may hold sets of cards. The least of them are more likely ranks, typed as numbers."""
+    is_a_set = isinstance(item, Integral) and ACE < int(item) <= ALL_CARDS
+    return card_names(cast(Cards, item)) if is_a_set else str(item)
 
 
 def refuse_repeats(sets: Iterable[Cards]) -> None:
@@ -145,16 +169,30 @@ def _words_at(text: str, start: int, known: dict[str, int]) -> Iterator[tuple[in
     return ((n, start + len(word)) for word, n in known.items() if text.startswith(word, start))
 
 
+def _under_headings(text: str) -> list[Reading]:
+    """After `пики:`, the letters `К Т` are two ranks and not the king of clubs."""
+
+    def sign(heading: re.Match[str]) -> str:
+        word = " ".join(_words(heading[1]))
+        return f" {SUIT_SIGNS[_SUITS[word]]} " if word in _SUITS else heading[0]
+
+    with_signs = re.sub(r"([^\s,;:]+)\s*:", sign, text)
+    return _by_suits(_words(with_signs)) if with_signs != text else []
+
+
 def _by_suits(words: list[str]) -> list[Reading]:
-    """As bridge players write a hand: `♠AKQ ♥10 9`."""
-    text = "".join(words)
-    groups = re.findall(r"([♣♦♥♠❤])((?:10|[2-9tjqkaвдкт])+)", text)
-    cards = tuple(
-        _card(_RANKS[rank], _SUITS[suit])
-        for suit, ranks in groups
-        for rank in re.findall("10|.", ranks)
-    )
-    return [cards] if "".join(map("".join, groups)) == text else []
+    """Each suit followed by its ranks, as in `♠AKQ ♥10 9` or `пики 6 7 В`."""
+    groups: list[tuple[int, list[str]]] = []
+    for word in re.findall(r"[♣♦♥♠❤]|[^♣♦♥♠❤ ]+", " ".join(words)):
+        ranks = [word] if word in _RANKS else re.findall("10|.", word)
+        if word in _SUITS and word not in _RANKS:
+            groups.append((_SUITS[word], []))
+        elif groups and _RANKS.keys() >= set(ranks):
+            groups[-1][1].extend(ranks)
+        else:
+            return []
+    cards = tuple(_card(_RANKS[rank], suit) for suit, ranks in groups for rank in ranks)
+    return [cards] if all(ranks for _, ranks in groups) else []
 
 
 def _first_stray(words: list[str]) -> str:

@@ -8,13 +8,12 @@ from typing import Any, TypeVar, cast
 
 from numba import types
 from numba.core import config, event
-from numba.core.caching import NullCache
 from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import builtin_registry, infer_global
 
-from simulator.native.cache import CodeCache, package_digest
+from simulator.native.cache import UNCACHED, CodeCache, package_digest
 from simulator.native.linking import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -47,7 +46,7 @@ def dispatcher(
     """numba's wrapper of a function, kept on disk if there is a key for it."""
     options = {"nopython": True, "no_cfunc_wrapper": True, **options}
     compiled = _Dispatcher(function, targetoptions=options, pipeline_class=compiler)
-    if cache_key:
+    if cache_key and UNCACHED not in cache_key:
         compiled._cache = CodeCache(cache_key)
     return compiled
 
@@ -60,16 +59,25 @@ def make_compilable(function: Function, compiler: type = Compiler, **options: bo
     return function
 
 
-def is_known_to_numba(function: Callable[..., Any]) -> bool:
-    """As it is after numba's `overload` or `register_jitable`."""
-    return any(known is function for known, _ in builtin_registry.globals)
+def is_overloaded(function: Callable[..., Any]) -> bool:
+    """Whether numba compiles other code in its place, as it does after `overload`."""
+    for known, kind in builtin_registry.globals:
+        if known is function:
+            made_by = getattr(getattr(kind, "templates", [None])[0], "_overload_func", None)
+            # `register_jitable` is an overload by the function itself.
+            return getattr(made_by, "__module__", None) != "numba.core.extending"
+    return False
 
 
-def take_over(compiled: Any, code_key: str) -> None:
-    """Keep a function that a user gave to numba from being served stale, by name or from disk."""
-    function = compiled.py_func
-    function.__qualname__ = f"{function.__name__}_{code_key}"
-    compiled._cache = NullCache()
+def source_of_jitted(value: object) -> Callable[..., Any] | None:
+    """The function behind `numba.njit`, unless that was given signatures to compile at once."""
+    is_lazy = isinstance(value, CPUDispatcher) and value._can_compile
+    return cast(Any, value).py_func if is_lazy else None
+
+
+def jitted_like(jitted: Any, function: Callable[..., Any]) -> Any:
+    """Another function under the same options, with none of the first one's code or cache."""
+    return CPUDispatcher(function, jitted.locals, dict(jitted.targetoptions))
 
 
 def is_jit_disabled() -> bool:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
@@ -10,7 +10,7 @@ from numba import types
 from simulator.game.cards import Cards
 from simulator.game.state import Game
 from simulator.game.view import VIEW_TYPE, View, phase_of
-from simulator.native.cache import digest
+from simulator.native.cache import joined_key
 from simulator.native.closures import (
     NO_MOVE,
     as_move,
@@ -22,7 +22,35 @@ from simulator.native.compiling import dispatcher, renamed
 from simulator.native.records import Array, copy_of
 from simulator.players.strategy import Decision, Strategy, decision_arguments, decision_values
 
-_entries: dict[str, Any] = {}
+_compiled_entries: dict[str, Any] = {}
+
+
+class Compilable(NamedTuple):
+    """A decision as numba is to compile it."""
+
+    function: Decision
+    key: str  # It must change whenever the function's code, or anything that it reads, does.
+
+
+class Entry(NamedTuple):
+    """A decision as the engine calls it, with the values of its parameters in a closure."""
+
+    decision: Decision
+    defaults: tuple[Any, ...]  # They give the types of those values.
+    key: str
+
+    @classmethod
+    def of(cls, decision: Decision, form: Compilable) -> "Entry":
+        defaults = decision_arguments(decision, {})
+        return cls(form.function, defaults, joined_key(form.key, defaults))
+
+    def new_function(self) -> Callable[[View, int], Cards]:
+        decision, defaults = self.decision, self.defaults
+
+        def entry(view: View, closure: int) -> Cards:
+            return as_move(decision(view, *closure_values(closure, defaults)))
+
+        return entry
 
 
 class Decisions:
@@ -32,28 +60,25 @@ class Decisions:
         self,
         strategy: Strategy,
         values: Mapping[str, float],
-        code_key: str | None,
+        form_of: Callable[[Decision], Compilable] | None,
         kinds: Sequence[str],
         data: object = None,
     ) -> None:
-        """`code_key` must change whenever the strategy's code, or anything it reads, does.
+        """Without `form_of`, the engine calls the decisions as plain Python.
 
-        With none, the engine calls the decisions as plain Python. `data` is what the values
-        point to, which is kept alive.
+        `data` is what the values point to, which is kept alive.
         """
         decisions: list[Decision] = [getattr(strategy, kind) for kind in kinds]
         self._calls = [(each, decision_arguments(each, values)) for each in decisions]
         self._failure, self._data = threading.local(), data
-        self.compiled: list[tuple[Decision, str]] = []  # Each with the name of its code.
-        if code_key is None:
+        self.entries: list[Entry] = []
+        if form_of is None:
             self.closures = [python_closure(self._answer_engine, Game)] * len(decisions)
         else:
-            self.compiled = [
-                (each, digest(code_key, each.__module__, each.__qualname__)) for each in decisions
-            ]
+            self.entries = [Entry.of(each, form_of(each)) for each in decisions]
             self.closures = [
-                compiled_closure(_compiled_entry(each, key), decision_values(each, values))
-                for each, key in self.compiled
+                compiled_closure(_compiled(entry), decision_values(each, values))
+                for each, entry in zip(decisions, self.entries, strict=True)
             ]
 
     def decide_in_python(self, view: View) -> Cards:
@@ -84,19 +109,9 @@ def closure_table(decisions: Sequence[Decisions]) -> Array:
     return np.array([[each.address for each in own.closures] for own in decisions], np.int64)
 
 
-def entry_function(decision: Decision) -> Callable[[View, int], Cards]:
-    """The decision, taking its parameters at run time from a closure."""
-    defaults = decision_arguments(decision, {})
-
-    def entry(view: View, closure: int) -> Cards:
-        return as_move(decision(view, *closure_values(closure, defaults)))
-
-    return entry
-
-
-def _compiled_entry(decision: Decision, key: str) -> Any:
-    if key not in _entries:
-        compiled = dispatcher(renamed(entry_function(decision), key), key, no_cpython_wrapper=True)
+def _compiled(entry: Entry) -> Any:
+    if (key := entry.key) not in _compiled_entries:
+        compiled = dispatcher(renamed(entry.new_function(), key), key, no_cpython_wrapper=True)
         compiled.compile(types.int64(VIEW_TYPE, types.int64))
-        _entries.setdefault(key, compiled)
-    return _entries[key]
+        _compiled_entries.setdefault(key, compiled)
+    return _compiled_entries[key]

@@ -2,7 +2,6 @@
 
 import traceback
 from collections.abc import Sequence
-from contextlib import redirect_stdout
 from io import StringIO
 
 from simulator.errors import StrategyError
@@ -17,6 +16,7 @@ from simulator.game.view import View, game_behind, phase_of
 from simulator.players.decisions import Decisions
 from simulator.players.player import SCRIPT, Player
 from simulator.shell import command_text
+from simulator.streams import printing_to
 
 _MOVE_NAMES = {LEAD: "lead", DEFEND: "defence", THROW_IN: "throw-in", PASS_ON: "pass"}
 
@@ -157,7 +157,7 @@ def _broken_defence(view: View, defence: Cards) -> str:
 def _origin(error: BaseException, decisions: Decisions, view: View) -> list[str]:
     """Compiled code keeps no line numbers, so repeat the decision in Python to find the line."""
     try:
-        with redirect_stdout(StringIO()):
+        with printing_to(StringIO()):
             decisions.decide_in_python(view)
     except type(error) as again:
         frames = traceback.extract_tb(again.__traceback__)[2:]

@@ -57,14 +57,20 @@ class Player(ABC):
 
     def decisions(self, is_open: bool) -> Decisions:
         """Those that only open bouts need are not compiled until then."""
-        return _decisions(self, DECISIONS if is_open else STRAIGHT_DECISIONS)
+        return _recent_decisions(self, is_open)
+
+    def new_decisions(self, is_open: bool) -> Decisions:
+        kinds = DECISIONS if is_open else STRAIGHT_DECISIONS
+        if self.is_plain_python:
+            return Decisions(self.strategy(), self.values, None, kinds)
+        return self.compile(kinds)
+
+    def has_changed(self) -> bool:
+        """Whether finding it again would give another player, as after an edit of its file."""
+        return False
 
 
-@lru_cache(maxsize=1024)
-def _decisions(player: Player, kinds: tuple[str, ...]) -> Decisions:
-    if player.is_plain_python:
-        return Decisions(player.strategy(), player.values, None, kinds)
-    return player.compile(kinds)
+_recent_decisions = lru_cache(maxsize=1024)(Player.new_decisions)
 
 
 def _written(values: Mapping[str, float]) -> list[str]:

@@ -74,11 +74,15 @@ class Parameter:
     is_supplied: bool = False
 
 
+def decisions_of(strategy: Strategy) -> list[Decision]:
+    return [getattr(strategy, kind) for kind in DECISIONS]
+
+
 def parameters_of(strategy: Strategy) -> dict[str, Parameter]:
     """Every parameter by name. Decisions that use the same name share it."""
     found: dict[str, Parameter] = {}
-    for kind in DECISIONS:
-        for parameter in decision_parameters(getattr(strategy, kind)):
+    for decision in decisions_of(strategy):
+        for parameter in decision_parameters(decision):
             if found.setdefault(parameter.name, parameter).default != parameter.default:
                 raise InputError(f"The parameter '{parameter.name}' has two different defaults.")
     return {name: parameter for name, parameter in found.items() if not parameter.is_supplied}

@@ -12,6 +12,7 @@ DEALS = "deals"  # The observation that is always 1.
 
 # Added to a difference's variance, so that one made of rare events is not taken to be exact.
 UNSEEN_DEALS = 4
+FEWEST_DEALS = 30  # Fewer say too little of their own spread for a normal interval.
 
 
 class Ratio(NamedTuple):
@@ -90,4 +91,6 @@ class Moments:
         margin = critical_value(comparisons) * math.sqrt(
             variance + UNSEEN_DEALS * (reach / self.deals) ** 2
         )
+        if self.deals < FEWEST_DEALS:  # Then each term is in doubt by all of its size.
+            margin = max(margin, sum(abs(weight * self.value(each)) for weight, each in contrast))
         return Estimate(value, value - margin, value + margin)

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 
 from simulator.errors import DurakError
+from simulator.files import stamp_of
 from simulator.players.decisions import Decisions
 from simulator.players.player import Player
 from simulator.players.strategy import Strategy, parameters_of
+from simulator.warnings import warn
 from simulator.words import counted, joined
-from strategies.code_key import code_key
+from strategies.code_key import as_built_in
 from strategies.learning.master import master, shipped_weights, with_the_solver
 from strategies.learning.shelf import Shelf
 from strategies.learning.weights import Weights, weights_hash
@@ -27,6 +30,7 @@ class LearnedPlayer(Player):
 
     own_weights: Weights | None = field(default=None, compare=False, repr=False)
     schooling: Schooling | None = field(default=None, compare=False, repr=False)
+    file_stamp: object = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(cls, file: WeightsFile, label: str, path: str = "") -> "LearnedPlayer":
@@ -47,7 +51,16 @@ class LearnedPlayer(Player):
 
     @classmethod
     def from_file(cls, path: str) -> "LearnedPlayer":
-        return cls.of(read_weights(path), Path(path).stem, path)
+        file = _read_once(path, stamp := stamp_of(path))
+        if not file.is_finished:
+            warn(
+                f"{path} is unfinished: it has learned from {file.games_done:,} of "
+                f"{counted(file.schooling.games, 'game')}. Its durak learn command goes on from it."
+            )
+        return replace(cls.of(file, Path(path).stem, path), file_stamp=stamp)
+
+    def has_changed(self) -> bool:
+        return bool(self.file) and stamp_of(self.file) != self.file_stamp
 
     @property
     def stem(self) -> str:
@@ -67,7 +80,13 @@ class LearnedPlayer(Player):
     def compile(self, kinds: Sequence[str]) -> Decisions:
         shelf = Shelf(self.weights)
         values = {**self.values, "shelf": shelf.address}
-        return Decisions(self.strategy(), values, code_key(), kinds, data=shelf)
+        return Decisions(self.strategy(), values, as_built_in, kinds, data=shelf)
+
+
+@lru_cache(maxsize=8)
+def _read_once(path: str, _stamp: object) -> WeightsFile:
+    """Reading takes longer than a game, and each `Game` finds its players anew."""
+    return replace(read_weights(path), state=None)
 
 
 def _about(file: WeightsFile) -> str:

@@ -2,10 +2,10 @@
 
 A round is played at one table. Its games are split in a fixed way and learned from in a fixed
 order, so the weights do not depend on the threads. Training can be stopped and taken up again
-between stages of rounds.
+after any round.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from functools import lru_cache, partial
 
@@ -76,12 +76,16 @@ class Trainer:
                 exact[place] = in_floats(self._start[needs])
         return State(np.array(self._parts), exact, np.zeros(SHAPE[0], np.float32))
 
-    def train(
-        self, state: State, games: range, threads: Executor, tick: Callable[[int], None]
-    ) -> None:
-        """Play the games with these numbers. `tick` is told how many are done after each round."""
+    def rounds(self, state: State, games: range, threads: Executor) -> Iterator[int]:
+        """Play a stage: the games with these numbers, or what is left of them.
+
+        After each round it yields the number of games that `state` has learned from.
+        """
         found: list[int] = []
-        add_up_for_play(*self._summands(state, games.start), self._networks[0])
+        if state.next_network is None:
+            add_up_for_play(*self._summands(state, games.start), self._networks[0])
+        else:
+            self._networks[0] = state.next_network
         for number, done in enumerate(games[::GAMES_A_ROUND]):
             playing, learning = self._examples[number % 2], self._examples[1 - number % 2]
             network, next_network = self._networks[number % 2], self._networks[1 - number % 2]
@@ -95,8 +99,11 @@ class Trainer:
             ]
             found = [task.result() for task in tasks]
             lesson.result()
-            tick(stop)
+            state.next_network = network  # A training that is taken up plays this round again.
+            yield done
         threads.submit(self._learn, state, playing, found, done).result()
+        state.next_network = None
+        yield games.stop
 
     def _table_of(self, game: int) -> int:
         return int(self._order[game // GAMES_A_ROUND % len(self._order)])

@@ -74,9 +74,12 @@ class State:
     parts: Array  # Those that it trains, by the traits that they need.
     exact: Array  # Their weights in floats.
     squares: Array  # Each row's mean square gradient.
+    # Within a stage, the network that plays the next round. It lags a round behind `exact`.
+    next_network: Array | None = None
 
     def copy(self) -> "State":
-        return State(self.parts, self.exact.copy(), self.squares.copy())
+        network = None if self.next_network is None else self.next_network.copy()
+        return State(self.parts, self.exact.copy(), self.squares.copy(), network)
 
     def laid_over(self, weights: Weights) -> Weights:
         return {**weights, **dict(zip(self.parts.tolist(), map(Part.of, self.exact), strict=True))}

@@ -12,7 +12,7 @@ import numpy as np
 
 from simulator.errors import InputError, quoted
 from simulator.files import is_file
-from simulator.game.rules import KEYS, Rules
+from simulator.game.rules import KEYS, Rules, refuse_newer_rules
 from simulator.native.records import Array
 from strategies.learning.network import SHAPE
 from strategies.learning.spread import Table, is_within_the_spread
@@ -62,6 +62,10 @@ class WeightsFile:
     curve: list[list[float]] = field(default_factory=list)  # Games; a loss share, its low and high.
     state: State | None = None  # Only once training has begun, and until it ends.
 
+    @property
+    def is_finished(self) -> bool:
+        return self.games_done >= self.schooling.games
+
     def to_bytes(self) -> bytes:
         plan = self.schooling
         about = {
@@ -88,6 +92,8 @@ class WeightsFile:
                 "exact": self.state.exact,
                 "squares": self.state.squares,
             }
+            if self.state.next_network is not None:
+                arrays["next_network"] = self.state.next_network
         file = BytesIO()
         np.savez(file, **arrays)
         return file.getvalue()
@@ -139,6 +145,8 @@ def _decoded(path: str, archive: zipfile.ZipFile) -> WeightsFile:
         raise ValueError
     if about["format"] > FORMAT_VERSION:
         raise InputError(f"{quoted(path)} is from a newer release. Upgrade durak-sim to use it.")
+    for table in about["tables"]:
+        refuse_newer_rules(dict(table["rules"]), quoted(path))
     schooling = Schooling(
         tuple(map(_decoded_table, about["tables"])),
         int(about["games"]),
@@ -165,7 +173,10 @@ def _decoded_state(archive: zipfile.ZipFile) -> State:
     if parts[0] != EVERY_TABLE:
         raise ValueError
     exact = _array(archive, "exact", (len(parts), *SHAPE), "f4")
-    return State(parts, exact, _array(archive, "squares", SHAPE[:1], "f4"))
+    state = State(parts, exact, _array(archive, "squares", SHAPE[:1], "f4"))
+    if "next_network.npy" in archive.namelist():
+        state.next_network = _array(archive, "next_network", SHAPE, "i2")
+    return state
 
 
 def _encoded_table(rules: Rules, deck: int, players: int) -> dict[str, Any]:

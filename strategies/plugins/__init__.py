@@ -1,1 +1,1 @@
-"""Users' strategy files: loading them, fingerprinting them and explaining their errors."""
+"""Users' strategy files: loading them, compiling them, and telling when they have changed."""

@@ -10,20 +10,21 @@ import linecache
 import sys
 import traceback
 from collections.abc import Mapping, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from importlib.machinery import PathFinder
 from importlib.util import decode_source, resolve_name
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from simulator.errors import InputError
 from simulator.files import read_text
 from simulator.native.cache import digest
+from simulator.streams import printing_to
 from simulator.warnings import warn
 from strategies.plugins.compile_errors import at_line
 from strategies.plugins.helpers import OURS, PRIVATE
-from strategies.plugins.idioms import STAND_INS, rewritten
+from strategies.plugins.idioms import STAND_INS, as_run, compilable_versions
 
 _UNREADABLE = "\ufffd"
 
@@ -46,15 +47,24 @@ class Project:
         self.helpers: dict[str, str] = {}
         self._stored, self._folder = helpers, Path(file).expanduser().parent
         self._modules: dict[str, ModuleType] = {}
-        self._files: list[str] = []
+        self._files: dict[str, tuple[str, ModuleType]] = {}  # Each one's text and module.
         self.module = self._new_module(source, "")
         try:
-            with redirect_stdout(sys.stderr):  # Standard output is for the data.
+            with printing_to(sys.stderr):  # Standard output is for the data.
                 self._run(self.module, file, source)
         except InputError:
             raise
         except (Exception, SystemExit) as error:
             raise InputError(self._explained(error)) from None
+
+    def rewritten(self, code: CodeType) -> CodeType:
+        """A function's code with the idioms that numba rejects rewritten, if it has any."""
+        if code.co_filename not in self._files:
+            return code
+        source, module = self._files[code.co_filename]
+        return compilable_versions(source, code.co_filename, frozenset(vars(module))).get(
+            code, code
+        )
 
     def _explained(self, error: BaseException) -> str:
         if isinstance(error, SyntaxError) and error.filename in self._files:
@@ -64,7 +74,9 @@ class Project:
             return at_line(error.filename, error.lineno, problem)
         frames = reversed(traceback.extract_tb(error.__traceback__))
         places = ((each.filename, each.lineno) for each in frames if each.filename in self._files)
-        return at_line(*next(places, (self._files[0], None)), f"{type(error).__name__}: {error}")
+        return at_line(
+            *next(places, (next(iter(self._files)), None)), f"{type(error).__name__}: {error}"
+        )
 
     def _new_module(self, source: str, package: str) -> ModuleType:
         module = ModuleType(f"{PRIVATE}{digest(source)}")
@@ -75,10 +87,9 @@ class Project:
 
     def _run(self, module: ModuleType, file: str, source: str) -> None:
         module.__file__ = file
-        self._files.append(file)
+        self._files[file] = source, module
         linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-        tree = rewritten(ast.parse(source, file))
-        exec(compile(tree, file, "exec", dont_inherit=True), vars(module))
+        exec(compile(as_run(source, file), file, "exec", dont_inherit=True), vars(module))
 
     def _import(
         self,

@@ -1,13 +1,18 @@
 import copy
 import pickle
 import random
+import shutil
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import cards, tables
+from support import ROOT, cards, tables
 
 import durak
+from reports.text.games import move_words, order_words
+from simulator.game.notation import card_codes
+from simulator.game.view import phase_of
 
 
 @pytest.mark.parametrize(
@@ -79,6 +84,9 @@ def test_a_position_from_given_cards_is_played_by_text_and_prints():
         ({"hands": ["", "8h"], "trump": "S"}, "at least one card"),
         ({"hands": ["7h", "8h"], "stock": "9d", "trump": "S"}, "must be a trump"),
         ({"hands": "7h 8h"}, "one entry for each player"),
+        ({"hands": 5}, "one entry for each player"),
+        ({"hands": np.int64(5)}, "one entry for each player"),
+        ({"hands": [1.5, 2]}, "not a card"),
         ({"stock": "9d"}, "need hands"),
         ({"players": 7}, "max_players"),
     ],
@@ -127,3 +135,65 @@ def test_a_view_says_what_it_shows():
     game = durak.Game(hands=["7h 9d", "8h Ks"], stock="6c 10s")
     game.play("7h")
     assert repr(game.view) == "<View of seat 2, to defend: hand 8♥ K♠, lead 7♥, stock 2>"
+
+
+@pytest.mark.parametrize("variant", ["classic", "perevodnoy:defence=partial"])
+def test_every_way_in_which_a_move_is_printed_plays_it(variant):
+    game, rng = durak.Game(variant, 3, seed=1), random.Random(1)
+    while not game.is_over:
+        view, move = game.view, rng.choice(game.legal_moves())
+        copies = {
+            printed: game.copy()
+            for printed in (
+                durak.card_names(move),
+                tuple(card_codes(move)),
+                order_words(phase_of(view), move, view.lead),
+                move_words(view.decision, {*card_codes(move)}, {*card_codes(view.lead)}) + ".",
+            )
+        }
+        game.play(move)
+        for printed, other in copies.items():
+            other.play(printed)
+            assert repr(other) == repr(game), printed
+
+
+def test_a_word_plays_only_the_decision_that_it_names():
+    game = durak.Game("perevodnoy", hands=["7h 8c 9c", "7d 9h Kd"], stock="6c 10s")
+    game.play("7h")
+    for wrong in ("Beat with Kd", "Lead 7d"):
+        with pytest.raises(durak.InputError):
+            game.play(wrong)
+    assert game.decision == "pass_on"
+    beaten, taken = game.copy(), game.copy()
+    beaten.play("Beat with 9♥")
+    taken.play("take")
+    assert (beaten.view.covers, taken.hands[1] & cards("7H")) == (cards("9H"), cards("7H"))
+    game.play("pass")
+    with pytest.raises(durak.InputError, match="name your covers, or take"):
+        game.play("pass")
+
+
+def test_numpy_hands_a_list_of_one_strategy_and_too_many_moves():
+    game = durak.Game(hands=np.array([cards("7H 7S"), cards("9H AS")]), trump="6s")
+    game.play(np.int64(game.suggest(["pairs"])))
+    assert game.view.lead == cards("7H 7S")
+    with pytest.raises(durak.InputError, match="one strategy"):
+        game.suggest(["pairs", "lowest"])
+    rules = "podkidnoy:attack_limit=52:leads=1/1+1+1+1+1+1"
+    crowded = durak.Game(rules, deck=52, hands=[(1 << 46) - 1, 63 << 46], trump="S")
+    with pytest.raises(durak.InputError, match="too many legal moves"):
+        crowded.legal_moves()
+
+
+def test_a_game_carries_no_strategy_and_reads_a_weights_file_once(monkeypatch):
+    shutil.copy(ROOT / "tests/stored/weights-1/sample.npz", "x.npz")
+    game = durak.Game(seed=1)
+    size, move = len(pickle.dumps(game)), game.suggest("x.npz")
+    game.suggest(durak.Strategy(lead=lambda view: durak.lowest(view.hand)))
+    assert len(pickle.dumps(game)) == size
+    with monkeypatch.context() as patch:
+        patch.setattr("strategies.learning.player.read_weights", None)
+        assert durak.Game(seed=1).suggest("x.npz") == move
+    shutil.copy(ROOT / "README.md", "x.npz")
+    with pytest.raises(durak.InputError, match="damaged"):
+        game.suggest("x.npz")

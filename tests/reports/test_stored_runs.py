@@ -5,7 +5,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count, pairwise
 from pathlib import Path
 
@@ -15,14 +15,13 @@ from support import DURAK, ONE_TABLE
 import durak
 from reports.questions.show import open_run
 from reports.runs.record import read_run
+from reports.runs.safe_files import exclusive
 from simulator.native.compiling import on_compiling
 
 RUN = f"run -s pairs -s lowest {ONE_TABLE} --format csv"
 
 
-@pytest.fixture(autouse=True)
-def without_pictures(monkeypatch):
-    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+pytestmark = pytest.mark.usefixtures("without_pictures")
 
 
 def contents(folder):
@@ -229,3 +228,31 @@ def test_the_file_does_not_grow_with_the_games(command):
     for games in ("1k", "1M"):
         command(RUN, "--games", games, "--seed", 1, "--out", games)
     assert Path("1k/run.sqlite").stat().st_size == Path("1M/run.sqlite").stat().st_size
+
+
+def test_a_lock_file_goes_even_where_an_open_file_cannot_be_removed(monkeypatch):
+    connect, unlink, locks = sqlite3.connect, Path.unlink, []
+
+    def unlink_as_on_windows(path):
+        with suppress(sqlite3.ProgrammingError):  # It is closed.
+            locks[0].execute("SELECT 1")
+            raise PermissionError(13, "The file is in use")
+        unlink(path)
+
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda *a, **k: locks.append(connect(*a, **k)) or locks[0]
+    )
+    monkeypatch.setattr(Path, "unlink", unlink_as_on_windows)
+    with exclusive(Path("lock"), ""):
+        assert Path("lock").exists()
+    assert not Path("lock").exists()
+
+
+def test_a_report_that_has_replaced_only_some_runs_is_not_said_to_resume(command, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    line = f"report -s pairs -s lowest {ONE_TABLE} --games 10 --out o"
+    command(line)
+    monkeypatch.setattr("reports.runs.execute.run_jobs", stop)
+    assert "The same command begins again" in command(line, "--overwrite").words

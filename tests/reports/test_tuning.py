@@ -1,9 +1,16 @@
 import shlex
+import shutil
+from pathlib import Path
 
+import numpy as np
 import pytest
+from support import ROOT
+from threadpoolctl import threadpool_limits
 
 import durak
+from reports.questions.show import open_run
 from reports.runs import execute
+from reports.runs.record import read_run
 from strategies.registry import find
 from strategies.tuning import MOST_STEPS, Search
 
@@ -13,8 +20,8 @@ TUNE = "tune hoarder --games 200 --seed 1 --format json"
 def searched(start, loss, rounds):
     search = Search(find(start), 1)
     for done in range(rounds):
-        candidates = search.candidates()
-        search.tell([loss(each.parameters, done) for each in candidates])
+        trials = search.next_trials()
+        search.tell(trials, [loss(search.candidate(each).parameters, done) for each in trials])
         if search.is_settled:
             break
     return search, done
@@ -70,3 +77,41 @@ def test_a_stored_search_refuses_what_it_cannot_go_on_with(command, change, caus
 def test_a_parameter_that_changes_nothing_gains_nothing(write):
     write("mine.py", "import durak\ndef lead(view, idle=2.0): return durak.lead_pairs(view)")
     assert durak.tune("mine.py", generations=1, games=100, seed=1).table.gain[0] == 0
+
+
+def test_many_parameters_take_one_path_at_any_number_of_linear_algebra_threads():
+    def best(threads):
+        with threadpool_limits(threads):
+            return searched("expert", lambda values, _: sum(values.values()), 4)[0].best
+
+    assert best(1) == best(2)
+
+
+@pytest.fixture
+def on_another_processor(monkeypatch):
+    """Its eigenvectors are as right as ours, but point the other way."""
+    eigh = np.linalg.eigh
+    return lambda: monkeypatch.setattr(np.linalg, "eigh", lambda C: (eigh(C)[0], -eigh(C)[1]))
+
+
+def test_a_stored_search_goes_on_from_its_own_rounds_on_another_processor(on_another_processor):
+    durak.tune("hoarder", games=200, generations=3, seed=1, out="o")
+    before = read_run(Path("o")).encoded_study
+    on_another_processor()
+    notes = durak.tune("hoarder", generations=4, out="o").notes
+    after = read_run(Path("o")).encoded_study
+    assert (after["trials"][:3], len(after["trials"])) == (before["trials"], 4)
+    assert not any("retraced" in note for note in notes)
+    study = open_run(Path("o")).study
+    assert study._search_so_far().best.values == study.best
+
+
+def test_an_older_search_that_cannot_be_retraced_goes_on_from_its_best(on_another_processor):
+    shutil.copytree(ROOT / "tests/stored/format-2/tune-master", "o")
+    best = read_run(Path("o")).encoded_study["best"]
+    on_another_processor()
+    assert durak.tune("master", out="o").finished
+    assert "from its best values" in " ".join(durak.tune("master", generations=3, out="o").notes)
+    assert "retraced" not in " ".join(durak.tune("master", generations=4, out="o").notes)
+    after = read_run(Path("o")).encoded_study
+    assert (after["restart"], len(after["losses"]), len(after["trials"])) == (best, 4, 2)

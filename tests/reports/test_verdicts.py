@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,17 @@ import pytest
 from support import ONE_TABLE, ROOT
 
 import durak
+from reports.inputs.grid import Grid
 from reports.questions.compare import trainings
+from reports.runs.forecast import Forecast
 from simulator.batch.scoring import moments_of, sums_of_products
 from simulator.batch.tally import Tally
+from simulator.game.keys import Choice
+from simulator.game.rules import KEYS, Rules
 from simulator.stats.gaps import widest_gap
 from simulator.stats.moments import Ratio
 from simulator.stats.replicates import Replicates
+from strategies.registry import find
 
 TWO = {"players": 2, "seed": 1}
 
@@ -65,6 +71,18 @@ def test_a_small_change_is_called_small_and_a_few_games_decide_nothing():
     assert "too few to tell" in durak.compare(strong="expert", games=30, **TWO).verdict
 
 
+@pytest.mark.parametrize("games", [1, 20, 100])
+def test_a_handful_of_deals_decides_nothing(games):
+    few = {"players": 3, "games": games, "seed": 1}
+    compared = durak.compare("classic,podkidnoy", strong="pairs,lowest", **few)
+    assert re.fullmatch(r"\d+ deals? (is|are) too few to tell what changes.", compared.verdict)
+    assert ((compared.table.difference_low <= 0) & (compared.table.difference_high >= 0)).all()
+    assert (
+        "too few to tell" in durak.sweep(strong="pairs", **few | {"games": games // 2 + 1}).verdict
+    )
+    assert "not clearly" in durak.series(strategies="pairs,random", **few).verdict
+
+
 def test_charts_show_each_variants_level_with_one_sign_for_a_seat():
     def first_seat(figure, axis):
         return figure.axes[0].containers[0].lines[0].get_data()[axis][0]
@@ -90,6 +108,25 @@ def test_learning_first_trains_each_side_apart_and_keeps_the_trainings(command, 
     monkeypatch.setattr(trainings, "cache_root", lambda: Path("empty cache"))
     assert command("compare --out o --games 1200 --format csv").out == fresh.out != ""
     assert command("show o --format csv").out == fresh.out
+
+
+def test_a_folder_with_another_study_is_refused_before_any_training(command, monkeypatch):
+    command("compare --strong pairs --players 2 --games 30 --out o")
+    monkeypatch.setattr(trainings, "trained", None)
+    assert "holds a different study" in command("compare --learn --strong master --out o").err
+
+
+def test_a_trainings_name_outlasts_new_rule_keys_but_its_cache_not_a_new_engine(monkeypatch):
+    (plan, *_) = trainings.schoolings(Grid((Rules(),), (36,), (2,)), find("master"), 1)
+    name = trainings.file_name(plan)
+    monkeypatch.setitem(KEYS, "jokers", Choice(no="", yes=""))
+    monkeypatch.setattr(Rules, "jokers", "no", raising=False)
+    assert trainings.file_name(plan) == name
+    monkeypatch.setattr(Rules, "jokers", "yes")
+    assert trainings.file_name(plan) != name
+    before = trainings.cache_of_trainings()
+    monkeypatch.setattr(trainings, "engine_digest", lambda: "another")
+    assert trainings.cache_of_trainings() != before
 
 
 def test_learning_is_suggested_outside_what_master_learned_and_needs_a_learned_player(command):
@@ -167,11 +204,27 @@ def test_a_sweep_names_a_tie_and_is_stored_sorted_anew_and_reported(command):
     assert "<h1>Which rules are fairest" in durak.report("o").read_text(encoding="utf-8")
 
 
-def test_a_long_sweep_says_how_long_and_a_huge_one_is_refused(command, monkeypatch):
-    def stop(*_):
-        raise KeyboardInterrupt
+def test_a_forecast_follows_the_runs_own_pace(caplog):
+    def said(share_at):
+        caplog.clear()
+        seconds = iter(range(10**6))
+        forecast = Forecast(lambda: next(seconds))
+        for second in range(1, 600):
+            forecast.update(min(1, share_at(second)))
+        return [message.partition("about ")[2] for message in caplog.messages]
 
-    monkeypatch.setattr("reports.runs.execute.run_jobs", stop)
+    assert said(lambda second: second / 600) == ["10 minutes."]
+    assert said(lambda second: second / 12) == []
+    slow_start = said(lambda second: max(second / 6000, (second - 10) / 100))
+    assert (slow_start[0], len(slow_start) > 1) == ("100 minutes.", True)
+
+
+def test_a_long_sweep_says_how_long_and_a_huge_one_is_refused(command, monkeypatch):
+    def stop(message):
+        raise KeyboardInterrupt(print(message, file=sys.stderr))
+
+    monkeypatch.setattr("reports.runs.forecast.TIMED_SECONDS", 0.1)
+    monkeypatch.setattr("reports.runs.forecast.announce", stop)
     assert re.search(r"will take about \d+ (minute|hour)", command(SWEEP, "--games", "1B").err)
     huge = command(
         SWEEP, "--vary", f"attack_limit={','.join(map(str, range(1, 50)))}", "--players", "2-4"

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from collections import Counter
 from itertools import product
 from pathlib import Path
@@ -16,6 +17,7 @@ from reports.inputs.grid import Setting
 from reports.inputs.seating import Seating
 from simulator.batch.tally import Tally
 from simulator.game.house_rules import load_rules
+from simulator.native.cache import package_digest, prune
 from simulator.players.transcript import replay_deal
 from simulator.stats.intervals import RatioSums, proportion
 from strategies.registry import find_all
@@ -93,6 +95,31 @@ def test_an_unseen_event_still_has_an_interval(hits):
     assert estimate.margin == pytest.approx(0.00368, abs=1e-5)
 
 
+def test_hidden_files_are_no_part_of_a_packages_digest(tmp_path):
+    for name in ("clean", "from a mac"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "rules.py").write_text("x = 1")
+    (tmp_path / "from a mac" / "._rules.py").write_bytes(b"\0\5\26\7\xff")
+    assert package_digest(tmp_path / "from a mac") == package_digest(tmp_path / "clean")
+
+
+def test_pruning_takes_the_old_and_the_excess_and_only_our_own_files(tmp_path, monkeypatch):
+    def file(folder, name, days):
+        (path := tmp_path / folder / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(bytes(100))
+        os.utime(path, (time.time() - days * 24 * 3600,) * 2)
+        return path
+
+    a, b, c = ("abc"[n] * 20 for n in range(3))
+    stay = [file(a, f"{a}.code", 0), file(f"trainings/{a}", f"{a}.npz", 1), file("mine", "x", 99)]
+    old, excess = file(b, f"{a}.code", 31), file(f"trainings/{a}", f"{c}.npz", 2)
+    prune(tmp_path)
+    assert (old.parent.exists(), excess.exists()) == (False, True)
+    monkeypatch.setattr("simulator.native.cache.MOST_BYTES", 250)
+    prune(tmp_path)
+    assert {path for path in tmp_path.rglob("*") if path.is_file()} == set(stay)
+
+
 def test_the_cache_is_used_and_survives_damage_and_a_bad_folder(tmp_path):
     script = """
 from simulator.batch.scoring import _sum_products as kernel
@@ -105,6 +132,9 @@ print(sum(kernel.stats.cache_hits.values()))
         environment = {**os.environ, "DURAK_CACHE_DIR": str(folder), "PYTHONPATH": str(ROOT)}
         return int(subprocess.check_output([sys.executable, "-c", script], env=environment))
 
+    (old := tmp_path / ("a" * 20) / f"{'a' * 20}.code").parent.mkdir()
+    old.touch()
+    os.utime(old, (0, 0))
     assert [hits(tmp_path), hits(tmp_path)] == [0, 1]
     (code,) = tmp_path.rglob("*.code")
     code.write_bytes(code.read_bytes()[:500])

@@ -1,6 +1,7 @@
 from contextlib import suppress
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,6 +32,14 @@ from simulator.game.typed_cards import read_cards, read_suit
         ("Пиковая дама, семёрка червей и туз бубен", "QS 7H AD"),
         ("валет крестей 10буби", "JC 10D"),
         (["7h", None, "queen of clubs"], "7H QC"),
+        ("дамой бубен, семёркой червей и пиковым королём", "QD 7H KS"),
+        ("пики: 6 7 В", "6S 7S JS"),
+        ("пики 6 7, бубны 10 Т", "6S 7S 10D AD"),
+        ("♠6 7d", "6S 7D"),
+        ([cards("7H"), np.int64(cards("7S"))], "7H 7S"),
+        ("Пики: 6 К Т; черви: 10 дама", "6S KS AS 10H QH"),
+        ("S: A K D: 7 D", "AS KS 7D QD"),
+        ("nothing", ""),
         (None, ""),
     ],
 )
@@ -47,7 +56,8 @@ def test_a_rank_and_then_a_suit_keeps_its_meaning():
 
 
 @pytest.mark.parametrize(
-    ("typed", "suit"), [("буби", "D"), ("❤️", "H"), ("Spade", "S"), ("пик", "S")]
+    ("typed", "suit"),
+    [("буби", "D"), ("❤️", "H"), ("Spade", "S"), ("пик", "S"), ("6 пик", "S"), ("Qd", "D")],
 )
 def test_suits(typed, suit):
     assert read_suit(typed) == same_suit(cards(f"A{suit}"))
@@ -59,10 +69,11 @@ def test_suits(typed, suit):
         ("ч6 тк", "ambiguous: it may hold A♣ or K♣"),
         ("7h 6 пик 1s 8h", "'1s' is not a card"),
         ("7h 8", "'8' is not a card"),
+        ("пики: 6 7 8 черви:", "is not a card"),
         ("7h h7", "7♥ is given twice"),
         ("7h" * 2000, "at most 2,000"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_refusal_names_the_cause(typed, cause):
     with pytest.raises(InputError, match=cause):

@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 import random
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -23,6 +24,7 @@ from support import ONE_TABLE, ROOT, SMALL, position, tables
 
 import durak
 from reports.runs import course
+from reports.runs.safe_files import FileInUse
 from simulator.game.cards import ALL_CARDS, count, deck_of
 from simulator.game.house_rules import load_rules
 from simulator.game.leads import legal_leads
@@ -263,9 +265,11 @@ def test_the_file_is_the_same_at_any_thread_count_and_after_a_stop(command, monk
     with monkeypatch.context() as patch:
         patch.setattr(course, "write_whole", stop_after_writing)
         patch.setattr(course, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(course, "PAUSE_IN_WRITES", 0)
         stopped = command(line, "three.npz", "--threads", 3, "--seed", 1)
     assert (stopped.status, "goes on from three.npz" in stopped.err) == (130, True)
-    assert command(f"run -s three.npz {ONE_TABLE} --games 10").status == 0
+    played = command(f"run -s three.npz {ONE_TABLE} --games 10")
+    assert (played.status, "three.npz is unfinished" in played.err) == (0, True)
     resumed = command(line, "three.npz", "--threads", 3)
     assert "Learned from 1,976 games" in resumed.words
     assert Path("one.npz").read_bytes() == Path("three.npz").read_bytes()
@@ -284,6 +288,46 @@ def test_ctrl_c_keeps_the_last_stage_though_no_checkpoint_was_due(monkeypatch):
         course.train(course.at_the_start(plan, None), kept.append, [], threads, tick)
     assert [file.games_done for file in kept] == [256, 1792]
     assert weights_hash(kept[-1].state.laid_over({})) == weights_hash(kept[-1].weights)
+
+
+def test_a_training_is_kept_within_a_stage_and_goes_on_to_the_same_weights(monkeypatch):
+    monkeypatch.setattr(course, "STAGES", 2)
+    monkeypatch.setattr(course, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(course, "PAUSE_IN_WRITES", 0)
+    plan, kept = Schooling(((PRESETS["classic"], 36, 2),), 2000, 1, "scratch"), []
+
+    def trained(file, keep):
+        with ThreadPoolExecutor(2) as threads:
+            return course.train(file, keep, [], threads, lambda _: None).to_bytes()
+
+    whole = trained(course.at_the_start(plan, None), kept.append)
+    assert [file.games_done for file in kept] == [*range(256, 2000, 256), 2000]
+    for stopped in kept[1], kept[5]:
+        Path("x.npz").write_bytes(stopped.to_bytes())
+        assert trained(read_weights("x.npz"), lambda _: None) == whole
+
+
+def test_a_scanner_that_holds_the_file_does_not_end_the_training(monkeypatch):
+    write_whole, refusals = course.write_whole, [FileInUse()]
+
+    def write_unless_held(path, content):
+        if refusals:
+            raise refusals.pop()
+        write_whole(path, content)
+
+    monkeypatch.setattr(course, "write_whole", write_unless_held)
+    durak.learn("a.npz", **QUICK)
+    assert (refusals, read_weights("a.npz").is_finished) == ([], True)
+
+
+def test_an_early_ctrl_c_says_that_the_old_file_is_still_there(command, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    before = Path(shutil.copy(ROOT / "tests/stored/weights-1/sample.npz", "a.npz")).read_bytes()
+    monkeypatch.setattr(course, "Trainer", stop)
+    assert "Nothing was saved yet, so a.npz is as it was." in command("learn a.npz --overwrite").err
+    assert Path("a.npz").read_bytes() == before
 
 
 def test_another_training_or_another_file_is_not_replaced_unasked(command, write):
@@ -379,6 +423,7 @@ def zip_bomb():
         (lambda: one_row(parts=[0, 1 << 50]), "damaged"),
         (lambda: repacked(about={"tables": [1]}), "damaged"),
         (lambda: repacked(about={"format": 2}), "newer release"),
+        (lambda: repacked(about={"tables": [{"rules": {"jokers": "no"}}]}), "newer release"),
         (zip_bomb, "limit of 64 MB"),
     ],
 )

@@ -100,7 +100,7 @@ def test_training_starts_from_the_same_networks_and_leaves_other_parts_alone():
         change = at_table(state.laid_over(start), own) - at_table(start, own)
         assert np.abs(change).max() < 0.02
     with ThreadPoolExecutor(1) as threads:
-        trainer.train(state, range(1024), threads, lambda _: None)
+        list(trainer.rounds(state, range(1024), threads))
     trained = state.laid_over(start)
     changed = [
         needs for needs in start if not np.array_equal(trained[needs].values, start[needs].values)

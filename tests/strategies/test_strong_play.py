@@ -147,7 +147,9 @@ def test_tuning_a_plug_in_gains_on_fresh_deals(command):
 def test_a_new_strategy_passes_its_check_and_is_never_overwritten(command):
     assert command("new mine.py").status == 0
     report = command("check mine.py --games 2k --seed 1").words
-    assert "no illegal move at 48 tables" in report
+    assert "no illegal move at 52 tables" in report
+    assert "2 to 6 players" in report
+    assert "At classic, 36 cards, 2 players, it beats" in report
     assert "loses to" in report
     assert "search is left out" in report
     Path("mine.py").write_text(
@@ -156,6 +158,17 @@ def test_a_new_strategy_passes_its_check_and_is_never_overwritten(command):
     assert command("new mine.py").status == 2
     failed = command("check mine.py --games 2k --seed 1")
     assert (failed.status, "illegal lead" in failed.err, "Hand: " in failed.err) == (1, True, True)
+
+
+def test_check_judges_under_the_variant_and_tries_its_largest_table(write):
+    write("shy.py", "def throw_in(view): return 0")
+    result = durak.check("shy.py", variant="podkidnoy:max_players=7", games=40, seed=1)
+    assert set(result.table.variant) == {"podkidnoy:max_players=7"}
+    for words in ("At podkidnoy:max_players=7, 36", "2 to 7 players", "search --variant podkidnoy"):
+        assert words in result.verdict
+    write("six.py", "def throw_in(view): return view.hand if view.players == 6 else 0")
+    with pytest.raises(durak.StrategyError, match="illegal throw-in"):
+        durak.check("six.py", games=400, seed=1)
 
 
 def test_plain_python_plays_the_same_games_and_allows_any_library(command, write):
@@ -213,6 +226,9 @@ def test_an_ending_over_the_budget_tells_its_proofs_from_its_guesses(monkeypatch
     [
         ({"opponent": "9h 9d", "discards": "6s 6d"}, "other hands: 2 (with 9♦ 9♥)."),
         ({"discards": [card for card in DECK[3:] if card not in ("7H", "8D")]}, "other hands: 3."),
+        ({"trump": "дама пик"}, "Trumps ♠, stock 0."),
+        ({"hand": "7h 8d 9s 9c Kd", "trump": "6s", "stock": 12}, "Trumps ♠, turn-up 6♠"),
+        ({"hand": "7h 8d 9s 9c Kd", "trump": "9s", "stock": 12}, "Trumps ♠, stock 12"),
         ({"opponent": ["9h", "9d"]}, "other hands: 2 (with 9♦ 9♥)."),
         ({"opponent": [["9h", "9d"]]}, "other hands: 2 (with 9♦ 9♥)."),
         ({"opponent": ["9h 9d", "6s"]}, "3 players"),

@@ -7,12 +7,13 @@ from contextlib import suppress
 from functools import partial
 from itertools import count as counting
 from itertools import cycle, islice
+from string import ascii_uppercase
 from typing import Any, cast
 
-from reports.console.play.screen import HELP, Screen, typed_cards
+from reports.console.play.screen import HELP, Screen, with_names_for_numbers
 from reports.games.game import Game
-from reports.games.given_cards import with_the_beaten
 from reports.games.mistakes import WORTH_TELLING, Mistake
+from reports.games.typed_moves import is_defence_before_its_turn, read_move
 from reports.inputs.grid import Grid, Setting
 from reports.inputs.options import PlayOptions
 from reports.questions.advise.question import advice_in_words
@@ -21,7 +22,7 @@ from reports.runs.learned import warn_if_far_from_home
 from reports.text.games import cost_words, move_words
 from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import InputError, named
-from simulator.game.cards import Cards, count
+from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.notation import card_codes, card_names
 from simulator.game.view import View, game_behind
 from simulator.players.player import Player
@@ -52,14 +53,11 @@ class _Evening:
     def __init__(
         self, setting: Setting, opponents: list[Player], seed: int, threads: Executor
     ) -> None:
-        labels = [each.label for each in opponents]
-        names = [
-            f"{label} {n}" if labels.count(label) > 1 or label == YOU else label
-            for n, label in enumerate(labels, 1)
-        ]
+        names = _names_of(opponents)
         self._seats: list[Seat] = [(YOU, None), *zip(names, opponents, strict=True)]
         self._setting, self._seed, self._threads = setting, seed, threads
         self._screen, self._fools = Screen(), Counter[str]()
+        self._typed_ahead = ""  # A defence that was typed at the offer to pass on.
 
     def warm_up(self) -> None:
         """Compile before the first move, rather than during the game."""
@@ -116,6 +114,9 @@ class _Evening:
 
     def _your_turn(self, game: Game) -> Cards:
         view = game.view
+        if defence := self._typed_ahead:
+            self._typed_ahead = ""
+            return self._played(game, defence)
         self._screen.show_position(view, self._names)
         while True:
             typed = self._screen.ask(_prompt(view))
@@ -127,10 +128,18 @@ class _Evening:
                 self._hint(view)
             else:
                 try:
-                    game.play(move := with_the_beaten(view, typed_cards(view, typed)))
-                    return move
+                    return self._played(game, with_names_for_numbers(view, typed))
                 except InputError as error:
                     self._screen.say(str(error))
+
+    def _played(self, game: Game, typed: str) -> Cards:
+        if is_defence_before_its_turn(game.view, typed):
+            game.copy().play(typed)  # An illegal defence is refused while passing is still open.
+            move, self._typed_ahead = NOTHING, typed
+        else:
+            move = read_move(game.view, typed)
+        game.play(move)
+        return move
 
     def _hint(self, view: View) -> None:
         with progress(quiet=False):
@@ -171,6 +180,17 @@ class _Evening:
                 f"- Bout {each.bout}, {each.situation}. Your move: {each.words(each.move)}. "
                 f"Better: {each.words(each.better)}; {cost_words(each.cost)}."
             )
+
+
+def _names_of(opponents: list[Player]) -> list[str]:
+    """Without their parameters, and with a letter each where that leaves two alike."""
+    names = [each.alias or each.with_values({}).label for each in opponents]
+    return [
+        f"{name} {ascii_uppercase[names[:place].count(name)]}"
+        if [YOU, *names].count(name) > 1
+        else name
+        for place, name in enumerate(names)
+    ]
 
 
 def _prompt(view: View) -> str:

@@ -2,43 +2,51 @@
 
 import re
 import sys
+from contextlib import suppress
+from importlib import import_module
+from io import TextIOWrapper
 
 from rich.console import Console
+from rich.text import Text
 
-from reports.render.terminal import print_output
+from reports.render.terminal import encodable, print_output
 from reports.text.escaping import printable
-from reports.text.wrapping import wrapped
+from reports.text.wrapping import line_width, wrapped
 from simulator.errors import InputError
-from simulator.game.cards import NOTHING, Cards, each
+from simulator.game.cards import Cards, each
 from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
-from simulator.game.typed_cards import read_cards
 from simulator.game.view import View
 
 HELP = (
     "Type cards (7h 7s) or their numbers in your hand (1 3). To defend, name your covers, or type "
     "take. Enter alone declines to throw in or pass on. You may also type hint, help or quit."
 )
-_NO_CARDS = {"", "take", "pass", "done", "no", "none", "беру", "бито", "пас"}
-_RED, _BOLD, _PLAIN = "\x1b[31m", "\x1b[1m", "\x1b[0m"
-_CARDS_A_LINE = 9
+_RED_CARDS = r"(?:10|[2-9JQKA])?[♦♥]"
+_HAND_LABEL, _CARD_WIDTH = "Your hand: ", 7
 
 
 class Screen:
     def __init__(self) -> None:
-        console = Console()
-        self._has_colour = console.color_system is not None and not console.no_color
-        self._is_echoed = sys.stdin is not None and sys.stdin.isatty()
+        self._console = Console()
+        self._is_typed = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+        if isinstance(sys.stdin, TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+        if self._is_typed:
+            with suppress(ImportError):  # Windows lacks it, but its console edits lines itself.
+                import_module("readline")  # Once it is imported, `input` edits lines with it.
 
     def say(self, text: str = "") -> None:
         self._show(wrapped(printable(text)) + "\n")
 
     def ask(self, prompt: str) -> str:
         """Raises `EOFError` when the player has left."""
-        self._show(f"{_BOLD}{prompt}{_PLAIN} " if self._has_colour else f"{prompt} ")
-        line = sys.stdin.buffer.readline() if sys.stdin else b""
-        if not line or not self._is_echoed:
-            self._show("\n")
-        typed = line.decode(sys.stdin.encoding, "replace").strip() if line else "quit"
+        *opening, last_line = wrapped(prompt).splitlines()
+        self._show("".join(f"{line}\n" for line in opening))
+        if self._is_typed:
+            typed = input(f"{last_line} ").strip()
+        else:
+            self._show(f"{last_line} \n")
+            typed = ((sys.stdin and sys.stdin.readline()) or "quit").strip()
         if typed.lower() in ("quit", "exit", "q"):
             raise EOFError
         return typed
@@ -56,15 +64,18 @@ class Screen:
             self.say(f"Beaten: {card_names(view.beaten)}, with {card_names(view.covers)}")
         if view.lead:
             self.say(f"{'Being taken' if view.taking else 'To beat'}: {card_names(view.lead)}")
-        cards = [f"{n}:{card_names(card)}".ljust(7) for n, card in enumerate(_in_order(view), 1)]
-        for start in range(0, len(cards), _CARDS_A_LINE):
-            line = "".join(cards[start : start + _CARDS_A_LINE]).rstrip()
-            self._show(f"{'' if start else 'Your hand:':<11}{line}\n")
+        cards = [f"{n}:{card_names(card)}" for n, card in enumerate(_in_order(view), 1)]
+        cards_a_line = (line_width() - len(_HAND_LABEL)) // _CARD_WIDTH
+        for start in range(0, len(cards), cards_a_line):
+            line = "".join(card.ljust(_CARD_WIDTH) for card in cards[start:][:cards_a_line])
+            self._show(f"{'' if start else _HAND_LABEL:<{len(_HAND_LABEL)}}{line.rstrip()}\n")
 
     def _show(self, text: str) -> None:
-        if self._has_colour:
-            text = re.sub(r"(?:10|[2-9JQKA])?[♦♥]", rf"{_RED}\g<0>{_PLAIN}", text)
-        if not print_output(text):
+        if self._console.is_terminal:  # rich knows how to colour each kind of terminal.
+            coloured = Text(encodable(text, self._console.encoding))
+            coloured.highlight_regex(_RED_CARDS, "red")
+            self._console.print(coloured, end="", soft_wrap=True)
+        elif not print_output(text):
             raise EOFError
 
 
@@ -72,13 +83,11 @@ def _in_order(view: View) -> list[Cards]:
     return [*each(view.hand & ~view.trumps), *each(view.hand & view.trumps)]
 
 
-def typed_cards(view: View, typed: str) -> Cards:
-    """By name, or by their numbers in the hand as it is shown."""
-    if typed.lower() in _NO_CARDS:
-        return NOTHING
+def with_names_for_numbers(view: View, typed: str) -> str:
+    """Cards may be typed by their numbers in the hand as it is shown."""
     if not re.fullmatch(r"[0-9][0-9 ,]{0,200}", typed):
-        return read_cards(typed)
+        return typed
     hand, numbers = _in_order(view), set(map(int, re.findall(r"\d+", typed)))
     if not all(1 <= number <= len(hand) for number in numbers):
         raise InputError(f"Your cards are numbered from 1 to {len(hand)}.")
-    return sum(hand[number - 1] for number in numbers)
+    return card_names(sum(hand[number - 1] for number in numbers))

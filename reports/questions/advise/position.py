@@ -51,6 +51,8 @@ class Position:
         )
         self.sizes = self._read_sizes(asked.others, stock)
         self.stock = max(0, self._unaccounted(0)) if stock is None else stock
+        if asked.trump and count(asked.trump) == 1 and self.stock and not self.turn_up:
+            self.turn_up = asked.trump & deck_of(setting.deck) & ~self.placed
         if stock is None:
             self.assumed.append("the other cards are all in the stock")
             is_possible = self.stock <= self._full_stock
@@ -67,7 +69,7 @@ class Position:
             raise InputError(
                 f"Give the trump suit with {named('trump')}, or the card with {named('turn_up')}."
             )
-        trumps = same_suit(self.turn_up) if trump is None else trump
+        trumps = same_suit(trump or self.turn_up)
         require(not self.turn_up & ~trumps, "the turn-up must be a trump")
         return trumps
 

@@ -1,6 +1,5 @@
 """What a change of rules does, measured on the same shuffles by a panel of players."""
 
-from dataclasses import replace
 from typing import Any
 
 from reports.inputs.asking import question
@@ -10,7 +9,6 @@ from reports.inputs.parsing import with_distinct_names
 from reports.inputs.shared_options import games_or_cap
 from reports.inputs.varying import varied
 from reports.questions.compare.study import Compare
-from reports.questions.compare.trainings import schoolings, trained
 from reports.questions.skill import usual_weak
 from reports.runs.execute import execute
 from reports.runs.result import Result
@@ -18,7 +16,6 @@ from reports.runs.resuming import take_stored_options
 from simulator.errors import InputError, named
 from simulator.game.rules import Rules
 from simulator.warnings import warn
-from strategies.learning.weights import weights_hash
 from strategies.registry import with_distinct_labels
 
 MAX_VARIANTS = 12
@@ -50,12 +47,18 @@ def compare(asked: CompareOptions) -> Result:
         strategies=tuple(with_distinct_labels(pairs)),
         games=GAMES_WITH_A_LEARNED_PLAYER if is_usual and is_learned else games_or_cap(asked),
         precision=asked.precision,
+        learn_games=asked.learn_games if asked.learn else None,
     )
     if not study.groups():
         raise InputError(f"Nothing is left to compare. {study.grid.skipped[0]}")
     if not asked.learn:
         asked.ignore("learn_games", f"nothing is trained without {named('learn')}")
-    return execute(_with_trainings(study, asked) if asked.learn else study, asked)
+    elif not pairs[0].is_learned:
+        raise InputError(
+            f"{named('learn')} trains the first of {named('strong')}, which must be master or an "
+            f".npz file, not {pairs[0].label}."
+        )
+    return execute(study, asked)
 
 
 def _varied(asked: CompareOptions, vary: list[Any]) -> tuple[Rules, ...]:
@@ -69,15 +72,3 @@ def _varied(asked: CompareOptions, vary: list[Any]) -> tuple[Rules, ...]:
         raise InputError(f"{base.name} already has {change}. Give another value too.")
     # A single value can only be meant against the base.
     return with_distinct_names(variants if len(variants) > 1 else [base, *variants])
-
-
-def _with_trainings(study: Compare, asked: CompareOptions) -> Compare:
-    start = study.strategies[0]
-    if not start.is_learned:
-        raise InputError(
-            f"{named('learn')} trains the first of {named('strong')}, which must be master or an "
-            f".npz file, not {start.label}."
-        )
-    files = tuple(trained(schoolings(study.grid, start, asked.learn_games), start, asked))
-    hashes = tuple(weights_hash(file.weights) for file in files)
-    return replace(study, learn_games=asked.learn_games, trained_hashes=hashes, trained=files)

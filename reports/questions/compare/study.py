@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from reports.answer import Answer
@@ -14,6 +15,7 @@ from reports.questions.compare.measures import Comparison, Opinion
 from reports.questions.compare.scoring import CompareScorer
 from reports.questions.compare.verdicts import Findings
 from reports.questions.skill import STRONG, usual_weak
+from reports.render.progress import Progress
 from reports.runs.learned import unpractised
 from reports.runs.study import Study
 from reports.text.rules import difference, house_rule_notes
@@ -25,6 +27,7 @@ from simulator.game.rng import derive
 from simulator.players.player import Player
 from simulator.words import joined
 from strategies.learning.player import LearnedPlayer
+from strategies.learning.weights import weights_hash
 from strategies.learning.weights_file import WeightsFile
 
 
@@ -68,12 +71,20 @@ class Compare(Study):
         return super().settled_options() | self.own_options() | {"weak": weak}
 
     def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
-        if before.trained_hashes != self.trained_hashes:
+        return replace(self, trained_hashes=before.trained_hashes), tallies
+
+    def prepared(self, folder: Path | None, threads: int, shown: Progress) -> Self:
+        if not self.learn_games:
+            return self
+        plans = trainings.schoolings(self.grid, self.strategies[0], self.learn_games)
+        files = tuple(trainings.trained(plans, self.strategies[0], folder, threads, shown))
+        hashes = tuple(weights_hash(file.weights) for file in files)
+        if self.trained_hashes not in ((), hashes):
             raise InputError(
                 "The stored run's trainings are lost, and new ones differ. Restore its folder "
                 f"{trainings.FOLDER}, or replace the run with {switched_on('overwrite')}."
             )
-        return self, tallies
+        return replace(self, trained_hashes=hashes, trained=files)
 
     def players_to_vouch_for(self) -> tuple[Player, ...]:
         return self._panel[1:] if self.learn_games else self._panel
@@ -89,7 +100,7 @@ class Compare(Study):
 
     @cached_property
     def _parts(self) -> list[_Part]:
-        repeats = range(len(self.trained_hashes) // len(self.grid.variants))
+        repeats = range(trainings.TRAININGS if self.learn_games else 0)
         return [
             _Part(member, group, training)
             for member in range(len(self._panel))
@@ -150,7 +161,7 @@ class Compare(Study):
         return jobs
 
     def _repeats(self, part: _Part) -> int:
-        return 1 if part.training is None else len(self.trained_hashes) // len(self.grid.variants)
+        return 1 if part.training is None else trainings.TRAININGS
 
     def _comparisons(self, part: _Part, tallies: list[Tally]) -> list[Comparison]:
         places, games = range(1, len(part.group)), 1 + self._mixed_games(part)

@@ -5,20 +5,25 @@ from functools import partial
 from pathlib import Path
 
 from reports.inputs.grid import Grid
-from reports.inputs.options import CompareOptions
-from reports.render.progress import progress
+from reports.render.progress import Progress
 from reports.runs.course import at_the_start, train
 from reports.runs.safe_files import write_whole
-from simulator.batch.workers import local_threads, usable_cores
+from simulator.batch.workers import local_threads
 from simulator.errors import DurakError
-from simulator.game.rules import KEYS
-from simulator.native.cache import cache_root, digest
+from simulator.game.rules import KEYS, Rules
+from simulator.native.cache import cache_root, digest, engine_digest, mark_as_used, prune
 from simulator.players.player import Player
 from strategies.code_key import code_key
 from strategies.learning.weights_file import Schooling, WeightsFile, read_weights
 
 TRAININGS = 6
 FOLDER = "trainings"
+
+# Stored trainings are found by their names, so a later rule key counts only where it is set.
+_KEYS_IN_EVERY_NAME = (
+    "hand_size leads defence first_lead refill last_bout max_players stall_limit throw_in "
+    "after_take attack_limit opening_limit passing full_deal"
+)
 
 
 def schoolings(grid: Grid, start: Player, games: int) -> list[Schooling]:
@@ -37,29 +42,40 @@ def schoolings(grid: Grid, start: Player, games: int) -> list[Schooling]:
 
 
 def file_name(plan: Schooling) -> str:
-    tables = [(*map(rules.written, KEYS), *size) for rules, *size in plan.settings]
+    tables = [(*_written(rules), *size) for rules, *size in plan.settings]
     return f"{digest(tables, plan.games, plan.seed, plan.start_hash)}.npz"
 
 
-def trained(plans: list[Schooling], start: Player, asked: CompareOptions) -> list[WeightsFile]:
+def _written(rules: Rules) -> list[str]:
+    usual = _KEYS_IN_EVERY_NAME.split()
+    later = [key for key in KEYS if key not in usual and getattr(rules, key) != KEYS[key].default]
+    return [*map(rules.written, usual), *(f"{key}={rules.written(key)}" for key in later)]
+
+
+def cache_of_trainings() -> Path:
+    return cache_root() / FOLDER / digest(engine_digest(), code_key())
+
+
+def trained(
+    plans: list[Schooling], start: Player, run_folder: Path | None, threads: int, shown: Progress
+) -> list[WeightsFile]:
     """Each comes from the run's folder, or from the cache, or is trained now."""
-    cache, files = cache_root() / FOLDER / code_key(), []
-    with (
-        progress(asked.quiet) as shown,
-        local_threads(asked.threads or usable_cores()) as workers,
-    ):
+    cache, files = cache_of_trainings(), []
+    folders = [run_folder / FOLDER, cache] if run_folder else [cache]
 
-        def tick(before: int, games: int) -> None:
-            shown.update(before + games, len(plans) * plans[0].games, "Learning")
+    def tick(before: int, games: int) -> None:
+        shown.update(before + games, len(plans) * plans[0].games, "Learning")
 
+    with local_threads(threads) as workers:
         for number, plan in enumerate(plans):
-            folders = [asked.out / FOLDER, cache] if asked.out else [cache]
+            mark_as_used(cache / file_name(plan))
             found = (_read(folder / file_name(plan)) for folder in folders)
             file = next(filter(None, found), None) or at_the_start(plan, start)
             keep = partial(_keep, cache / file_name(plan))
             files.append(
                 train(file, keep, [], workers.executor, partial(tick, number * plan.games))
             )
+    prune(cache_root())
     return files
 
 

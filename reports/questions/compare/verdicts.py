@@ -6,9 +6,10 @@ from typing import NamedTuple
 from reports.questions.compare import fairness
 from reports.questions.compare.fairness import FELT, where
 from reports.questions.compare.measures import Comparison, Measure, Opinion
-from reports.text.numbers import plus_minus
+from reports.text.numbers import plus_minus, too_few
 from simulator.game.shapes import shapes_with_examples
 from simulator.stats.intervals import Estimate
+from simulator.stats.moments import FEWEST_DEALS
 from simulator.words import joined
 
 
@@ -67,6 +68,10 @@ class Findings:
             self._by_variant.setdefault(comparison.setting.rules.name, []).append(comparison)
 
     def verdict(self) -> str:
+        comparisons = self._first.comparisons
+        deals = max(each.moments.deals for each in comparisons)
+        if deals < FEWEST_DEALS and not all(each.is_same_game for each in comparisons):
+            return too_few(deals, "what changes")
         paragraphs = [text for own in self._by_variant.values() for text in self._on_a_variant(own)]
         return "\n\n".join([*paragraphs, self._on_the_panel()])
 

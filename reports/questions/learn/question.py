@@ -1,6 +1,7 @@
 """Training a file, and then examining it on fresh deals."""
 
 import time
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from pathlib import Path
 from reports.inputs.asking import question
 from reports.inputs.grid import Grid
 from reports.inputs.options import STRONGEST_FAST, LearnOptions
+from reports.inputs.parsing import NEW_FOLDER
 from reports.questions.learn.exam import FILES, Exam
 from reports.render.progress import progress
 from reports.runs.course import at_the_start, save_as, train
@@ -19,10 +21,13 @@ from reports.runs.result import Result
 from reports.runs.safe_files import exclusive, lock_beside
 from simulator.batch.workers import local_threads
 from simulator.errors import InputError, named, quoted, switched_on
+from simulator.files import stamp_of
 from simulator.players.player import Player
 from simulator.words import counted
 from strategies.learning.player import LearnedPlayer
 from strategies.learning.weights_file import Schooling, WeightsFile, read_weights
+from strategies.plugins.changes import change_since
+from strategies.plugins.player import PluginPlayer
 from strategies.registry import find
 
 
@@ -45,9 +50,11 @@ def learn(asked: LearnOptions) -> Result:
     )
     with ExitStack() as stack:
         stack.enter_context(_held(path))
-        stored = _stored(asked, schooling)
+        stored, stamp = _stored(asked, schooling, opponents), stamp_of(str(path))
         schooling = stored.schooling if stored else schooling
-        folder = folder_for_files(asked.out, "learn", FILES)
+        # A folder that was named is checked before the training. A new one can wait for its files.
+        is_new = asked.out is NEW_FOLDER
+        folder = None if is_new else folder_for_files(asked.out, "learn", FILES)
         shown = stack.enter_context(progress(asked.quiet, asked.no_compile))
         workers = stack.enter_context(local_threads(thread_count(asked)))
         first = at_the_start(schooling, asked.start)
@@ -62,15 +69,24 @@ def learn(asked: LearnOptions) -> Result:
             seconds = time.perf_counter() - began
             answer = exam.answer(trained, LearnedPlayer.of(trained, path.stem, str(path)))
         except KeyboardInterrupt as interruption:
-            if path.exists():
-                without = f", but without {named('overwrite')}," if asked.overwrite else ""
-                interruption.add_note(f"The same command{without} goes on from {path}.")
+            interruption.add_note(
+                _what_is_left(asked, bool(stored) or stamp_of(str(path)) != stamp)
+            )
             raise
     games = counted(trained.games_done - file.games_done, "game")
     answer.notes.extend([*grid.skipped, f"Learned from {games} in {seconds:.1f} s, into {path}."])
-    if folder:
+    if folder := folder or folder_for_files(asked.out, "learn", FILES):
         answer.notes.extend(folder.save(answer, holds_run=False))
     return Result(answer)
+
+
+def _what_is_left(asked: LearnOptions, is_saved: bool) -> str:
+    if is_saved:
+        without = f", but without {named('overwrite')}," if asked.overwrite else ""
+        return f"The same command{without} goes on from {asked.file}."
+    return "Nothing was saved yet" + (
+        f", so {asked.file} is as it was." if asked.file.exists() else "."
+    )
 
 
 def _identity(opponent: Player) -> tuple[str, str]:
@@ -96,7 +112,9 @@ def _held(path: Path) -> AbstractContextManager[None]:
     return exclusive(lock_beside(path), refusal)
 
 
-def _stored(asked: LearnOptions, schooling: Schooling) -> WeightsFile | None:
+def _stored(
+    asked: LearnOptions, schooling: Schooling, opponents: Sequence[Player]
+) -> WeightsFile | None:
     """What the file holds of this same training. Any other file is refused, or to be replaced."""
     if not asked.file.exists():
         return None
@@ -110,7 +128,7 @@ def _stored(asked: LearnOptions, schooling: Schooling) -> WeightsFile | None:
         f"{named('games')} {before.games}": before.games != now.games,
         f"{named('seed')} {before.seed}": before.seed != now.seed,
         f"another {named('start')}": before.start_hash != now.start_hash,
-        f"another {named('against')}": before.against != now.against,
+        f"another {named('against')}": not _has_same_opponents(before, opponents),
     }
     if difference := next((words for words, differs in differences.items() if differs), None):
         raise InputError(
@@ -118,3 +136,15 @@ def _stored(asked: LearnOptions, schooling: Schooling) -> WeightsFile | None:
             f"{named('start')} for a new file; or replace it with {switched_on('overwrite')}."
         )
     return stored
+
+
+def _has_same_opponents(before: Schooling, opponents: Sequence[Player]) -> bool:
+    if [spec for spec, _ in before.against] != [each.spec for each in opponents]:
+        return False
+    variants = [rules for rules, _, _ in before.settings]
+    return all(
+        not change_since(stored_hash, None, each, variants)
+        if isinstance(each, PluginPlayer)
+        else stored_hash == _identity(each)[1]
+        for (_, stored_hash), each in zip(before.against, opponents, strict=True)
+    )

@@ -7,10 +7,11 @@ import pandas as pd
 
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.questions.review.playing import Confirmed, Review
-from reports.text.numbers import ABOUT_LUCK, of_100, plus_minus
+from reports.text.numbers import ABOUT_LUCK, of_100, plus_minus, too_few
 from simulator.game.notation import card_codes
 from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.stats.intervals import Estimate
+from simulator.stats.moments import FEWEST_DEALS
 from strategies.learning.inputs import LATE_STOCK
 
 FILES = ("costs.csv", "habits.csv", "worst_moves.csv", "costs.png")
@@ -124,9 +125,11 @@ def _sheet(title: str, entries: list[_Entry]) -> Sheet:
 
 
 def _verdict(review: Review, stages: list[_Entry], habits: list[_Entry]) -> str:
+    if review.loss.deals < FEWEST_DEALS:
+        return too_few(review.loss.deals, f"where {review.player.label} loses its games")
     measured = (
         f"At {review.setting.title}, {review.player.label} loses "
-        f"{of_100(review.loss.at().within(0, 1))} against {review.opponent.label}, where "
+        f"{of_100(review.loss.at())} against {review.opponent.label}, where "
         f"{100 / review.setting.players:.0f} is fair."
     )
     if review.cost.at().value < WORTH_A_LINE:

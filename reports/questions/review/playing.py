@@ -57,11 +57,12 @@ class Mean:
         self.squares = self.squares + (by_deal**2).sum(axis=0)
 
     def at(self, *place: int) -> Estimate:
+        """The interval is for a share of the games, so it ends at all of them."""
         value = float(self.total[place]) / self.deals
         spread = max(0.0, float(self.squares[place]) / self.deals - value**2)
         # One unseen deal keeps a few quiet ones from looking certain.
         margin = critical_value() * (spread / self.deals + 1 / self.deals**2) ** 0.5
-        return Estimate(value, max(0.0, value - margin), value + margin)
+        return Estimate(value, value - margin, value + margin).within(0, 1)
 
 
 class Review:

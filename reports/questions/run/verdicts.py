@@ -36,7 +36,7 @@ def on_strategies(rows: list[Row], labels: tuple[str, ...], in_fixed_seats: bool
     ]
     among = f"Among {joined(labels)}{' in these seats' if in_fixed_seats else ''}"
     if not leaders:
-        return f"{among}, these games do not show who loses least: they are equal, or close."
+        return f"{among}, these games do not show who loses least. More games may."
     (name, led), *rivals = Counter(row.traits["strategy"] for row in leaders).most_common()
     widest = _ranked([row for row in leaders if row.traits["strategy"] == name])[0]
     if len(settings) == 1:

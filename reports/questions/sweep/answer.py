@@ -7,7 +7,8 @@ import pandas as pd
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.inputs.parsing import ORDERS
 from reports.questions.sweep.rows import Row, tied_for_best, unbeaten
-from reports.text.numbers import ABOUT_LUCK, players_in_words, plus_minus
+from reports.text.numbers import ABOUT_LUCK, players_in_words, plus_minus, too_few
+from simulator.stats.moments import FEWEST_DEALS
 from simulator.words import counted, joined
 
 MOST_NAMED = 3
@@ -87,6 +88,10 @@ def _some(rows: list[Row], name: _Names) -> str:
 
 def _verdict(rows: list[Row], name: _Names) -> str:
     """Its ranges hold for all the rule sets at once, so picking the best does not flatter them."""
+    if (deals := max(row.moments.deals for row in rows)) < FEWEST_DEALS:
+        return too_few(
+            deals, f"which rules are best for {players_in_words([rows[0].setting.players])}"
+        )
     (fairest, *as_fair), (keenest, *as_keen) = (
         tied_for_best(rows, c) for c in ("seat_gap", "skill_gap")
     )

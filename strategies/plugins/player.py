@@ -1,0 +1,108 @@
+"""A player whose strategy is the user's own: a file, or an object from a notebook."""
+
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+
+from simulator.errors import InputError
+from simulator.native.cache import digest
+from simulator.players.decisions import Decisions
+from simulator.players.player import SCRIPT, Player
+from simulator.players.strategy import Strategy, decisions_of
+from strategies.plugins import scripts
+from strategies.plugins.dependencies import Dependencies
+from strategies.plugins.discovery import WHOLE_FILE
+from strategies.plugins.identity import Identity
+from strategies.plugins.loading import Plugin, load
+from strategies.plugins.project import read_source
+
+
+@dataclass(frozen=True, kw_only=True)
+class PluginPlayer(Player):
+    """Its `source_hash` is its `Identity`. A player from a stored run has not been loaded."""
+
+    loaded: Plugin | None = field(default=None, compare=False, repr=False)
+    load_id: str = field(default="", compare=False)  # By this, a worker loads it only once.
+    live: Strategy | None = field(default=None, compare=False)  # A notebook's own object.
+    live_description: object = field(default=None, compare=False, repr=False)
+    # It tells apart two of a notebook's objects that differ only in values of unknown kinds.
+    pickle_hash: str = ""
+
+    @classmethod
+    def from_file(cls, file: str, name: str | None) -> "PluginPlayer":
+        plugin = load(file, read_source(file), name)
+        return cls._of(plugin, Path(file).stem if plugin.name == WHOLE_FILE else plugin.name)
+
+    @classmethod
+    def from_object(cls, strategy: Strategy) -> "PluginPlayer":
+        found = Dependencies(decisions_of(strategy))
+        player = cls._of(load(SCRIPT, scripts.frozen(strategy, found)), scripts.name_of(strategy))
+        return replace(player, live=strategy, live_description=found.description)
+
+    @classmethod
+    def _of(cls, plugin: Plugin, label: str) -> "PluginPlayer":
+        return cls(
+            label=label,
+            name=plugin.name,
+            about=" ".join(plugin.strategy.about.split()),
+            source_hash=str(Identity.of(plugin)),
+            file=plugin.file,
+            source=plugin.source,
+            helpers=plugin.helpers,
+            loaded=plugin,
+            load_id=uuid.uuid4().hex,
+            pickle_hash=digest(plugin.source) if plugin.dependencies.unknown else "",
+        )
+
+    def __getstate__(self) -> dict[str, object]:
+        """Another process has the source to load it from."""
+        return vars(self) | {"loaded": None, "live": None, "live_description": None}
+
+    def loaded_again(self) -> "PluginPlayer":
+        """From the text that it carries, with its globals as that text sets them."""
+        plugin = load(self.file, self.source, self.name, self.helpers)
+        again = self._of(plugin, self.label)
+        kept = {"values": self.values, "parameters": self.parameters, "alias": self.alias}
+        return replace(again, is_plain_python=self.is_plain_python, **kept)  # type: ignore[arg-type]
+
+    @property
+    def stem(self) -> str:
+        if self.file == SCRIPT:
+            return self.label.partition(":")[0]
+        return self.file if self.name == WHOLE_FILE else f"{self.file}:{self.name}"
+
+    @property
+    def plugin(self) -> Plugin:
+        texts = self.file, self.source, self.name, tuple(self.helpers.items())
+        return self.loaded or _loaded_on_arrival(*texts, self.source_hash, self.load_id)
+
+    def strategy(self) -> Strategy:
+        return self.live or self.plugin.strategy
+
+    def compile(self, kinds: Sequence[str]) -> Decisions:
+        return self.plugin.compile(self.values, kinds)
+
+    def decisions(self, is_open: bool) -> Decisions:
+        # Two loads of a file give equal players, so each load keeps its own decisions.
+        return self.plugin.decisions_of(self, is_open)
+
+    def has_changed(self) -> bool:
+        if self.live:
+            return Dependencies(decisions_of(self.live)).description != self.live_description
+        return self.plugin.has_changed()
+
+
+@lru_cache(maxsize=64)
+def _loaded_on_arrival(
+    file: str, source: str, name: str, helpers: Iterable[tuple[str, str]], identity: str, _id: str
+) -> Plugin:
+    """The plug-in of a player that another process sent."""
+    plugin = load(file, source, name, dict(helpers))
+    if Identity.read(identity).differs_from(Identity.of(plugin)):
+        raise InputError(
+            f"{file} reads values or modules that differ between processes. Put them in "
+            "the file, or in a .py file beside it."
+        )
+    return plugin
