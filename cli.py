@@ -4,19 +4,17 @@ import gc
 import logging
 import os
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
 import click
 
 import durak
-from reports.console import flags
-from reports.console.completion import complete_path, complete_variant
-from reports.inputs import options
-from reports.inputs.option import Options
-from reports.inputs.parsing import NEW_FOLDER
-from reports.inputs.shared_options import Storing
+from durak.console import flags
+from durak.console.completion import complete_path, complete_variant
+from durak.inputs import options
+from durak.inputs.option import Options
+from durak.inputs.parsing import NEW_FOLDER
 from reports.render.terminal import print_output, print_remark
 from simulator.errors import DurakError, InputError, spelled
 from simulator.warnings import LOGGER, collecting_warnings
@@ -40,13 +38,9 @@ def asking(kind: type[Options], *arguments: click.Argument) -> Callable[[Command
 
 
 def ask(kind: type[Options], given: dict[str, Any]) -> None:
-    from reports.render.painter import painter_standing_by
+    from durak.console.printing import ask_print_and_save
 
-    saves_charts = issubclass(kind, Storing) and given.get("out")
-    with painter_standing_by() if saves_charts else nullcontext():
-        from reports.console.printing import ask_and_print
-
-        ask_and_print(getattr(durak, kind.command), kind, given)
+    ask_print_and_save(getattr(durak, kind.command), kind, given)
 
 
 def with_variants(given: dict[str, Any]) -> dict[str, Any]:
@@ -223,8 +217,8 @@ def replay(given: dict[str, Any]) -> None:
       durak replay -s pairs -s counter --players 3 --seed 1 --fool counter --review
       durak replay --lineup pairs,pairs --seed 1 --deal 1-200 --format json
     """
-    from reports.console.replay import replay
-    from reports.inputs.asking import reading
+    from durak.console.replay import replay
+    from durak.inputs.reading_options import reading
 
     with reading(options.ReplayOptions, given) as asked:
         replay(asked)
@@ -298,8 +292,8 @@ def play(given: dict[str, Any]) -> None:
       durak play
       durak play --variant podkidnoy --players 3 --against master:slips=0.25
     """
-    from reports.console.play.evening import play
-    from reports.inputs.asking import reading
+    from durak.console.play.evening import play
+    from durak.inputs.reading_options import reading
 
     with reading(options.PlayOptions, given) as asked:
         play(asked)
@@ -314,7 +308,7 @@ def new(file: str) -> None:
     Example:
       durak new mine.py
     """
-    from reports.console.new import write_starter
+    from durak.console.new import write_starter
 
     print_output(write_starter(file))
 
@@ -341,7 +335,7 @@ def strategies() -> None:
     Example:
       durak strategies
     """
-    from reports.console.catalogue import strategies_text
+    from durak.console.catalogue import strategies_text
 
     print_output(strategies_text())
 
@@ -357,7 +351,7 @@ def rules(variant: str | None) -> None:
       durak rules five
       durak rules kitchen.toml
     """
-    from reports.console.catalogue import rules_text
+    from durak.console.catalogue import rules_text
 
     print_output(rules_text(variant))
 

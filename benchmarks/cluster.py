@@ -7,10 +7,10 @@ from distributed import Client
 from local_cluster import local_cluster
 from timing import SCRATCH, speed
 
-from reports.inputs.grid import Grid
-from reports.inputs.options import DEFAULT_POOL
-from reports.inputs.parsing import read_pool
-from reports.questions.run.question import Run
+from durak.inputs.grid import Grid
+from durak.inputs.options import DEFAULT_POOL
+from durak.inputs.parsing import read_pool
+from durak.questions.run.question import Run
 from simulator.batch.cluster import TASK_SECONDS, cluster_workers
 from simulator.batch.runner import run_jobs
 from simulator.game.rules import PRESETS
@@ -22,7 +22,7 @@ def cost_of_a_task(client: Client) -> None:
     """Tasks of one deal at the default study's largest table, through the real runner."""
     grid, pool = Grid((PRESETS["classic"],), (36,), (5,)), read_pool(DEFAULT_POOL, "pool")
     for tasks in (10, TASKS):  # The first round compiles.
-        jobs = Run(grid=grid, strategies=pool, games=5 * tasks, lineup=(), by=("strategy",)).jobs()
+        jobs = Run(grid=grid, players=pool, games=5 * tasks, lineup=(), by=("strategy",)).jobs()
         with cluster_workers(client) as workers:
             before = time.process_time(), client.run_on_scheduler(time.process_time)
             run_jobs(jobs, replace(workers, task_seconds=0), lambda: None)

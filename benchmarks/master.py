@@ -11,14 +11,15 @@ from typing import Any
 from timing import SCRATCH, baseline_speed, report_ratio, speed
 
 import durak
-from reports.inputs.grid import Grid, Setting
-from reports.questions.matches import matches, mean_loss
+from durak.inputs.grid import Grid
+from durak.questions.matches import matches, mean_loss
 from simulator.batch.runner import run_jobs
 from simulator.batch.workers import local_threads, usable_cores
 from simulator.game.rules import PRESETS
+from simulator.game.setting import Setting
 from simulator.stats.moments import critical_value
-from strategies.learning.spread import house_rules
 from strategies.registry import fast_built_in, find
+from strategies.training.curriculum import house_rules
 
 # Neither training nor the choice of its settings saw it. Change it if its results ever guide them.
 SEED = 80_001

@@ -8,16 +8,16 @@ from statistics import median
 from timing import DURAK, measured, released, report_ratio
 
 import durak
-from reports.inputs.grid import Grid
-from reports.questions.compare.study import Compare
-from reports.questions.compare.trainings import TRAININGS, schoolings
-from reports.questions.compare.verdicts import Findings
-from reports.questions.skill import usual_weak
-from reports.runs.course import at_the_start, train
+from durak.inputs.grid import Grid
+from durak.questions.compare.study import Compare
+from durak.questions.compare.trainings import TRAININGS, configs
+from durak.questions.compare.verdicts import Findings
+from durak.questions.skill import usual_weak
+from durak.runs.training_run import at_the_start, train
 from simulator.batch.runner import run_jobs
 from simulator.batch.workers import local_threads, usable_cores
 from simulator.game.rules import PRESETS
-from strategies.learning.weights import weights_hash
+from strategies.network.weights import weights_hash
 from strategies.registry import find
 
 POOL, LEARN_GAMES, COMPARISONS, GAMES = 48, 30_000, 120, 18_000
@@ -27,7 +27,7 @@ def against_itself() -> None:
     """Each comparison has fresh deals, and twelve different trainings from a pool of them."""
     rules, master, rng = PRESETS["classic"], find("master"), random.Random(1)
     grid = Grid((rules, replace(rules, name="classic again")), (36,), (2,))
-    plan = schoolings(grid, master, LEARN_GAMES)[0]
+    plan = configs(grid, master, LEARN_GAMES)[0]
     clear, misses, margins = 0, 0, []
     with local_threads(usable_cores()) as workers:
         starts = (at_the_start(replace(plan, seed=seed), master) for seed in range(POOL))
@@ -38,7 +38,7 @@ def against_itself() -> None:
             files = tuple(rng.sample(pool, 2 * TRAININGS))
             study = Compare(
                 grid=grid,
-                strategies=(master, usual_weak(master)),
+                players=(master, usual_weak(master)),
                 games=GAMES,
                 seed=seed,
                 learn_games=LEARN_GAMES,

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+import pandas as pd
 
 from simulator.stats.intervals import Estimate
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MAX_PANELS = 24
 
@@ -20,11 +19,6 @@ class Sheet:
     header: list[str]
     rows: list[list[str]]
     labels: int = 1  # The leading columns that hold words rather than figures.
-
-
-class Style(NamedTuple):
-    colour: str
-    marker: str
 
 
 class Point(NamedTuple):
@@ -55,7 +49,6 @@ class Chart:
     mark_label: str = ""
     scale: float = 100  # Shares are drawn as percentages.
     strategies: tuple[str, ...] = ()  # Those of the study, among which the colours are shared out.
-    styles: tuple[Style, ...] = ()  # Theirs, if those have been looked up.
 
     @property
     def shown_panels(self) -> list[str]:
@@ -89,7 +82,7 @@ def mean_marks(chart: Chart, points: list[Point]) -> dict[Any, float]:
 @dataclass(frozen=True)
 class Answer:
     title: str  # The question, where there is one.
-    tables: dict[str, "pd.DataFrame"]  # The first is the main one.
+    tables: dict[str, pd.DataFrame]  # The first is the main one.
     verdict: str
     sheets: list[Sheet]
     charts: list[Chart] = field(default_factory=list)
@@ -105,7 +98,7 @@ class Answer:
         return replace(self, sheets=self.details or self.sheets, details=[])
 
     @property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         return next(iter(self.tables.values()))
 
 

@@ -1,6 +1,6 @@
 """Reading the text files that users write, however they were saved."""
 
-import codecs
+import json
 import re
 import tomllib
 import unicodedata
@@ -12,12 +12,6 @@ from simulator.errors import InputError, quoted, unknown
 
 MAX_FILE_BYTES = 1_000_000
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _WORD_PROCESSOR_SIGNS = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ', "\u200b\ufeff\x1a")
 
 
@@ -47,16 +41,7 @@ def read_text(path: str, kind: str) -> str:
         raise InputError(f"Cannot read {quoted(path)}: {error.strerror}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{quoted(path)} is over the limit of 1 MB for a {kind}.")
-    return re.sub(r"\r+\n?", "\n", data.decode(_encoding_of(data), errors="replace"))
-
-
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data.count(0) > len(data) // 8:  # UTF-16 without a mark: the high bytes of ASCII are zero.
-        return "utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be"
-    return "utf-8-sig"
+    return re.sub(r"\r+\n?", "\n", data.decode(json.detect_encoding(data), errors="replace"))
 
 
 def parse_toml(text: str) -> dict[str, Any]:

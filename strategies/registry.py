@@ -16,10 +16,10 @@ from simulator.limits import MAX_STRATEGIES
 from simulator.players.decisions import Decisions
 from simulator.players.player import SCRIPT, Player
 from simulator.players.strategy import BuiltIn, Parameter, Strategy, parameters_of
-from strategies import builtin, learning, search
+from strategies import builtin, network, search
 from strategies.code_key import as_built_in, code_key
-from strategies.learning.master import master
-from strategies.learning.player import LearnedPlayer
+from strategies.network.master import master
+from strategies.network.player import LearnedPlayer
 from strategies.plugins import scripts
 from strategies.plugins.identity import Identity, is_old_fingerprint
 from strategies.plugins.player import PluginPlayer
@@ -32,7 +32,7 @@ def built_in() -> dict[str, BuiltIn]:
     """Every `BuiltIn` that a module of these packages assigns to a name."""
     found = {
         name: value
-        for package in (builtin, learning, search)
+        for package in (builtin, network, search)
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
         for name, value in vars(importlib.import_module(module.name)).items()
         if isinstance(value, BuiltIn)

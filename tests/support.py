@@ -13,7 +13,7 @@ from simulator.game.keys import Choice
 from simulator.game.notation import card_from_code, cards_from_codes
 from simulator.game.rules import KEYS
 from simulator.game.shapes import SHAPES, shape_name
-from simulator.game.state import Game
+from simulator.game.state import GameState
 from simulator.game.steps import begin_bout
 
 ROOT = Path(__file__).parents[1]
@@ -28,7 +28,7 @@ def cards(text):
 
 def position(rules, hands, stock=(), trump="S", deck=36, opener=1):
     """The start of a first bout. The stock is listed top first."""
-    game = Game.blank()
+    game = GameState.blank()
     game.setup = rules.setup(deck, len(hands))
     game.hands[1 : len(hands) + 1] = [cards(hand) for hand in hands]
     game.stock[1 : len(stock) + 1] = list(accumulate(map(card_from_code, reversed(stock))))

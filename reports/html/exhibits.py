@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from reports.answer import Chart, Point, Sheet, mean_marks, with_interval
+from reports.answer import Answer, Chart, Point, Sheet, mean_marks, with_interval
+from reports.html.pictures import legend, panel_picture
 from reports.render.formats import csv_bytes, csv_text
-from reports.runs.opened import OpenedRun
 from reports.text.numbers import decimals_for, plus_minus
 
 
@@ -27,11 +27,9 @@ def download(table: pd.DataFrame) -> str:
     return f"data:text/csv;base64,{b64encode(csv_bytes(csv_text(table))).decode()}"
 
 
-def exhibits_of(run: OpenedRun, number: int, colours: tuple[str, ...]) -> list[Exhibit]:
-    from reports.html.pictures import legend, panel_picture
-
+def exhibits_of(answer: Answer, number: int, colours: tuple[str, ...]) -> list[Exhibit]:
     exhibits = []
-    for own in run.answer.charts:
+    for own in answer.charts:
         if len(own.strategies) == 1 or not own.points:  # A strategy against itself shows nothing.
             continue
         chart = replace(own, strategies=colours if own.strategies else ())

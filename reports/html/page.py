@@ -1,14 +1,16 @@
-"""Filling the page's template from stored runs."""
+"""Filling the page's template from some answers."""
 
 import re
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
 from reports.html.exhibits import download
 from reports.html.glossary import Glossary
 from reports.html.sections import sections_of
-from reports.runs.opened import OpenedRun
+from reports.html.sources import Source, Topic
 from reports.text.escaping import printable
 from reports.text.games import bouts_of, outcome
 from reports.text.rules import THE_GAME, about
@@ -17,9 +19,7 @@ from simulator.game.notation import with_signs
 MARK = '<meta name="generator" content="durak-sim">'
 
 
-def page(runs: Sequence[OpenedRun]) -> str:
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
+def page(sources: Sequence[Source], topics: Sequence[Topic]) -> str:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -30,15 +30,15 @@ def page(runs: Sequence[OpenedRun]) -> str:
     )
     templates.globals |= {"about": about, "with_signs": with_signs}
     templates.globals |= {"download": download, "cards_apart": cards_apart}
-    players = {(e.label, e.source_hash): e for run in runs for e in run.study.strategies}
+    players = {(e.label, e.source_hash): e for source in sources for e in source.players}
     colours = tuple(dict.fromkeys(label for label, _ in players))
-    variants = {(rules.name, rules): rules for run in runs for rules in run.study.grid.variants}
-    game = runs[0].stored.sample_game
+    variants = {(rules.name, rules): rules for source in sources for rules in source.variants}
+    game = sources[0].sample_game
     return templates.get_template("report.html").render(
-        runs=runs,
-        sections=sections_of(runs, colours),
+        sources=sources,
+        sections=sections_of(sources, topics, colours),
         explain=Glossary().new_terms_in,
-        games=sum(job.games for run in runs for job in run.study.jobs(run.stored.tallies)),
+        games=sum(source.games for source in sources),
         the_game=THE_GAME,
         variants=variants.values(),
         players=players.values(),

@@ -4,14 +4,18 @@ import json
 import re
 from collections.abc import Callable
 from io import StringIO
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+import pandas as pd
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from reports.answer import Answer, Sheet
 from reports.text.escaping import for_markdown, for_spreadsheet, printable
 from reports.text.wrapping import line_width, wrapped
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 GAP = 2  # Between columns.
 NARROWEST_NAME = 12
@@ -29,11 +33,6 @@ def as_terminal_text(answer: Answer) -> str:
 
 
 def _terminal_sheet(sheet: Sheet) -> str:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     widths = _column_widths(sheet)
     for place, (name, width) in enumerate(zip(sheet.header, widths, strict=True)):
@@ -53,8 +52,6 @@ def _terminal_sheet(sheet: Sheet) -> str:
 
 def _column_widths(sheet: Sheet) -> list[int]:
     """Where space is short the longest names fold, in headings and labels. Figures stay whole."""
-    from rich.cells import cell_len
-
     widths, least = [], []
     for place, name in enumerate(map(printable, sheet.header)):
         longest = max((cell_len(printable(row[place])) for row in sheet.rows if row), default=0)
@@ -92,7 +89,7 @@ def as_markdown(answer: Answer) -> str:
     return "\n\n".join(filter(None, [*parts, *_seed(answer)])) + "\n"
 
 
-def csv_text(table: "pd.DataFrame") -> str:
+def csv_text(table: pd.DataFrame) -> str:
     safe = table.round(DECIMALS)
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         cells = safe[column].map(lambda cell: " ".join(cell) if isinstance(cell, list) else cell)

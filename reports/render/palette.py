@@ -1,9 +1,16 @@
 """Colours and markers. Each series has both, so that colour is never the only cue."""
 
-from dataclasses import replace
 from itertools import cycle
+from typing import NamedTuple
 
-from reports.answer import Chart, Style
+from reports.answer import Chart
+from strategies.registry import built_in
+
+
+class Style(NamedTuple):
+    colour: str
+    marker: str
+
 
 # Paul Tol's colours for colour-blind readers. Most built-in strategies have Okabe and Ito's.
 _GUEST_STYLES = (Style("#CC6677", "h"), Style("#44AA99", "*"), Style("#AA4499", "p"))
@@ -14,8 +21,6 @@ _MARKERS = "osD^vPX<>p*hd"
 
 def _styles(strategies: tuple[str, ...]) -> tuple[Style, ...]:
     """A built-in strategy has its own. Guests take theirs, and then those of the absent."""
-    from strategies.registry import built_in
-
     own = {name: Style(each.colour, each.marker) for name, each in built_in().items()}
     free = [*_GUEST_STYLES, *(style for name, style in own.items() if name not in strategies)]
     colours = [style.colour for style in free]
@@ -24,13 +29,8 @@ def _styles(strategies: tuple[str, ...]) -> tuple[Style, ...]:
     return tuple(own[name] if name in own else next(guests) for name in strategies)
 
 
-def styled(chart: Chart) -> Chart:
-    """One that can be drawn without importing the strategies, and numba with them."""
-    return replace(chart, styles=_styles(chart.strategies))
-
-
 def style_of(chart: Chart, name: str) -> Style:
     if name in chart.strategies:
-        return (chart.styles or _styles(chart.strategies))[chart.strategies.index(name)]
+        return _styles(chart.strategies)[chart.strategies.index(name)]
     place = (chart.series_in_legend if name else [""]).index(name)
     return Style(_OTHER_COLOURS[place % len(_OTHER_COLOURS)], _MARKERS[place % len(_MARKERS)])

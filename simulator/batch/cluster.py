@@ -1,9 +1,7 @@
 """Workers on a Dask cluster. The runner is the same; only the executor differs."""
 
-import inspect
 import logging
 import pickle
-import platform
 import re
 import ssl
 import time
@@ -11,16 +9,12 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache, partial
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
-from simulator.batch import worker_guard
+from simulator.batch.worker_guard import INSTALL_ADVICE, guarded_call
 from simulator.batch.workers import Workers
 from simulator.errors import DurakError, InputError, named, quoted
-from simulator.game.steps import ENGINE_VERSION
-from simulator.native.cache import digest, package_digest
 from simulator.warnings import warn
 
 # Long enough for one client to feed over a thousand cores; docs/cluster.md has the measurement.
@@ -31,24 +25,7 @@ REPLACEMENT_SECONDS = 60
 QUEUE_SECONDS = 1800
 POLL_SECONDS = 1.0
 
-_GUARD_SOURCE = inspect.getsource(worker_guard)
-
 _LOST = "The connection to the scheduler was lost. The same command resumes a stored run."
-
-
-@cache
-def engine_id() -> str:
-    """It covers all the code that a task runs: the engine, the strategies and the scorers."""
-    specs = map(find_spec, ("simulator", "strategies", "reports"))
-    sources = [package_digest(Path(spec.origin).parent) for spec in specs if spec and spec.origin]
-    return f"{ENGINE_VERSION} ({digest(sources)[:8]})"
-
-
-def _guarded(task: bytes | None = None) -> Callable[[], Any]:
-    """A call that needs nothing installed, and no particular Python, until the guard has run."""
-    python = ".".join(platform.python_version_tuple()[:2])
-    names = {"source": _GUARD_SOURCE, "arguments": (python, engine_id(), task)}
-    return partial(eval, "exec(source, globals()) or guarded(*arguments)", names)
 
 
 class _Cluster(Executor):
@@ -71,7 +48,7 @@ class _Cluster(Executor):
 
         # Weights files make a task large, and Dask's advice on that is of no use to our users.
         with config.set({"distributed.admin.large-graph-warning-threshold": "1 GB"}):
-            return self._client.submit(_guarded(task), key=f"durak-{uuid.uuid4().hex}")
+            return self._client.submit(guarded_call(task), key=f"durak-{uuid.uuid4().hex}")
 
     def _deliver(self, remote: Any, local: Future[Any]) -> None:
         with suppress(InvalidStateError):  # It was cancelled meanwhile.
@@ -79,6 +56,8 @@ class _Cluster(Executor):
                 local.set_result(_accepted(remote.result()))
             except DurakError as error:
                 local.set_exception(error)
+            except ImportError as error:
+                local.set_exception(InputError(f"A worker {_lacking(error)}"))
             except CancelledError:
                 local.set_exception(DurakError(_LOST))
             except BaseException as error:
@@ -118,8 +97,11 @@ class _Cluster(Executor):
             while not self.slots():
                 time.sleep(0.2)
             with suppress(OSError):  # Workers may be reachable only through the scheduler.
-                for address, refusal in self._client.run(_guarded(), on_error="ignore").items():
-                    _accepted(refusal and self._naming(address, refusal))
+                for address, said in self._client.run(guarded_call(), on_error="return").items():
+                    if isinstance(said, ImportError):
+                        said = f"The worker {_lacking(said)}"
+                    if isinstance(said, str):
+                        raise InputError(self._naming(address, said))
         finally:
             demand.release()
 
@@ -127,6 +109,10 @@ class _Cluster(Executor):
         names = self._client.run_on_scheduler(_workers_names())
         worker = f"The worker {names.get(address, '')} at {address}"
         return refusal if address in refusal else refusal.replace("The worker", worker, 1)
+
+
+def _lacking(error: ImportError) -> str:
+    return f"cannot import {error.name}. {INSTALL_ADVICE}"
 
 
 def _is_growing(client: Any) -> bool:

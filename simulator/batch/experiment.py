@@ -16,16 +16,18 @@ from simulator.batch.playing import (
     Plan,
     draw_seating,
 )
-from simulator.batch.tailoring import tailored_kernels
+from simulator.batch.specialising import specialised_kernels
 from simulator.batch.tally import Sums, Tally
 from simulator.game.rng import deal_key
 from simulator.game.rules import Rules, Setup
-from simulator.game.state import Game
+from simulator.game.setting import Setting
+from simulator.game.state import GameState
 from simulator.limits import MAX_STRATEGIES
 from simulator.native.records import Array
-from simulator.players.decisions import Decisions, closure_table
+from simulator.players.decisions import Decisions
 from simulator.players.faults import strategy_error
 from simulator.players.player import Player
+from simulator.players.roster import Roster
 
 # Enough to hide the cost of a call from Python, and few enough to stay in the processor's cache.
 GAMES_IN_A_BLOCK = 2**14
@@ -55,17 +57,17 @@ class Experiment:
     """In a series the arms are the evening's games, and a whole evening counts as one deal."""
 
     deck: int
-    strategies: tuple[Player, ...]
+    players: tuple[Player, ...]
     arms: tuple[Arm, ...]
     scorer: Scorer
     seed: int
     detailed: bool = False
     is_series: bool = False
     keeps_games: bool = False  # Whether tasks send back every outcome.
-    is_tailored: bool = False  # Whether its kernel is compiled for its strategies.
+    is_specialised: bool = False  # Whether its kernel is compiled for its strategies.
 
     @property
-    def players(self) -> int:
+    def seats(self) -> int:
         return len(self.arms[0].lineup)
 
     @property
@@ -77,24 +79,26 @@ class Experiment:
         return any(arm.rules.is_open for arm in self.arms)
 
     def decisions(self) -> list[Decisions]:
-        return [player.decisions(self.is_open) for player in self.strategies]
+        """Of each player, all that any arm asks for."""
+        widest = max(self._variants, key=lambda rules: rules.attack_can_grow)
+        return [player.decisions(widest) for player in self.players]
 
     def lineups(self, deal: int) -> list[list[Player]]:
         """Who sits where in each game of a deal."""
         seating = _blank_seating()
-        draw_seating(seating[DRAWN:], len(self.strategies), self.players, deal_key(self.seed, deal))
-        return [[self.strategies[seating[place]] for place in arm.lineup] for arm in self.arms]
+        draw_seating(seating[DRAWN:], len(self.players), self.seats, deal_key(self.seed, deal))
+        return [[self.players[seating[place]] for place in arm.lineup] for arm in self.arms]
 
     def blocks(self, deals: range) -> Iterator[Block]:
         """Play the deals. Each block is overwritten by the next; no deals give an empty one."""
-        decisions = self.decisions()
-        plan, game = self._plan(decisions), Game.blank()
+        rosters = self.rosters()
+        plan, game = self._plan(rosters), GameState.blank()
         size = max(1, min(len(deals), GAMES_IN_A_BLOCK // len(self.arms)))
         outcomes = Outcome.array(size, len(self.arms))
         details = Detail.array(size if self.detailed else 1, len(self.arms))
         kernels = OPEN_KERNELS if self.is_open else STRAIGHT_KERNELS
-        if self.is_tailored:
-            kernels = tailored_kernels(decisions, self.is_open, self.is_series)
+        if self.is_specialised:
+            kernels = specialised_kernels(self.decisions(), self.is_open, self.is_series)
         kernel = kernels.play_series if self.is_series else kernels.play_deals
         for first in deals[::size] or [deals.start]:
             block = Block(outcomes[: deals.stop - first], details[: deals.stop - first])
@@ -104,31 +108,46 @@ class Experiment:
                 if not game.deal:  # Play never began, so no strategy is to blame.
                     raise
                 rules = self.arms[game.arm].rules
-                raise strategy_error(
-                    error, game, rules, self.strategies, self.seed, self.is_open
-                ) from None
+                raise strategy_error(error, game, rules, self.players, self.seed) from None
             yield block
 
+    def rosters(self) -> list[Roster]:
+        """One for each variant. Making them compiles the players, and builds their networks."""
+        return [
+            Roster(self.players, Setting(rules, self.deck, self.seats), seated)
+            for rules, seated in self._variants.items()
+        ]
+
     @cached_property
-    def _arms_as_arrays(self) -> tuple[Array, Array]:
+    def _variants(self) -> dict[Rules, set[int]]:
+        """Each with the players who sit under it."""
+        variants: dict[Rules, set[int]] = {}
+        for arm in self.arms:
+            seated = range(len(self.players)) if arm.lineup[0] >= DRAWN else arm.lineup
+            variants.setdefault(arm.rules, set()).update(seated)
+        return variants
+
+    @cached_property
+    def _arms_as_arrays(self) -> tuple[Array, Array, Array]:
         """Kept between tasks, since a tournament has a thousand arms."""
-        variants = {arm.rules for arm in self.arms}
-        setups = {rules: rules.setup(self.deck, self.players) for rules in variants}
+        numbers = {rules: number for number, rules in enumerate(self._variants)}
         return (
-            np.array([setups[arm.rules] for arm in self.arms], Setup.dtype()),
+            np.array([rules.setup(self.deck, self.seats) for rules in numbers], Setup.dtype()),
+            np.array([numbers[arm.rules] for arm in self.arms], np.uint16),
             np.array([arm.lineup for arm in self.arms], np.uint8),
         )
 
-    def _plan(self, decisions: list[Decisions]) -> Plan:
-        setups, lineups = self._arms_as_arrays
-        return (
-            setups,
-            lineups,
-            closure_table(decisions),
-            _blank_seating(),
-            self.pooled,
-            self.detailed,
-            self.seed,
+    def _plan(self, rosters: list[Roster]) -> Plan:
+        setups, variants, lineups = self._arms_as_arrays
+        return Plan(
+            setups=setups,
+            rosters=np.array([each.addresses for each in rosters]),
+            variants=variants,
+            lineups=lineups,
+            seating=_blank_seating(),
+            is_pooled=self.pooled,
+            is_detailed=self.detailed,
+            seed=self.seed,
         )
 
 
@@ -147,7 +166,7 @@ class Played:
 
 def play(experiment: Experiment, deals: range) -> Played:
     """The task that workers run."""
-    experiment.decisions()  # Compiling is no part of the pace.
+    experiment.rosters()  # Compiling is no part of the pace.
     began = time.perf_counter()
     sums: Sums = {}
     outcomes = []

@@ -6,20 +6,18 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from simulator.game.cards import Cards, count_pairs
-from simulator.game.dealing import deal_hands, seat_player, shuffle
+from simulator.game.dealing import deal_hands, shuffle
 from simulator.game.open_bouts import apply_move
 from simulator.game.rng import FIRST_DEALER, SEATING, deal_key, derive
 from simulator.game.shapes import SHAPES, shape_of
 from simulator.game.state import (
-    DECISIONS,
     DEFEND,
     FOOL,
     LEAD,
     PASS_ON,
     SEAT_SLOTS,
-    STRAIGHT_DECISIONS,
     UNFINISHED,
-    Game,
+    GameState,
 )
 from simulator.game.steps import play_defence, play_lead
 from simulator.game.view import view_of
@@ -28,14 +26,25 @@ from simulator.native.closures import call_closure
 from simulator.native.compiling import inlined, kernel, renamed
 from simulator.native.primitives import count, high_product, lowest_index, signed
 from simulator.native.records import Array, Record
+from simulator.players.roster import seat_player
 
 # A lineup's entries below this are strategies; `DRAWN + n` is place n of a pool's seating.
 DRAWN = MAX_STRATEGIES
 
 _SHAPE_COUNT = len(SHAPES)
 
-# By arm, setups and lineups; by strategy, closures; room for the seating; pooled; detailed; seed.
-Plan = tuple[Array, Array, Array, Array, bool, bool, int]
+
+class Plan(NamedTuple):
+    """An experiment, as its kernel takes it."""
+
+    setups: Array  # By variant.
+    rosters: Array  # The `Roster.addresses`, by variant.
+    variants: Array  # By arm, the number of its variant.
+    lineups: Array  # By arm and seat, a place in the seating.
+    seating: Array  # The player in each place. From `DRAWN` on, they are drawn for each deal.
+    is_pooled: bool
+    is_detailed: bool
+    seed: int
 
 
 class Outcome(Record):
@@ -43,6 +52,7 @@ class Outcome(Record):
 
     lineup: Annotated[Array, np.uint8, SEAT_SLOTS]
     half_places: Annotated[Array, np.uint8, SEAT_SLOTS]
+    losses: Annotated[Array, np.int16, SEAT_SLOTS]
     bouts: Annotated[int, np.int32]
     losers: Annotated[int, np.uint8]  # How many share last place.
     end: Annotated[int, np.uint8]
@@ -61,16 +71,16 @@ class Detail(Record):
     leads: Annotated[Array, np.int32, len(SHAPES)]  # By shape.
 
 
-Ask = Callable[[Game, int, int], Cards]  # A seat's move at a decision: (game, phase, seat).
+Ask = Callable[[GameState, int, int], Cards]  # A seat's move at a decision: (game, phase, seat).
 
 
 @inlined
-def ask_by_address(game: Game, phase: int, seat: int) -> Cards:
+def ask_by_address(game: GameState, phase: int, seat: int) -> Cards:
     return call_closure(game.closures[np.uint64(phase), np.uint64(seat)], view_of(game))
 
 
-def _bout_loop(name: str, ask: Ask, is_open: bool) -> Callable[[Game, Detail, bool], None]:
-    def play_straight_bouts(game: Game, detail: Detail, detailed: bool) -> None:
+def _bout_loop(name: str, ask: Ask, is_open: bool) -> Callable[[GameState, Detail, bool], None]:
+    def play_straight_bouts(game: GameState, detail: Detail, detailed: bool) -> None:
         """The quick loop, for rules that need no more than a lead and a defence."""
         while game.end == UNFINISHED:
             lead = ask(game, LEAD, signed(game.attacker))
@@ -82,7 +92,7 @@ def _bout_loop(name: str, ask: Ask, is_open: bool) -> Callable[[Game, Detail, bo
                 detail.takes += lead & ~defence != 0
                 detail.attack_cards += count(lead)
 
-    def play_any_bouts(game: Game, detail: Detail, detailed: bool) -> None:
+    def play_any_bouts(game: GameState, detail: Detail, detailed: bool) -> None:
         is_passed = False
         while game.end == UNFINISHED:
             phase, unbeaten = signed(game.phase), game.lead
@@ -105,7 +115,7 @@ def _bout_loop(name: str, ask: Ask, is_open: bool) -> Callable[[Game, Detail, bo
 
 
 @inlined
-def _begin_game(game: Game, outcome: Outcome, detail: Detail, detailed: bool) -> None:
+def _begin_game(game: GameState, outcome: Outcome, detail: Detail, detailed: bool) -> None:
     deal_hands(game)
     outcome.first_attacker = game.attacker
     if detailed:
@@ -113,15 +123,16 @@ def _begin_game(game: Game, outcome: Outcome, detail: Detail, detailed: bool) ->
 
 
 @inlined
-def _note_outcome(game: Game, outcome: Outcome) -> None:
+def _note_outcome(game: GameState, outcome: Outcome) -> None:
     for seat in range(SEAT_SLOTS):
         outcome.lineup[seat] = game.lineup[seat]
         outcome.half_places[seat] = game.half_places[seat]
+        outcome.losses[seat] = game.losses[seat]
     outcome.bouts, outcome.losers, outcome.end = game.bouts, count(game.still_in), game.end
 
 
 @inlined
-def _note_opening(game: Game, detail: Detail) -> None:
+def _note_opening(game: GameState, detail: Detail) -> None:
     for seat in range(SEAT_SLOTS):
         detail.trumps[seat] = count(game.hands[seat] & game.trumps)
         detail.pairs[seat] = count_pairs(game.hands[seat])
@@ -151,8 +162,8 @@ def _shuffle_first(items: Array, size: int, wanted: int, stream: int) -> None:
 
 
 class Kernels(NamedTuple):
-    play_deals: Callable[[Game, Plan, int, Array, Array], None]
-    play_series: Callable[[Game, Plan, int, Array, Array], None]
+    play_deals: Callable[[GameState, Plan, int, Array, Array], None]
+    play_series: Callable[[GameState, Plan, int, Array, Array], None]
 
 
 def kernels_asking(name: str, ask: Ask, is_open: bool) -> Kernels:
@@ -161,57 +172,56 @@ def kernels_asking(name: str, ask: Ask, is_open: bool) -> Kernels:
     The name must change whenever `ask`, or anything that it calls, does.
     """
     play_bouts = _bout_loop(name, ask, is_open)
-    phases = len(DECISIONS if is_open else STRAIGHT_DECISIONS)
 
     def play_deals(
-        game: Game, plan: Plan, first_deal: int, outcomes: Array, details: Array
+        game: GameState, plan: Plan, first_deal: int, outcomes: Array, details: Array
     ) -> None:
         """Play each arm on each deal, into `outcomes[deal, arm]`."""
-        setups, lineups, closures, seating, pooled, detailed, seed = plan
-        players, drawn = lineups.shape[1], seating[DRAWN:]
-        game.setup = setups[0]
+        lineups, seating, detailed = plan.lineups, plan.seating, plan.is_detailed
+        seats, pool_size, drawn = lineups.shape[1], plan.rosters.shape[1], seating[DRAWN:]
+        game.setup = plan.setups[0]
         for row in range(len(outcomes)):
-            shuffle(game, seed, first_deal + row)
-            if pooled:
-                draw_seating(drawn, len(closures), players, game.deal_key)
+            shuffle(game, plan.seed, first_deal + row)
+            if plan.is_pooled:
+                draw_seating(drawn, pool_size, seats, game.deal_key)
             for arm in range(len(lineups)):
-                if row == 0 or pooled or len(lineups) > 1:  # Otherwise all is as it was.
-                    game.arm, game.setup = arm, setups[arm]
-                    for place in range(players):
-                        seat_player(game, place + 1, seating[lineups[arm, place]], closures, phases)
+                if row == 0 or plan.is_pooled or len(lineups) > 1:  # Otherwise all is as it was.
+                    variant = plan.variants[arm]
+                    game.arm, game.setup = arm, plan.setups[variant]
+                    for place in range(seats):
+                        player = seating[lineups[arm, place]]
+                        seat_player(game, place + 1, player, plan.rosters[variant, player])
                 outcome, detail = outcomes[row, arm], details[row * detailed, arm]
                 _begin_game(game, outcome, detail, detailed)
                 play_bouts(game, detail, detailed)
                 _note_outcome(game, outcome)
 
     def play_series(
-        game: Game, plan: Plan, first_series: int, outcomes: Array, details: Array
+        game: GameState, plan: Plan, first_series: int, outcomes: Array, details: Array
     ) -> None:
         """Play evenings in which the fool deals, into `outcomes[series, game]`.
 
         The first arm's lineup gives the players' order round the table.
         """
-        setups, lineups, closures, seating, pooled, _, seed = plan
-        players, length = lineups.shape[1], outcomes.shape[1]
-        game.setup = setups[0]
+        seats, length, seating = plan.lineups.shape[1], outcomes.shape[1], plan.seating
+        game.setup = plan.setups[0]
         for row in range(len(outcomes)):
             first_deal = (first_series + row - 1) * length + 1
-            key = deal_key(seed, first_deal)
-            if pooled:
-                draw_seating(seating[DRAWN:], len(closures), players, key)
-            dealer = high_product(derive(key, FIRST_DEALER), players)
+            key = deal_key(plan.seed, first_deal)
+            if plan.is_pooled:
+                draw_seating(seating[DRAWN:], plan.rosters.shape[1], seats, key)
+            dealer = high_product(derive(key, FIRST_DEALER), seats)
             for number in range(length):
-                shuffle(game, seed, first_deal + number)
-                for seat in range(1, players + 1):
-                    seat_player(
-                        game, seat, seating[lineups[0, (dealer + seat) % players]], closures, phases
-                    )
+                shuffle(game, plan.seed, first_deal + number)
+                for seat in range(1, seats + 1):
+                    player = seating[plan.lineups[0, (dealer + seat) % seats]]
+                    seat_player(game, seat, player, plan.rosters[0, player])
                 outcomes[row, number].dealer = dealer
                 _begin_game(game, outcomes[row, number], details[0, 0], False)
                 play_bouts(game, details[0, 0], False)
                 _note_outcome(game, outcomes[row, number])
                 if game.end == FOOL:
-                    dealer = (dealer + lowest_index(game.still_in)) % players
+                    dealer = (dealer + lowest_index(game.still_in)) % seats
 
     return Kernels(kernel(renamed(play_deals, name)), kernel(renamed(play_series, name)))
 

@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 
 from simulator.batch.experiment import Experiment, Played, play
-from simulator.batch.tailoring import can_tailor, was_tailored
+from simulator.batch.specialising import can_specialise, was_specialised
 from simulator.batch.tally import Tally
 from simulator.batch.workers import Workers
 from simulator.native.records import Array
@@ -80,12 +80,12 @@ class Job:
             self.expected_deals = min(self.most_deals, needed)
 
 
-def tailor(jobs: Sequence[Job]) -> None:
+def specialise(jobs: Sequence[Job]) -> None:
     """Give long jobs kernels of their own. One that may stop early counts the games behind it."""
     groups: dict[object, list[Job]] = {}
     for job in jobs:
-        if not job.experiment.is_tailored:
-            groups.setdefault((job.experiment.strategies, job.experiment.is_open), []).append(job)
+        if not job.experiment.is_specialised:
+            groups.setdefault((job.experiment.players, job.experiment.is_open), []).append(job)
     for group in groups.values():
         games = sum(
             (job.games if job.shortfall else job.expected_games - job.games)
@@ -93,11 +93,11 @@ def tailor(jobs: Sequence[Job]) -> None:
             / 36
             for job in group
         )
-        if games < REPAYS_LOADING or not can_tailor(players := group[0].experiment.decisions()):
+        if games < REPAYS_LOADING or not can_specialise(players := group[0].experiment.decisions()):
             continue
-        if games >= REPAYS_COMPILING or was_tailored(players, group[0].experiment.is_series):
+        if games >= REPAYS_COMPILING or was_specialised(players, group[0].experiment.is_series):
             for job in group:
-                job.experiment = replace(job.experiment, is_tailored=True)
+                job.experiment = replace(job.experiment, is_specialised=True)
 
 
 class _Queue:
@@ -145,7 +145,7 @@ class _Queue:
                 self.job.take_games(outcomes)
         self.job.add(played.tally)
         if self.job.is_at_a_look:
-            tailor([self.job])
+            specialise([self.job])
         # Tasks start short and lengthen with the run, so that progress shows at once.
         age = time.monotonic() - self.began
         seconds = min(self.workers.task_seconds, max(SHORTEST_TASK_SECONDS, age / 10))

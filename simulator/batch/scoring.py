@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from simulator.batch.tally import LOSS_UNIT, Sums, Tally
+from simulator.batch.tally import Sums, Tally
 from simulator.native.compiling import kernel
 from simulator.native.records import Array
 from simulator.stats.moments import DEALS, Moments
@@ -14,9 +14,7 @@ _DEALS_AT_A_TIME = 512
 
 def losses_by_seat(outcomes: Array, players: int) -> Array:
     """Each seat's loss in 420ths, on a new last axis that starts with seat 1."""
-    losers = outcomes["losers"].astype(np.int16)[..., None]
-    is_last = outcomes["half_places"][..., 1 : players + 1] > 2 * (players - losers)
-    losses: Array = is_last * (LOSS_UNIT // losers)
+    losses: Array = outcomes["losses"][..., 1 : players + 1]
     return losses
 
 

@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 
 from simulator.batch.experiment import Block
-from simulator.batch.tally import LOSS_UNIT, Sums, Tally
-from simulator.game.state import DRAW, ENDS, STALL
+from simulator.batch.tally import Sums, Tally
+from simulator.game.state import DRAW, ENDS, LOSS_UNIT, STALL
 from simulator.limits import MAX_PLAYERS
 from simulator.native.compiling import inlined, kernel
 from simulator.native.primitives import count
@@ -24,8 +24,8 @@ _SQUARES = _COUNTED
 _PRODUCTS = _SQUARES + _WITH_INTERVAL
 _DEALS = _PRODUCTS + _WITH_INTERVAL
 
-OPENING_TRAITS = ("trumps", "pairs")
-TRAITS = ("strategy", "seat", *OPENING_TRAITS)
+OPENING_FACTORS = ("trumps", "pairs")
+FACTORS = ("strategy", "seat", *OPENING_FACTORS)
 Grouping = tuple[str, ...]
 
 # Within a deal, a cell's counters are packed into two words, so that a seat costs two additions.
@@ -38,7 +38,7 @@ _DEALS_AT_A_TIME = 256
 
 @cache
 def _packed_scores(players: int) -> Array:
-    """A seat's two words, by the game's end, the number who share last place and its half place."""
+    """A seat's two words, but for its loss and the bouts: by end, losers and half place."""
     words = np.zeros((len(ENDS), MAX_PLAYERS + 1, 2 * MAX_PLAYERS + 2, 2), np.int64)
     half_places = range(2, 2 * players + 1)
     for end, losers, half_place in product(range(len(ENDS)), range(1, players + 1), half_places):
@@ -46,7 +46,6 @@ def _packed_scores(players: int) -> Array:
             SEATS: 1,
             WINS: half_place == 2,
             FOOLS: half_place == 2 * players,
-            LOSSES: LOSS_UNIT // losers * (half_place > 2 * (players - losers)),
             DRAWS: end == DRAW,
             STALLS: end == STALL,
             WITH_WINNER: losers < players,
@@ -61,7 +60,7 @@ def _packed_scores(players: int) -> Array:
 def _add_standings(
     outcomes: Array, details: Array, players: int, scores: Array, strides: Array, cells: Array
 ) -> None:
-    """Add the deals to the cells. A seat's cell is the sum of its traits times the strides."""
+    """Add the deals to the cells. A seat's cell is the sum of its factors times the strides."""
     packed = np.zeros((len(cells), 2, _DEALS_AT_A_TIME), np.int64)
     strategy_stride, seat_stride, trumps_stride, pairs_stride = strides
     for first in range(0, len(outcomes), _DEALS_AT_A_TIME):
@@ -77,12 +76,10 @@ def _add_standings(
                         detail = details[first + row, arm]
                         cell += np.uint64(detail.trumps[seat] * trumps_stride)
                         cell += np.uint64(detail.pairs[seat] * pairs_stride)
-                    score = (
-                        packed[cell, 0, row] + scores[outcome.end, outcome.losers, half_place, 0]
-                    )
-                    length = scores[outcome.end, outcome.losers, half_place, 1] + (
-                        outcome.bouts << _SHIFT[BOUTS]
-                    )
+                    kind = outcome.end, outcome.losers, half_place
+                    loss = np.int64(outcome.losses[seat]) << _SHIFT[LOSSES]
+                    score = packed[cell, 0, row] + scores[(*kind, 0)] + loss
+                    length = scores[(*kind, 1)] + (outcome.bouts << _SHIFT[BOUTS])
                     packed[cell, 0, row] = score | arm_bit
                     packed[cell, 1, row] += length
         for place in range(len(cells)):
@@ -149,7 +146,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Standings:
-    """Keeps a cell for each combination of traits, in each of some groupings."""
+    """Keeps a cell for each combination of factors, in each of some groupings."""
 
     strategies: int
     players: int
@@ -161,9 +158,9 @@ class Standings:
         sizes |= {"trumps": self.hand_size + 1, "pairs": self.hand_size // 2 + 1}
         sums = {}
         for grouping in self.groupings:
-            cells = np.zeros([*(sizes[trait] for trait in grouping), _DEALS + 1], np.int64)
+            cells = np.zeros([*(sizes[factor] for factor in grouping), _DEALS + 1], np.int64)
             steps = dict(zip(grouping, np.array(cells.strides) // cells.strides[-2], strict=False))
-            strides = np.array([steps.get(trait, 0) for trait in TRAITS])
+            strides = np.array([steps.get(factor, 0) for factor in FACTORS])
             _add_standings(
                 block.outcomes,
                 block.details,
@@ -177,11 +174,11 @@ class Standings:
 
 
 def cells_of(tally: Tally, grouping: Grouping) -> Iterator[tuple[dict[str, int], Cell]]:
-    """The cells that were played, with their traits. Seats count from 1, strategies from 0."""
+    """The cells that were played, with their factors. Seats count from 1, strategies from 0."""
     cells = tally.sums[",".join(grouping)]
     for index in np.ndindex(cells.shape[:-1]):
         if cells[index][SEATS]:
-            traits = {
-                trait: at + (trait == "seat") for trait, at in zip(grouping, index, strict=True)
+            factors = {
+                factor: at + (factor == "seat") for factor, at in zip(grouping, index, strict=True)
             }
-            yield traits, Cell(cells[index])
+            yield factors, Cell(cells[index])

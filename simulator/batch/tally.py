@@ -7,8 +7,6 @@ from simulator.native.records import Array
 
 Sums = dict[str, Array]
 
-LOSS_UNIT = 420  # A whole loss, which any number of players up to seven can share evenly.
-
 
 @dataclass(frozen=True)
 class Tally:

@@ -1,4 +1,4 @@
-"""Seating, shuffling, and the start of a game."""
+"""Shuffling, and the start of a game."""
 
 import numpy as np
 
@@ -9,13 +9,12 @@ from simulator.game.state import (
     MEMORY_SIZE,
     SEAT_SLOTS,
     UNFINISHED,
-    Game,
+    GameState,
 )
 from simulator.game.steps import begin_bout
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import inlined
 from simulator.native.primitives import high_product, wrapping_product
-from simulator.native.records import Array
 
 RIGHT_OF_DEALER = code("first_lead", "right_of_dealer")
 LOWEST_TRUMP = code("first_lead", "lowest_trump")
@@ -23,14 +22,7 @@ ALWAYS = code("passing", "always")
 
 
 @inlined
-def seat_player(game: Game, seat: int, player: int, closures: Array, phases: int) -> None:
-    game.lineup[seat] = player
-    for phase in range(phases):
-        game.closures[phase, seat] = closures[player, phase]
-
-
-@inlined
-def shuffle(game: Game, seed: int, deal: int) -> None:
+def shuffle(game: GameState, seed: int, deal: int) -> None:
     """Stack the whole deck as the stock, by the inside-out Fisher-Yates shuffle.
 
     Only the deck's size matters, so variants share their shuffles.
@@ -54,7 +46,7 @@ def shuffle(game: Game, seed: int, deal: int) -> None:
 
 
 @inlined
-def deal_hands(game: Game) -> None:
+def deal_hands(game: GameState) -> None:
     """Start a game on the stock as it was shuffled, which play leaves in place for the next."""
     setup = game.setup
     game.stock_size = setup.deck_size
@@ -71,21 +63,21 @@ def deal_hands(game: Game) -> None:
 
 
 @inlined
-def clear_history(game: Game) -> None:
+def clear_history(game: GameState) -> None:
     """Leave nothing of the game before."""
     game.end = UNFINISHED
     game.bouts = game.idle_bouts = game.beaten = game.covers = game.is_taking = 0
     game.attack_limit, game.lead_shapes = game.setup.opening_cards, game.setup.opening_leads
     game.may_pass = game.setup.passing == ALWAYS
     for seat in range(SEAT_SLOTS):
-        game.half_places[seat] = 0
+        game.half_places[seat] = game.losses[seat] = 0
         game.random_numbers_used[seat] = 0
         for slot in range(MEMORY_SIZE):
             game.memory[seat, slot] = 0
 
 
 @inlined
-def first_attacker(game: Game) -> int:
+def first_attacker(game: GameState) -> int:
     setup = game.setup
     if setup.first_lead == RIGHT_OF_DEALER:
         return setup.players - 1

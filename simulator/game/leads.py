@@ -18,7 +18,7 @@ from simulator.game.cards import (
     same_rank,
 )
 from simulator.game.shapes import GROWN, MAX_GROUP, NO_CARDS
-from simulator.game.state import Game
+from simulator.game.state import GameState
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import select
@@ -99,12 +99,12 @@ def fold_leads(
 
 
 @inlined
-def push_stem(game: Game, place: int, stem: Cards, shape: int, group: Cards) -> None:
+def push_stem(game: GameState, place: int, stem: Cards, shape: int, group: Cards) -> None:
     game.stems[place, 0], game.stems[place, 1], game.stems[place, 2] = stem, shape, group
 
 
 @inlined
-def stem_at(game: Game, place: int) -> tuple[Cards, int, Cards]:
+def stem_at(game: GameState, place: int) -> tuple[Cards, int, Cards]:
     return game.stems[place, 0], game.stems[place, 1], game.stems[place, 2]
 
 

@@ -4,7 +4,7 @@ from simulator.game.cards import CLUBS, NOTHING, Cards, above, count, each, lowe
 from simulator.game.rules import code
 from simulator.game.seats import left_of
 from simulator.game.shapes import shape_of
-from simulator.game.state import DEFEND, LEAD, PASS_ON, Game
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
 from simulator.native.compiling import inlined
 from simulator.native.primitives import select, wrapping_product
 
@@ -15,12 +15,12 @@ MOST_BALANCED = 7  # A larger balance would not fit its four bits.
 
 
 @inlined
-def has_legal_shape(game: Game, cards: Cards) -> bool:
+def has_legal_shape(game: GameState, cards: Cards) -> bool:
     return game.lead_shapes >> shape_of(cards) & 1 != 0
 
 
 @inlined
-def is_legal_lead(game: Game, cards: Cards) -> bool:
+def is_legal_lead(game: GameState, cards: Cards) -> bool:
     if cards & ~game.hands[game.attacker]:
         return False
     if count(cards) == 1:
@@ -65,7 +65,7 @@ def beats_one_for_one(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
 
 
 @inlined
-def is_legal_defence(game: Game, cards: Cards) -> bool:
+def is_legal_defence(game: GameState, cards: Cards) -> bool:
     """A defence is the set that leaves the game: the beaten cards and their covers."""
     if cards == NOTHING:
         return True
@@ -80,36 +80,39 @@ def is_legal_defence(game: Game, cards: Cards) -> bool:
 
 
 @inlined
-def playable_by(game: Game, seat: int) -> Cards:
+def playable_by(game: GameState, seat: int) -> Cards:
     """A seat's cards whose ranks are on the table."""
     return int(game.hands[seat] & same_rank(game.lead | game.beaten | game.covers))
 
 
 @inlined
-def room_to_throw_in(game: Game) -> int:
+def room_to_throw_in(game: GameState) -> int:
     """The defender's covers were part of the hand that limits the bout."""
     limit = min(game.attack_limit, count(game.hands[game.defender] | game.covers))
     return int(limit) - count(game.lead | game.beaten)
 
 
 @inlined
-def room_to_pass(game: Game) -> int:
+def room_to_pass(game: GameState) -> int:
     limit = min(game.attack_limit, count(game.hands[left_of(game.defender, game.still_in)]))
     return int(limit) - count(game.lead)
 
 
 @inlined
-def is_legal_addition(game: Game, cards: Cards, room: int) -> bool:
+def is_legal_addition(game: GameState, cards: Cards, room: int) -> bool:
     """For throwing in and for passing on. Adding nothing declines."""
     return not cards & ~playable_by(game, game.turn) and count(cards) <= room
 
 
 @inlined
-def is_legal_move(game: Game, cards: Cards) -> bool:
+def is_legal_move(game: GameState, cards: Cards) -> bool:
     """Whether the cards answer the decision that is due."""
     if game.phase == LEAD:
         return is_legal_lead(game, cards)
     if game.phase == DEFEND:
         return is_legal_defence(game, cards)
-    room = room_to_pass(game) if game.phase == PASS_ON else room_to_throw_in(game)
-    return is_legal_addition(game, cards, room)
+    if game.phase == THROW_IN:
+        return is_legal_addition(game, cards, room_to_throw_in(game))
+    if game.phase == PASS_ON:
+        return is_legal_addition(game, cards, room_to_pass(game))
+    raise ValueError(UNKNOWN_PHASE)

@@ -7,7 +7,7 @@ from simulator.game.cards import NOTHING, count, first_cards, next_subset
 from simulator.game.defences import list_defences
 from simulator.game.leads import list_leads
 from simulator.game.moves import playable
-from simulator.game.state import DEFEND, LEAD, Game
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
 from simulator.game.view import View, game_behind, phase_of, view_of
 from simulator.native.compiling import compilable, compiled_as, kernel
 from simulator.native.records import Array
@@ -22,7 +22,11 @@ def write_moves(view: View, moves: Array) -> int:
     if phase_of(view) == LEAD:
         found = list_leads(view, view.hand, moves)
         return found if found <= len(moves) else -len(moves)
-    return list_defences(view, moves) if phase_of(view) == DEFEND else _list_additions(view, moves)
+    if phase_of(view) == DEFEND:
+        return list_defences(view, moves)
+    if phase_of(view) in (THROW_IN, PASS_ON):
+        return _list_additions(view, moves)
+    raise ValueError(UNKNOWN_PHASE)
 
 
 @compilable
@@ -62,7 +66,7 @@ def every_move(view: View) -> Array:
 
 
 @kernel
-def _every_move_of(game: Game) -> Array:
+def _every_move_of(game: GameState) -> Array:
     return every_move(view_of(game))
 
 

@@ -1,6 +1,7 @@
 """Bouts in which an attack can grow and be passed on, and the one step that plays any move."""
 
 from simulator.game.cards import NOTHING, Cards, count, same_rank
+from simulator.game.going_out import NO_PASSING, go_out, next_from_opener, stall_if_idle
 from simulator.game.legality import (
     PARTIAL,
     is_legal_addition,
@@ -13,23 +14,17 @@ from simulator.game.rules import code
 from simulator.game.seats import left_of
 from simulator.game.state import (
     DEFEND,
-    DRAW,
-    FOOL,
     LEAD,
     PASS_ON,
-    STALL,
     THROW_IN,
-    UNFINISHED,
-    Game,
+    UNKNOWN_PHASE,
+    GameState,
 )
 from simulator.game.steps import (
     DEFENDER_FIRST,
-    DEFENDER_LOSES,
     IllegalMove,
     begin_bout,
     draw,
-    finish,
-    leave,
     play_defence,
     play_lead,
 )
@@ -39,45 +34,45 @@ from simulator.native.primitives import select
 ATTACKER, NEIGHBOURS, ALL = (code("throw_in", who) for who in ("attacker", "neighbours", "all"))
 NOTHING_AFTER_TAKE = code("after_take", "nothing")
 UNTIL_DISCARD = code("opening_limit", "until_discard")
-NO_PASSING = code("passing", "none")
 
 
 @inlined
-def apply_move(game: Game, move: Cards) -> None:
+def apply_move(game: GameState, move: Cards) -> None:
     """Check and play the decision that is due, under any rules."""
     if game.phase == LEAD:
         play_lead(game, move)
-        game.opener = game.attacker
         _offer_passing(game)
-    elif not game.setup.is_open:
+    elif not game.setup.is_open:  # A shortcut: the steps below would give the same position.
         play_defence(game, move)
     elif game.phase == PASS_ON:
         _pass_on(game, move)
     else:
         if game.phase == DEFEND:
             _defend(game, move)
-        else:
+        elif game.phase == THROW_IN:
             _throw_in(game, move)
+        else:
+            raise ValueError(UNKNOWN_PHASE)
         if game.phase == THROW_IN and not _ask_next(game):
             _end_bout(game)
 
 
 @inlined
-def _offer_passing(game: Game) -> None:
+def _offer_passing(game: GameState) -> None:
     game.turn, game.phase = game.defender, DEFEND
     if game.may_pass and may_be_passed_on(game):
         game.phase = PASS_ON
 
 
 @inlined
-def may_be_passed_on(game: Game) -> bool:
+def may_be_passed_on(game: GameState) -> bool:
     """Whether the defender holds a card with which to pass on an attack that he has just met."""
     is_one_rank = count(same_rank(game.lead)) == 4
     return is_one_rank and playable_by(game, game.defender) != NOTHING and room_to_pass(game) > 0
 
 
 @inlined
-def _add(game: Game, cards: Cards, room: int) -> None:
+def _add(game: GameState, cards: Cards, room: int) -> None:
     if not is_legal_addition(game, cards, room):
         game.refused_move = cards
         raise IllegalMove
@@ -87,7 +82,7 @@ def _add(game: Game, cards: Cards, room: int) -> None:
 
 
 @inlined
-def _pass_on(game: Game, cards: Cards) -> None:
+def _pass_on(game: GameState, cards: Cards) -> None:
     _add(game, cards, room_to_pass(game))
     if cards:
         game.attacker, game.defender = game.defender, left_of(game.defender, game.still_in)
@@ -97,7 +92,7 @@ def _pass_on(game: Game, cards: Cards) -> None:
 
 
 @inlined
-def _defend(game: Game, cards: Cards) -> None:
+def _defend(game: GameState, cards: Cards) -> None:
     if not is_legal_defence(game, cards):
         game.refused_move = cards
         raise IllegalMove
@@ -112,7 +107,7 @@ def _defend(game: Game, cards: Cards) -> None:
 
 
 @inlined
-def who_may_throw_in(game: Game) -> int:
+def who_may_throw_in(game: GameState) -> int:
     """A bit for each such seat."""
     rule = game.setup.throw_in
     if game.setup.after_take == NOTHING_AFTER_TAKE and game.is_taking:
@@ -125,21 +120,21 @@ def who_may_throw_in(game: Game) -> int:
 
 
 @inlined
-def _throw_in(game: Game, cards: Cards) -> None:
+def _throw_in(game: GameState, cards: Cards) -> None:
     _add(game, cards, room_to_throw_in(game))
     if cards and not game.is_taking:
         game.turn, game.phase = game.defender, DEFEND
 
 
 @inlined
-def next_to_ask(game: Game) -> int:
+def next_to_ask(game: GameState) -> int:
     """The attacker, and then the others from the defender's left."""
     is_attackers_turn = game.to_ask >> game.attacker & 1
     return select(is_attackers_turn, game.attacker, left_of(game.defender, game.to_ask))
 
 
 @inlined
-def _ask_next(game: Game) -> bool:
+def _ask_next(game: GameState) -> bool:
     """Give the turn to the next who may throw in and holds a card for it, if anyone does."""
     if room_to_throw_in(game) == 0:
         return False
@@ -153,7 +148,7 @@ def _ask_next(game: Game) -> bool:
 
 
 @inlined
-def _end_bout(game: Game) -> None:
+def _end_bout(game: GameState) -> None:
     defender, stock_size, answered = game.defender, game.stock_size, game.beaten | game.covers
     discarded = select(game.is_taking & (game.setup.defence != PARTIAL), NOTHING, answered)
     game.hands[defender] |= game.lead | (answered ^ discarded)
@@ -163,9 +158,8 @@ def _end_bout(game: Game) -> None:
     game.bouts += 1
     game.idle_bouts = select(discarded | (stock_size - game.stock_size), 0, game.idle_bouts + 1)
     if not game.stock_size:
-        _go_out(game)
-    if game.idle_bouts >= game.setup.stall_limit and game.end == UNFINISHED and _can_stall(game):
-        finish(game, STALL)
+        go_out(game)
+    stall_if_idle(game)
     if discarded or game.setup.opening_limit != UNTIL_DISCARD:
         game.attack_limit, game.lead_shapes = game.setup.attack_limit, game.setup.usual_leads
     game.may_pass = game.setup.passing != NO_PASSING
@@ -176,43 +170,12 @@ def _end_bout(game: Game) -> None:
 
 
 @inlined
-def _can_stall(game: Game) -> bool:
-    return count(game.still_in) > 2 or game.setup.passing != NO_PASSING
-
-
-@inlined
-def _next_from_opener(game: Game, seats: int) -> int:
-    """The first of some seats in the order of the opener, those to his left, and the defender."""
-    others = seats & ~(1 << game.defender)
-    return select(others, left_of(game.opener - 1, others), game.defender)
-
-
-@inlined
-def _refill(game: Game) -> None:
+def _refill(game: GameState) -> None:
     waiting, left = game.still_in, game.stock_size
     is_first = game.setup.refill == DEFENDER_FIRST
-    seat = select(is_first, game.defender, _next_from_opener(game, waiting))
+    seat = select(is_first, game.defender, next_from_opener(game, waiting))
     while waiting:
         game.hands[seat], left = draw(game, game.hands[seat], left)
         waiting ^= 1 << seat
-        seat = _next_from_opener(game, waiting)
+        seat = next_from_opener(game, waiting)
     game.stock_size = left
-
-
-@inlined
-def _go_out(game: Game) -> None:
-    leaving = 0
-    for seat in range(1, game.setup.players + 1):
-        leaving |= (game.hands[seat] == NOTHING) << seat
-    leaving &= game.still_in
-    if leaving == game.still_in:
-        if game.setup.last_bout != DEFENDER_LOSES:
-            finish(game, DRAW)
-            return
-        leaving ^= 1 << game.defender
-    while leaving:
-        seat = _next_from_opener(game, leaving)
-        leave(game, seat, True)
-        leaving ^= 1 << seat
-    if count(game.still_in) == 1:
-        finish(game, FOOL)

@@ -4,25 +4,25 @@ from simulator.game.cards import Cards
 from simulator.game.legality import is_legal_move
 from simulator.game.positions import determinize, play_move
 from simulator.game.rng import SAMPLES, derive
-from simulator.game.state import MEMORY_SIZE, SEAT_SLOTS, Board, Game
+from simulator.game.state import MEMORY_SIZE, SEAT_SLOTS, Board, GameState
 from simulator.game.view import View, game_behind, view_of
 from simulator.native.compiling import compilable, compiled_as, kernel
 from simulator.native.facade import record_pointer
 
 # A sample is only a board. That is safe because no sample is sampled in turn.
-_as_game = record_pointer(Game, Board)
+_as_game = record_pointer(GameState, Board)
 
 
 @compilable
-def _fill(view: View, sample: Game, number: int) -> None:
+def _fill(view: View, sample: GameState, number: int) -> None:
     game = game_behind(view)
     if game.is_sample:
         raise ValueError("deal_hidden needs the view of a real game, not one that it made")
     key = derive(derive(derive(game.deal_key, SAMPLES), view.seat), game.bouts)
-    sample.deal_key, sample.bouts, sample.is_sample = derive(key, number), game.bouts, 1
+    sample.deal_key, sample.is_sample = derive(key, number), 1
     determinize(view, sample, sample.deal_key)
     for seat in range(SEAT_SLOTS):
-        sample.random_numbers_used[seat] = 0
+        sample.random_numbers_used[seat], sample.player_data[seat] = 0, game.player_data[game.turn]
         for slot in range(MEMORY_SIZE):
             sample.memory[seat, slot] = view.memory[slot] if seat == view.seat else 0
 
@@ -35,7 +35,7 @@ def _deal_in_place(view: View, number: int) -> View:
 
 
 @kernel
-def _deal_into(game: Game, sample: Game, number: int) -> None:
+def _deal_into(game: GameState, sample: GameState, number: int) -> None:
     _fill(view_of(game), sample, number)
 
 
@@ -46,7 +46,7 @@ def deal_hidden(view: View, number: int) -> View:
     Within a decision, the same `number` gives the same cards. Use one such game at a time: in
     compiled code each call replaces the last.
     """
-    sample = Game.blank()
+    sample = GameState.blank()
     _deal_into(game_behind(view), sample, number)
     return View(sample)
 
@@ -64,7 +64,7 @@ def _play_on(sample: View, move: Cards) -> None:
 
 
 @kernel
-def _play_in(game: Game, move: Cards) -> None:
+def _play_in(game: GameState, move: Cards) -> None:
     _play_on(view_of(game), move)
 
 

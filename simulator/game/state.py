@@ -1,4 +1,4 @@
-"""The state of a game, as compiled code holds it."""
+"""The state of a game, as compiled code holds it. `durak.Game` wraps one for Python."""
 
 from typing import Annotated
 
@@ -22,20 +22,21 @@ UNFINISHED = -1
 # A game's phase is the kind of decision that is due. Rules that are not open need the first two.
 DECISIONS = ("lead", "defend", "throw_in", "pass_on")
 LEAD, DEFEND, THROW_IN, PASS_ON = range(len(DECISIONS))
+UNKNOWN_PHASE = "this step does not know the decision that is due"
 STRAIGHT_DECISIONS, OPEN_DECISIONS = DECISIONS[:THROW_IN], DECISIONS[THROW_IN:]
 
 
-class Board(Record):
-    """A position, together with the players who sit at it."""
+LOSS_UNIT = 420  # A whole loss, which any number of players up to seven can share evenly.
 
-    setup: Setup
-    trumps: Cards
+
+class Position(Record):
+    """All that moves change. A search saves this much of a game, and puts it back."""
+
     hands: BySeat
-    # Entry n is the set of the stock's bottom n cards, so that any draw is one xor.
-    stock: Annotated[Array, np.int64, FULL_DECK_SIZE + 1]
     stock_size: Index
     attacker: Index
     defender: Index
+    opener: Index  # Who led in this bout. After a pass, that is no longer the attacker.
     turn: Index
     phase: Index
     lead: Cards  # The attacking cards that are not yet beaten.
@@ -48,16 +49,25 @@ class Board(Record):
     end: int
     # Twice the place, so that shared ones stay whole numbers; 0 until it is known.
     half_places: Annotated[Array, np.uint8, SEAT_SLOTS]
-    refused_move: Cards
+    losses: Annotated[Array, np.int16, SEAT_SLOTS]  # In `LOSS_UNIT`s; 0 until the end.
 
     # Straight bouts leave these as the deal sets them.
     beaten: Cards
     covers: Cards
-    opener: Index
     is_taking: int
     to_ask: int  # A bit for each seat that has yet to be asked to throw in.
     attack_limit: int
     may_pass: int
+
+
+class Board(Position):
+    """A position, with its rules, its deal and the players who sit at it."""
+
+    setup: Setup
+    trumps: Cards
+    # Entry n is the set of the stock's bottom n cards, so that any draw is one xor.
+    stock: Annotated[Array, np.int64, FULL_DECK_SIZE + 1]
+    refused_move: Cards
 
     deal: int
     deal_key: int
@@ -65,13 +75,14 @@ class Board(Record):
     is_sample: int  # Whether a strategy made it up, to look ahead.
     lineup: Annotated[Array, np.uint8, SEAT_SLOTS]
     closures: Annotated[Array, np.int64, len(DECISIONS), SEAT_SLOTS]
+    player_data: BySeat  # The address of what a seat's code reads here, such as a network.
     random_numbers_used: BySeat
     memory: Annotated[Array, np.int64, SEAT_SLOTS, MEMORY_SIZE]
     listed_leads: Annotated[Array, np.int64, 256]
     stems: Annotated[Array, np.int64, MAX_STEMS, 3]  # Scratch space for listing leads.
 
 
-class Game(Board):
+class GameState(Board):
     """A board with room for another, on which a strategy may look ahead without allocating."""
 
     sample: Board

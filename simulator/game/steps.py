@@ -1,35 +1,35 @@
-"""A straight bout, which is a lead and a defence, and the steps that end every bout."""
+"""A straight bout, which is a lead and a defence, and the steps that all bouts share."""
 
 import numpy as np
 
 from simulator.game.cards import NOTHING, Cards, count
+from simulator.game.going_out import go_out, stall_if_idle
 from simulator.game.legality import is_legal_defence, is_legal_lead
 from simulator.game.rules import code
 from simulator.game.seats import left_of
-from simulator.game.state import DEFEND, DRAW, FOOL, LEAD, STALL, Game
+from simulator.game.state import DEFEND, LEAD, GameState
 from simulator.native.compiling import inlined
-from simulator.native.primitives import each, lowest_index, select
+from simulator.native.primitives import select
 
 # Raise this whenever a seed would give other games, through the engine or a built-in strategy.
 ENGINE_VERSION = 1
 
 DEFENDER_FIRST = code("refill", "defender_first")
-DEFENDER_LOSES = code("last_bout", "defender_loses")
 
 
 class IllegalMove(Exception):
-    """The move in `Game.refused_move` breaks a rule. The position is as it was."""
+    """The move in `GameState.refused_move` breaks a rule. The position is as it was."""
 
 
 @inlined
-def begin_bout(game: Game, attacker: int) -> None:
-    game.attacker = game.turn = attacker
+def begin_bout(game: GameState, attacker: int) -> None:
+    game.opener = game.attacker = game.turn = attacker
     game.defender = left_of(attacker, game.still_in)
     game.lead, game.phase = NOTHING, LEAD
 
 
 @inlined
-def play_lead(game: Game, cards: Cards) -> None:
+def play_lead(game: GameState, cards: Cards) -> None:
     if not is_legal_lead(game, cards):
         game.refused_move = cards
         raise IllegalMove
@@ -40,7 +40,7 @@ def play_lead(game: Game, cards: Cards) -> None:
 
 
 @inlined
-def play_defence(game: Game, cards: Cards) -> None:
+def play_defence(game: GameState, cards: Cards) -> None:
     """Discard `cards`, take the rest of the lead, and finish the bout."""
     if not is_legal_defence(game, cards):
         game.refused_move = cards
@@ -62,46 +62,15 @@ def play_defence(game: Game, cards: Cards) -> None:
     game.idle_bouts = select(cards | (stock_size - left), 0, game.idle_bouts + 1)
 
     if (attacking == 0) | (defending == 0):
-        _go_out(game)
-    if game.idle_bouts >= game.setup.stall_limit and count(game.still_in) >= 3:
-        finish(game, STALL)
+        go_out(game)
+    stall_if_idle(game)
     # A defender who beat everything leads if still in, so then the search starts one seat back.
     begin_bout(game, left_of(defender - beat_all, game.still_in))
 
 
 @inlined
-def draw(game: Game, hand: Cards, stock_size: int) -> tuple[Cards, int]:
+def draw(game: GameState, hand: Cards, stock_size: int) -> tuple[Cards, int]:
     """The hand and the size of the stock after drawing up to the hand size."""
     left = stock_size - game.setup.hand_size + count(hand)
     left = select(left < stock_size, select(left > 0, left, 0), stock_size)
     return hand | (game.stock[np.uint64(stock_size)] ^ game.stock[np.uint64(left)]), left
-
-
-@inlined
-def _go_out(game: Game) -> None:
-    attacker_is_out = game.hands[game.attacker] == 0
-    defender_is_out = game.hands[game.defender] == 0
-    last_two_together = attacker_is_out & defender_is_out & (count(game.still_in) == 2)
-    if last_two_together and game.setup.last_bout != DEFENDER_LOSES:
-        finish(game, DRAW)
-        return
-    leave(game, game.attacker, attacker_is_out)
-    leave(game, game.defender, defender_is_out & (not last_two_together))
-    if count(game.still_in) == 1:
-        finish(game, FOOL)
-
-
-@inlined
-def leave(game: Game, seat: int, is_out: bool) -> None:
-    place = game.setup.players - count(game.still_in) + 1
-    game.half_places[seat] = 2 * place * is_out
-    game.still_in ^= is_out << seat
-
-
-@inlined
-def finish(game: Game, end: int) -> None:
-    """Those who are still in share the last places."""
-    game.end = end
-    shared = 2 * game.setup.players - count(game.still_in) + 1
-    for seat in each(game.still_in):
-        game.half_places[lowest_index(seat)] = shared

@@ -4,12 +4,13 @@ Nothing is copied, and a fact costs time only when a strategy asks for it.
 """
 
 from simulator.game.cards import Cards, count, deck_of
+from simulator.game.going_out import DEFENDER_LOSES
 from simulator.game.legality import PARTIAL, room_to_pass, room_to_throw_in
 from simulator.game.notation import card_names
 from simulator.game.rng import derive
 from simulator.game.rules import KEYS, code
-from simulator.game.state import DECISIONS, PASS_ON, UNFINISHED, Game
-from simulator.game.steps import DEFENDER_FIRST, DEFENDER_LOSES
+from simulator.game.state import DECISIONS, LOSS_UNIT, PASS_ON, UNFINISHED, GameState
+from simulator.game.steps import DEFENDER_FIRST
 from simulator.native.compiling import inlined
 from simulator.native.facade import compile_facade
 from simulator.native.primitives import high_product, signed
@@ -24,7 +25,7 @@ class View:
 
     __slots__ = ("_game",)
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameState) -> None:
         self._game = game
 
     def __repr__(self) -> str:
@@ -200,7 +201,10 @@ class View:
         return count(game.hands[_checked(game, seat)])
 
     def loss_share(self, seat: int) -> float:
-        """An equal share of the loss for each seat that is still in, and 0 for one that is out."""
+        """The seat's share of the loss. Before the end, those who are still in share it."""
+        game = game_behind(self)
+        if self.is_over:
+            return int(game.losses[_checked(game, seat)]) / LOSS_UNIT
         return self.is_in(seat) / self.players_in
 
     def known(self, seat: int) -> Cards:
@@ -209,16 +213,16 @@ class View:
         return int(game.hands[_checked(game, seat)] & game.shown)
 
 
-def view_of(game: Game) -> View:
+def view_of(game: GameState) -> View:
     return View(game)
 
 
-def game_behind(view: View) -> Game:
+def game_behind(view: View) -> GameState:
     """For the engine alone: this shows every hand."""
     return view._game
 
 
-VIEW_TYPE = compile_facade(View, Game, view_of, game_behind)
+VIEW_TYPE = compile_facade(View, GameState, view_of, game_behind)
 
 
 @inlined
@@ -228,7 +232,7 @@ def phase_of(view: View) -> int:
 
 
 @inlined
-def _checked(game: Game, seat: int) -> int:
+def _checked(game: GameState, seat: int) -> int:
     if not 1 <= seat <= game.setup.players:
         raise IndexError("there is no such seat: seats run from 1 to view.players")
     return seat

@@ -18,7 +18,7 @@ from numba.extending import intrinsic
 from simulator.native.primitives import WORD
 from simulator.native.records import Record
 
-NO_MOVE = "the decision ended without returning cards"
+NO_CARDS_RETURNED = "the decision ended without returning cards"
 
 
 class Closure:
@@ -102,7 +102,7 @@ def _move(_typing: Any, value: Any) -> Any:
             builder, optional, context.cast(builder, args[0], value, optional)
         )
         with builder.if_then(builder.not_(cgutils.as_bool_bit(builder, answer.valid)), False):
-            context.call_conv.return_user_exc(builder, TypeError, (NO_MOVE,))
+            context.call_conv.return_user_exc(builder, TypeError, (NO_CARDS_RETURNED,))
         return answer.data
 
     return types.int64(value), emit

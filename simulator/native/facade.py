@@ -8,7 +8,8 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba import types
-from numba.extending import models, overload_attribute, overload_method, register_model
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
 
 from simulator.native.linking import HelperCompiler
 from simulator.native.primitives import emits
@@ -67,3 +68,20 @@ def record_pointer(
         lambda builder, place: (builder.bitcast if source else builder.inttoptr)(place, layout)
     )
     return record_at
+
+
+def record_copier(record: type[Record]) -> Callable[[Any, Any], None]:
+    """A function for compiled code that copies a record's fields, from a source to a target.
+
+    Either may be of a subclass, whose layout begins with those same fields.
+    """
+    size = ir.IntType(64)(record.dtype().itemsize)
+
+    def copy(_typing: Any, source: Any, target: Any) -> Any:
+        def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            cgutils.raw_memcpy(builder, args[1], args[0], size, 1)
+            return context.get_dummy_value()
+
+        return types.none(source, target), emit
+
+    return intrinsic(copy)  # type: ignore[no-any-return]

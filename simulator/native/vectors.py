@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numba
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
@@ -57,25 +57,6 @@ def pointer_maker(dtype: Any) -> Callable[[int], Pointer]:
         return kind(types.int64), emit
 
     return intrinsic(pointer_at)  # type: ignore[no-any-return]
-
-
-def pointer_to_shared(name: str, array: Any) -> Callable[[], Pointer]:
-    """A function that points to an array which lives for good.
-
-    Code refers to it by name, so the code can be cached, and meet the array in another process.
-    """
-    kind = types.CPointer(numba.from_dtype(array.dtype))
-    binding.add_symbol(name, array.ctypes.data)
-
-    def pointer(_typing: Any) -> Any:
-        def emit(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
-            module, unsized = builder.module, ir.ArrayType(ir.IntType(8), 0)
-            symbol = module.globals.get(name) or ir.GlobalVariable(module, unsized, name)
-            return builder.bitcast(symbol, context.get_value_type(kind))
-
-        return kind(), emit
-
-    return intrinsic(pointer)  # type: ignore[no-any-return]
 
 
 def stack_space(dtype: Any, size: int) -> Callable[[], Pointer]:

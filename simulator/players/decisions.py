@@ -8,18 +8,18 @@ import numpy as np
 from numba import types
 
 from simulator.game.cards import Cards
-from simulator.game.state import Game
+from simulator.game.state import GameState
 from simulator.game.view import VIEW_TYPE, View, phase_of
 from simulator.native.cache import joined_key
 from simulator.native.closures import (
-    NO_MOVE,
+    NO_CARDS_RETURNED,
     as_move,
     closure_values,
     compiled_closure,
     python_closure,
 )
 from simulator.native.compiling import dispatcher, renamed
-from simulator.native.records import Array, copy_of
+from simulator.native.records import copy_of
 from simulator.players.strategy import Decision, Strategy, decision_arguments, decision_values
 
 _compiled_entries: dict[str, Any] = {}
@@ -62,18 +62,14 @@ class Decisions:
         values: Mapping[str, float],
         form_of: Callable[[Decision], Compilable] | None,
         kinds: Sequence[str],
-        data: object = None,
     ) -> None:
-        """Without `form_of`, the engine calls the decisions as plain Python.
-
-        `data` is what the values point to, which is kept alive.
-        """
+        """Without `form_of`, the engine calls the decisions as plain Python."""
         decisions: list[Decision] = [getattr(strategy, kind) for kind in kinds]
         self._calls = [(each, decision_arguments(each, values)) for each in decisions]
-        self._failure, self._data = threading.local(), data
+        self._failure = threading.local()
         self.entries: list[Entry] = []
         if form_of is None:
-            self.closures = [python_closure(self._answer_engine, Game)] * len(decisions)
+            self.closures = [python_closure(self._answer_engine, GameState)] * len(decisions)
         else:
             self.entries = [Entry.of(each, form_of(each)) for each in decisions]
             self.closures = [
@@ -90,23 +86,18 @@ class Decisions:
         failure: BaseException | None = vars(self._failure).pop("error", None)
         return failure
 
-    def _answer_engine(self, game: Game) -> Cards:
+    def _answer_engine(self, game: GameState) -> Cards:
         """No exception can cross compiled code, so a failure stops it with an illegal move."""
         try:
             own = copy_of(game)  # So that a view which the strategy keeps stays true.
             move = self.decide_in_python(View(own))
             game.memory, game.random_numbers_used = own.memory, own.random_numbers_used
             if not isinstance(move, int | np.integer) or not -(2**63) <= move < 2**63:
-                raise TypeError(NO_MOVE)
+                raise TypeError(NO_CARDS_RETURNED)
         except BaseException as error:
             self._failure.error = error
             return -1
         return int(move)
-
-
-def closure_table(decisions: Sequence[Decisions]) -> Array:
-    """The addresses by player and decision. They hold only while the `Decisions` are alive."""
-    return np.array([[each.address for each in own.closures] for own in decisions], np.int64)
 
 
 def _compiled(entry: Entry) -> Any:

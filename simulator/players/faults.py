@@ -10,7 +10,7 @@ from simulator.game.moves import playable
 from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
 from simulator.game.rules import Rules
 from simulator.game.shapes import MAX_LEAD, SHAPES, shape_name, shape_of
-from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, Game
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
 from simulator.game.steps import IllegalMove
 from simulator.game.view import View, game_behind, phase_of
 from simulator.players.decisions import Decisions
@@ -40,21 +40,19 @@ def replay_command(
 
 
 def strategy_error(
-    error: Exception, game: Game, rules: Rules, players: Sequence[Player], seed: int, is_open: bool
+    error: Exception, game: GameState, rules: Rules, players: Sequence[Player], seed: int
 ) -> StrategyError:
     """Explain an error that stopped `game` at the decision of the seat to move."""
     seats = range(1, game.setup.players + 1)
     lineup = [players[game.lineup[seat]] for seat in seats]
-    fault = fault_in_words(error, game, rules, lineup[game.turn - 1], is_open)
+    fault = fault_in_words(error, game, rules, lineup[game.turn - 1])
     command = replay_command(lineup, rules, int(game.setup.deck_size), seed, int(game.deal))
     return StrategyError(f"{fault}\nTo see the game: {command}")
 
 
-def fault_in_words(
-    error: Exception, game: Game, rules: Rules, culprit: Player, is_open: bool
-) -> str:
+def fault_in_words(error: Exception, game: GameState, rules: Rules, culprit: Player) -> str:
     view = View(game)
-    decisions = culprit.decisions(is_open)
+    decisions = culprit.decisions(rules)
     raised = decisions.take_failure() or error
     if isinstance(raised, IllegalMove):
         move = int(game.refused_move)
@@ -110,7 +108,8 @@ def broken_rule(view: View, move: Cards, rules: Rules) -> str:
         return f"a player may play only cards in hand, and does not hold {card_names(foreign)}"
     if phase == LEAD:
         return _broken_lead(view, move, rules)
-    return _broken_defence(view, move) if phase == DEFEND else _broken_addition(view, move)
+    explain = {DEFEND: _broken_defence, THROW_IN: _broken_addition, PASS_ON: _broken_addition}
+    return explain[phase](view, move)
 
 
 def _broken_addition(view: View, cards: Cards) -> str:

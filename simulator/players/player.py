@@ -6,7 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import ClassVar, Self
 
+from simulator.game.rules import Rules
+from simulator.game.setting import Setting
 from simulator.game.state import DECISIONS, STRAIGHT_DECISIONS
+from simulator.native.records import Array
 from simulator.players.decisions import Decisions
 from simulator.players.strategy import Strategy
 
@@ -55,15 +58,21 @@ class Player(ABC):
             self, label=label, alias="", values=values, parameters={**self.parameters, **values}
         )
 
-    def decisions(self, is_open: bool) -> Decisions:
-        """Those that only open bouts need are not compiled until then."""
-        return _recent_decisions(self, is_open)
+    def decisions(self, rules: Rules) -> Decisions:
+        """Throwing in and passing on are not compiled until some rules have them."""
+        return self.cached_decisions(DECISIONS if rules.attack_can_grow else STRAIGHT_DECISIONS)
 
-    def new_decisions(self, is_open: bool) -> Decisions:
-        kinds = DECISIONS if is_open else STRAIGHT_DECISIONS
+    def cached_decisions(self, kinds: Sequence[str]) -> Decisions:
+        return _recent_decisions(self, kinds)
+
+    def new_decisions(self, kinds: Sequence[str]) -> Decisions:
         if self.is_plain_python:
             return Decisions(self.strategy(), self.values, None, kinds)
         return self.compile(kinds)
+
+    def data_for(self, setting: Setting) -> Array | None:
+        """What its compiled code reads at this setting, through `GameState.player_data`."""
+        return None
 
     def has_changed(self) -> bool:
         """Whether finding it again would give another player, as after an edit of its file."""

@@ -4,7 +4,7 @@ from simulator.game.cards import Cards
 from simulator.game.legality import is_legal_move
 from simulator.game.move_lists import every_move
 from simulator.game.positions import play_move
-from simulator.game.state import UNFINISHED, Game
+from simulator.game.state import UNFINISHED, GameState
 from simulator.game.view import view_of
 from simulator.native.compiling import kernel
 from simulator.native.facade import record_pointer
@@ -12,7 +12,7 @@ from simulator.native.records import Array
 
 REFUSED, GOES_ON, ENDED = range(3)
 
-_game_at = record_pointer(Game)
+_game_at = record_pointer(GameState)
 
 
 @kernel

@@ -61,8 +61,6 @@ class Between:
     high: float
 
 
-SUPPLIED = object()  # In place of a `Between`: the player supplies this value, and users cannot.
-
 _ANY_NUMBER = Between(-(10**15), 10**15)
 
 
@@ -71,7 +69,6 @@ class Parameter:
     name: str
     default: float  # Its type says whether the parameter is a whole number.
     allowed: Between = _ANY_NUMBER
-    is_supplied: bool = False
 
 
 def decisions_of(strategy: Strategy) -> list[Decision]:
@@ -85,7 +82,7 @@ def parameters_of(strategy: Strategy) -> dict[str, Parameter]:
         for parameter in decision_parameters(decision):
             if found.setdefault(parameter.name, parameter).default != parameter.default:
                 raise InputError(f"The parameter '{parameter.name}' has two different defaults.")
-    return {name: parameter for name, parameter in found.items() if not parameter.is_supplied}
+    return found
 
 
 def decision_parameters(decision: Decision) -> Iterator[Parameter]:
@@ -97,12 +94,7 @@ def decision_parameters(decision: Decision) -> Iterator[Parameter]:
         else:
             kind, *notes = get_args(argument.annotation) or (argument.annotation,)
             allowed = next((note for note in notes if isinstance(note, Between)), _ANY_NUMBER)
-            yield Parameter(
-                argument.name,
-                _number(default, argument.name, kind),
-                allowed,
-                any(note is SUPPLIED for note in notes),
-            )
+            yield Parameter(argument.name, _number(default, argument.name, kind), allowed)
 
 
 def decision_values(decision: Decision, values: Mapping[str, float]) -> list[float]:

@@ -9,18 +9,17 @@ from numba import typeof
 
 from simulator.errors import StrategyError
 from simulator.game.cards import NOTHING, Cards
-from simulator.game.dealing import deal_hands, seat_player, shuffle
+from simulator.game.dealing import deal_hands, shuffle
 from simulator.game.notation import card_codes
-from simulator.game.open_bouts import apply_move
+from simulator.game.positions import play_move
 from simulator.game.rules import Rules
-from simulator.game.state import DECISIONS, DEFEND, ENDS, FOOL, LEAD, UNFINISHED, Game
-from simulator.game.steps import play_defence, play_lead
-from simulator.game.view import View, view_of
-from simulator.native.closures import call_closure
+from simulator.game.setting import Setting
+from simulator.game.state import DECISIONS, DEFEND, ENDS, FOOL, UNFINISHED, GameState
+from simulator.game.view import View
 from simulator.native.compiling import kernel
-from simulator.players.decisions import closure_table
 from simulator.players.faults import strategy_error
 from simulator.players.player import Player
+from simulator.players.roster import Roster, ask_player, seat_player
 
 Watcher = Callable[[View], None]
 
@@ -43,38 +42,23 @@ class Transcript:
 
 
 @kernel
-def start_game(game: Game, seed: int, deal: int) -> None:
+def start_game(game: GameState, seed: int, deal: int) -> None:
     shuffle(game, seed, deal)
     deal_hands(game)
 
 
 @kernel
-def _take_open_turn(game: Game) -> Cards:
-    move = call_closure(game.closures[game.phase, game.turn], view_of(game))
-    apply_move(game, move)
-    return move
-
-
-@kernel
-def _take_straight_turn(game: Game) -> Cards:
-    """A kernel of its own, so that rules with no open bouts don't wait for those to compile."""
-    move = call_closure(game.closures[game.phase, game.turn], view_of(game))
-    if game.phase == LEAD:
-        play_lead(game, move)
-    else:
-        play_defence(game, move)
-    return move
-
-
-def take_turn(game: Game) -> Cards:
+def take_turn(game: GameState) -> Cards:
     """Ask the player to move for a decision, and play it."""
-    return _take_open_turn(game) if game.setup.is_open else _take_straight_turn(game)
+    move = ask_player(game)
+    play_move(game, move)
+    return move
 
 
-def compile_replay(is_open: bool) -> None:
-    record, word = typeof(Game.blank()), typeof(0)
+def compile_replay() -> None:
+    record, word = typeof(GameState.blank()), typeof(0)
     cast(Any, start_game).compile((record, word, word))
-    cast(Any, _take_open_turn if is_open else _take_straight_turn).compile((record,))
+    cast(Any, take_turn).compile((record,))
 
 
 def replay_deal(
@@ -85,22 +69,24 @@ def replay_deal(
     deal: int,
     watch: Watcher | None = None,
 ) -> Transcript:
-    game = Game.blank()
+    game = GameState.blank()
     game.setup = rules.setup(deck, len(lineup))
     start_game(game, seed, deal)
     return play_out(game, rules, lineup, seed, watch)
 
 
 def play_out(
-    game: Game, rules: Rules, lineup: Sequence[Player], seed: int = 0, watch: Watcher | None = None
+    game: GameState,
+    rules: Rules,
+    lineup: Sequence[Player],
+    seed: int = 0,
+    watch: Watcher | None = None,
 ) -> Transcript:
     """Play from a position at the start of a bout, showing `watch` each view on the way."""
-    is_open = bool(game.setup.is_open)
-    decisions = [player.decisions(is_open) for player in lineup]
-    closures = closure_table(decisions)
+    roster = Roster(lineup, Setting(rules, int(game.setup.deck_size), len(lineup)))
     seats = range(1, len(lineup) + 1)
     for seat in seats:
-        seat_player(game, seat, seat - 1, closures, closures.shape[1])
+        seat_player(game, seat, seat - 1, roster.addresses[seat - 1])
     stock = [below ^ upto for below, upto in pairwise(game.stock[: game.stock_size + 1])]
     transcript = Transcript(
         variant=rules.name,
@@ -116,7 +102,7 @@ def play_out(
         while game.end == UNFINISHED:
             transcript.bouts.append(_play_bout(game, watch))
     except Exception as error:
-        transcript.fault = strategy_error(error, game, rules, lineup, seed, is_open)
+        transcript.fault = strategy_error(error, game, rules, lineup, seed)
         return transcript
     places = [int(game.half_places[seat]) / 2 for seat in seats]
     transcript.result = {
@@ -128,7 +114,7 @@ def play_out(
     return transcript
 
 
-def _play_bout(game: Game, watch: Watcher | None) -> dict[str, Any]:
+def _play_bout(game: GameState, watch: Watcher | None) -> dict[str, Any]:
     opener, players, number = int(game.attacker), game.setup.players, game.bouts
     stock, discards, were_in = game.stock[game.stock_size], game.discards, game.still_in
     moves, attack = [], NOTHING

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from scipy.special import betaincinv
+
 ERROR_RATE = 0.05
 
 
@@ -68,8 +70,6 @@ def proportion(sums: RatioSums, comparisons: int = 1) -> Estimate:
 
     With `comparisons`, that many such intervals all hold together (Bonferroni).
     """
-    from scipy.special import betaincinv
-
     share = sums.value
     fewest_trials = sums.bottom**2 / sums.bottom_squares  # If each deal were all or nothing.
     # One unseen all-or-nothing deal keeps a rare event from looking better known than it is.

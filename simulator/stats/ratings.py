@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, permutations
 
 import numpy as np
+from scipy.special import expit
 
 from simulator.native.records import Array
 from simulator.stats.intervals import Estimate
@@ -32,8 +33,7 @@ def ratings(shares: Array, covariance: Array, games: int) -> list[Estimate]:
     All pairs play the same deals, so the intervals are a sandwich around the `covariance` of the
     strategies' totals, which are `shares @ pairing_signs`. The later pairings may be left out.
     """
-    from scipy.optimize import root
-    from scipy.special import expit
+    from scipy.optimize import root  # It is slow to import, and only ratings need it.
 
     size = len(covariance)
     signs = -pairing_signs(size)[: len(shares)].astype(float)

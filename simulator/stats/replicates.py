@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from statistics import fmean, stdev
 
+from scipy.special import stdtrit
+
 from simulator.stats.intervals import ERROR_RATE, Estimate
 from simulator.stats.moments import Contrast, Moments, Ratio
 
@@ -28,8 +30,6 @@ class Replicates:
         return self.estimate([(1, ratio)], comparisons).within(0, 1)
 
     def estimate(self, contrast: Contrast, comparisons: int = 1, reach: float = 1) -> Estimate:
-        from scipy.special import stdtrit
-
         estimates = [each.estimate(contrast, comparisons, reach) for each in self._repeats]
         values, count = [each.value for each in estimates], len(estimates)
         luck = math.hypot(*(each.margin for each in estimates)) / count

@@ -1,21 +1,17 @@
 """The moves of `expert` and `master`, for plug-ins to build on."""
 
-import numpy as np
-
 from simulator.game.cards import Cards
-from simulator.game.state import Game
+from simulator.game.state import GameState
 from simulator.game.view import View, game_behind, view_of
 from simulator.native.compiling import compilable, compiled_as, kernel
-from simulator.native.vectors import pointer_to_shared
+from simulator.native.records import Array
+from simulator.native.vectors import Pointer
 from strategies.builtin.expert import player as expert
-from strategies.learning.master import shipped_shelf, shipped_weights
-from strategies.learning.weighing import best_move
-from strategies.learning.weights import weights_hash
+from strategies.network.evaluation import best_move, own_network
+from strategies.network.layers import network_in
+from strategies.network.master import shipped_hash, shipped_network
 
 _OVER = "there is no move to make in a game that is over"
-
-_SHELF_ADDRESS = np.array([shipped_shelf().address], np.int64)
-_shelf_address = pointer_to_shared("durak_master_shelf", _SHELF_ADDRESS)
 
 
 @compilable
@@ -26,20 +22,25 @@ def _experts(view: View) -> Cards:
 
 
 @compilable
-def _masters(view: View) -> Cards:
+def _masters_by(view: View, network: Pointer) -> Cards:
     if view.is_over:
         raise ValueError(_OVER)
-    return best_move(view, _shelf_address()[0])
+    return best_move(view, network)
+
+
+@compilable
+def _masters(view: View) -> Cards:
+    return _masters_by(view, own_network(view))
 
 
 @kernel
-def _ask_expert(game: Game) -> Cards:
+def _ask_expert(game: GameState) -> Cards:
     return _experts(view_of(game))
 
 
 @kernel
-def _ask_master(game: Game) -> Cards:
-    return _masters(view_of(game))
+def _ask_master(game: GameState, network: Array) -> Cards:
+    return _masters_by(view_of(game), network_in(network))
 
 
 @compiled_as(_experts)
@@ -51,8 +52,9 @@ def expert_move(view: View) -> Cards:
 @compiled_as(_masters)
 def master_move(view: View) -> Cards:
     """What `master` would play."""
-    return _ask_master(game_behind(view))
+    game = game_behind(view)
+    return _ask_master(game, shipped_network(game.setup))
 
 
 # New weights make another player of any plug-in that calls it.
-vars(master_move)["rests_on"] = [weights_hash(shipped_weights().weights)]
+vars(master_move)["rests_on"] = [shipped_hash()]

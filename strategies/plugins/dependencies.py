@@ -56,6 +56,10 @@ class Dependencies:
         names = (reads.globals for reads in self.functions.values())
         return "objmode" in self._attribute_names.union(*names)
 
+    def may_call(self, function_name: str) -> bool:
+        """Whether it may reach a library's function of this name."""
+        return bool(self.unknown) or function_name in (*self.values, *self._attribute_names)
+
     @property
     def description(self) -> tuple[object, ...]:
         """It is for comparing within one process, in which an id tells objects apart."""

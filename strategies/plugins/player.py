@@ -7,10 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from simulator.errors import InputError
+from simulator.game.setting import Setting
 from simulator.native.cache import digest
+from simulator.native.records import Array
 from simulator.players.decisions import Decisions
 from simulator.players.player import SCRIPT, Player
 from simulator.players.strategy import Strategy, decisions_of
+from strategies.network.master import shipped_network
 from strategies.plugins import scripts
 from strategies.plugins.dependencies import Dependencies
 from strategies.plugins.discovery import WHOLE_FILE
@@ -84,9 +87,14 @@ class PluginPlayer(Player):
     def compile(self, kinds: Sequence[str]) -> Decisions:
         return self.plugin.compile(self.values, kinds)
 
-    def decisions(self, is_open: bool) -> Decisions:
+    def cached_decisions(self, kinds: Sequence[str]) -> Decisions:
         # Two loads of a file give equal players, so each load keeps its own decisions.
-        return self.plugin.decisions_of(self, is_open)
+        return self.plugin.decisions_of(self, kinds)
+
+    def data_for(self, setting: Setting) -> Array | None:
+        """The network that `master_move` plays by."""
+        is_needed = self.plugin.dependencies.may_call("master_move") and not self.is_plain_python
+        return shipped_network(setting.setup) if is_needed else None
 
     def has_changed(self) -> bool:
         if self.live:

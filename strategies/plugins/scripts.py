@@ -5,6 +5,7 @@ import marshal
 import pickle
 import pickletools
 import platform
+import re
 import sys
 from base64 import b64decode, b64encode
 from contextlib import ExitStack
@@ -33,6 +34,13 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
+class _Unpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        """Older pickles name the package in which our questions and games used to be."""
+        moved = re.sub(r"^reports(?=\.(games|questions|runs)\b)", "durak", module)
+        return super().find_class(moved, name)
+
+
 def frozen(strategy: Strategy, found: Dependencies) -> str:
     """Source that makes a copy of it, with the values that its globals have now."""
     with ExitStack() as stack:
@@ -50,7 +58,7 @@ def frozen(strategy: Strategy, found: Dependencies) -> str:
 
 def thawed(source: str) -> Strategy:
     try:
-        strategy: Strategy = pickle.loads(_pickle_in(source))
+        strategy: Strategy = _Unpickler(BytesIO(_pickle_in(source))).load()
     except Exception as error:
         raise InputError(f"Cannot copy the Strategy: {type(error).__name__}: {error}") from None
     return strategy

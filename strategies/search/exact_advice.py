@@ -7,13 +7,14 @@ import numpy as np
 
 from simulator.game.cards import Cards, deck_of
 from simulator.game.positions import play_move
-from simulator.game.state import UNFINISHED, Game
+from simulator.game.state import UNFINISHED, GameState
 from simulator.game.view import View, view_of
 from simulator.native.compiling import compilable, kernel
 from simulator.native.records import Array, copy_of
 from simulator.stats.intervals import Estimate
-from strategies.learning.shelf import Shelf
-from strategies.learning.weighing import best_move
+from strategies.network.evaluation import best_move
+from strategies.network.layers import network_in
+from strategies.network.master import shipped_network
 from strategies.search.chances import Chances
 from strategies.search.sampled_advice import Sampler
 from strategies.solver.endings import DRAWS, LOSES, NO, WINS, YES, Solver, new_solver
@@ -33,15 +34,15 @@ class Step(NamedTuple):
     unbeaten: Cards  # Before the move.
 
 
-def solved(game: Game, moves: Array, sampler: Sampler) -> list[Chances]:
+def solved(game: GameState, moves: Array, sampler: Sampler) -> list[Chances]:
     """There is nothing to sample, so a move that stays unproven is played out once."""
     results = np.full(len(moves), _UNPROVEN)
-    _solve(game, Game.array(1), moves, NODES, results)
-    is_open = results == _UNPROVEN
-    proven = zip(moves[~is_open], results[~is_open].tolist(), strict=True)
+    _solve(game, GameState.array(1), moves, NODES, results)
+    is_unproven = results == _UNPROVEN
+    proven = zip(moves[~is_unproven], results[~is_unproven].tolist(), strict=True)
     judged = [_exact(View(game), *each) for each in proven]
-    if is_open.any():
-        judged += map(_as_a_guess, sampler.chances(moves[is_open], range(1)))
+    if is_unproven.any():
+        judged += map(_as_a_guess, sampler.chances(moves[is_unproven], range(1)))
     # Where the values tie, a proof of winning beats a guess, and a guess a proof of losing.
     judged.sort(key=lambda each: (each.loss.value, each.loss.low + each.loss.high))
     best = judged[0].loss
@@ -50,13 +51,14 @@ def solved(game: Game, moves: Array, sampler: Sampler) -> list[Chances]:
     ]
 
 
-def line_after(seen: Game, first: Cards, shelf: Shelf) -> list[Step]:
+def line_after(seen: GameState, first: Cards) -> list[Step]:
     """How a proven move goes on. An opponent who has no saving move plays as `master` would."""
     game, you, steps = copy_of(seen), seen.turn, list[Step]()
+    network = shipped_network(game.setup)
     game.shown = deck_of(int(game.setup.deck_size))
     due = [0, first & ~AFTER_DECLINING] if first & AFTER_DECLINING else [first]
     while game.end == UNFINISHED and len(steps) < LONGEST_LINE:
-        move = due.pop(0) if due else _next_in_line(game, shelf.address, game.turn == you)
+        move = due.pop(0) if due else _next_in_line(game, network, game.turn == you)
         if move == NO_MOVE:
             break
         steps.append(Step(bool(game.turn == you), int(game.phase), move, int(game.lead)))
@@ -65,14 +67,14 @@ def line_after(seen: Game, first: Cards, shelf: Shelf) -> list[Step]:
 
 
 @kernel
-def _next_in_line(game: Game, shelf: int, must_be_proven: bool) -> Cards:
-    choice = best_move(view_of(game), shelf)
+def _next_in_line(game: GameState, network: Array, must_be_proven: bool) -> Cards:
+    choice = best_move(view_of(game), network_in(network))
     proven = proven_with_first(view_of(game), choice, NODES if must_be_proven else NODES // 20)
     return proven if must_be_proven or proven != NO_MOVE else choice
 
 
 @kernel
-def _play(game: Game, move: Cards) -> None:
+def _play(game: GameState, move: Cards) -> None:
     play_move(game, move)
 
 
@@ -90,7 +92,7 @@ def _exact(view: View, move: Cards, result: int) -> Chances:
 
 
 @kernel
-def _solve(seen: Game, games: Array, moves: Array, nodes: int, results: Array) -> None:
+def _solve(seen: GameState, games: Array, moves: Array, nodes: int, results: Array) -> None:
     """The moves take turns, with growing shares of the nodes, so that a hard one starves none."""
     view, solver = view_of(seen), new_solver(nodes)
     allowance, share, left_open = solver[3], FIRST_NODES_A_MOVE, len(moves)

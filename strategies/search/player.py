@@ -4,13 +4,12 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from simulator.batch.tally import LOSS_UNIT
 from simulator.game.cards import Cards
 from simulator.game.move_lists import list_moves
 from simulator.game.moves import TAKE
-from simulator.game.positions import Snapshot, copy_position, determinize
+from simulator.game.positions import copy_position, determinize
 from simulator.game.rng import derive
-from simulator.game.state import DEFEND, Game
+from simulator.game.state import DEFEND, LOSS_UNIT, GameState, Position
 from simulator.game.view import View, phase_of, random_below
 from simulator.native.compiling import compilable
 from simulator.native.primitives import bit_length
@@ -18,7 +17,7 @@ from simulator.native.records import Array
 from simulator.players.strategy import Between, BuiltIn
 from strategies.builtin.expert.candidates import likely_defences
 from strategies.builtin.expert.player import expert_move, expert_worth
-from strategies.search.rollouts import EVERY_SEAT, loss_of, play_to_the_end
+from strategies.search.rollouts import EVERY_SEAT, play_to_the_end
 from strategies.solver.endings import is_solvable
 from strategies.solver.proofs import NO_MOVE, best_proven
 
@@ -27,7 +26,7 @@ CANDIDATES = 8
 # How much worse, in losses over all its rollouts, expert's own choice may do and still be played.
 TRUST_IN_EXPERT = 2.0
 
-_GAME, _SNAPSHOT = Game.dtype(), Snapshot.dtype()
+_GAME, _POSITION = GameState.dtype(), Position.dtype()
 
 Switch = Annotated[int, Between(0, 1)]
 
@@ -55,7 +54,7 @@ def decide_by_search(
     if len(moves) == 1:
         return int(moves[0])
     # A record doesn't keep its array alive, so the arrays are passed down from here.
-    games, starts = np.zeros(1, _GAME), np.zeros(1, _SNAPSHOT)
+    games, starts = np.zeros(1, _GAME), np.zeros(1, _POSITION)
     if nodes and is_solvable(view):
         proven = best_proven(view, games, moves, nodes)
         if proven != NO_MOVE:
@@ -110,7 +109,7 @@ def _best_sampled(view: View, games: Array, starts: Array, moves: Array, method:
                     determinize(view, game, derive(key, deals))
                     copy_position(game, start)
                 play_to_the_end(game, start, moves[place], experts)
-                worth[place] -= loss_of(game, view.seat)
+                worth[place] -= game.losses[view.seat]
         _bring_forward(moves, worth, left, left)
         left = (left + 1) // 2
     return int(moves[0])

@@ -5,18 +5,19 @@ from typing import Annotated
 import numpy as np
 
 from simulator.game.cards import NOTHING, Cards, count
-from simulator.game.dealing import deal_hands, seat_player, shuffle
+from simulator.game.dealing import deal_hands, shuffle
 from simulator.game.legality import is_legal_move
 from simulator.game.positions import play_move
-from simulator.game.state import DECISIONS, UNFINISHED, Game
+from simulator.game.state import DECISIONS, UNFINISHED, GameState
 from simulator.game.view import View, phase_of, view_of
-from simulator.native.closures import call_closure
 from simulator.native.compiling import compilable, inlined, kernel
 from simulator.native.records import Array, Record
-from strategies.learning.inputs import STAGES
-from strategies.learning.measures import stage_of
-from strategies.learning.network import loss_share_of
-from strategies.learning.weighing import best_move, move_space, weigh
+from simulator.native.vectors import Pointer
+from simulator.players.roster import ask_player, seat_player
+from strategies.network.evaluation import best_move, evaluate, move_space
+from strategies.network.inputs import STAGES
+from strategies.network.layers import loss_share_of, network_in
+from strategies.network.measures import stage_of
 
 # How a move differs from the better one.
 HOLDS_BACK, ACTS, TOO_FEW, TOO_MANY, SPENDS_TRUMPS, OTHER_CARDS = range(FAULTS := 6)
@@ -33,20 +34,20 @@ class Reviewed(Record):
 
 
 @compilable
-def _price(view: View, shelf: int, move: Cards) -> tuple[Cards, float]:
+def _price(view: View, network: Pointer, move: Cards) -> tuple[Cards, float]:
     moves, logits = move_space(), move_space()
-    better = best_move(view, shelf)
+    better = best_move(view, network)
     if better == move:
         return better, 0.0
     moves[0], moves[1] = better, move
-    weigh(view, shelf, moves, logits, 2)
+    evaluate(view, network, moves, logits, 2)
     return better, max(0.0, loss_share_of(logits[1]) - loss_share_of(logits[0]))
 
 
 @kernel
-def price(game: Game, shelf: int, move: Cards) -> tuple[Cards, float]:
+def price(game: GameState, network: Array, move: Cards) -> tuple[Cards, float]:
     """`master`'s own move, and the cost of this legal one."""
-    return _price(view_of(game), shelf, move)
+    return _price(view_of(game), network_in(network), move)
 
 
 @inlined
@@ -59,8 +60,8 @@ def _fault(view: View, move: Cards, better: Cards) -> int:
 
 
 @inlined
-def _note(view: View, shelf: int, move: Cards, turn: int, notes: Reviewed) -> None:
-    better, cost = _price(view, shelf, move)
+def _note(view: View, network: Pointer, move: Cards, turn: int, notes: Reviewed) -> None:
+    better, cost = _price(view, network, move)
     stage = stage_of(view)
     notes.decisions[phase_of(view), stage] += 1
     notes.costs[phase_of(view), stage, _fault(view, move, better)] += cost
@@ -70,7 +71,7 @@ def _note(view: View, shelf: int, move: Cards, turn: int, notes: Reviewed) -> No
 
 @kernel
 def review_deals(
-    game: Game, closures: Array, shelf: int, seed: int, first_deal: int, games: Array
+    game: GameState, roster: Array, network: Array, seed: int, first_deal: int, games: Array
 ) -> None:
     """Player 0 takes each seat in turn among copies of player 1, into `games[deal, seat - 1]`."""
     view, players = view_of(game), games.shape[1]
@@ -78,13 +79,13 @@ def review_deals(
         shuffle(game, seed, first_deal + row)
         for own in range(1, players + 1):
             for seat in range(1, players + 1):
-                seat_player(game, seat, int(seat != own), closures, closures.shape[1])
+                seat_player(game, seat, int(seat != own), roster[int(seat != own)])
             deal_hands(game)
             turn = 0
             while game.end == UNFINISHED:
-                move = call_closure(game.closures[game.phase, game.turn], view)
+                move = ask_player(game)
                 if game.turn == own and is_legal_move(game, move):
-                    _note(view, shelf, move, turn, games[row, own - 1])
+                    _note(view, network_in(network), move, turn, games[row, own - 1])
                 play_move(game, move)
                 turn += 1
             games[row, own - 1].loss = view.loss_share(own)

@@ -1,10 +1,18 @@
 """Judging moves by playing them out on sampled deals."""
 
-from simulator.batch.tally import LOSS_UNIT
-from simulator.game.cards import Cards, count
+from simulator.game.cards import Cards
 from simulator.game.moves import cheapest_cover
-from simulator.game.positions import Snapshot, copy_position, play_move
-from simulator.game.state import DEFEND, LEAD, UNFINISHED, Game
+from simulator.game.positions import copy_position, play_move
+from simulator.game.state import (
+    DEFEND,
+    LEAD,
+    PASS_ON,
+    THROW_IN,
+    UNFINISHED,
+    UNKNOWN_PHASE,
+    GameState,
+    Position,
+)
 from simulator.game.view import View, phase_of, view_of
 from simulator.native.compiling import compilable, inlined
 from simulator.players.strategy import add_cheap_cards
@@ -19,7 +27,7 @@ EVERY_SEAT = -1
 
 
 @inlined
-def begin_rollout(game: Game, start: Snapshot, move: Cards) -> View:
+def begin_rollout(game: GameState, start: Position, move: Cards) -> View:
     copy_position(start, game)
     game.setup.stall_limit = min(game.setup.stall_limit, game.idle_bouts + MOST_IDLE_BOUTS)
     play_first_move(game, move)
@@ -27,7 +35,7 @@ def begin_rollout(game: Game, start: Snapshot, move: Cards) -> View:
 
 
 @compilable
-def play_to_the_end(game: Game, start: Snapshot, move: Cards, experts: int) -> None:
+def play_to_the_end(game: GameState, start: Position, move: Cards, experts: int) -> None:
     """Make the move from `start`, and play on: `expert` in the seats whose bits are set in
     `experts`, and `pairs` in the others.
     """
@@ -40,10 +48,8 @@ def play_to_the_end(game: Game, start: Snapshot, move: Cards, experts: int) -> N
 def _pairs_move(view: View) -> Cards:
     if phase_of(view) == LEAD:
         return lead_pairs(view)
-    return cheapest_cover(view) if phase_of(view) == DEFEND else add_cheap_cards(view)
-
-
-@inlined
-def loss_of(game: Game, seat: int) -> int:
-    """In 420ths, once the game has ended."""
-    return (game.still_in >> seat & 1) * (LOSS_UNIT // count(game.still_in))
+    if phase_of(view) == DEFEND:
+        return cheapest_cover(view)
+    if phase_of(view) in (THROW_IN, PASS_ON):
+        return add_cheap_cards(view)
+    raise ValueError(UNKNOWN_PHASE)

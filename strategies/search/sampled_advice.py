@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simulator.batch.tally import LOSS_UNIT
-from simulator.game.positions import Snapshot, copy_position, determinize, play_move
+from simulator.game.positions import copy_position, determinize, play_move
 from simulator.game.rng import deal_key
-from simulator.game.state import UNFINISHED, Game
+from simulator.game.state import LOSS_UNIT, UNFINISHED, GameState, Position
 from simulator.game.view import View, view_of
 from simulator.native.compiling import kernel
 from simulator.native.records import Array
 from simulator.stats.intervals import RatioSums, proportion
 from simulator.stats.moments import UNSEEN_DEALS, critical_value
-from strategies.learning.shelf import Shelf
-from strategies.learning.weighing import best_move
+from strategies.network.evaluation import best_move
+from strategies.network.layers import network_in
+from strategies.network.master import shipped_network
 from strategies.search.chances import Chances
-from strategies.search.rollouts import begin_rollout, loss_of
+from strategies.search.rollouts import begin_rollout
 
 # Effort is counted rather than timed, so that a seed gives the same advice anywhere.
 ROLLOUT_CARDS = 3_000_000  # Rollouts times the cards still in play.
@@ -30,8 +30,7 @@ _FIRST_OUT = -1  # In place of a loss of nothing.
 
 @dataclass(frozen=True)
 class Sampler:
-    game: Game
-    shelf: Shelf
+    game: GameState
     seed: int
     threads: Executor
 
@@ -69,8 +68,8 @@ class Sampler:
         return sorted(judged, key=lambda each: (each.loss.value, -each.win.value))
 
     def _fill(self, moves: Array, first_deal: int, results: Array) -> None:
-        room, shelf = (Game.blank(), Snapshot.blank()), self.shelf.address
-        _roll_out(self.game, *room, moves, shelf, self.seed, first_deal, results)
+        room, network = (GameState.blank(), Position.blank()), shipped_network(self.game.setup)
+        _roll_out(self.game, *room, moves, network, self.seed, first_deal, results)
 
 
 def _tied_with_the_best(results: Array) -> list[bool]:
@@ -93,11 +92,11 @@ def _chances(move: int, results: Array, is_tied: bool) -> Chances:
 
 @kernel
 def _roll_out(
-    seen: Game,
-    game: Game,
-    start: Snapshot,
+    seen: GameState,
+    game: GameState,
+    start: Position,
     moves: Array,
-    shelf: int,
+    network: Array,
     seed: int,
     first_deal: int,
     results: Array,
@@ -109,5 +108,5 @@ def _roll_out(
         for place, move in enumerate(moves):
             view = begin_rollout(game, start, move)
             while game.end == UNFINISHED and game.still_in >> seat & 1:
-                play_move(game, best_move(view, shelf))
-            results[row, place] = _FIRST_OUT if game.half_places[seat] == 2 else loss_of(game, seat)
+                play_move(game, best_move(view, network_in(network)))
+            results[row, place] = _FIRST_OUT if game.half_places[seat] == 2 else game.losses[seat]

@@ -11,12 +11,12 @@ is never remembered. A forced win is reused only with as many bouts to spare as 
 import numpy as np
 
 from simulator.game.cards import Cards, count
+from simulator.game.going_out import NO_PASSING
 from simulator.game.move_lists import write_moves
 from simulator.game.moves import can_beat, cost
-from simulator.game.open_bouts import NO_PASSING
-from simulator.game.positions import Snapshot, copy_position, play_move
+from simulator.game.positions import copy_position, play_move
 from simulator.game.rng import derive
-from simulator.game.state import DEFEND, FOOL, LEAD, STALL, UNFINISHED, Game
+from simulator.game.state import DEFEND, LEAD, LOSS_UNIT, STALL, UNFINISHED, GameState, Position
 from simulator.game.view import View, view_of
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import bit_length
@@ -33,7 +33,7 @@ MAX_TABLE_BITS = 20
 class _Frame(Record):
     """A position on the stack, and the range of its moves that are still to try."""
 
-    position: Snapshot
+    position: Position
     next_move: int
     last_move: int
     rests_on_repetition: int
@@ -73,7 +73,7 @@ def new_solver(nodes: int) -> Solver:
 
 
 @compilable
-def can_force(game: Game, seat: int, other: int, goal: int, solver: Solver) -> int:
+def can_force(game: GameState, seat: int, other: int, goal: int, solver: Solver) -> int:
     """Whether `seat` gets at least `goal` against any play. It leaves `game` in any position."""
     frames, moves, table, nodes_left = solver
     depth = -1
@@ -114,7 +114,7 @@ def _on_a_draw(goal: int) -> int:
 
 
 @inlined
-def _is_repeated(game: Game, frames: Array, depth: int) -> bool:
+def _is_repeated(game: GameState, frames: Array, depth: int) -> bool:
     if game.setup.passing == NO_PASSING or game.phase != LEAD:
         return False
     for earlier in range(depth, -1, -1):
@@ -128,9 +128,10 @@ def _is_repeated(game: Game, frames: Array, depth: int) -> bool:
 
 
 @inlined
-def _settled(game: Game, seat: int, other: int, goal: int, table: Array) -> int:
+def _settled(game: GameState, seat: int, other: int, goal: int, table: Array) -> int:
     if game.end != UNFINISHED:
-        result = DRAWS if game.end != FOOL else LOSES if game.still_in >> seat & 1 else WINS
+        loss = game.losses[seat]
+        result = WINS if loss == 0 else LOSES if loss == LOSS_UNIT else DRAWS
         return YES if result >= goal else NO
     own_hand = _own_key(game, seat)
     entry = table[derive(own_hand, game.hands[other]) & (len(table) - 1)]
@@ -142,7 +143,7 @@ def _settled(game: Game, seat: int, other: int, goal: int, table: Array) -> int:
 
 
 @inlined
-def _remember(game: Game, seat: int, other: int, goal: int, answer: int, table: Array) -> None:
+def _remember(game: GameState, seat: int, other: int, goal: int, answer: int, table: Array) -> None:
     if game.phase != LEAD:
         return
     own_hand = _own_key(game, seat)
@@ -159,12 +160,12 @@ def _remember(game: Game, seat: int, other: int, goal: int, answer: int, table: 
 
 
 @inlined
-def _own_key(game: Game, seat: int) -> int:
+def _own_key(game: GameState, seat: int) -> int:
     return int(game.hands[seat] if game.turn == seat else -game.hands[seat])
 
 
 @inlined
-def _list_moves(game: Game, moves: Array, first: int) -> int:
+def _list_moves(game: GameState, moves: Array, first: int) -> int:
     """Write the moves from `first` on, each with a guess at how good it is."""
     view, room = view_of(game), moves[0, first:]
     found = write_moves(view, room) if len(room) else -1

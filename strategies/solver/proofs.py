@@ -5,7 +5,7 @@ import numpy as np
 from simulator.game.cards import NOTHING, Cards
 from simulator.game.move_lists import list_moves
 from simulator.game.positions import determinize, play_move
-from simulator.game.state import Game
+from simulator.game.state import GameState
 from simulator.game.view import View
 from simulator.native.compiling import compilable
 from simulator.native.records import Array
@@ -16,11 +16,11 @@ NO_MOVE = -1
 AFTER_DECLINING = 1 << 60
 MOST_MOVES = 2048
 
-_GAME = Game.dtype()
+_GAME = GameState.dtype()
 
 
 @compilable
-def play_first_move(game: Game, move: Cards) -> None:
+def play_first_move(game: GameState, move: Cards) -> None:
     if move & AFTER_DECLINING:
         play_move(game, NOTHING)
     play_move(game, move & ~AFTER_DECLINING)

@@ -6,7 +6,7 @@ from simulator.game.cards import Cards, count
 from simulator.game.view import View
 from simulator.native.compiling import inlined
 from strategies.builtin.expert.features import (
-    at_this_table,
+    at_this_setting,
     cards_drawn,
     height,
     is_crowd,
@@ -68,8 +68,8 @@ def deep_defence_worth(view: View, defence: Cards, weights: DeepDefence) -> floa
     beaten, trumps = defence & view.lead, defence & view.hand & view.trumps
     taking = view.hand | view.lead
     rest = taking ^ defence
-    for_lead = at_this_table(view, weights.lead, weights.lead_crowd, weights.lead_singles)
-    per_trump = at_this_table(view, weights.trumps, weights.trumps_crowd, weights.trumps_singles)
+    for_lead = at_this_setting(view, weights.lead, weights.lead_crowd, weights.lead_singles)
+    per_trump = at_this_setting(view, weights.trumps, weights.trumps_crowd, weights.trumps_singles)
     return (
         for_lead * (beaten == view.lead)
         + weights.cards * count(beaten)

@@ -8,7 +8,7 @@ from simulator.game.view import View
 from simulator.native.compiling import inlined
 from simulator.native.primitives import select
 from strategies.builtin.expert.features import (
-    at_this_table,
+    at_this_setting,
     defender_cards,
     expected_cover,
     height,
@@ -109,7 +109,7 @@ class EndingDefence(NamedTuple):
 def ending_defence_worth(view: View, defence: Cards, weights: EndingDefence) -> float:
     beaten, cover, taking = defence & view.lead, defence & view.hand, view.hand | view.lead
     trumps = cover & view.trumps
-    for_lead = at_this_table(view, weights.lead, weights.lead_crowd, weights.lead_singles)
+    for_lead = at_this_setting(view, weights.lead, weights.lead_crowd, weights.lead_singles)
     return (
         for_lead * (beaten == view.lead)
         + weights.cards * count(beaten)

@@ -30,7 +30,7 @@ def only_singles(view: View) -> bool:
 
 
 @inlined
-def at_this_table(view: View, usual: float, in_a_crowd: float, with_singles: float) -> float:
+def at_this_setting(view: View, usual: float, in_a_crowd: float, with_singles: float) -> float:
     """A weight, with what is added to it among three or more, and where only singles are led."""
     return usual + in_a_crowd * is_crowd(view) + with_singles * only_singles(view)
 

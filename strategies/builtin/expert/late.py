@@ -6,7 +6,7 @@ from simulator.game.cards import Cards, count, rank
 from simulator.game.view import View
 from simulator.native.compiling import inlined
 from strategies.builtin.expert.features import (
-    at_this_table,
+    at_this_setting,
     cards_drawn,
     defender_cards,
     expected_cover,
@@ -93,8 +93,8 @@ def late_defence_worth(view: View, defence: Cards, weights: LateDefence) -> floa
     rest, stock = taking ^ defence, view.stock_size
     left = stock - cards_drawn(view, view.cards_held(view.attacker), stock)
     drawn = cards_drawn(view, count(rest), left)
-    for_lead = at_this_table(view, weights.lead, weights.lead_crowd, weights.lead_singles)
-    per_trump = at_this_table(view, weights.trumps, weights.trumps_crowd, weights.trumps_singles)
+    for_lead = at_this_setting(view, weights.lead, weights.lead_crowd, weights.lead_singles)
+    per_trump = at_this_setting(view, weights.trumps, weights.trumps_crowd, weights.trumps_singles)
     return (
         for_lead * (beaten == view.lead)
         + weights.cards * count(beaten)

@@ -8,7 +8,7 @@ import numpy as np
 from simulator.game.cards import NOTHING, Cards
 from simulator.game.leads import lead_space
 from simulator.game.moves import TAKE, cost
-from simulator.game.state import DEFEND, LEAD
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE
 from simulator.game.view import View, phase_of
 from simulator.native.compiling import compilable, inlined
 from simulator.players.strategy import BuiltIn, add_cheap_cards
@@ -109,7 +109,9 @@ def expert_move(view: View) -> Cards:
         return lead_expertly(view, LEAD_DEEP, LEAD_LATE, LEAD_ENDING)
     if phase_of(view) == DEFEND:
         return defend_expertly(view, DEFEND_DEEP, DEFEND_LATE, DEFEND_ENDING)
-    return add_cheap_cards(view)
+    if phase_of(view) in (THROW_IN, PASS_ON):
+        return add_cheap_cards(view)
+    raise ValueError(UNKNOWN_PHASE)
 
 
 @compilable

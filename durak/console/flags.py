@@ -1,0 +1,55 @@
+"""A question's options as click's flags and arguments."""
+
+from typing import Any
+
+import click
+
+from durak.console.completion import completer
+from durak.inputs.option import Option, Options
+from simulator.errors import quoted
+from simulator.warnings import warn
+
+
+def parameters(kind: type[Options]) -> list[click.Parameter]:
+    """click only collects the text. Reading it, and the defaults, are left to the options."""
+    return [_parameter(entry) for entry in kind.entries().values()]
+
+
+def _parameter(entry: Option[Any, Any]) -> click.Parameter:
+    if entry.is_argument:
+        return click.Argument(
+            [entry.name],
+            metavar=entry.metavar,
+            nargs=-1 if entry.is_list else 1,
+            required=not entry.metavar.startswith("["),
+            shell_complete=completer(entry),
+        )
+    names = [*entry.flags, entry.name]
+    if not entry.metavar:
+        return click.Option(names, is_flag=True, help=entry.help)
+    default = entry.shown_default or entry.default
+    is_choice = "|" in entry.metavar
+    return click.Option(
+        names,
+        type=click.Choice(entry.metavar.split("|"), case_sensitive=False) if is_choice else str,
+        metavar=None if is_choice else entry.metavar,
+        multiple=True,  # Otherwise click would drop all but the last in silence.
+        shell_complete=completer(entry),
+        required=entry.is_required,
+        help=f"{entry.help} [default: {default}]".lstrip() if default else entry.help,
+    )
+
+
+def typed(kind: type[Options], values: dict[str, Any]) -> dict[str, Any]:
+    """Of what click collected, the options that were typed. Of a repeated one, the last counts."""
+    given = {name: value for name, value in values.items() if value not in (None, (), False)}
+    for name, entry in kind.entries().items():
+        if isinstance(given.get(name), tuple) and not entry.is_list:
+            *earlier, given[name] = given[name]
+            if set(earlier) - {given[name]}:
+                warn(f"{entry.spelling} is given more than once: using {quoted(given[name])}.")
+    return given
+
+
+def spellings(kind: type[Options]) -> dict[str, str]:
+    return {name: entry.spelling for name, entry in kind.entries().items()}

@@ -1,0 +1,32 @@
+"""Printing a result for the command line."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from durak.inputs.option import Options
+from durak.inputs.reading_options import reading
+from durak.runs.result import Result, answer_of, save_files
+from reports.render.formats import RENDERERS, remarks
+from reports.render.terminal import print_output, print_remark
+from reports.text.wrapping import wrapped
+
+
+def ask_print_and_save(
+    question: Callable[..., Result], kind: type[Options], given: dict[str, Any]
+) -> None:
+    """Printing comes before saving, since drawing the charts takes a while."""
+    with reading(kind, given) as asked:
+        format, quiet = asked.settled["format"], asked.settled["quiet"]
+        result = inspect.unwrap(question)(asked)
+        try:
+            print_output(RENDERERS[format](answer_of(result)), format)
+        finally:
+            save_files(result)
+    answer = answer_of(result)
+    for remark in remarks(answer, format):
+        # Even a quiet run names a seed that it picked, or it could never be repeated.
+        if not quiet or (remark.startswith("Seed: ") and "seed" not in asked.given):
+            print_remark(wrapped(remark, keep_words_whole=True))
+    if quiet and not answer.is_finished:
+        print_remark("This run is unfinished.")

@@ -1,0 +1,269 @@
+"""`durak.Game`: any variant, played a move at a time from Python."""
+
+import copy
+import html
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+from operator import index
+from os import PathLike
+from typing import Any, Self, SupportsIndex, cast
+
+import numpy as np
+
+from durak.games.given_cards import Written, lay_out
+from durak.games.typed_moves import is_defence_before_its_turn, read_move
+from durak.inputs import parsing
+from durak.inputs.grid import Grid
+from durak.inputs.parsing import MAX_GAMES, MAX_SEED, Bot, Variant
+from reports.text.escaping import printable
+from simulator.errors import InputError, StrategyError, quoted
+from simulator.files import whole_number
+from simulator.game import state
+from simulator.game.cards import ALL_CARDS, NOTHING, Cards
+from simulator.game.going_out import finish
+from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.rules import PRESETS, Rules, Setup
+from simulator.game.setting import Setting
+from simulator.game.typed_cards import read_cards
+from simulator.game.view import View
+from simulator.native.records import copy_of
+from simulator.players.faults import broken_rule, describe_view, fault_in_words
+from simulator.players.player import Player
+from simulator.players.roster import Roster, seat_player
+from simulator.players.stepping import ENDED, REFUSED, moves_at, step
+from simulator.players.strategy import Strategy
+from simulator.players.transcript import start_game, take_turn
+from simulator.warnings import collecting_warnings
+from strategies.registry import built_in
+
+_warnings_given: list[str] = []  # Each is given once, and not again in every game.
+
+
+class Game:
+    """One game. A `seed` and a `deal` give the cards that `replay` shows for them.
+
+    Or it starts from `hands`, seat 1's first, and a `stock` in the order of drawing, whose last
+    card is the turn-up. With no stock, name the `trump` suit. Any other cards have been discarded.
+    """
+
+    def __init__(
+        self,
+        variant: Variant = "classic",
+        players: int | None = None,
+        deck: int = 36,
+        seed: int | None = None,
+        deal: int = 1,
+        *,
+        hands: Sequence[Written] | None = None,
+        stock: str | Iterable[str] = "",
+        trump: str = "",
+    ) -> None:
+        if hands is None and (read_cards(stock) or trump):
+            raise InputError("stock and trump need hands too.")
+        if hands is not None and not (_is_a_list(hands) and players in (None, len(hands))):
+            raise InputError("hands needs one entry for each player, as in ['7h 7s', '9h As'].")
+        players = len(hands) if hands is not None else players
+        self._rules, setup = _setting(variant, deck, 2 if players is None else players)
+        self.seed = (
+            parsing.fresh_seed() if seed is None else whole_number(seed, "seed", 0, MAX_SEED)
+        )
+        self.deal = whole_number(deal, "deal", 1, MAX_GAMES)
+        self._players: dict[object, Player] = {}  # Those that `suggest` has been asked for.
+        self._rosters: dict[int, tuple[Player, Roster]] = {}  # For each of them, by its id.
+        self._hold(state.GameState.array(1))
+        self._game.setup = setup
+        start_game(self._game, self.seed, self.deal)
+        if hands is not None:
+            lay_out(self._game, hands, stock, trump)
+        self._is_over = False
+
+    def _hold(self, room: Any) -> None:
+        self._room, self._game, self._address = room, room[0], room.ctypes.data
+        self._after: dict[Cards, Any] = {}  # The game as each suggested move would leave it.
+
+    @property
+    def is_over(self) -> bool:
+        return self._is_over
+
+    @property
+    def seat(self) -> int | None:
+        """Whose turn it is, counting from 1."""
+        return None if self._is_over else int(self._game.turn)
+
+    @property
+    def decision(self) -> str | None:
+        """Which is due: `lead`, `defend`, `throw_in` or `pass_on`."""
+        return None if self._is_over else state.DECISIONS[self._game.phase]
+
+    @property
+    def view(self) -> View:
+        """What the player to move sees. It stays as it is when the game goes on."""
+        return View(copy_of(self._room[0]))
+
+    @property
+    def hands(self) -> list[Cards]:
+        """Every hand, seat 1's first."""
+        return list(self._game.hands[1 : self._game.setup.players + 1].tolist())
+
+    @property
+    def losses(self) -> list[float] | None:
+        """Each seat's loss share, seat 1's first, once the game is over."""
+        view = View(self._game)
+        return (
+            [view.loss_share(seat + 1) for seat in range(view.players)] if self._is_over else None
+        )
+
+    def legal_moves(self) -> list[Cards]:
+        return moves_at(self._address).tolist()  # type: ignore[no-any-return]
+
+    def play(self, move: Cards | str | Sequence[str]) -> None:
+        """Make a move: a set of cards, or text, in which a defence need only name its covers.
+
+        An illegal one raises `InputError`, and changes nothing.
+        """
+        self._refuse_if_over()
+        if type(move) is int:
+            self._play(move)
+        elif isinstance(move, str | list | tuple):
+            self._play_text(move if isinstance(move, str) else " ".join(map(str, move)))
+        elif isinstance(move, SupportsIndex) and not np.ndim(cast(Any, move)):
+            self._play(index(move))
+        else:
+            raise InputError(f"A move is a set of cards or text, not {quoted(move)}.")
+
+    def _play_text(self, text: str) -> None:
+        view = View(self._game)
+        if is_defence_before_its_turn(view, text):
+            trial = self.copy()
+            trial._play(NOTHING)
+            trial._play_text(text)  # Any refusal comes before this game is changed.
+            self._play(NOTHING)
+        self._play(read_move(view, text))
+
+    def _play(self, cards: Cards) -> None:
+        if self._after and cards in self._after:
+            self._room[:] = self._after[cards]
+            self._is_over = View(self._game).is_over
+        elif cards & ~ALL_CARDS or (status := step(self._address, cards)) == REFUSED:
+            rule = broken_rule(View(self._game), cards, self._rules)
+            raise InputError(f"That is not allowed: {rule}.")
+        else:
+            self._is_over = status == ENDED
+        self._after.clear()
+
+    def suggest(self, strategy: Bot = "master") -> Cards:
+        """What a strategy would play. Its notes and random numbers go on if you then play that."""
+        self._refuse_if_over()
+        player, room = self._player(strategy), self._room.copy()
+        trial = room[0]
+        seat_player(trial, trial.turn, 0, self._roster(player).addresses[0])
+        try:
+            move = take_turn(trial)
+        except Exception as error:
+            raise StrategyError(fault_in_words(error, trial, self._rules, player)) from None
+        notes = ("memory", "random_numbers_used")
+        if any((room[name] != self._room[name]).any() for name in notes):
+            room["closures"] = room["player_data"] = 0  # A game holds no address.
+            self._after[move] = room
+        return move
+
+    def copy(self) -> Self:
+        """An independent game in the same position."""
+        other = copy.copy(self)
+        other._players, other._rosters = self._players, self._rosters
+        return other
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Copies and pickles must not keep the address of this game's memory, or its players."""
+        left_out = ("_game", "_address", "_after", "_players", "_rosters")
+        return {name: value for name, value in vars(self).items() if name not in left_out}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(stored, _players={}, _rosters={})
+        room = stored["_room"]
+        is_current = room.dtype == state.GameState.dtype()
+        self._hold(room.copy() if is_current else _from_an_older_layout(room, self._rules))
+
+    def _roster(self, player: Player) -> Roster:
+        if id(player) not in self._rosters:
+            setup = self._game.setup
+            setting = Setting(self._rules, int(setup.deck_size), int(setup.players))
+            self._rosters[id(player)] = player, Roster([player], setting)
+        return self._rosters[id(player)][1]
+
+    def _refuse_if_over(self) -> None:
+        if self._is_over:
+            raise InputError("The game is over.")
+
+    def _player(self, strategy: Any) -> Player:
+        if isinstance(strategy, str) and strategy.partition(":")[0] in built_in():
+            return _built_in(strategy)
+        name = strategy if isinstance(strategy, str | PathLike | Strategy | Player) else None
+        player = self._players.get(name)
+        if player is None or name is None or player.has_changed():
+            with collecting_warnings(_warnings_given):
+                player = self._players[name] = parsing.read_strategy(strategy, "strategy")
+        return player
+
+    def __repr__(self) -> str:
+        view = View(self._game)
+        turn_up = f", turn-up {card_names(view.turn_up)}" if view.stock_size else ""
+        lines = [
+            f"{self._rules.name}, bout {self._game.bouts + (not self._is_over)}. "
+            f"Trumps {SUIT_SIGNS[suit_index(view.trumps)]}, stock {view.stock_size}{turn_up}.",
+            *(
+                f"Seat {seat}: {card_names(hand) if view.is_in(seat) else 'out'}"
+                for seat, hand in enumerate(self.hands, 1)
+            ),
+        ]
+        if (losses := self.losses) is None:
+            lines += describe_view(view)[: 2 if view.beaten else 1]
+        elif 1 in losses:
+            lines.append(f"Seat {losses.index(1) + 1} is the fool")
+        else:
+            lines.append(f"It ends in a {state.ENDS[self._game.end]}")
+        return printable("\n".join(lines))
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+def _from_an_older_layout(old: Any, rules: Rules) -> Any:
+    """The record of a game that an older release pickled."""
+    room = state.GameState.array(1)
+    for name in set(old.dtype.names) - {"setup", "sample", "closures"}:
+        room[name] = old[name]
+    game = room[0]
+    game.setup = rules.setup(int(old[0].setup.deck_size), int(old[0].setup.players))
+    if game.phase == state.LEAD:
+        game.opener = game.attacker
+    if game.end != state.UNFINISHED:
+        finish(game, game.end)
+    return room
+
+
+def _is_a_list(value: object) -> bool:
+    is_number = isinstance(value, np.ndarray) and not value.ndim
+    return isinstance(value, Collection) and not (is_number or isinstance(value, str | Mapping))
+
+
+def _setting(variant: Any, deck: int, players: int) -> tuple[Rules, Setup]:
+    is_preset = isinstance(variant, str) and variant.partition(":")[0] in PRESETS
+    is_plain = is_preset and type(deck) is type(players) is int
+    return (_known_setting if is_plain else _read_setting)(variant, deck, players)
+
+
+def _read_setting(variant: Any, deck: int, players: int) -> tuple[Rules, Setup]:
+    variants = parsing.read_variants(variant, "variant")
+    sizes = parsing.read_decks(deck, "deck"), parsing.read_players(players, "players")
+    rules, cards, seats = Grid(variants, *sizes).checked().only_setting("Game")
+    return rules, rules.setup(cards, seats)
+
+
+# Reading names takes longer than a game. A file may change, so only built-in names are kept.
+_known_setting = lru_cache(maxsize=64)(_read_setting)
+
+
+@lru_cache(maxsize=64)
+def _built_in(name: str) -> Player:
+    return parsing.read_strategy(name, "strategy")

@@ -1,0 +1,63 @@
+"""The settings of a study: every variant with every deck and player count."""
+
+from dataclasses import dataclass
+from itertools import product
+
+from simulator.errors import InputError, named
+from simulator.game.rules import Rules
+from simulator.game.setting import Setting
+
+MAX_SETTINGS = 1000
+
+
+@dataclass(frozen=True)
+class Grid:
+    variants: tuple[Rules, ...]
+    decks: tuple[int, ...]
+    players: tuple[int, ...]
+
+    def checked(self) -> "Grid":
+        size = len(self.variants) * len(self.decks) * len(self.players)
+        if size > MAX_SETTINGS:
+            raise InputError(f"This grid has {size:,} tables, over the limit of {MAX_SETTINGS:,}.")
+        if not self.settings:
+            first = self._all_settings()[0]
+            raise InputError(
+                f"Cannot deal {first.title}: {first.obstacle}. "
+                "Use fewer players, a bigger deck or other rules."
+            )
+        return self
+
+    @property
+    def settings(self) -> list[Setting]:
+        """Those that can be dealt."""
+        return [setting for setting in self._all_settings() if not setting.obstacle]
+
+    @property
+    def skipped(self) -> list[str]:
+        """A note for each table that cannot be dealt."""
+        return [
+            f"Skipped {setting.title}: {setting.obstacle}."
+            for setting in self._all_settings()
+            if setting.obstacle
+        ]
+
+    def by_size(self) -> list[list[Setting]]:
+        """For each deck and player count that the first variant allows, the tables that do."""
+        return [
+            [Setting(rules, *size) for rules in self.variants if not rules.obstacle(*size)]
+            for size in product(self.decks, self.players)
+            if not self.variants[0].obstacle(*size)
+        ]
+
+    def only_setting(self, command: str) -> Setting:
+        options = {"variant": self.variants, "deck": self.decks, "players": self.players}
+        for option, values in options.items():
+            if len(values) > 1:
+                raise InputError(
+                    f"{command} plays one table, so give {named(option)} a single value."
+                )
+        return self.settings[0]
+
+    def _all_settings(self) -> list[Setting]:
+        return [Setting(*each) for each in product(self.variants, self.decks, self.players)]

@@ -1,0 +1,112 @@
+"""The bout in a typed position: what lies on the table, and which decision is yours."""
+
+from dataclasses import dataclass
+
+from durak.inputs.options import AdviseOptions
+from simulator.errors import InputError, named, switched_on
+from simulator.game.cards import NOTHING, Cards, count, same_rank
+from simulator.game.legality import beats_one_for_one, room_to_throw_in
+from simulator.game.notation import card_names
+from simulator.game.open_bouts import may_be_passed_on, next_to_ask, who_may_throw_in
+from simulator.game.rules import Rules
+from simulator.game.seats import left_of
+from simulator.game.shapes import NO_SHAPE, SHAPES, shape_of
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
+
+YOU = 1  # Your seat.
+
+
+def require(holds: object, reason: str) -> None:
+    if not holds:
+        raise InputError(f"Impossible position: {reason}.")
+
+
+@dataclass(frozen=True)
+class Bout:
+    lead: Cards
+    beaten: Cards
+    covers: Cards
+    defender: int  # A seat, or 0 when you are to lead.
+
+    @classmethod
+    def of(cls, asked: AdviseOptions, players: int) -> "Bout":
+        if not asked.throw_in:
+            asked.ignore("defender", f"it is for {switched_on('throw_in')}")
+            return cls(asked.lead, asked.beaten, asked.covers, YOU if asked.lead else 0)
+        require(asked.defender < players, f"{named('defender')} is past the last other player")
+        return cls(asked.lead, asked.beaten, asked.covers, YOU + asked.defender)
+
+    @property
+    def attack(self) -> Cards:
+        return self.lead | self.beaten
+
+    @property
+    def cards(self) -> Cards:
+        return self.attack | self.covers
+
+    @property
+    def you_throw_in(self) -> bool:
+        return self.defender > YOU
+
+    def check(self, rules: Rules, trumps: Cards) -> None:
+        has_throwing = rules.throw_in != "none"
+        require(has_throwing or not self.you_throw_in, f"{rules.name} has no throwing in")
+        require(has_throwing or not self.beaten, f"in {rules.name} a bout ends with its defence")
+        is_paired_off = count(self.beaten) == count(self.covers)
+        require(
+            is_paired_off and beats_one_for_one(self.covers, self.beaten, trumps),
+            f"{named('covers')} must beat each card of {named('beaten')}, one for one",
+        )
+        require(self.attack or not self.you_throw_in, "there is no attack to add to")
+        require(
+            self.defender or not self.beaten,
+            f"every card is beaten. Give {named('lead')}, or {switched_on('throw_in')}",
+        )
+        if self.defender == YOU and self.beaten:
+            stray = self.lead & ~same_rank(self.beaten | self.covers)
+            require(not stray, f"{card_names(stray)} matches no rank that was on the table")
+        elif self.defender == YOU:
+            is_led = shape_of(self.lead) != NO_SHAPE and SHAPES[shape_of(self.lead)] in rules.leads
+            is_passed = rules.passing != "none" and count(same_rank(self.lead)) == 4
+            require(
+                is_led or is_passed, f"{card_names(self.lead)} is not a legal lead in {rules.name}"
+            )
+
+    def attacker(self, sizes: list[int]) -> int:
+        """The nearest player on the defender's right who holds cards, given the other hands."""
+        seats = len(sizes) + 1
+        if not self.defender:
+            return YOU
+        to_the_right = [(self.defender - step - 1) % seats + 1 for step in range(1, seats)]
+        holding = (seat for seat in to_the_right if seat == YOU or sizes[seat - 2])
+        return next(holding, to_the_right[0])
+
+    def set_up(self, game: GameState, attacker: int) -> None:
+        """In a game that has its hands and its limits."""
+        game.lead, game.beaten, game.covers = self.lead, self.beaten, self.covers
+        game.attacker = game.opener = attacker
+        game.turn, game.defender = YOU, self.defender or left_of(YOU, int(game.still_in))
+        game.phase = THROW_IN if self.you_throw_in else DEFEND if self.defender else LEAD
+        require(count(self.attack) <= game.attack_limit, "the attack is over the bout's limit")
+        whose = "you hold" if self.defender == YOU else "the defender held"
+        require(room_to_throw_in(game) >= 0, f"the attack has more cards than {whose}")
+        if self.you_throw_in:
+            game.is_taking = self.lead != NOTHING
+            game.to_ask = who_may_throw_in(game)
+            require(game.to_ask >> YOU & 1, "these rules do not let you throw in now")
+            while game.to_ask >> YOU & 1:  # Those before you have had their turn.
+                game.to_ask ^= 1 << next_to_ask(game)
+        elif self.lead and not self.beaten and game.may_pass and may_be_passed_on(game):
+            game.phase = PASS_ON
+
+    def describe(self) -> str:
+        """Your task, as the end of a sentence."""
+        task = f"must answer {card_names(self.lead)}" if self.lead else "are to lead"
+        if self.you_throw_in:
+            task = "may throw in"
+            task += f" to a defender who takes {card_names(self.lead)}" if self.lead else ""
+        if self.beaten:
+            return (
+                f"{task}. Beaten so far: {card_names(self.beaten)}, with {card_names(self.covers)}"
+            )
+        return task

@@ -1,0 +1,205 @@
+"""A position as a player types it: checked, completed with stated assumptions, and set up."""
+
+from typing import Any
+
+from durak.inputs.grid import Grid
+from durak.inputs.options import AdviseOptions
+from durak.inputs.parsing import read_players
+from durak.questions.advise.bout import YOU, Bout, require
+from simulator.errors import InputError, named
+from simulator.files import whole_number
+from simulator.game.cards import NOTHING, Cards, count, deck_of, first_cards, same_suit
+from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.setting import Setting
+from simulator.game.state import UNFINISHED, GameState
+from simulator.words import counted, joined
+
+
+def _setting_and_known_cards(asked: AdviseOptions) -> tuple[Setting, list[Cards]]:
+    """A list of single cards is one opponent's hand, unless more players are seated."""
+    known, players = list(asked.opponent), asked.players
+    is_one_hand = len(known) > 1 and set(map(count, known)) == {1}
+    if "players" not in asked.given:
+        hands = 1 if is_one_hand else max(1, len(known))
+        players = read_players(1 + (len(asked.others) if asked.others else hands), named("players"))
+    setting = Grid(asked.variant, asked.deck, players).checked().only_setting("advise")
+    if setting.players == 2 and is_one_hand:
+        require(len(set(known)) == len(known), f"a card is given twice in {named('opponent')}")
+        known = [sum(known)]
+    return setting, known
+
+
+class TypedPosition:
+    """You are seat 1, and the attacker is the defender's nearest neighbour on the right."""
+
+    def __init__(self, asked: AdviseOptions) -> None:
+        setting, self.known = _setting_and_known_cards(asked)
+        self.setting, self.assumed = setting, list[str]()
+        self.hand, self.bout = asked.hand, Bout.of(asked, setting.players)
+        self.turn_up, self.discards = asked.turn_up, asked.discards
+        require(
+            len(self.known) < setting.players,
+            f"{named('opponent')} names more hands than there are",
+        )
+        self.known += [NOTHING] * (setting.players - 1 - len(self.known))
+        self.trumps = self._read_trumps(asked.trump)
+        self.placed = self._check_places()
+        self.bout.check(setting.rules, self.trumps)
+        stock = (
+            None
+            if asked.stock is None
+            else whole_number(asked.stock, named("stock"), 0, setting.deck)
+        )
+        self.sizes = self._read_sizes(asked.others, stock)
+        self.stock = max(0, self._unaccounted(0)) if stock is None else stock
+        if asked.trump and count(asked.trump) == 1 and self.stock and not self.turn_up:
+            self.turn_up = asked.trump & deck_of(setting.deck) & ~self.placed
+        if stock is None:
+            self.assumed.append("the other cards are all in the stock")
+            is_possible = self.stock <= self._full_stock
+            require(
+                is_possible, f"the stock cannot hold all the other cards. Give {named('stock')}"
+            )
+        self._check_counts()
+        if not self.stock and asked.trump is not None and self.turn_up:
+            asked.ignore("turn_up", f"the stock is empty, and {named('trump')} gives the suit")
+
+    def _read_trumps(self, trump: Cards | None) -> Cards:
+        require(count(self.turn_up) <= 1, "the turn-up is one card")
+        if trump is None and not self.turn_up:
+            raise InputError(
+                f"Give the trump suit with {named('trump')}, or the card with {named('turn_up')}."
+            )
+        trumps = same_suit(trump or self.turn_up)
+        require(not self.turn_up & ~trumps, "the turn-up must be a trump")
+        return trumps
+
+    def _check_places(self) -> Cards:
+        require(self.hand, "your hand is empty")
+        placed = NOTHING
+        for cards in (
+            self.hand,
+            self.bout.lead,
+            self.bout.beaten,
+            self.bout.covers,
+            self.discards,
+            *self.known,
+        ):
+            require(not cards & placed, f"{card_names(cards & placed)} is in two places")
+            placed |= cards
+        missing = (placed | self.turn_up) & ~deck_of(self.setting.deck)
+        require(not missing, f"a deck of {self.setting.deck} has no {card_names(missing)}")
+        return placed
+
+    def _read_sizes(self, others: list[Any] | None, stock: int | None) -> list[int]:
+        if others is not None:
+            require(
+                len(others) == len(self.known),
+                f"{named('others')} needs {counted(len(self.known), 'size')}",
+            )
+            return [whole_number(size, named("others"), 0, self.setting.deck) for size in others]
+        unplaced = self.setting.deck - count(self.hand | self.bout.cards | self.discards)
+        # A short list of discards is only those that the player remembers.
+        if stock == 0 and len(self.known) == 1 and unplaced <= count(self.discards):
+            self.assumed.append("the opponent holds every card that you did not name")
+            return [unplaced]
+        if stock == 0 and len(self.known) == 1 and self.known[0]:
+            self.assumed.append("that is the opponent's whole hand")
+            return [count(self.known[0])]
+        usual = [self.setting.rules.hand_size] * len(self.known)
+        if (attacker := self.bout.attacker(usual)) != YOU:
+            usual[attacker - 2] -= count(self.bout.attack)
+        if self.bout.you_throw_in:
+            usual[self.bout.defender - 2] -= count(self.bout.covers)
+        self.assumed.append("the other hands are of the usual size")
+        return [max(size, count(known)) for size, known in zip(usual, self.known, strict=True)]
+
+    @property
+    def _full_stock(self) -> int:
+        return self.setting.deck - self.setting.players * self.setting.rules.hand_size
+
+    def _unaccounted(self, stock: int) -> int:
+        named = count(self.hand | self.bout.cards | self.discards)
+        return self.setting.deck - named - sum(self.sizes) - stock
+
+    def _check_counts(self) -> None:
+        for size, known in zip(self.sizes, self.known, strict=True):
+            require(count(known) <= size, f"a hand of {size} cannot hold {card_names(known)}")
+        require(self.bout.cards or any(self.sizes), "nobody else has any cards")
+        spare, rules = self._unaccounted(self.stock), self.setting.rules
+        require(spare >= 0, f"it takes {counted(-spare, 'card')} more than the deck has")
+        if spare:
+            self.assumed.append(f"{counted(spare, 'unseen card')} left the game")
+        if not self.stock:
+            return
+        require(self.stock <= self._full_stock, f"the stock starts with {self._full_stock} cards")
+        require(
+            self._held_full_hands(), f"while the stock lasts, all hold {rules.hand_size} or more"
+        )
+        require(
+            not self.turn_up & self.placed, "the turn-up is under the stock until that is empty"
+        )
+        free_trumps = deck_of(self.setting.deck) & self.trumps & ~self.placed
+        require(free_trumps, "no trump is left to be the turn-up")
+        if not self.turn_up:
+            self.assumed.append("the turn-up is any unseen trump")
+
+    def _held_full_hands(self) -> bool:
+        """Whether the cards on the table make up for what the hands lack."""
+        rules, bout, held = self.setting.rules, self.bout, [count(self.hand), *self.sizes]
+        if bout.defender:
+            held[bout.defender - 1] += count(bout.covers)
+        lacking = [max(0, rules.hand_size - size) for size in held]
+        if not rules.attack_can_grow and any(lacking[:-1]):
+            return False
+        return sum(lacking) <= count(bout.attack)
+
+    def _set_limits(self, game: GameState) -> None:
+        """The opening lasts while no card has left the game, or the stock, as the rules say."""
+        rules, setup = self.setting.rules, game.setup
+        has_discards = bool(self.discards or self._unaccounted(self.stock))
+        has_taken = max(count(self.hand), *self.sizes) > rules.hand_size
+        is_first_bout = self.stock == self._full_stock and not (has_discards or has_taken)
+        is_opening = not has_discards if rules.opening_limit == "until_discard" else is_first_bout
+        game.attack_limit = setup.opening_cards if is_opening else setup.attack_limit
+        game.lead_shapes = setup.opening_leads if is_opening else setup.usual_leads
+        game.may_pass = rules.passing == "always" or (rules.passing != "none" and not is_first_bout)
+
+    def game(self) -> GameState:
+        """Hidden cards are stand-ins here: only what a view shows of it is meaningful."""
+        game, (rules, deck, players) = GameState.blank(), self.setting
+        game.setup, game.trumps, game.end = rules.setup(deck, players), self.trumps, UNFINISHED
+        game.hands[YOU], game.discards = self.hand, self.discards
+        game.stock_size, game.stock[1] = self.stock, self.turn_up if self.stock else NOTHING
+        game.shown = sum(self.known) | self.bout.cards | game.stock[1]
+        unseen = deck_of(deck) & ~self.placed & ~int(game.shown)
+        for seat, (size, known) in enumerate(zip(self.sizes, self.known, strict=True), 2):
+            game.hands[seat] = known | first_cards(unseen, size - count(known))
+            unseen &= ~int(game.hands[seat])
+        seats_in = [seat for seat in range(1, players + 1) if game.hands[seat]]
+        attacker = self.bout.attacker(self.sizes)
+        game.still_in = sum(1 << seat for seat in {*seats_in, attacker, self.bout.defender or YOU})
+        self._set_limits(game)
+        self.bout.set_up(game, attacker)
+        return game
+
+    def describe(self) -> list[str]:
+        turn_up = f", turn-up {card_names(self.turn_up)}" if self.turn_up else ""
+        hands = [
+            f"{size}{f' (with {card_names(known)})' if known else ''}"
+            for size, known in zip(self.sizes, self.known, strict=True)
+        ]
+        is_miscounted = (
+            self.stock > 0 and (self._unaccounted(self.stock) + count(self.discards)) % 2
+        )
+        lines = [
+            f"You hold {card_names(self.hand)} and {self.bout.describe()}.",
+            f"Trumps {SUIT_SIGNS[suit_index(self.trumps)]}{turn_up}, stock {self.stock}. "
+            f"Cards in other hands: {', '.join(hands)}.",
+            f"Discards: {card_names(self.discards)}." if self.discards else "",
+            f"Assumed: {joined(self.assumed)}." if self.assumed else "",
+            "Cards leave the game in twos, so one of these counts is off by one."
+            if is_miscounted
+            else "",
+        ]
+        return list(filter(None, lines))

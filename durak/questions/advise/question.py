@@ -1,0 +1,145 @@
+"""The best move in a position."""
+
+import pandas as pd
+
+from durak.inputs.options import AdviseOptions
+from durak.questions.advise.position import TypedPosition
+from durak.questions.public import question
+from durak.runs.result import Result
+from reports.answer import Answer, Sheet, with_interval
+from reports.render.progress import progress
+from reports.text.games import order_words
+from reports.text.numbers import ABOUT_LUCK, plus_minus
+from simulator.batch.workers import interruptibly, local_threads, usable_cores
+from simulator.errors import switched_on
+from simulator.game.notation import card_codes
+from simulator.game.state import DECISIONS
+from simulator.game.view import View
+from strategies.search.advice import MOST_MOVES, Advice, advice
+from strategies.search.chances import Chances
+from strategies.search.exact_advice import Step
+from strategies.solver.endings import is_solvable
+
+SHOWN = 8
+
+
+@question(AdviseOptions)
+def advise(asked: AdviseOptions) -> Result:
+    """Rank the moves open to `hand`: leads, answers to a `lead`, or cards to `throw_in`.
+
+    `others` are the sizes of the other hands, and `opponent` has a string of known cards for each,
+    both from your left. What is left out is sampled.
+    """
+    position = TypedPosition(asked)
+    setting, game, number = position.setting, position.game(), asked.seed_in_use
+    with progress(asked.quiet), local_threads(usable_cores()) as workers:
+        found = interruptibly(lambda: advice(game, number, asked.all, workers.executor))
+    view, ranked = View(game), found.ranked
+    shown = [each for n, each in enumerate(ranked) if asked.all or n < SHOWN or _is_named(each)]
+    is_sampled = not is_solvable(view)
+    if not is_sampled:
+        asked.ignore("seed", "nothing is hidden in this ending, so nothing is sampled")
+    notes = []
+    if len(shown) < found.legal_moves:
+        notes.append(f"{switched_on('all')} lists all {found.legal_moves:,} moves.")
+    if found.legal_moves >= MOST_MOVES:
+        notes.append(f"Only the first {MOST_MOVES:,} moves were listed.")
+    header = ["Move", "Win", "Draw", "Fool", "Loses"]
+    tables = {"moves": pd.DataFrame(_row(view, each) for each in shown)}
+    sheets = [Sheet("", header, [_line(view, each) for each in shown])]
+    if found.line:
+        tables["line"] = pd.DataFrame(map(_step_row, found.line))
+        sheets.append(_line_sheet(found))
+    return Result(
+        Answer(
+            title=f"Advice at {setting.title}",
+            preface=[*position.describe(), _method(found, is_sampled)],
+            tables=tables,
+            sheets=sheets,
+            verdict=advice_in_words(view, ranked),
+            notes=notes,
+            seed=number if is_sampled else None,
+        )
+    )
+
+
+def _is_named(judged: Chances) -> bool:
+    """Moves that sampling cannot tell from the best are all shown, however many they are."""
+    return judged.is_tied and judged.rollouts > 1
+
+
+def _method(found: Advice, is_sampled: bool) -> str:
+    if is_sampled:
+        method = (
+            "Figures are games in 100, with master playing every seat from here on. Loses counts a "
+            f"draw as half. {ABOUT_LUCK}"
+        )
+        if found.candidates < found.legal_moves:
+            method += (
+                f" master picked the {found.candidates} most promising moves to try in earnest."
+            )
+        return method
+    if any(each.rollouts for each in found.ranked):
+        return "Exact, but this ending is too large to solve whole: a ? marks master's guess."
+    return "Exact, with best play on both sides."
+
+
+def _step_row(step: Step) -> dict[str, object]:
+    who = "you" if step.is_yours else "opponent"
+    return {"player": who, "decision": DECISIONS[step.phase], "move": card_codes(step.move)}
+
+
+def _line_sheet(found: Advice) -> Sheet:
+    rows = [
+        ["You" if step.is_yours else "Opponent", order_words(step.phase, step.move, step.unbeaten)]
+        for step in found.line
+    ]
+    kind = "drawing" if found.ranked[0].draw.value else "winning"
+    return Sheet(f"A {kind} line, against one of the defences", ["Who", "Move"], rows, labels=2)
+
+
+def _row(view: View, judged: Chances) -> dict[str, object]:
+    return {
+        "move": card_codes(judged.cards),
+        **with_interval("win", "win", judged.win),
+        **with_interval("draw", "draw", judged.draw),
+        **with_interval("fool", "fool", judged.fool),
+        **with_interval("loss_share", "loss", judged.loss),
+        "exact": not judged.rollouts,
+        "rollouts": judged.rollouts,
+        "decision": DECISIONS[judged.phase(view)],
+        "tied": judged.is_tied,
+    }
+
+
+def _line(view: View, judged: Chances) -> list[str]:
+    figures = (judged.win, judged.draw, judged.fool, judged.loss)
+    if is_solvable(view):
+        cells = [f"{each.value:.0%}{'?' if judged.rollouts else ''}" for each in figures]
+    else:
+        cells = [plus_minus(each, 1) for each in figures]
+    return [_move_words(view, judged), *cells]
+
+
+def _move_words(view: View, judged: Chances) -> str:
+    return order_words(judged.phase(view), judged.cards, view.lead)
+
+
+def advice_in_words(view: View, ranked: list[Chances]) -> str:
+    best, *rest = ranked
+    move = _move_words(view, best)
+    is_proven = not any(each.rollouts for each in ranked)
+    if is_proven and best.fool.value:
+        return "Every move loses against best play."
+    if not best.rollouts and not best.fool.value:
+        result = "forces a draw" if best.draw.value else "gets you out"
+        equal = [_move_words(view, each) for each in rest if each.is_tied and not each.rollouts]
+        more = f"; and {len(equal) - SHOWN} more" if len(equal) > SHOWN else ""
+        also = f" Just as good: {'; '.join(equal[:SHOWN])}{more}." if equal else ""
+        return f"{move}: it {result} against any play.{also}"
+    if is_solvable(view):
+        return f"{move} is the best guess, but it is not proven: the ending is too large."
+    verdict = f"{move}: you are then the fool in {plus_minus(best.fool, unit='%')} of games."
+    if tied := [_move_words(view, each) for each in rest if each.is_tied]:
+        return f"{verdict} These games cannot tell it from: {'; '.join(tied)}."
+    return verdict

@@ -1,0 +1,89 @@
+"""A chart of each measure under each variant, and one of what the panel found."""
+
+from durak.questions.compare.measures import Comparison, Measure, Opinion
+from durak.questions.compare.tables import WITHOUT_STALLS
+from durak.questions.compare.verdicts import Findings
+from reports.answer import Chart, Point
+from reports.text.numbers import plus_minus
+
+_EXTRA_LOSSES = "Extra losses in 100 games"
+_TITLES = {
+    "first_lead_edge": ("What it costs or saves to lead first", _EXTRA_LOSSES),
+    "seat_edge": ("What each seat costs or saves", _EXTRA_LOSSES),
+    "skill_gap": ("How much skill counts", "The weak player's extra losses in 100 games"),
+    "mean_bouts": ("The length of a game", "Bouts in a game"),
+    "draw_rate": ("Draws", "Draws in 100 games"),
+    "stall_rate": ("Stalls", "Stalls in 100 games"),
+    "take_rate": ("How often the defender takes", "Takes in 100 bouts"),
+    "mean_attack": ("The size of an attack", "Attacking cards in a bout"),
+    "pass_rate": ("How often an attack is passed on", "Passes in 100 bouts"),
+    "lead_shapes": ("Which leads get played", "Leads in 100 bouts"),
+}
+NAMES = (*_TITLES, "panel")
+
+
+def of_measures(opinions: list[Opinion], who: str, findings: Findings) -> list[Chart]:
+    comparisons = opinions[0].comparisons
+    base = comparisons[0].base.name
+    key = f"Bars are 95% intervals. The figures on the right are changes from {base}."
+    charts = [
+        Chart(
+            name=family,
+            kind="dots",
+            title=title,
+            subtitle=f"{who} {key}"
+            + (f" {WITHOUT_STALLS}" if measures[0].leaves_out_stalls else ""),
+            x_label={"seat_edge": "Seat", "lead_shapes": "Lead"}.get(family, "Table"),
+            value_label=value_label,
+            points=_points(comparisons, family),
+            finding=findings.on(family),
+            mark_label="fair share" if measures[0].offset else "",
+            scale=measures[0].scale,
+        )
+        for family, (title, value_label) in _TITLES.items()
+        if (measures := [m for each in comparisons for m in each.family(family)])
+    ]
+    return [*charts, _of_the_panel(opinions, base)] if len(opinions) > 1 else charts
+
+
+def _points(comparisons: list[Comparison], family: str) -> list[Point]:
+    """The base's levels come first, once each."""
+    of_the_base, others = dict[tuple[str, str], Point](), []
+    for comparison in comparisons:
+        for measure in comparison.family(family):
+            panel, row = place = _place(comparison, measure)
+            base, other, change = comparison.shown(measure)
+            mark = 0.0 if measure.offset else None
+            note = plus_minus(change, scale=measure.scale, sign="+")
+            base, other = base.shifted(-measure.offset), other.shifted(-measure.offset)
+            of_the_base.setdefault(place, Point(panel, comparison.base.name, row, base, mark))
+            others.append(Point(panel, comparison.setting.rules.name, row, other, mark, note))
+    return [*of_the_base.values(), *others]
+
+
+def _place(comparison: Comparison, measure: Measure) -> tuple[str, str]:
+    _, deck, players = comparison.setting
+    if measure.family == measure.name:
+        return f"{deck} cards", f"{players} players"
+    row = measure.label.removesuffix(" loses").removeprefix("Leads of ")
+    return f"{deck} cards, {players} players", row
+
+
+def _of_the_panel(opinions: list[Opinion], base: str) -> Chart:
+    return Chart(
+        name="panel",
+        kind="dots",
+        title="Whether it depends on who plays",
+        subtitle=f"The first leader's losses, less those under {base}, with "
+        "each player in every seat. Bars are 95% intervals.",
+        x_label="Table",
+        value_label=f"Change in {_EXTRA_LOSSES.lower()}",
+        points=[
+            Point(each.setting.game, opinion.strong, f"{each.setting.players} players", change, 0.0)
+            for opinion in opinions
+            for each in opinion.comparisons
+            for *_, change in map(each.shown, each.family("first_lead_edge"))
+        ],
+        mark_label="no change",
+        strategies=tuple(opinion.strong for opinion in opinions),
+    )

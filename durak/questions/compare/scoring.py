@@ -1,0 +1,73 @@
+"""What is observed of each variant on each deal."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from durak.questions.skill import skill_observations
+from simulator.batch.experiment import Block
+from simulator.batch.scoring import losses_by_seat, sums_of_products
+from simulator.batch.tally import Sums
+from simulator.game.rules import Rules
+from simulator.game.shapes import SHAPES, Shape, shape_name
+from simulator.game.state import DRAW, STALL
+from simulator.native.records import Array
+
+BASE, OTHER = "base", "other"
+
+
+def shapes_of(*variants: Rules) -> list[Shape]:
+    return [shape for shape in SHAPES if any(shape in rules.leads for rules in variants)]
+
+
+def open_details(*variants: Rules) -> list[str]:
+    """What is observed only if one of the variants has it."""
+    wanted = {
+        "attack_cards": any(rules.attack_can_grow for rules in variants),
+        "passes": any(rules.passing != "none" for rules in variants),
+    }
+    return [name for name, is_wanted in wanted.items() if is_wanted]
+
+
+@dataclass(frozen=True)
+class CompareScorer:
+    """A variant has an arm of strong players, and then `mixed` arms of strong and weak ones."""
+
+    variants: tuple[Rules, ...]
+    players: int
+    mixed: int
+
+    def __call__(self, block: Block) -> Sums:
+        sums: Sums = {}
+        seen = [self._observe(block, place) for place in range(len(self.variants))]
+        for place, rules in enumerate(self.variants[1:], 1):
+            shapes = shapes_of(self.variants[0], rules)
+            more = open_details(self.variants[0], rules)
+            columns: dict[str, Array] = {}
+            unstalled: dict[str, Array] = {}
+            for side, number in ((BASE, 0), (OTHER, place)):
+                details = block.details[:, number * (1 + self.mixed)]
+                leads = details["leads"]
+                own = seen[number] | {shape_name(s): leads[:, SHAPES.index(s)] for s in shapes}
+                own |= {name: details[name] for name in more}
+                columns |= {f"{side} {name}": values for name, values in own.items()}
+                ended = unstalled[f"{side} games"] = ~own["stalls"]
+                for name in ("bouts", "takes", *more, *map(shape_name, shapes)):
+                    unstalled[f"{side} {name}"] = own[name] * ended
+            sums |= sums_of_products(f"variant {place}", columns)
+            sums |= sums_of_products(f"unstalled {place}", unstalled)
+        return sums
+
+    def _observe(self, block: Block, place: int) -> dict[str, Array]:
+        arm, players = place * (1 + self.mixed), self.players
+        game, mixed = block.outcomes[:, arm], block.outcomes[:, arm + 1 : arm + 1 + self.mixed]
+        losses = losses_by_seat(game, players)
+        return {
+            **{f"seat {seat}": losses[:, seat - 1] for seat in range(1, players + 1)},
+            "leader": losses[np.arange(len(game)), game["first_attacker"] - 1],
+            "draws": game["end"] == DRAW,
+            "stalls": game["end"] == STALL,
+            "bouts": game["bouts"],
+            "takes": block.details["takes"][:, arm],
+            **skill_observations(mixed, players),
+        }

@@ -1,0 +1,62 @@
+"""Players who each take every seat in turn, among copies of one opponent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from durak.inputs.parsing import MAX_SEED
+from simulator.batch.experiment import Arm, Block, Experiment
+from simulator.batch.runner import Job
+from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products, total_of_last_axis
+from simulator.batch.tally import Sums
+from simulator.game.setting import Setting
+from simulator.game.state import LOSS_UNIT
+from simulator.players.player import Player
+from simulator.stats.intervals import Estimate
+from simulator.stats.moments import Ratio
+
+
+def matches(
+    candidates: Sequence[Player],
+    opponents: Sequence[Player],
+    settings: Sequence[Setting],
+    games: int,
+    seed: int,
+) -> list[Job]:
+    """A job for each setting and opponent, on its own deals. A candidate has `games` in all."""
+    pairings, jobs = list(product(settings, opponents)), []
+    for number, ((rules, deck, players), opponent) in enumerate(pairings):
+        seats = range(players)
+        arms = tuple(
+            Arm(rules, tuple(own if seat == place else len(candidates) for seat in seats))
+            for own, place in product(range(len(candidates)), seats)
+        )
+        scorer, own_seed = _Scorer(players), (seed + number) & MAX_SEED
+        experiment = Experiment(deck, (*candidates, opponent), arms, scorer, own_seed)
+        jobs.append(Job(experiment, -(-games // (len(pairings) * players))))
+    return jobs
+
+
+@dataclass(frozen=True)
+class _Scorer:
+    players: int
+
+    def __call__(self, block: Block) -> Sums:
+        lost = losses_by_seat(block.outcomes, self.players)
+        candidates = lost.shape[1] // self.players
+        by_arm_and_seat = lost.reshape(len(lost), candidates, self.players, self.players)
+        # In a candidate's nth arm it has the nth seat.
+        own = total_of_last_axis(by_arm_and_seat.diagonal(axis1=2, axis2=3)).T
+        return sums_of_products("losses", {str(number): row for number, row in enumerate(own)})
+
+
+def mean_loss(jobs: list[Job], weights: dict[int, float]) -> Estimate:
+    """A weighted sum of the candidates' loss shares, averaged over the independent jobs."""
+    parts = []
+    for job in jobs:
+        unit = LOSS_UNIT * job.experiment.seats
+        contrast = [(weight, Ratio(str(number), unit=unit)) for number, weight in weights.items()]
+        parts.append(moments_of(job.tally, "losses").estimate(contrast))
+    value = sum(part.value for part in parts) / len(parts)
+    margin = sum(part.margin**2 for part in parts) ** 0.5 / len(parts)
+    return Estimate(value, value - margin, value + margin)

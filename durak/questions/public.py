@@ -1,0 +1,63 @@
+"""Making a question public: a function that takes options as arguments, and saves its files."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar, cast, get_args
+
+from durak.inputs.option import Options
+from durak.inputs.reading_options import reading
+from durak.runs.result import Result, save_files
+from simulator.errors import InputError
+from simulator.files import with_known_keys
+from simulator.warnings import collecting_warnings
+
+Arguments = ParamSpec("Arguments")
+Asked = TypeVar("Asked", bound=Options)
+Value = TypeVar("Value")
+
+
+def question(
+    declared: Callable[Arguments, Asked],
+) -> Callable[[Callable[[Asked], Value]], Callable[Arguments, Value]]:
+    """Turn a function of settled options into a public one that takes them as arguments."""
+    kind = cast(type[Asked], declared)
+    parameters = _parameters(kind)
+    names = [parameter.name for parameter in parameters]
+    unnamed = [each.name for each in parameters if each.kind != each.KEYWORD_ONLY]
+
+    def decorate(answer: Callable[[Asked], Value]) -> Callable[Arguments, Value]:
+        @wraps(answer, assigned=("__module__", "__name__", "__qualname__"))
+        def ask(*positional: Any, **keywords: Any) -> Value:
+            if len(positional) > len(unnamed):
+                raise InputError(
+                    f"{kind.command} got too many unnamed arguments. Put the values of one "
+                    "option in a list, and name the other options."
+                )
+            given = dict(zip(unnamed, positional, strict=False))
+            keywords = with_known_keys(keywords, names)
+            if twice := given.keys() & keywords.keys():
+                raise InputError(f"'{twice.pop()}' is given twice.")
+            with collecting_warnings() as warnings, reading(kind, given | keywords) as asked:
+                result = answer(asked)
+                if isinstance(result, Result):  # A report is a path, and a replay a list.
+                    save_files(result)
+                    result.notes.extend(warnings)
+            return result
+
+        listing = (f"`{name}`: {kind.entries()[name].help}" for name in names)
+        ask.__doc__ = "\n".join([f"{inspect.getdoc(answer)}\n", *listing])
+        vars(ask)["__signature__"] = inspect.signature(answer).replace(parameters=parameters)
+        return ask
+
+    return decorate
+
+
+def _parameters(kind: type[Options]) -> list[inspect.Parameter]:
+    """The dataclass's own, with the types that callers write."""
+    fields = inspect.signature(kind).parameters
+    return [
+        fields[name].replace(annotation=get_args(fields[name].annotation)[0])
+        for name in kind.entries()
+        if name in fields
+    ]

@@ -1,0 +1,149 @@
+"""One self-contained page from stored runs."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+from durak.inputs.grid import Grid
+from durak.inputs.options import ReportOptions
+from durak.inputs.parsing import listed
+from durak.inputs.shared_options import Storing
+from durak.questions.compare.question import compare
+from durak.questions.public import question
+from durak.questions.run.question import run
+from durak.questions.show import open_run
+from durak.questions.tournament.question import tournament
+from durak.runs.execute import how_to_resume
+from durak.runs.folder import PAGE, Folder, new_folder
+from durak.runs.opened import OpenedRun, folders_of_runs
+from durak.runs.record import RUN_FILE
+from durak.runs.result import Result
+from durak.runs.safe_files import write_whole
+from reports.html.page import MARK, page
+from reports.html.sources import Source, Topic
+from simulator.errors import InputError, named
+from simulator.game.rules import PRESETS, Rules
+
+STANDARD_RUNS = ("variants", "strategies", "seats", "tournament")
+SEAT_GAMES = 40_000
+
+PlannedRun = tuple[Callable[..., Result], dict[str, Any]]  # A question, and its own options.
+
+
+@question(ReportOptions)
+def report(asked: ReportOptions) -> Path:
+    """Write a page on the runs stored in `folders`, and return its path.
+
+    With no folder it plays a standard study first. `out` is an .html file or a folder.
+    """
+    target, home = asked.out, None  # The home of a standard study's runs, if `out` is a folder.
+    if target and target.suffix.lower() not in (".html", ".htm"):
+        home, target = target, target / PAGE
+    if asked.folders is None:
+        paths = _play_standard_study(home, target, asked)
+        runs, target = [open_run(path) for path in paths], target or paths[0].parent / PAGE
+    elif asked.given.keys() & {"strategies", "players", "deck", "variant", "games", "seed"}:
+        raise InputError("Stored runs are reported as they are. Give either folders or a study.")
+    else:
+        for option in ("threads", "scheduler", "wait", "no_compile", "overwrite"):
+            asked.ignore(option, "stored runs are reported as they are, and nothing is played")
+        groups = (sorted(folders_of_runs(each), key=_place_on_the_page) for each in asked.folders)
+        found = {path.resolve(): path for group in groups for path in group}
+        runs = [open_run(path) for path in found.values()]
+        first = asked.folders[0]
+        target = target or (first if first.is_dir() else first.parent) / PAGE
+    _refuse_if_taken(target)
+    write_whole(target, page([*map(_source, runs)], _topics(runs)).encode())
+    return target
+
+
+def _source(opened: OpenedRun) -> Source:
+    study = opened.study
+    return Source(
+        answer=opened.answer,
+        command=study.command,
+        command_line=study.command_line(),
+        variants=study.grid.variants,
+        players=study.players,
+        games=sum(job.games for job in study.jobs(opened.stored.tallies)),
+        sample_game=opened.stored.sample_game,
+    )
+
+
+def _topics(runs: list[OpenedRun]) -> list[Topic]:
+    alike: dict[tuple[str, Grid], list[int]] = {}
+    for place, each in enumerate(runs):
+        alike.setdefault((each.study.command, each.study.grid), []).append(place)
+    topics = []
+    for places in alike.values():
+        played = [(runs[place].study, runs[place].stored.tallies) for place in places]
+        topics.append(Topic(places, played[0][0].conclusion(played) if places[1:] else ""))
+    return topics
+
+
+def _place_on_the_page(folder: Path) -> int:
+    return STANDARD_RUNS.index(folder.name) if folder.name in STANDARD_RUNS else 0
+
+
+def _refuse_if_taken(target: Path) -> None:
+    Folder(target.parent, ())
+    if target.exists() and not (target.is_file() and MARK.encode() in target.read_bytes()):
+        raise InputError(f"{target} was not written by durak. Move it, or change {named('out')}.")
+
+
+def _play_standard_study(
+    home: Path | None, target: Path | None, asked: ReportOptions
+) -> list[Path]:
+    """Each run is stored in a folder of its own, under `home` or a new folder."""
+    grid = Grid(asked.variant, asked.deck, asked.players).checked()
+    if target:
+        _refuse_if_taken(target)
+    pool, planned = cast(Any, asked.strategies), dict[str, PlannedRun]()
+    variants = listed(asked.given.get("variant", ReportOptions.variant), named("variant"))
+    compiled = {"no_compile": False}  # These runs seat no plug-in.
+    if len(pool) > 1:
+        planned["strategies"] = (run, {"strategies": pool})
+    planned["seats"] = (run, {"by": "seat", **compiled})
+    bases = _bases_to_compare_with(grid.variants)
+    compared = replace(grid, variants=(*map(PRESETS.__getitem__, bases), *grid.variants))
+    if any(len(group) > 1 for group in compared.by_size()):
+        planned["variants"] = (compare, {"variant": [*bases, *variants], **compiled})
+    if len(pool) > 1:
+        rules, deck, players = grid.settings[0]
+        first = {"variant": variants[grid.variants.index(rules)], "deck": deck, "players": players}
+        planned["tournament"] = (tournament, {"strategies": pool, **first})
+    if home is None:
+        asked.ignore("overwrite", "the runs go to a new folder")
+    home = home or new_folder("report")
+    if not (home / "seats" / RUN_FILE).exists() or asked.overwrite:  # Else it has its own player.
+        planned["seats"][1].update(strategies="master", games=asked.games or SEAT_GAMES)
+    shared = asked.passed_on(Storing) | {"variant": variants, "games": asked.games}
+    shared |= {"deck": grid.decks, "players": grid.players}
+    # Stored runs go first: they have the seed, and any refusal comes before a new one is begun.
+    waiting = sorted(planned, key=lambda name: not (home / name / RUN_FILE).exists())
+    try:
+        while waiting:
+            ask, options = planned[waiting[0]]
+            shared["seed"] = ask(**shared | options | {"out": home / waiting[0]}).seed
+            del waiting[0]
+    except KeyboardInterrupt as interruption:
+        # A run that has begun has replaced the old one, and has noted how to resume it.
+        untouched = waiting[1:] if getattr(interruption, "__notes__", None) else waiting
+        has_old_runs = any((home / name / RUN_FILE).exists() for name in untouched)
+        advice = how_to_resume(home, asked)  # Not from that run's own folder.
+        if asked.overwrite and has_old_runs:
+            advice = (
+                f"{home} still holds runs that were to be replaced. The same command begins again."
+            )
+        interruption.__notes__ = [advice]
+        raise
+    return sorted((home / name for name in planned), key=_place_on_the_page)
+
+
+def _bases_to_compare_with(variants: tuple[Rules, ...]) -> list[str]:
+    """A lone house rule is compared with its base, and a lone preset with `classic`."""
+    first = variants[0]
+    if len(variants) > 1 or first == PRESETS["classic"]:
+        return []
+    return ["classic" if first == PRESETS[first.base] else first.base]

@@ -1,0 +1,163 @@
+"""What is observed of an evening, and what drawing each fool by lot would give instead."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import bdtr
+
+from simulator.batch.experiment import Block
+from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products
+from simulator.batch.tally import Sums, Tally
+from simulator.game.setting import Setting
+from simulator.game.state import LOSS_UNIT
+from simulator.stats.intervals import Estimate
+from simulator.stats.moments import Ratio
+
+LONGEST_STREAK = 6
+MOST_BINS = 21
+
+
+def _streak_lengths(length: int) -> range:
+    return range(1, min(length, LONGEST_STREAK) + 1)
+
+
+def _bins(length: int) -> range:
+    """The lowest number of losses in each bin."""
+    return range(0, length + 1, -(-(length + 1) // MOST_BINS))
+
+
+@dataclass(frozen=True)
+class EveningScorer:
+    players: int
+    strategies: int
+
+    def __call__(self, block: Block) -> Sums:
+        games, players = block.outcomes, self.players
+        length = games.shape[1]
+        # From seats, which are numbered afresh from each dealer, to places round the table.
+        seats = (np.arange(players) - games["dealer"][..., None] - 1) % players
+        lost = np.take_along_axis(losses_by_seat(games, players), seats, axis=2)
+        strategies = np.take_along_axis(games["lineup"][:, 0], seats[:, 0] + 1, axis=1)
+        is_fool = lost == LOSS_UNIT
+        times, evening_losses = is_fool.sum(axis=1), lost.sum(axis=1)
+        columns = {
+            "fools": times.sum(axis=1),
+            "fools who deal": is_fool[:, :-1].sum(axis=(1, 2)),
+            "repeats": (is_fool[:, :-1] & is_fool[:, 1:]).sum(axis=(1, 2)),
+            "never": (times == 0).sum(axis=1),
+            "spread": players * (times**2).sum(axis=1) - times.sum(axis=1) ** 2,
+        }
+        streaks = is_fool.copy()  # Marks where each begins, while it lasts at least so long.
+        streaks[:, 1:] &= ~is_fool[:, :-1]
+        for least in _streak_lengths(length):
+            streaks = streaks[:, : length - least + 1] & is_fool[:, least - 1 :]
+            columns[f"streaks {least}"] = streaks.sum(axis=(1, 2))
+        for number, low in enumerate(bins := _bins(length)):
+            columns[f"times {low}"] = (times // bins.step == number).sum(axis=1)
+        sums = sums_of_products("evening", columns)
+        for player in range(players):
+            own = {"losses": evening_losses[:, player], "games": np.full(len(games), length)}
+            sums |= sums_of_products(f"player {player}", own)
+        for strategy in range(self.strategies):
+            holds = strategies == strategy
+            own = {"losses": (evening_losses * holds).sum(1), "games": length * holds.sum(1)}
+            sums |= sums_of_products(f"strategy {strategy}", own)
+        return sums
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    label: str
+    estimate: Estimate
+    chance: float
+    scale: float = 100
+    family: str = ""  # The distribution that it is part of, at `x`.
+    x: int = 0
+
+
+class Evening:
+    """The series at one table."""
+
+    def __init__(self, setting: Setting, tally: Tally, length: int) -> None:
+        self.setting, self.length, self._tally = setting, length, tally
+        self.moments = moments_of(tally, "evening")
+        self._fool_by_lot = Ratio("fools", unit=length * setting.players)
+
+    def excess_repeats(self, comparisons: int = 1) -> Estimate:
+        contrast = [(1, Ratio("repeats", "fools who deal")), (-1, self._fool_by_lot)]
+        return self.moments.estimate(contrast, comparisons)
+
+    def loss_share(self, factor: str, number: int) -> Measure:
+        share = moments_of(self._tally, f"{factor} {number}").share(
+            Ratio("losses", "games", LOSS_UNIT)
+        )
+        return Measure("loss_share", "", share, 1 / self.setting.players)
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        moments, length, players = self.moments, self.length, self.setting.players
+        lot = moments.value(self._fool_by_lot)
+
+        def streaks_by_lot(least: int) -> float:
+            """For each unit of a player's chance: a streak starts the evening or follows a miss."""
+            return lot ** (least - 1) * (1 + (length - least) * (1 - lot))
+
+        def by_lot_below(times: int) -> float:
+            return float(bdtr(min(times - 1, length), length, lot)) if times else 0.0
+
+        variance = moments.estimate([(1, Ratio("spread", unit=players**2))]).within(
+            0, length**2 / 4
+        )
+        return [
+            Measure(
+                "fool_again",
+                "The fool loses the next game too (%)",
+                moments.share(Ratio("repeats", "fools who deal")),
+                lot,
+            ),
+            Measure(
+                "mean_streak",
+                "Games in a losing streak",
+                moments.estimate([(1, Ratio("fools", "streaks 1"))]).within(0, length),
+                length / streaks_by_lot(1),
+                scale=1,
+            ),
+            Measure(
+                "never_fool",
+                "Players who are never the fool (%)",
+                moments.share(Ratio("never", unit=players)),
+                by_lot_below(1),
+            ),
+            Measure(
+                "spread",
+                "Spread of the players' losses (games)",
+                Estimate(*map(math.sqrt, (variance.value, variance.low, variance.high))),
+                math.sqrt(length * lot * (players - 1) / players),
+                scale=1,
+            ),
+            *(
+                Measure(
+                    f"streak_at_least_{least}",
+                    "",
+                    moments.share(Ratio(f"streaks {least}", "streaks 1")),
+                    streaks_by_lot(least) / streaks_by_lot(1),
+                    family="streaks",
+                    x=least,
+                )
+                for least in _streak_lengths(length)[1:]
+            ),
+            *(
+                Measure(
+                    f"times_fool_{low}",
+                    "",
+                    moments.share(Ratio(f"times {low}", unit=players)),
+                    by_lot_below(low + _bins(length).step) - by_lot_below(low),
+                    family="times_fool",
+                    x=low,
+                )
+                for low in _bins(length)
+            ),
+        ]

@@ -1,0 +1,124 @@
+"""What `sweep` plays."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from durak.inputs.grid import Grid
+from durak.inputs.options import SweepOptions
+from durak.inputs.parsing import listed, with_distinct_names
+from durak.inputs.shared_options import games_or_cap
+from durak.inputs.varying import varied
+from durak.questions.public import question
+from durak.questions.skill import STRONG, usual_weak
+from durak.questions.sweep.answer import answer_from
+from durak.questions.sweep.rows import Row, SweepScorer
+from durak.runs.execute import execute
+from durak.runs.learned import unpractised
+from durak.runs.result import Result
+from durak.runs.resuming import take_stored_options
+from durak.runs.study import Study, option
+from reports.answer import Answer
+from simulator.batch.experiment import Arm, Experiment, rotations
+from simulator.batch.scoring import moments_of
+from simulator.batch.tally import Tally
+from simulator.errors import InputError, named
+from simulator.game.rules import PRESETS, Rules
+from strategies.registry import with_distinct_labels
+
+MAX_RULE_SETS = 500
+
+
+@question(SweepOptions)
+def sweep(asked: SweepOptions) -> Result:
+    """Measure fairness, skill, length, draws and stalls under many rule sets, and sort them.
+
+    A rule set is a variant, with one value of each `vary`, a deck and a number of players.
+    """
+    take_stored_options(asked, Sweep)
+    study = Sweep(
+        grid=Grid(_variants(asked), asked.deck, asked.players).checked(),
+        players=tuple(with_distinct_labels([asked.strong, asked.weak or usual_weak(asked.strong)])),
+        games=games_or_cap(asked),
+        precision=asked.precision,
+        sort=asked.sort,
+    )
+    return execute(study, asked)
+
+
+def _named_as_typed(asked: SweepOptions) -> list[Rules]:
+    """`classic:hand_size=5` keeps that name, as it does when --vary makes it."""
+    if not asked.variant:
+        return []
+    typed = listed(asked.given["variant"], named("variant"))
+    return [
+        replace(rules, name=text)
+        if isinstance(text, str) and text.startswith(f"{rules.base}:")
+        else rules
+        for rules, text in zip(asked.variant, typed, strict=True)
+    ]
+
+
+def _variants(asked: SweepOptions) -> tuple[Rules, ...]:
+    usual = [PRESETS["classic"]] if asked.vary else PRESETS.values()
+    variants, keys = _named_as_typed(asked) or list(usual), set[str]()
+    size = len(variants) * len(asked.deck) * len(asked.players)
+    for change in asked.vary or ():
+        values = varied(variants[0], change)
+        if (key := values[0].name.partition("=")[0]) in keys:
+            raise InputError(f"{named('vary')} has {key} twice. Give all its values in one.")
+        keys.add(key)
+        if (size := size * len(values)) <= MAX_RULE_SETS:
+            variants = [
+                replace(rules, name=f"{base.name}:{rules.name}")
+                for base in variants
+                for rules in varied(base, change)
+            ]
+    if size > MAX_RULE_SETS:
+        raise InputError(f"This sweep has {size:,} rule sets, over the limit of {MAX_RULE_SETS}.")
+    return with_distinct_names(variants)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep(Study):
+    """Its players are the strong one and the weak one."""
+
+    asked = SweepOptions
+    files = ("sweep.csv", "fairness_and_skill.png")
+    announces_its_time = True
+
+    sort: str = option()
+
+    def player_options(self) -> dict[str, Any]:
+        strong, weak = self.players
+        return {"strong": strong, "weak": weak}
+
+    @property
+    def changeable(self) -> set[str]:
+        return {"games", "sort"}
+
+    def experiments(self) -> list[Experiment]:
+        return [
+            Experiment(
+                deck,
+                self.players,
+                (Arm(rules, (STRONG,) * players), rotations(rules, players)[0]),
+                SweepScorer(players),
+                self.seed,
+            )
+            for rules, deck, players in self.grid.settings
+        ]
+
+    def widest_margin(self, number: int, tally: Tally) -> float:
+        figures = Row(self.grid.settings[number], moments_of(tally, "sweep"), 1).figures
+        return max(figures[name].margin for name in ("seat_gap", "first_lead_edge", "skill_gap"))
+
+    def answer(self, tallies: list[Tally]) -> Answer:
+        played = self.played_settings(tallies)
+        rows = [Row(setting, moments_of(tally, "sweep"), len(played)) for setting, tally in played]
+        answer = answer_from(rows, self.sort, *self.labels)
+        if unpractised(self.players[0], self.grid.settings):
+            caution = (
+                "master has had little practice at some of these rules. Check the best of them"
+            )
+            return replace(answer, verdict=f"{answer.verdict}\n\n{caution} with compare --learn.")
+        return answer

@@ -1,0 +1,100 @@
+"""One rule set's figures, and how it stands against the others."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from durak.questions.skill import SKILL_GAP, skill_observations
+from simulator.batch.experiment import Block
+from simulator.batch.scoring import losses_by_seat, sums_of_products
+from simulator.batch.tally import Sums
+from simulator.game.setting import Setting
+from simulator.game.state import DRAW, LOSS_UNIT, STALL
+from simulator.stats.gaps import widest_gap
+from simulator.stats.intervals import Estimate
+from simulator.stats.moments import Moments, Ratio
+
+
+@dataclass(frozen=True)
+class SweepScorer:
+    """The first arm has strong players in every seat, and the second has strong and weak ones."""
+
+    players: int
+
+    def __call__(self, block: Block) -> Sums:
+        game = block.outcomes[:, 0]
+        losses, ended = losses_by_seat(game, self.players), game["end"] != STALL
+        observations = {
+            **{f"seat {seat + 1}": losses[:, seat] for seat in range(self.players)},
+            "leader": losses[np.arange(len(game)), game["first_attacker"] - 1],
+            "draws": game["end"] == DRAW,
+            "stalls": ~ended,
+            "ended": ended,
+            "bouts": game["bouts"] * ended,
+            **skill_observations(block.outcomes[:, 1:], self.players),
+        }
+        return sums_of_products("sweep", observations)
+
+
+@dataclass(frozen=True)
+class Row:
+    setting: Setting
+    moments: Moments
+    rivals: int  # The rule sets that it is picked from.
+
+    @cached_property
+    def figures(self) -> dict[str, Estimate]:
+        """With plain 95% intervals."""
+        return self._figures(1)
+
+    @cached_property
+    def judged(self) -> dict[str, Estimate]:
+        """With intervals that hold for all the rule sets at once, whichever is picked."""
+        return self._figures(self.rivals)
+
+    def _figures(self, claims: int) -> dict[str, Estimate]:
+        moments, players = self.moments, self.setting.players
+        seats = [Ratio(f"seat {seat + 1}", unit=LOSS_UNIT) for seat in range(players)]
+        leader = moments.share(Ratio("leader", unit=LOSS_UNIT), claims)
+        return {
+            "seat_gap": widest_gap(moments, seats, claims),
+            "first_lead_edge": leader.negated().shifted(1 / players),
+            "skill_gap": moments.estimate(SKILL_GAP, claims).within(-1, 1),
+            "mean_bouts": moments.estimate([(1, Ratio("bouts", "ended"))], claims, 2).within(
+                1, math.inf
+            ),
+            "draw_rate": moments.share(Ratio("draws"), claims),
+            "stall_rate": moments.share(Ratio("stalls"), claims),
+        }
+
+    def badness(self, column: str) -> Estimate:
+        """A figure turned so that less is better."""
+        figure = self.judged[column]
+        if column == "first_lead_edge":
+            return figure if figure.value > 0 else figure.negated()
+        return figure.negated() if column == "skill_gap" else figure
+
+    def is_clearly_better(self, other: "Row", column: str) -> bool:
+        own, theirs = self.badness(column), other.badness(column)
+        return theirs.value - own.value > math.hypot(
+            own.high - own.value, theirs.value - theirs.low
+        )
+
+    def beats(self, other: "Row") -> bool:
+        """On both fairness and skill: clearly on one of them, and no worse on the other."""
+        both = ("seat_gap", "skill_gap")
+        is_no_worse = all(self.badness(each).value <= other.badness(each).value for each in both)
+        return is_no_worse and any(self.is_clearly_better(other, each) for each in both)
+
+
+def unbeaten(rows: list[Row]) -> list[Row]:
+    """Among rule sets for one number of players."""
+    return [row for row in rows if not any(other.beats(row) for other in rows)]
+
+
+def tied_for_best(rows: list[Row], column: str) -> list[Row]:
+    """The best, and then those that it is not clearly better than."""
+    best, *rest = sorted(rows, key=lambda row: row.badness(column).value)
+    return [best, *(row for row in rest if not best.is_clearly_better(row, column))]

@@ -1,0 +1,117 @@
+"""Keeping a study in a folder, and picking it up again."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+from durak.runs.record import RUN_FILE, StoredRun, encoded_study, read_run, write_run
+from durak.runs.safe_files import FileInUse
+from durak.runs.study import Study, written
+from simulator.batch.runner import Job
+from simulator.errors import InputError, named, switched_on
+from simulator.game.rules import Rules
+from simulator.game.steps import ENGINE_VERSION
+from simulator.players.player import SCRIPT, Player
+from simulator.players.transcript import replay_deal
+from strategies.plugins.changes import change_since
+from strategies.plugins.player import PluginPlayer
+
+COMMIT_SECONDS = 1.0
+
+
+def _way_out() -> str:
+    return (
+        f"Choose another folder for {named('out')}, or replace it with {switched_on('overwrite')}."
+    )
+
+
+class Checkpoint:
+    """Commits a study's progress to its folder."""
+
+    def __init__(self, folder: Path, study: Study, jobs: list[Job]) -> None:
+        self.folder, self.study, self.jobs = folder, study, jobs
+        self.before_commit: Callable[[], None] = lambda: None
+        first = jobs[0].experiment
+        lineup = first.lineups(1)[0]
+        self._sample = replay_deal(first.arms[0].rules, first.deck, lineup, first.seed, 1)
+        self._due = 0.0
+
+    def commit(self) -> None:
+        began = time.monotonic()
+        try:
+            self.before_commit()
+            study, tallies = encoded_study(self.study), [job.tally for job in self.jobs]
+            write_run(self.folder, StoredRun(ENGINE_VERSION, study, self._sample, tallies))
+        finally:
+            # Only a huge grid or a slow disk stretches the interval.
+            self._due = began + max(COMMIT_SECONDS, 50 * (time.monotonic() - began))
+
+    def commit_if_due(self) -> None:
+        if time.monotonic() >= self._due:
+            with suppress(FileInUse):  # A reader is no reason to stop playing.
+                self.commit()
+
+
+def resumed(folder: Path, study: Study, any_seed: bool, overwrite: bool) -> tuple[Study, list[Job]]:
+    """The study and its jobs, going on from what the folder holds. Nothing is written."""
+    stored = read_run(folder) if (folder / RUN_FILE).exists() else None
+    if stored is None or overwrite:
+        return study, study.jobs()
+    if stored.engine_version != ENGINE_VERSION:
+        raise InputError(f"The run in {folder} was played by another engine version. {_way_out()}")
+    if stored.command != study.command:
+        raise InputError(f"{folder} holds a run of durak {stored.command}. {_way_out()}")
+    before = stored.study(type(study))
+    study = replace(study, seed=before.seed) if any_seed else study
+    if difference := next(_differences(before, study), None):
+        raise InputError(f"{folder} holds a different study: {difference}. {_way_out()}")
+    study, tallies = study.going_on_from(before, stored.tallies)
+    jobs = study.jobs(tallies)
+    for job in jobs:
+        if job.tally.deals > job.most_deals:
+            games = job.tally.deals * study.games_a_deal(job.experiment)
+            raise InputError(
+                f"{folder} already holds {games:,} games at a table, more than {named('games')}. "
+                "Ask for at least that many, see them with durak show, or replace them with "
+                f"{switched_on('overwrite')}."
+            )
+    return study, jobs
+
+
+def _differences(before: Study, now: Study) -> Iterator[str]:
+    old_options, new_options = before.options(), now.options()
+    for name in old_options | new_options:
+        old, new = (written(each.get(name, "none"), _label) for each in (old_options, new_options))
+        if old != new and name not in before.changeable & now.changeable:
+            is_player = name == "strategies" or now.asked.entries()[name].is_argument
+            yield f"it was played with {'' if is_player else f'{named(name)} '}{old}, not {new}"
+    for old_rules, rules in zip(before.grid.variants, now.grid.variants, strict=True):
+        for key in rules.differences(old_rules):
+            yield f"{key} in {rules.name} was {old_rules.written(key)}, not {rules.written(key)}"
+    for old_player, player in zip(before.players, now.players, strict=True):
+        stored_hash = old_player.source_hash
+        if isinstance(player, PluginPlayer):
+            if change := change_since(stored_hash, old_player, player, now.grid.variants):
+                yield change
+        elif player.is_learned and stored_hash != player.source_hash:
+            yield f"it was played with other weights for {player.label}"
+        elif old_player.file and not player.is_learned:  # Built-in strategies never change.
+            yield f"the plug-in {old_player.file} has been replaced"
+    if merged := _played_as_one(before.players, now.players):
+        yield f"an earlier release mistook {merged} for one strategy, and played them as one"
+
+
+def _played_as_one(before: Sequence[Player], now: Sequence[Player]) -> str | None:
+    """Old fingerprints of a notebook's strategies could be equal where their code was not."""
+    for (old, one), (other_old, other) in combinations(zip(before, now, strict=True), 2):
+        were_one = old.source_hash == other_old.source_hash and old.file == SCRIPT
+        if were_one and one.source_hash != other.source_hash:
+            return f"{one.label} and {other.label}"
+    return None
+
+
+def _label(each: Rules | Player) -> str:
+    return each.label if isinstance(each, Player) else each.name

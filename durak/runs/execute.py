@@ -1,0 +1,188 @@
+"""Carrying out a study: prepare, play and answer."""
+
+import time
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+
+from durak.inputs.parsing import NEW_FOLDER
+from durak.inputs.shared_options import Playing, Storing, Working
+from durak.runs.checkpoint import Checkpoint, resumed
+from durak.runs.folder import Folder, new_folder
+from durak.runs.forecast import Forecast
+from durak.runs.journal import JOURNAL, Journal
+from durak.runs.learned import warn_if_far_from_home
+from durak.runs.plain_python import as_asked, warn_if_unrepeatable
+from durak.runs.result import Result, result_of
+from durak.runs.saved_games import SavedGames
+from durak.runs.study import Study
+from reports.render.progress import Progress, progress
+from simulator.batch.cluster import cluster_workers
+from simulator.batch.experiment import play
+from simulator.batch.runner import Job, run_jobs, specialise
+from simulator.batch.workers import Workers, interruptibly, local_threads, usable_cores
+from simulator.errors import InputError, named
+from simulator.native.compiling import is_jit_disabled
+from simulator.shell import shell_word
+from simulator.warnings import warn
+from simulator.words import counted
+
+
+def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Result:
+    study = replace(study, seed=asked.seed_in_use, players=as_asked(study.players, asked))
+    workplace = workers_for(asked)
+    warn_if_far_from_home(study.players_to_vouch_for(), study.grid.settings)
+    with ExitStack() as stack:
+        shown = stack.enter_context(progress(asked.quiet, asked.no_compile))
+        folder = _folder(study, asked)
+        saved_games = SavedGames(save_games) if save_games else None
+        jobs, journal = study.jobs(), None
+        if folder:
+            stack.enter_context(folder.held())
+            study, jobs = resumed(folder.path, study, asked.seed is None, asked.overwrite)
+        if saved_games:
+            if folder:
+                saved_games.refuse_if_among(folder.path, study.files)
+            scratch = stack.enter_context(saved_games.held())
+        workers = stack.enter_context(workplace)
+        _compile(jobs)
+        threads = asked.threads or usable_cores()
+        prepared = study.prepared(folder.path if folder else None, threads, shown)
+        if prepared is not study:
+            study, jobs = prepared, prepared.jobs([job.tally for job in jobs])
+            _compile(jobs)
+        run = _Run(study, jobs, workers, shown)
+        if study.announces_its_time and not asked.quiet:
+            run.forecast = Forecast()
+        if folder:
+            run.checkpoint = interruptibly(partial(Checkpoint, folder.path, study, jobs))
+            folder.clear()
+            folder.attach(study.attachments())
+            journal = Journal(folder.path / JOURNAL, jobs, save_games or folder.path)
+            run.checkpoint.before_commit = journal.sync
+        elif saved_games:
+            journal = Journal(scratch, jobs, saved_games.path)
+        try:
+            speed = run.finish(journal.follow_jobs() if journal and saved_games else [])
+            if journal and saved_games:
+                saved_games.write(journal, jobs, shown)
+                journal.remove()
+        except KeyboardInterrupt as interruption:
+            _explain_stop(interruption, run, asked, save_games)
+            raise
+    warn_if_unrepeatable([(job.experiment, range(1, job.tally.deals + 1)) for job in run.jobs])
+    answer = run.study.conclude([job.tally for job in run.jobs])
+    answer.notes.append(speed)
+    if any(player.is_plain_python for player in study.players):
+        answer.notes.append("Plug-ins ran as plain Python, thousands of times slower.")
+    return result_of(answer, asked, folder)
+
+
+def workers_for(asked: Playing) -> AbstractContextManager[Workers]:
+    if is_jit_disabled():
+        warn(f"NUMBA_DISABLE_JIT has no effect on durak. To debug, use {named('no_compile')}.")
+    if asked.scheduler is not None:
+        if asked.threads or asked.no_compile:
+            raise InputError(
+                f"{named('threads')} and {named('no_compile')} are for this machine. "
+                f"Drop them or {named('scheduler')}."
+            )
+        return cluster_workers(asked.scheduler, asked.wait)
+    asked.ignore("wait", f"without {named('scheduler')}, this machine plays")
+    return local_threads(thread_count(asked))
+
+
+def thread_count(asked: Working) -> int:
+    if asked.no_compile and asked.threads != 1:
+        asked.ignore("threads", f"with {named('no_compile')}, 1 thread plays")
+    return 1 if asked.no_compile else asked.threads or usable_cores()
+
+
+def how_to_resume(folder: Path, asked: Storing) -> str:
+    without = f", but without {named('overwrite')}," if asked.overwrite else ""
+    return f"The same command with {named('out')} {shell_word(folder)}{without} resumes the run."
+
+
+def _explain_stop(
+    interruption: KeyboardInterrupt, run: "_Run", asked: Storing, save_games: Path | None
+) -> None:
+    if so_far := run.study.so_far():
+        interruption.add_note(so_far)
+    if save_games:
+        interruption.add_note(f"Nothing was written to {save_games}.")
+    if run.checkpoint:
+        interruption.add_note(how_to_resume(run.checkpoint.folder, asked))
+
+
+def _folder(study: Study, asked: Storing) -> Folder | None:
+    if asked.out in (None, NEW_FOLDER):
+        asked.ignore("overwrite", f"without {named('out')}, there is no stored run to replace")
+    if asked.out is None:
+        return None
+    return Folder(new_folder(study.command) if asked.out is NEW_FOLDER else asked.out, study.files)
+
+
+def _compile(jobs: list[Job]) -> None:
+    """So that a broken plug-in is refused before any game."""
+    interruptibly(partial(specialise, jobs))
+    kinds = {(job.experiment.players, job.experiment.is_open): job.experiment for job in jobs}
+    for experiment in kinds.values():
+        interruptibly(partial(play, experiment, range(1, 1)))
+
+
+@dataclass
+class _Run:
+    """A study while it is played."""
+
+    study: Study
+    jobs: list[Job]
+    workers: Workers
+    shown: Progress
+    checkpoint: Checkpoint | None = None
+    forecast: Forecast | None = None
+    games_played: int = 0
+
+    def finish(self, replays: list[Job]) -> str:
+        """Play to the end, and say how fast that went."""
+        stored, began = _games(self.jobs), time.perf_counter()
+        try:
+            self._play(replays, label="Replaying stored games")
+            for study in self.study.preliminaries(self._play):
+                self.study, self.jobs = study, study.jobs()
+            self._play(self.jobs)
+        finally:
+            self._commit(is_forced=True)
+        games, seconds = self.games_played, time.perf_counter() - began
+        found = f"Found {counted(stored, 'game')} stored. " if stored else ""
+        return (
+            f"{found}Played {counted(games, 'game')} in {seconds:.1f} s on "
+            f"{counted(self.workers.slots(), 'thread')}: {games / seconds:,.0f} games a second."
+        )
+
+    def _play(self, jobs: list[Job], done: int = 0, total: int = 0, label: str = "Playing") -> None:
+        def tick() -> None:
+            expected = total or sum(job.expected_games for job in jobs)
+            self.shown.update(min(expected, done + _games(jobs)), expected, label)
+            if self.forecast:
+                self.forecast.update(fmean(job.games / job.expected_games for job in jobs))
+            self._commit()
+
+        if not all(job.done for job in jobs):
+            before = _games(jobs)
+            tick()
+            run_jobs(jobs, self.workers, tick)
+            self.games_played += _games(jobs) - before
+
+    def _commit(self, is_forced: bool = False) -> None:
+        if checkpoint := self.checkpoint:
+            checkpoint.study, checkpoint.jobs = self.study, self.jobs
+            if is_forced:
+                checkpoint.commit()
+            else:
+                checkpoint.commit_if_due()
+
+
+def _games(jobs: list[Job]) -> int:
+    return sum(job.games for job in jobs)

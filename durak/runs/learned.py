@@ -1,0 +1,54 @@
+"""Saying when a learned player is asked to play what it never learned."""
+
+from collections.abc import Iterable, Sequence
+
+from simulator.game.setting import Setting
+from simulator.players.player import Player
+from simulator.warnings import warn
+from simulator.words import counted
+from strategies.network.player import LearnedPlayer
+from strategies.network.weights_file import TrainingConfig
+from strategies.training.curriculum import is_well_practised, is_within_the_curriculum
+
+
+def far_settings(player: Player, settings: Iterable[Setting]) -> list[Setting]:
+    if not isinstance(player, LearnedPlayer) or player.config is None:
+        return []
+    return [setting for setting in settings if not covers(player.config, setting)]
+
+
+def covers(config: TrainingConfig, setting: Setting) -> bool:
+    """Whether a training was at a setting like this one."""
+    if not config.settings:
+        return is_within_the_curriculum(setting.rules, setting.deck)
+    return any(
+        _essentials(own) == _essentials(setting)
+        and abs(own.rules.hand_size - setting.rules.hand_size) <= 1
+        and abs(own.players - setting.players) <= 1
+        and own.deck - 12 <= setting.deck <= own.deck + 4
+        for own in config.settings
+    )
+
+
+def _essentials(setting: Setting) -> tuple[object, ...]:
+    """What changes the game too much for skill to carry over."""
+    rules, _, players = setting
+    growth = (rules.throw_in != "none", rules.passing != "none")
+    return (*growth, rules.defence, max(map(len, rules.leads)) > 1, players > 2)
+
+
+def warn_if_far_from_home(players: Iterable[Player], settings: Sequence[Setting]) -> None:
+    for player in players:
+        if far := far_settings(player, settings):
+            more = f" (and {counted(len(far) - 1, 'more table')})" if len(far) > 1 else ""
+            warn(
+                f"{player.stem} learned nothing like {far[0].title}{more}, and may play it badly. "
+                "durak learn can teach it."
+            )
+
+
+def unpractised(player: Player, settings: Iterable[Setting]) -> str | None:
+    """The first game at which the shipped `master`, if that is the player, has more to learn."""
+    if not player.is_learned or player.file:
+        return None
+    return next((each.game for each in settings if not is_well_practised(*each)), None)

@@ -1,0 +1,233 @@
+"""The format of a stored run, in every version. docs/stored-runs.md describes it.
+
+A study declares its own stored fields (study.py), and every other stored name is spelled out here.
+The database is small, so each commit replaces it whole. A crash or a full disk then leaves the
+previous state.
+"""
+
+import hashlib
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from durak.inputs.grid import Grid
+from durak.runs.safe_files import replacing
+from durak.runs.study import Study
+from simulator.batch.tally import Tally
+from simulator.errors import DurakError, InputError, named
+from simulator.game.rules import KEYS, Rules, refuse_newer_rules
+from simulator.players.player import Player
+from simulator.players.transcript import Transcript
+from strategies.network.player import LearnedPlayer
+from strategies.plugins.player import PluginPlayer
+from strategies.registry import BuiltInPlayer
+
+RUN_FILE = "run.sqlite"
+FORMAT_VERSION = 2
+APPLICATION_ID = int.from_bytes(b"DURK")
+ROOM_FOR_A_SUM = 24
+MAX_RUN_BYTES = 2**30
+SAMPLE_BOUTS = 60
+
+_SCHEMA = f"""
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE run (engine_version INTEGER, study TEXT, sample_game TEXT, checksum TEXT);
+CREATE TABLE tallies (experiment INTEGER PRIMARY KEY, deals INTEGER, sums TEXT);
+"""
+
+# Each stored name with the attribute that holds it. A stored name never changes, and an attribute
+# that older runs lack needs a default. Rule keys are stored under their own public names.
+_GRID = {"decks": "decks", "players": "players"}
+_ABOUT_RULES = {"name": "name", "base": "base", "file": "file", "file_text": "file_text"}
+_RULES = _ABOUT_RULES | {key: key for key in KEYS}
+_PLAYER = {
+    "label": "label",
+    "name": "name",
+    "about": "about",
+    "source_hash": "source_hash",
+    "values": "values",
+    "file": "file",
+    "source": "source",
+    "helpers": "helpers",
+    "alias": "alias",
+    "parameters": "parameters",
+    "no_compile": "is_plain_python",
+}
+_GAME = {
+    "variant": "variant",
+    "deck": "deck",
+    "seed": "seed",
+    "deal": "deal",
+    "lineup": "lineup",
+    "hands": "hands",
+    "stock": "stock",
+    "turn_up": "turn_up",
+    "bouts": "bouts",
+    "result": "result",
+}
+
+_NOT_DAMAGE = tuple(f"SQLITE_{why}" for why in ("CANTOPEN", "IOERR", "BUSY", "LOCKED", "PERM"))
+
+Kind = TypeVar("Kind", bound=Study)
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    engine_version: int
+    encoded_study: dict[str, Any]
+    sample_game: Transcript
+    tallies: list[Tally]
+
+    @property
+    def command(self) -> str:
+        return str(self.encoded_study["command"])
+
+    def study(self, kind: type[Kind]) -> Kind:
+        record = _with_tuples(self.encoded_study)
+        variants = tuple(Rules(**_decoded(each, _RULES)) for each in record["grid"]["variants"])
+        return kind(
+            grid=Grid(variants, **_decoded(record["grid"], _GRID)),
+            players=tuple(map(_decoded_player, record["strategies"])),
+            **_decoded(record, kind.stored_names()),
+        )
+
+
+def encoded_study(study: Study) -> dict[str, Any]:
+    variants = [_encoded(rules, _RULES) for rules in study.grid.variants]
+    return {
+        "command": study.command,
+        "grid": {"variants": variants, **_encoded(study.grid, _GRID)},
+        "strategies": [
+            _encoded(player, _PLAYER) | {"learned": player.is_learned} for player in study.players
+        ],
+        **_encoded(study, study.stored_names()),
+    }
+
+
+def _encoded(value: object, names: dict[str, str]) -> dict[str, Any]:
+    return {stored: getattr(value, attribute) for stored, attribute in names.items()}
+
+
+def _decoded(record: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+    return {attribute: record[stored] for stored, attribute in names.items() if stored in record}
+
+
+def _decoded_player(record: dict[str, Any]) -> Player:
+    if record.get("learned"):
+        return LearnedPlayer(**_decoded(record, _PLAYER))
+    kind = PluginPlayer if record["file"] else BuiltInPlayer
+    return kind(**_decoded(record, _PLAYER))
+
+
+def _with_tuples(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_tuples(item) for key, item in value.items()}
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
+
+
+def _checksum(run: tuple[Any, ...], tallies: list[tuple[Any, ...]]) -> str:
+    return hashlib.sha256(json.dumps([run, tallies]).encode()).hexdigest()
+
+
+def _padded(tally: Tally) -> str:
+    """With room for every sum to grow, so that the file keeps its size."""
+    text = json.dumps({name: sums.tolist() for name, sums in tally.sums.items()})
+    return text.ljust(sum(len(name) + ROOM_FOR_A_SUM * s.size for name, s in tally.sums.items()))
+
+
+def write_run(folder: Path, stored: StoredRun) -> None:
+    game = _encoded(stored.sample_game, _GAME) | {"bouts": stored.sample_game.bouts[:SAMPLE_BOUTS]}
+    run = (stored.engine_version, json.dumps(stored.encoded_study), json.dumps(game))
+    tallies = [(number, tally.deals, _padded(tally)) for number, tally in enumerate(stored.tallies)]
+    with replacing(folder / RUN_FILE) as draft, closing(sqlite3.connect(draft)) as database:
+        database.executescript(_SCHEMA)
+        database.execute("INSERT INTO run VALUES (?, ?, ?, ?)", (*run, _checksum(run, tallies)))
+        database.executemany("INSERT INTO tallies VALUES (?, ?, ?)", tallies)
+        database.commit()
+
+
+def read_run(folder: Path) -> StoredRun:
+    path = folder / RUN_FILE
+    if not path.exists():
+        raise InputError(f"There is no stored run in {folder}. Make one with {named('out')}.")
+    if path.stat().st_size > MAX_RUN_BYTES:
+        raise InputError(f"{path} is over the limit of 1 GiB for a stored run.")
+    try:
+        version, (engine_version, study, sample_game), rows = _rows(path)
+    except InputError:
+        raise
+    except (sqlite3.Error, ValueError, TypeError) as error:
+        if path.is_file() and getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
+            raise DurakError(f"Cannot read {path}: {error}.") from None
+        raise InputError(
+            f"{path} is damaged, or is not a stored run. It was left as it is: "
+            "restore it from a copy, or move it away and play the study again."
+        ) from None
+    encoded = json.loads(study)
+    for variant in encoded["grid"]["variants"]:
+        refuse_newer_rules({key: variant[key] for key in variant.keys() - _ABOUT_RULES}, str(path))
+    tallies = [
+        Tally(deals, {name: np.array(s, object) for name, s in json.loads(sums).items()})
+        for _, deals, sums in rows
+    ]
+    if version == 1 and encoded["command"] == "tournament":
+        tallies = [_tournament_from_format_1(each, len(encoded["strategies"])) for each in tallies]
+    game = json.loads(sample_game)
+    game = _game_from_format_1(game) if version == 1 else game
+    return StoredRun(engine_version, encoded, Transcript(**_decoded(game, _GAME)), tallies)
+
+
+def _game_from_format_1(game: dict[str, Any]) -> dict[str, Any]:
+    """Its bouts were all a lead and a defence, so it listed no moves."""
+    for bout in game["bouts"]:
+        attacker, defender = bout["attacker"], bout["defender"]
+        bout["moves"] = [
+            {"seat": attacker, "decision": "lead", "cards": bout["lead"]},
+            {"seat": defender, "decision": "defend", "cards": bout["beaten"] + bout["cover"]},
+        ]
+        draws = {attacker: bout["attacker_draws"], defender: bout["defender_draws"]}
+        bout["draws"] = [draws.get(seat + 1, []) for seat in range(len(game["hands"]))]
+    return game | {"turn_up": game["stock"][-1]}
+
+
+def _tournament_from_format_1(tally: Tally, strategies: int) -> Tally:
+    """It kept the products of all pairings' losses. Those of the strategies' totals follow."""
+    if not tally.sums:
+        return tally
+    (lower,) = tally.sums.values()
+    products = lower + np.tril(lower, -1).T
+    totals = np.zeros((1 + strategies, len(products)), object)
+    totals[0, 0] = 1  # The deals.
+    for pairing, (first, second) in enumerate(combinations(range(strategies), 2), 1):
+        totals[1 + first, pairing], totals[1 + second, pairing] = 1, -1
+    names = ", ".join(["deals", *map(str, range(strategies))])
+    sums = {
+        "pairings": np.stack([products[0, 1:], products.diagonal()[1:]], axis=1),
+        f"totals: {names}": np.tril(totals @ products @ totals.T),
+    }
+    return Tally(tally.deals, sums)
+
+
+def _rows(path: Path) -> tuple[int, tuple[Any, ...], list[tuple[Any, ...]]]:
+    with closing(sqlite3.connect(path)) as database:
+        if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+            raise ValueError
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{path} is from a newer release (format {version}). Upgrade durak-sim to open it."
+            )
+        *run, checksum = database.execute("SELECT * FROM run").fetchone()
+        tallies = database.execute("SELECT * FROM tallies ORDER BY experiment").fetchall()
+    if checksum != _checksum(tuple(run), tallies):
+        raise ValueError
+    return version, tuple(run), tallies

@@ -1,0 +1,92 @@
+"""Kernels that are compiled for one set of strategies, and so call them directly.
+
+They come from the same source as the general ones, and play the same games.
+"""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.batch.playing import Ask, Kernels, ask_by_address, kernels_asking
+from simulator.game.cards import Cards
+from simulator.game.state import GameState
+from simulator.game.view import view_of
+from simulator.native.cache import UNCACHED, cache_folder, joined_key
+from simulator.native.compiling import inlined, make_compilable, renamed
+from simulator.players.decisions import Decisions, Entry
+
+MOST_CALLS = 12  # With more, finding the right one costs what calling it directly saves.
+EVERYONE = -1
+
+_kernels: dict[str, Kernels] = {}
+_making = threading.Lock()
+
+
+class _Call(NamedTuple):
+    phase: int
+    players: int  # A bit for each one who makes this decision.
+    entry: Entry
+
+
+def _calls(players: Sequence[Decisions]) -> list[_Call]:
+    calls = []
+    for phase, own in enumerate(zip(*(each.entries for each in players), strict=True)):
+        entries = {entry.key: entry for entry in own}
+        for place, (key, entry) in enumerate(entries.items(), 1):
+            mask = sum(1 << number for number, each in enumerate(own) if each.key == key)
+            calls.append(_Call(phase, EVERYONE if place == len(entries) else mask, entry))
+    return calls
+
+
+def _name(calls: list[_Call]) -> str:
+    return joined_key([(call.phase, call.players, call.entry.key) for call in calls])
+
+
+def _mark(calls: list[_Call], is_series: bool) -> Path:
+    return cache_folder() / f"{_name(calls)}.{'series' if is_series else 'deals'}.specialised"
+
+
+@cache  # Every task asks for its kernel, and once is enough.
+def _leave_mark(mark: Path) -> None:
+    with suppress(OSError):
+        if UNCACHED not in mark.name:
+            mark.touch()
+
+
+def can_specialise(players: Sequence[Decisions]) -> bool:
+    return all(each.entries for each in players) and len(_calls(players)) <= MOST_CALLS
+
+
+def was_specialised(players: Sequence[Decisions], is_series: bool) -> bool:
+    """Whether an earlier run has paid for compiling this kernel."""
+    return _mark(_calls(players), is_series).exists()
+
+
+def specialised_kernels(players: Sequence[Decisions], is_open: bool, is_series: bool) -> Kernels:
+    name = _name(calls := _calls(players))
+    with _making:
+        if name not in _kernels:
+            ask: Ask = ask_by_address
+            for place, call in reversed(list(enumerate(calls))):
+                ask = _trying_first(call, ask, f"{name}_{place}")
+            _kernels[name] = kernels_asking(name, ask, is_open)
+    _leave_mark(_mark(calls, is_series))
+    return _kernels[name]
+
+
+def _trying_first(call: _Call, otherwise: Ask, name: str) -> Ask:
+    own_phase, players = call.phase, call.players
+    entry = make_compilable(renamed(call.entry.new_function(), name), forceinline=True)
+
+    def ask(game: GameState, phase: int, seat: int) -> Cards:
+        place = np.uint64(seat)
+        if phase == own_phase and players >> (game.lineup[place] & 63) & 1:
+            return entry(view_of(game), game.closures[own_phase, place])
+        return otherwise(game, phase, seat)
+
+    return inlined(renamed(ask, name))

@@ -1,0 +1,56 @@
+"""Going out and the end of a game. Places and losses are decided here and nowhere else."""
+
+from simulator.game.cards import NOTHING, count
+from simulator.game.rules import code
+from simulator.game.seats import left_of
+from simulator.game.state import DRAW, FOOL, LOSS_UNIT, STALL, UNFINISHED, GameState
+from simulator.native.compiling import inlined
+from simulator.native.primitives import each, lowest_index, select
+
+DEFENDER_LOSES = code("last_bout", "defender_loses")
+NO_PASSING = code("passing", "none")
+
+
+@inlined
+def next_from_opener(game: GameState, seats: int) -> int:
+    """The first of some seats in the order of the opener, those to his left, and the defender."""
+    others = seats & ~(1 << game.defender)
+    return select(others, left_of(game.opener - 1, others), game.defender)
+
+
+@inlined
+def go_out(game: GameState) -> None:
+    """After a refill, give a place to each player who has no cards."""
+    leaving = 0
+    for seat in range(1, game.setup.players + 1):
+        leaving |= (game.hands[seat] == NOTHING) << seat
+    leaving &= game.still_in
+    if leaving == game.still_in:
+        if game.setup.last_bout != DEFENDER_LOSES:
+            finish(game, DRAW)
+            return
+        leaving ^= 1 << game.defender
+    while leaving:
+        seat = next_from_opener(game, leaving)
+        game.half_places[seat] = 2 * (game.setup.players - count(game.still_in) + 1)
+        game.still_in ^= 1 << seat
+        leaving ^= 1 << seat
+    if count(game.still_in) == 1:
+        finish(game, FOOL)
+
+
+@inlined
+def stall_if_idle(game: GameState) -> None:
+    """Two players can go round in circles only by passing."""
+    is_idle = game.idle_bouts >= game.setup.stall_limit and game.end == UNFINISHED
+    if is_idle and (count(game.still_in) > 2 or game.setup.passing != NO_PASSING):
+        finish(game, STALL)
+
+
+@inlined
+def finish(game: GameState, end: int) -> None:
+    """Those who are still in share the last places, and the loss."""
+    game.end, losers = end, count(game.still_in)
+    for seat in each(game.still_in):
+        game.half_places[lowest_index(seat)] = 2 * game.setup.players - losers + 1
+        game.losses[lowest_index(seat)] = LOSS_UNIT // losers

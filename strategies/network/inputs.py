@@ -1,0 +1,133 @@
+"""The network's inputs. Each is one-hot, so it is the number of a row of weights.
+
+The rows come in named blocks, which a weights file lists. A block never moves or changes its size.
+A new one goes at the end, where older files have no rows and so count as zeros.
+"""
+
+import math
+from typing import NamedTuple
+
+PHASES = 4  # The kinds of decision that have rows. A later kind would need blocks of its own.
+RANKS = 13
+SIZES = 20  # Classes of a hand's size.
+RANK_STATES = 8  # Up to three plain cards, with or without the trump.
+CARD_CLASSES = 2 * 7 * 3 * 3  # Trump or not; higher ones unseen; the rival's higher and lower ones.
+
+STAGES = 3  # A deep stock, a late one, and none.
+LATE_STOCK = 8
+MOST_IDLE_BOUTS = 8  # Training stalls soon after this, so a longer circle must look the same.
+# What becomes of a card that moves.
+LAID, SPENT, PICKED_UP = range(ROLES := 3)
+# What a move does.
+(
+    LEADS,
+    THROWS_IN,
+    PASSES_ON,
+    ADDS_TO_A_TAKE,
+    LETS_TAKE,
+    LETS_OFF,
+    BEATS,
+    TAKES_PART,
+    TAKES,
+    STANDS,
+) = range(KINDS := 10)
+
+
+class InputBlock(NamedTuple):
+    """A run of rows, with one for each combination of up to four numbers."""
+
+    first: int
+    sizes: tuple[int, int, int, int]
+
+
+Layout = list[tuple[str, tuple[int, ...]]]  # The name and the sizes of each block, in order.
+
+LAYOUT: Layout = []
+
+
+def rows_of(layout: Layout) -> int:
+    return sum(math.prod(sizes) for _, sizes in layout)
+
+
+def _block(name: str, *sizes: int) -> InputBlock:
+    a, b, c, d = (*sizes, 1, 1, 1)[:4]
+    block = InputBlock(rows_of(LAYOUT), (a, b, c, d))
+    LAYOUT.append((name, sizes))
+    return block
+
+
+# These are the same for every move of a decision.
+TABLE_SIZE = _block("table_size", 9, 14)  # The hand size and the deck.
+BOUT_RULES = _block(
+    "bout_rules", 2, 2, 2, 3
+)  # Defence, refill, the last bout and the players still in.
+OPEN_RULES = _block(
+    "open_rules", 4, 2, 3, 9
+)  # Throwing in, after a take, passing and the attack's limit.
+SHAPES_ALLOWED = _block("shapes_allowed", 9, 8)  # Three shapes to a row.
+STOCK = _block("stock", 2, 32)
+CROWD = _block(
+    "crowd", 2, 8, 8
+)  # Whether you attack, the players still in, and the rival's hidden cards.
+NEIGHBOUR = _block("neighbour", 2, 2, 14)  # The size of your other neighbour's hand.
+SMALLEST_HAND = _block("smallest_hand", 2, 8)  # Among the others.
+IDLE = _block("idle", 2, 8)
+BEATEN = _block("beaten", PHASES, 7)
+UNSEEN_RANKS = _block("unseen_ranks", STAGES, RANKS, RANK_STATES)
+RIVAL_RANKS = _block("rival_ranks", 2, STAGES, RANKS, RANK_STATES)
+NEIGHBOUR_RANKS = _block("neighbour_ranks", 2, RANKS, RANK_STATES)
+HAND_CARDS = _block("hand_cards", STAGES, CARD_CLASSES)
+LEAD_RANKS = _block("lead_ranks", STAGES, RANKS, RANK_STATES)
+LONGEST_LEADS = _block(
+    "longest_leads", STAGES, 7, 7, 7
+)  # The rival's, yours, and the rival's hidden cards.
+
+# These describe the position just after a move.
+NOT_KNOWN = _block("not_known", 1)
+HAND_RANKS = _block("hand_ranks", STAGES, RANKS, RANK_STATES)
+MOVE = _block("move", KINDS, STAGES, 7)
+GROUPS = _block("groups", 2, 5, 8, 2)  # Pairs, loose cards, and whether they make one lead.
+MOVED_CARD = _block(
+    "moved_card", ROLES, STAGES, CARD_CLASSES
+)  # For each card that leaves or joins your hand.
+MOVED_RANK = _block(
+    "moved_rank", ROLES, STAGES, RANKS, 8
+)  # Trump or not, with a twin, leaving one.
+HAND_SIZES = _block("hand_sizes", 2, 2, SIZES, SIZES)
+TRUMPS = _block("trumps", 2, 6, 5, 5)
+SURE_CARDS = _block("sure_cards", 4, 5, 5, 5)
+GUARD = _block("guard", STAGES, 9)  # The share of the others' plain cards that yours can beat.
+DRAWS = _block("draws", 3, 7, 8)
+STOCK_LEFT = _block("stock_left", 3, 14)
+TURN_UP = _block("turn_up", 3, RANKS)
+CHANCE_BEATEN = _block("chance_beaten", STAGES, 4, 12)
+KNOWN_COVER = _block("known_cover", STAGES, 5, 3)
+NEXT_LEAD = _block("next_lead", 2, 3, 7, 7)
+THROW_IN_RISK = _block("throw_in_risk", 4, 4, 7, 4)
+FOLLOW_UP = _block("follow_up", 4, 4, 2, 4)
+LONGEST_LEAD = _block(
+    "longest_lead", 4, 6, 7, 7
+)  # Its length, the cards that it leaves, and your ranks.
+SURPLUS = _block("surplus", KINDS, 14, 9)  # The stock, and your cards against the rules' hand size.
+
+# These rows are not added to the first layer: their sum scales it. So a rule can change what a fact
+# is worth. Most have a row for each situation: the stage, whether you defend, whether three are in.
+SITUATIONS = STAGES * 2 * 2
+HAND_SIZE_GATE = _block("hand_size_gate", SITUATIONS, 9)
+DECK_GATE = _block("deck_gate", SITUATIONS, 14)
+LIMIT_GATE = _block("limit_gate", SITUATIONS, 9)
+STOCK_GATE = _block("stock_gate", 4, 32)
+CROWD_GATE = _block("crowd_gate", SITUATIONS, 8, 2)
+OWN_SIZE_GATE = _block("own_size_gate", SITUATIONS, SIZES)
+RIVAL_SIZE_GATE = _block("rival_size_gate", SITUATIONS, SIZES)
+GATE_ROWS = 7
+
+MOST_ROWS = 128  # Of one position, without its gates.
+MOST_HAND_CARDS, MOST_MOVED_CARDS = 12, 6  # Only the highest get rows of their own.
+
+# The later layers are chosen by the decision, the stage, and whether three are in.
+HEAD = InputBlock(0, (PHASES, STAGES, 2, 1))
+HEADS, HEAD_ROWS = math.prod(HEAD.sizes), 18
+HEAD_LAYERS = _block("head_layers", HEADS, HEAD_ROWS)
+
+FORMAT_1_LAYOUT = LAYOUT.copy()  # Files of format 1 list no blocks. New blocks go below this line.

@@ -1,0 +1,101 @@
+"""A player whose strategy is `master`'s, with the shipped weights or with others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+
+from simulator.errors import DurakError
+from simulator.files import stamp_of
+from simulator.game.setting import Setting
+from simulator.native.records import Array
+from simulator.players.decisions import Decisions
+from simulator.players.player import Player
+from simulator.players.strategy import Strategy, parameters_of
+from simulator.warnings import warn
+from simulator.words import counted, joined
+from strategies.code_key import as_built_in
+from strategies.network.master import master, shipped_hash, shipped_weights, with_the_solver
+from strategies.network.weights import Weights, network_for, weights_hash
+from strategies.network.weights_file import TrainingConfig, WeightsFile, read_weights
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnedPlayer(Player):
+    """Its `source_hash` is that of its weights, and a run stores only that.
+
+    A file's weights travel with it. The shipped ones do not, since every worker has them.
+    """
+
+    is_learned = True
+
+    own_weights: Weights | None = field(default=None, compare=False, repr=False)
+    config: TrainingConfig | None = field(default=None, compare=False, repr=False)
+    file_stamp: object = field(default=None, compare=False, repr=False)
+
+    @classmethod
+    def of(cls, file: WeightsFile, label: str, path: str = "") -> "LearnedPlayer":
+        return cls(
+            label=label,
+            name="master",
+            about=_about(file) if file.config.settings else master.about,
+            source_hash=weights_hash(file.weights),
+            parameters={name: each.default for name, each in parameters_of(master).items()},
+            file=path,
+            own_weights=file.weights,
+            config=file.config,
+        )
+
+    @classmethod
+    def shipped(cls) -> "LearnedPlayer":
+        return replace(cls.of(shipped_weights(), "master"), own_weights=None)
+
+    @classmethod
+    def from_file(cls, path: str) -> "LearnedPlayer":
+        file = _read_once(path, stamp := stamp_of(path))
+        if not file.is_finished:
+            warn(
+                f"{path} is unfinished: it has learned from {file.games_done:,} of "
+                f"{counted(file.config.games, 'game')}. Its durak learn command goes on from it."
+            )
+        return replace(cls.of(file, Path(path).stem, path), file_stamp=stamp)
+
+    def has_changed(self) -> bool:
+        return bool(self.file) and stamp_of(self.file) != self.file_stamp
+
+    @property
+    def stem(self) -> str:
+        return self.file or self.name
+
+    @property
+    def weights(self) -> Weights:
+        if self.own_weights is not None:
+            return self.own_weights
+        if shipped_hash() != self.source_hash:
+            raise DurakError(f"This copy of durak-sim has other weights for {self.label}.")
+        return shipped_weights().weights
+
+    def strategy(self) -> Strategy:
+        return with_the_solver() if self.parameters.get("nodes") else master
+
+    def compile(self, kinds: Sequence[str]) -> Decisions:
+        return Decisions(self.strategy(), self.values, as_built_in, kinds)
+
+    def data_for(self, setting: Setting) -> Array:
+        return network_for(self.weights, setting.setup)
+
+
+@lru_cache(maxsize=8)
+def _read_once(path: str, _stamp: object) -> WeightsFile:
+    """Reading takes longer than a game, and each `Game` finds its players anew."""
+    return replace(read_weights(path), state=None)
+
+
+def _about(file: WeightsFile) -> str:
+    config = file.config
+    variants = dict.fromkeys(rules.name for rules, _, _ in config.settings)
+    against = joined(name for name, _ in config.against) if config.against else "itself"
+    return (
+        f"A learned player, trained from {config.start} for {counted(file.games_done, 'game')} of "
+        f"{joined(variants)} against {against}."
+    )

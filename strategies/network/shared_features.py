@@ -1,0 +1,182 @@
+"""What all the moves of one decision have in common, as facts and as the network's inputs."""
+
+from typing import NamedTuple
+
+from simulator.game.cards import (
+    NOTHING,
+    Cards,
+    above,
+    count,
+    each,
+    first_cards,
+    rank_counts,
+    same_suit,
+)
+from simulator.game.open_bouts import ATTACKER
+from simulator.game.seats import left_of
+from simulator.game.state import DEFEND, PASS_ON
+from simulator.game.view import View, game_behind, phase_of
+from simulator.native.compiling import inlined
+from simulator.native.primitives import bit_length, lowest_index, select
+from simulator.native.vectors import Pointer
+from strategies.network import inputs
+from strategies.network.inputs import InputBlock
+from strategies.network.measures import longest_lead, rank_heights, size_class, stage_of
+
+
+class SharedFeatures(NamedTuple):
+    rival: int  # Who answers your cards or, when you defend, who attacks.
+    theirs: Cards  # What the rival is known to hold, or is about to take.
+    hidden: int  # How many more cards the rival holds.
+    unseen: Cards
+    attack_limit: int  # Or zero, if an attack cannot grow.
+    stage: int
+
+
+@inlined
+def row(block: InputBlock, a: int, b: int, c: int, d: int) -> int:
+    """Numbers beyond a block's range share its last rows."""
+    sizes = block.sizes
+    place = min(a, sizes[0] - 1) * sizes[1] + min(b, sizes[1] - 1)
+    return block.first + (place * sizes[2] + min(c, sizes[2] - 1)) * sizes[3] + min(d, sizes[3] - 1)
+
+
+@inlined
+def shared_features_of(view: View) -> SharedFeatures:
+    game, phase = game_behind(view), phase_of(view)
+    rival = select(phase == DEFEND, view.attacker, view.defender)
+    rival = select(phase == PASS_ON, left_of(view.seat, game.still_in), rival)
+    theirs, unseen = view.known(rival), view.unseen
+    hidden = view.cards_held(rival) - count(theirs)
+    if hidden == count(unseen):
+        theirs, unseen, hidden = theirs | unseen, NOTHING, 0
+    if view.taking:
+        theirs |= view.lead | select(view.partial_defence, NOTHING, view.beaten | view.covers)
+    limit = select(game.setup.throw_in | game.setup.passing, game.attack_limit, 0)
+    return SharedFeatures(rival, theirs, hidden, unseen, limit, stage_of(view))
+
+
+@inlined
+def head_of(view: View, shared: SharedFeatures) -> int:
+    return row(inputs.HEAD, phase_of(view), shared.stage, view.players_in - 2, 0)
+
+
+@inlined
+def rank_states(view: View, cards: Cards) -> int:
+    """In each rank's four bits, the number of its plain cards, and four more for the trump."""
+    trumps = (cards & view.trumps) >> lowest_index(view.trumps)
+    return rank_counts(cards & ~view.trumps) | trumps << 2
+
+
+@inlined
+def rank_row(view: View, first_row: int, states: int, shift: int) -> int:
+    """The row of the rank whose four bits begin at `shift`."""
+    height = rank_heights(view) >> shift & 15
+    return first_row + inputs.RANK_STATES * height + (states >> shift & 7)
+
+
+@inlined
+def write_ranks(view: View, cards: Cards, first_row: int, rows: Pointer, size: int) -> int:
+    """A row for each rank among the cards, naming no plain suit. Returns the new size."""
+    states = rank_states(view, cards)
+    while states:
+        shift = lowest_index(states) & 60
+        rows[size] = rank_row(view, first_row, states, shift)
+        states, size = states & ~(15 << shift), size + 1
+    return size
+
+
+@inlined
+def first_hand_row(shared: SharedFeatures) -> int:
+    return row(inputs.HAND_RANKS, shared.stage, 0, 0, 0)
+
+
+@inlined
+def highest_of(cards: Cards, most: int) -> Cards:
+    return cards if count(cards) <= most else cards ^ first_cards(cards, count(cards) - most)
+
+
+@inlined
+def card_class(view: View, shared: SharedFeatures, card: Cards) -> int:
+    """How a card stands in its suit."""
+    higher, lower = above(card), same_suit(card) & (card - 1)
+    kind = 7 * int(card & view.trumps != NOTHING) + min(count(shared.unseen & higher), 6)
+    kind = 3 * kind + min(count(shared.theirs & higher), 2)
+    return 3 * kind + min(count(shared.theirs & lower), 2)
+
+
+@inlined
+def write_shared(view: View, shared: SharedFeatures, hand: Cards, rows: Pointer) -> int:
+    """Returns the number of rows. Those of your ranks describe `hand`."""
+    game, setup, phase = game_behind(view), game_behind(view).setup, phase_of(view)
+    defends, is_ending = int(phase == DEFEND), int(view.stock_size == 0)
+    passing = int(setup.passing != 0) + game.may_pass
+    rows[0] = row(inputs.TABLE_SIZE, view.hand_size, setup.deck_size >> 2, 0, 0)
+    rows[1] = row(
+        inputs.BOUT_RULES, setup.defence, setup.refill, setup.last_bout, view.players_in - 2
+    )
+    after_take = select(setup.throw_in, setup.after_take, 0)
+    rows[2] = row(inputs.OPEN_RULES, _throwers(view), after_take, passing, shared.attack_limit)
+    rows[3] = row(inputs.STOCK, defends, view.stock_size, 0, 0)
+    rows[4] = row(inputs.CROWD, defends, view.players_in, shared.hidden, 0)
+    idle_bouts = min(view.idle_bouts, inputs.MOST_IDLE_BOUTS)
+    rows[5] = row(inputs.IDLE, view.players_in - 2, bit_length(idle_bouts), 0, 0)
+    rows[6] = row(inputs.BEATEN, phase, count(view.beaten), 0, 0)
+    their_lead = longest_lead(view, shared.theirs, count(view.hand))
+    own_lead = longest_lead(view, view.hand, view.cards_held(shared.rival))
+    rows[7] = row(inputs.LONGEST_LEADS, shared.stage, their_lead, own_lead, shared.hidden)
+    size, shapes, group = 8, game.lead_shapes >> 1, 0  # A single card is always allowed.
+    while shapes:
+        rows[size] = row(inputs.SHAPES_ALLOWED, group, shapes & 7, 0, 0)
+        size, shapes, group = size + int(shapes & 7 != 0), shapes >> 3, group + 1
+    size = write_ranks(
+        view, shared.unseen, row(inputs.UNSEEN_RANKS, shared.stage, 0, 0, 0), rows, size
+    )
+    first_row = row(inputs.RIVAL_RANKS, defends, shared.stage, 0, 0)
+    size = write_ranks(view, shared.theirs, first_row, rows, size)
+    size = write_ranks(view, hand, first_hand_row(shared), rows, size)
+    size = write_ranks(view, view.lead, row(inputs.LEAD_RANKS, shared.stage, 0, 0, 0), rows, size)
+    for card in each(highest_of(view.hand, inputs.MOST_HAND_CARDS)):
+        rows[size] = row(inputs.HAND_CARDS, shared.stage, 0, 0, 0) + card_class(view, shared, card)
+        size += 1
+    if view.players_in == 2:
+        return size
+    neighbour, smallest = _other_neighbour(view, shared.rival)
+    rows[size] = row(inputs.NEIGHBOUR, defends, is_ending, view.cards_held(neighbour), 0)
+    rows[size + 1] = row(inputs.SMALLEST_HAND, is_ending, smallest, 0, 0)
+    first_row = row(inputs.NEIGHBOUR_RANKS, defends, 0, 0, 0)
+    return write_ranks(view, view.known(neighbour), first_row, rows, size + 2)
+
+
+@inlined
+def write_gates(view: View, shared: SharedFeatures, rows: Pointer) -> None:
+    side = 2 * int(phase_of(view) == DEFEND) + int(view.players_in > 2)
+    situation = 4 * shared.stage + side
+    rows[0] = row(inputs.HAND_SIZE_GATE, situation, view.hand_size, 0, 0)
+    rows[1] = row(inputs.DECK_GATE, situation, game_behind(view).setup.deck_size >> 2, 0, 0)
+    rows[2] = row(inputs.LIMIT_GATE, situation, shared.attack_limit, 0, 0)
+    rows[3] = row(inputs.STOCK_GATE, side, view.stock_size, 0, 0)
+    rows[4] = row(inputs.CROWD_GATE, situation, view.players_in, int(_throwers(view) > ATTACKER), 0)
+    rows[5] = row(inputs.OWN_SIZE_GATE, situation, size_class(count(view.hand)), 0, 0)
+    rows[6] = row(
+        inputs.RIVAL_SIZE_GATE, situation, size_class(view.cards_held(shared.rival)), 0, 0
+    )
+
+
+@inlined
+def _throwers(view: View) -> int:
+    """Who may throw in. Between two, that is nobody or the attacker."""
+    allowed = game_behind(view).setup.throw_in
+    return select(view.players_in == 2, min(allowed, ATTACKER), allowed)
+
+
+@inlined
+def _other_neighbour(view: View, rival: int) -> tuple[int, int]:
+    """The one on your left or, if that is the rival, on your right; and the others' least hand."""
+    still_in = game_behind(view).still_in
+    left = right = seat = left_of(view.seat, still_in)
+    smallest = 64
+    while seat != view.seat:
+        smallest = min(smallest, view.cards_held(seat))
+        right, seat = seat, left_of(seat, still_in)
+    return select(left == rival, right, left), smallest

@@ -1,0 +1,1 @@
+"""Training a network: self-play, the optimiser and the curriculum."""

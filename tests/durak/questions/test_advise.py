@@ -1,0 +1,90 @@
+"""`durak advise`: typed positions, and the chances of their moves."""
+
+import json
+
+import pytest
+from support import cards
+
+import durak
+from simulator.game.cards import deck_of
+from simulator.game.notation import card_codes, with_signs
+from simulator.game.typed_cards import read_cards
+
+DECK = card_codes(deck_of(36))
+EXAMPLE = ["--hand", "7h 7s Qd Ac 10c", "--trump", "S", "--stock", "12"]
+
+
+def test_advice_has_every_move_with_chances_that_add_up(command):
+    done = command("advise --format json --all --seed 1", *EXAMPLE)
+    moves = json.loads(done.out)
+    assert len(moves) == 5 + 1 + 3
+    assert ["7H", "7S", "10C"] in [each["move"] for each in moves]
+    assert all(each["win"] + each["draw"] + each["fool"] == pytest.approx(1) for each in moves)
+    assert not any(each["exact"] for each in moves)
+    assert "You hold 7♥ 7♠ 10♣ Q♦ A♣" in done.words
+    assert "14 unseen cards left the game" in done.words
+    assert command("advise --format json --all --seed 1", *EXAMPLE) == done
+
+
+def test_advice_on_a_defence():
+    ending = durak.advise("7h", lead="6h", others=0, trump="s", stock=0).table
+    assert ending[["move", "draw", "fool"]].values.tolist() == [[["6H", "7H"], 1, 0], [[], 0, 1]]
+    crowded = durak.advise("7h 8h 9s Qd Kd", lead="6h", turn_up="6s", others="5,6,4", seed=1).table
+    assert len(crowded) == 4
+
+
+@pytest.mark.parametrize("typed", ["10h as qd", "10♥,Т♠,дб", "TH; A♠️ DD", "10Ч тп QD"])
+def test_cards_read_as_people_type_them(typed):
+    assert read_cards(typed) == cards("10H AS QD")
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"hand": "7h 7h"}, "twice"),
+        ({"hand": "7x"}, "not a card"),
+        ({"discards": "7h"}, "7♥ is in two places"),
+        ({"discards": "2h"}, "has no 2♥"),
+        ({"stock": 27}, "more than the deck has"),
+        ({"lead": "6h 8h"}, "not a legal lead"),
+        ({"turn_up": "6h"}, "must be a trump"),
+        ({"turn_up": "7s"}, "under the stock"),
+        ({"others": 2}, "all hold 5 or more"),
+        ({"others": 1, "stock": 0, "opponent": "6h 6d"}, "cannot hold"),
+        ({"trump": None}, "Give the trump suit with trump"),
+    ],
+)
+def test_an_impossible_position_is_refused_with_the_reason(options, reason):
+    with pytest.raises(durak.InputError, match=reason):
+        durak.advise(**{"hand": "7h 7s Qd Ac 10c", "trump": "S", "stock": 12} | options)
+
+
+@pytest.mark.parametrize(
+    ("options", "echo"),
+    [
+        ({"opponent": "9h 9d", "discards": "6s 6d"}, "other hands: 2 (with 9♦ 9♥)."),
+        ({"discards": [card for card in DECK[3:] if card not in ("7H", "8D")]}, "other hands: 3."),
+        ({"trump": "дама пик"}, "Trumps ♠, stock 0."),
+        ({"hand": "7h 8d 9s 9c Kd", "trump": "6s", "stock": 12}, "Trumps ♠, turn-up 6♠"),
+        ({"hand": "7h 8d 9s 9c Kd", "trump": "9s", "stock": 12}, "Trumps ♠, stock 12"),
+        ({"opponent": ["9h", "9d"]}, "other hands: 2 (with 9♦ 9♥)."),
+        ({"opponent": [["9h", "9d"]]}, "other hands: 2 (with 9♦ 9♥)."),
+        ({"opponent": ["9h 9d", "6s"]}, "3 players"),
+        ({"opponent": ["", "6s"]}, "other hands: 5, 5 (with 6♠)."),
+        ({"hand": "7h 8d 9s 9c Kd", "stock": 11}, "off by one"),
+    ],
+)
+def test_what_is_left_out_of_a_position_is_filled_in_as_a_player_means_it(options, echo):
+    result = durak.advise(**{"hand": "7h 8d", "trump": "S", "stock": 0} | options)
+    assert echo in " ".join(repr(result).split())
+
+
+def test_advice_on_a_large_hand_agrees_between_seeds_and_names_its_ties():
+    hand = "6c 6d 6h 7c 7d 7s 8c 8h 9d 9h 9s 10c 10d Jh Js Qc Qd Kh Ks Ac"
+    first, second = (durak.advise(hand, trump="S", stock=4, seed=seed) for seed in (1, 2))
+    ties = [{tuple(move) for move in each.table.move[each.table.tied]} for each in (first, second)]
+    assert tuple(first.table.move[0]) in ties[1]
+    assert tuple(second.table.move[0]) in ties[0]
+    assert first.table.loss_low[0] < second.table.loss_high[0]
+    assert second.table.loss_low[0] < first.table.loss_high[0]
+    assert all(f"Lead {with_signs(move)}" in first.verdict for move in ties[0])

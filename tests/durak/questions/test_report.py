@@ -1,0 +1,38 @@
+"""Which runs go on a page."""
+
+import shutil
+from pathlib import Path
+
+from support import ROOT
+
+
+def test_stored_runs_of_every_question_make_one_page(command):
+    folders = [
+        shutil.copytree(f, f.name) for f in sorted((ROOT / "tests/stored/format-1").iterdir())
+    ]
+    written = command("report", *folders)
+    assert written.out == f"{Path(folders[0], 'report.html')}\n"
+    assert "Does the fool stay the fool?" in Path(written.out.strip()).read_text(encoding="utf-8")
+    assert (
+        command("report duel --out duel/report.html").status == command("report duel").status == 0
+    )
+    Path("duel/report.html").write_text("mine")
+    assert (command("report duel").status, Path("duel/report.html").read_text()) == (2, "mine")
+
+
+def test_a_standard_study_is_reopened_from_its_folder_and_guarded_whole(command):
+    line = "report -s pairs --deck 36 --variant classic --games 100 --out o --players"
+    assert command(line, 2).status == 0
+    assert command(line, 3, "-s", "lowest").status == 2
+    assert not Path("o/strategies").exists()
+    assert command(line, 2, "-s", "lowest").status == 0
+    first = Path("o/report.html").read_text(encoding="utf-8")
+    assert command("report o o/seats").status == 0
+    assert Path("o/report.html").read_text(encoding="utf-8") == first
+    assert "several runs" in command("show o").err
+
+
+def test_a_run_says_that_the_page_beside_it_is_stale(command):
+    command("duel pairs lowest --out o")
+    command("report o")
+    assert "Renew it" in command("duel pairs random --out o --overwrite").words

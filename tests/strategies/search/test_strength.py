@@ -1,0 +1,24 @@
+"""How strong `expert` and `search` are."""
+
+import pytest
+from support import SMALL
+
+import durak
+from simulator.game.rules import PRESETS
+
+STRAIGHT = [name for name, rules in PRESETS.items() if not rules.is_open]
+
+
+@pytest.mark.slow
+def test_expert_and_search_are_strong():
+    expert = durak.run(strategies="expert,pairs", **SMALL | {"games": 100_000}).table
+    search = durak.run(strategies="search,expert", **SMALL | {"games": 600}).table
+    assert expert.win_low[0] > 0.70
+    assert search.wins[0] > 0.6 * (search.wins[0] + search.fools[0])
+
+
+@pytest.mark.parametrize("variant", STRAIGHT)
+def test_expert_beats_pairs_under_every_preset(variant):
+    table = durak.run("expert,pairs", variant=variant, games=40_000, seed=1).table
+    own = table[table.strategy == "expert"]
+    assert (own.loss_high < own.fair_loss).all()
