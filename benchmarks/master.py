@@ -140,6 +140,17 @@ def playing_speed() -> None:
     report_ratio("baseline games for one of 2 x master", partial(baseline_speed, 10**6), master, 7)
 
 
+def many_variants() -> None:
+    def pace(hand_sizes: range) -> float:
+        variants = [f"{name}:hand_size={size}" for name in PRESETS for size in hand_sizes]
+        return len(variants) * speed(
+            2000, durak.compare, variant=variants, strong="master", players=2
+        )
+
+    twelve, six = partial(pace, range(4, 6)), partial(pace, range(4, 5))
+    report_ratio("games a second of compare, twelve variants over six", twelve, six, 5)
+
+
 def learning_speed() -> None:
     def learned(games: int, threads: int) -> tuple[float, durak.Result]:
         began, file = time.perf_counter(), SCRATCH / "speed.npz"
@@ -176,6 +187,7 @@ if __name__ == "__main__":
         other_presets,
         undertrained,
         playing_speed,
+        many_variants,
         learning_speed,
     )
     for part in parts:

@@ -7,7 +7,16 @@ import time
 from functools import partial
 from typing import Any
 
-from timing import DURAK, HERE, SCRATCH, baseline_speed, measured, released, report_ratio, speed
+from timing import (
+    DURAK,
+    HERE,
+    SCRATCH,
+    baseline_speed,
+    measured,
+    report_ratio,
+    report_seconds,
+    speed,
+)
 
 import durak
 
@@ -30,18 +39,23 @@ def start_up() -> None:
     )
 
 
-def default_study() -> None:
-    def seconds(is_first: bool, **release: str) -> float:
-        folder = tempfile.mkdtemp(dir=SCRATCH) if is_first else str(SCRATCH / "cache")
-        return measured([DURAK, "run"], DURAK_CACHE_DIR=folder, **release)[0]
+def _first_time(command: list[str]) -> float:
+    return measured(command, DURAK_CACHE_DIR=tempfile.mkdtemp(dir=SCRATCH))[0]
 
-    for name, is_first, rounds in (("warm", False, 4), ("first", True, 2)):
-        report_ratio(
-            f"seconds of the {name} default study, over the first release's",
-            partial(seconds, is_first),
-            partial(seconds, is_first, **released()),
-            rounds,
-        )
+
+def default_study() -> None:
+    report_seconds("the default study", lambda: measured([DURAK, "run"])[0], rounds=5)
+
+
+def first_run() -> None:
+    """With and without the shortcut of simulator/native/linking.py."""
+    stock = "from simulator.native import linking; linking.HelperCompiler = linking.Compiler"
+    report_ratio(
+        "seconds of the first default study, stock compiler over ours",
+        partial(_first_time, [sys.executable, "-c", f"{stock}; import cli; cli.main()", "run"]),
+        partial(_first_time, [DURAK, "run"]),
+        rounds=3,
+    )
 
 
 def stepping() -> None:
@@ -127,6 +141,6 @@ def storing() -> None:
 
 if __name__ == "__main__":
     in_play = (engine, open_bouts, threads, plug_in, questions, tournament, storing, stepping)
-    for part in (start_up, default_study, *in_play):
+    for part in (start_up, default_study, first_run, *in_play):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -1,11 +1,8 @@
 """What the benchmarks share: the C baseline, and ratios that a noisy machine does not tilt."""
 
-import compileall
-import io
 import os
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from collections.abc import Callable
@@ -15,8 +12,6 @@ from statistics import median, quantiles
 from typing import Any
 
 import durak
-
-FIRST_RELEASE = "dc01d27"
 
 HERE = Path(__file__).parent
 DURAK = str(Path(sys.executable).with_name("durak"))
@@ -30,16 +25,6 @@ def _baseline_program() -> Path:
     program = SCRATCH / "baseline"
     subprocess.run(["cc", "-O3", "-march=native", HERE / "baseline.c", "-o", program], check=True)
     return program
-
-
-@cache
-def released() -> dict[str, str]:
-    """The environment in which `durak` is the first release, taken from git."""
-    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=HERE.parent)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(SCRATCH / "released", filter="data")
-    compileall.compile_dir(SCRATCH / "released", quiet=1)
-    return {"PYTHONPATH": str(SCRATCH / "released")}
 
 
 def baseline_speed(games: int, deck: int = 36, letters: str = "pp") -> float:
@@ -78,3 +63,9 @@ def report_ratio(
     tops, bottoms = zip(*pairs, strict=True)
     sizes = f"{median(tops):,.2f} over {median(bottoms):,.2f}"
     print(f"{name:56} {middle:.3f} ({low:.3f} to {high:.3f})  {sizes}", flush=True)
+
+
+def report_seconds(name: str, seconds: Callable[[], float], rounds: int) -> None:
+    """Print the median and the range, after a warm-up."""
+    taken = [seconds() for _ in range(rounds + 1)][1:]
+    print(f"{name:56} {median(taken):.1f} s ({min(taken):.1f} to {max(taken):.1f})", flush=True)

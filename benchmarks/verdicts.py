@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 from statistics import median
 
-from timing import DURAK, measured, released, report_ratio
+from timing import DURAK, measured, report_seconds
 
 import durak
 from durak.inputs.grid import Grid
@@ -60,12 +60,7 @@ def default_compare() -> None:
     table = durak.compare(seed=1, quiet=True).table
     seats = table[table.measure.str.startswith("seat_")]
     print(f"a seat's change is known to ±{(seats.difference_high - seats.difference).max():.2%}")
-    report_ratio(
-        "seconds of the default compare over the released default study",
-        lambda: measured([DURAK, "compare"])[0],
-        lambda: measured([DURAK, "run"], **released())[0],
-        rounds=2,
-    )
+    report_seconds("the default compare", lambda: measured([DURAK, "compare"])[0], rounds=2)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ class Chart:
     finding: str = ""
     mark_label: str = ""
     scale: float = 100  # Shares are drawn as percentages.
-    strategies: tuple[str, ...] = ()  # Those of the study, among which the colours are shared out.
+    strategies: tuple[str, ...] = ()  # The study's labels, which share out the colours.
 
     @property
     def shown_panels(self) -> list[str]:

@@ -80,7 +80,7 @@ def find(wanted: str | Strategy | Player) -> Player:
 
 
 def found_again(player: Player) -> Player:
-    """As it is now, so that an edited plug-in or new weights are noticed."""
+    """A stored player as it is today, so that an edited plug-in or new weights are noticed."""
     if not (isinstance(player, PluginPlayer) and player.file == SCRIPT):
         return find(player.spec)
     stored = player.source_hash

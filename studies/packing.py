@@ -20,7 +20,7 @@ from strategies.training.parts import add_up, add_up_for_play
 from strategies.training.self_play import Example
 
 GAMES_A_SETTING = 32
-# The games at a setting miss some of its rows, so each also gets this share of its mean stake.
+# The games at a setting miss some of its rows, so each also gets this share of its mean.
 SHARE_OF_THE_MEAN = 0.05
 DAMPING = 0.005  # It keeps a part from making up for another at any price.
 ROUNDED_TO_ZERO = 0.6  # Of a step. A zero takes less room than any other value.
@@ -63,19 +63,19 @@ def _by_size(part: Part) -> Part:
 
 def _costs_of_errors(parts: Array, exact: Array, setups: Array) -> Array:
     """For each row a matrix C, by part and part, such that errors e in the parts cost e @ C @ e."""
-    stakes = _stakes(parts, exact, setups)
-    stakes += SHARE_OF_THE_MEAN * stakes.mean(axis=0)
+    sensitivities = _sensitivities(parts, exact, setups)
+    sensitivities += SHARE_OF_THE_MEAN * sensitivities.mean(axis=0)
     apply = which_apply(parts, traits_of_each(setups)[:, None])
     together = (apply[:, :, None] & apply[:, None, :]).reshape(len(setups), -1)
-    costs = (stakes.T @ together / len(setups)).reshape(SHAPE[0], len(parts), len(parts))
+    costs = (sensitivities.T @ together / len(setups)).reshape(SHAPE[0], len(parts), len(parts))
     each = np.arange(len(parts))
     costs[:, each, each] = costs[:, each, each] * (1 + DAMPING) + 1e-12
     return np.asarray(costs)
 
 
-def _stakes(parts: Array, exact: Array, setups: Array) -> Array:
+def _sensitivities(parts: Array, exact: Array, setups: Array) -> Array:
     """By setting and row: what an error there costs one seat, for each unit of its square."""
-    stakes = np.zeros((len(setups), SHAPE[0]), np.float32)
+    sensitivities = np.zeros((len(setups), SHAPE[0]), np.float32)
     nothing, weights = np.zeros((2, *SHAPE), np.float32)
     network, room = blank_networks(1)[0], Example.array(1)[0]
     for seed, (setup, traits) in enumerate(zip(setups, traits_of_each(setups), strict=True)):
@@ -86,5 +86,5 @@ def _stakes(parts: Array, exact: Array, setups: Array) -> Array:
         add_gradients_of_gaps(
             game, network.ctypes.data, weights, gradient, seed, GAMES_A_SETTING, room
         )
-        stakes[seed] = np.square(gradient).mean(axis=1) / setup["players"]
-    return stakes
+        sensitivities[seed] = np.square(gradient).mean(axis=1) / setup["players"]
+    return sensitivities

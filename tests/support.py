@@ -4,6 +4,7 @@ import sys
 from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
 from hypothesis import strategies as st
 
 from simulator.game.cards import same_suit
@@ -15,6 +16,13 @@ from simulator.game.rules import KEYS
 from simulator.game.shapes import SHAPES, shape_name
 from simulator.game.state import GameState
 from simulator.game.steps import begin_bout
+from simulator.players.roster import Addresses
+from strategies.network.layers import blank_networks
+from strategies.network.master import shipped_weights
+from strategies.network.traits import traits_of
+from strategies.network.weights import at_setting
+from strategies.training.parts import add_up_for_play
+from strategies.training.self_play import Example, play_for_examples
 
 ROOT = Path(__file__).parents[1]
 DURAK = str(Path(sys.executable).with_name("durak"))
@@ -54,3 +62,12 @@ def tables(draw):
     rules["attack_limit"] = draw(st.sampled_from([6, 52, 1, 2, 4, 9]))
     rules |= {"hand_size": hand_size, "max_players": 7, "stall_limit": draw(st.integers(10, 30))}
     return load_rules({**rules, "leads": ["1", *map(shape_name, shapes)]}), deck, players
+
+
+def examples_at(table, games, hoarding=0):
+    game, network, room = GameState.blank(), blank_networks(1)[0], Example.array(200 * games)
+    game.setup = table[0].setup(*table[1:])
+    weights = at_setting(shipped_weights().weights, traits_of(game.setup))
+    add_up_for_play(weights, weights[None], np.zeros(0, np.int64), network)
+    given = game, Addresses.array(0), network.ctypes.data
+    return weights, room[: play_for_examples(*given, 0, hoarding, 1, 1, games, room)]

@@ -41,7 +41,7 @@ def _parameter(entry: Option[Any, Any]) -> click.Parameter:
 
 
 def typed(kind: type[Options], values: dict[str, Any]) -> dict[str, Any]:
-    """Of what click collected, the options that were typed. Of a repeated one, the last counts."""
+    """The options that were typed. If one that is no list is repeated, the last value counts."""
     given = {name: value for name, value in values.items() if value not in (None, (), False)}
     for name, entry in kind.entries().items():
         if isinstance(given.get(name), tuple) and not entry.is_list:

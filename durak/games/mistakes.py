@@ -23,7 +23,7 @@ class Mistake:
 
     @classmethod
     def of(cls, view: View, move: Cards) -> "Mistake":
-        """Its cost is zero if the move is none."""
+        """The cost is zero if the move is no mistake."""
         game = game_behind(view)
         return cls(game, move, *price(game, shipped_network(game.setup), move))
 

@@ -30,7 +30,7 @@ class Grid:
 
     @property
     def settings(self) -> list[Setting]:
-        """Those that can be dealt."""
+        """The settings that can be dealt."""
         return [setting for setting in self._all_settings() if not setting.obstacle]
 
     @property

@@ -37,7 +37,7 @@ class Option(Generic[Written, Settled]):
         return value
 
     def __set__(self, options: "Options", value: Written | None) -> None:
-        """It tells type checkers what callers may pass."""
+        """This method exists so that type checkers know what callers may pass."""
         raise AttributeError(f"{self.name} is settled.")
 
     @property

@@ -38,7 +38,8 @@ ORDERS = {
     "stalls": "stall_rate",
     "first_lead": "first_lead_edge",
 }
-NEW_FOLDER = Path("durak-results", "*")  # As `out`, this very object asks for a folder of its own.
+# The value of `out` that asks for a new numbered folder. It is compared by identity.
+NEW_FOLDER = Path("durak-results", "*")
 
 Count = int | float | str
 Numbers = int | str | Iterable[int | str]

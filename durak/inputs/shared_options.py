@@ -129,7 +129,7 @@ class Working(Seeded):
 
 @dataclass
 class Playing(Working):
-    """Those of a question whose games can be played on a cluster."""
+    """The options of a question whose games can be played on a cluster."""
 
     _: KW_ONLY
     # An address or a distributed.Client.
@@ -147,7 +147,7 @@ class Playing(Working):
 
 @dataclass
 class Storing(Playing):
-    """Those of a question whose run can be stored."""
+    """The options of a question whose run can be stored."""
 
     _: KW_ONLY
     out: Option[Name, Path | None] = Option(

@@ -7,7 +7,7 @@ from simulator.players.player import Player
 from simulator.stats.moments import Contrast, Ratio
 from strategies.registry import find
 
-STRONG, WEAK = 0, 1  # Of a pair of strategies. Further pairs follow in the same order.
+STRONG, WEAK = 0, 1  # Places in a pair of players. Further pairs follow in the same order.
 SLIPS = 0.25
 
 SKILL_GAP: Contrast = [

@@ -76,7 +76,7 @@ class Tune(Study):
 
     @property
     def changeable(self) -> set[str]:
-        """It is more rounds that extend it, rather than more games."""
+        """A tuning is extended by more rounds, not by more games."""
         return {"generations"}
 
     def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:

@@ -125,7 +125,7 @@ def _folder(study: Study, asked: Storing) -> Folder | None:
 
 
 def _compile(jobs: list[Job]) -> None:
-    """So that a broken plug-in is refused before any game."""
+    """Compile everything first, so that a broken plug-in is refused before any game."""
     interruptibly(partial(specialise, jobs))
     kinds = {(job.experiment.players, job.experiment.is_open): job.experiment for job in jobs}
     for experiment in kinds.values():

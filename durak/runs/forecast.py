@@ -12,7 +12,7 @@ LONG_SECONDS = 15  # A shorter wait is not worth a line.
 
 
 class Forecast:
-    """It speaks again only if the wait turns out twice or half as long as it said."""
+    """Announces the wait, and again only if that turns out twice or half as long."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock, self._began = clock, clock()

@@ -50,7 +50,7 @@ def _is_repeatable(experiment: Experiment, deals: range) -> bool:
         try:
             games = [_games(experiment, deal) for deal in deals]
             return games[::-1] == [_games(fresh, deal) for deal in reversed(deals)]
-        except StrategyError:  # These deals had none the first time.
+        except StrategyError:  # The first playing of these deals had no fault.
             return False
 
 

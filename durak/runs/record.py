@@ -187,7 +187,7 @@ def read_run(folder: Path) -> StoredRun:
 
 
 def _game_from_format_1(game: dict[str, Any]) -> dict[str, Any]:
-    """Its bouts were all a lead and a defence, so it listed no moves."""
+    """In format 1 every bout was a lead and a defence, so a game listed no moves."""
     for bout in game["bouts"]:
         attacker, defender = bout["attacker"], bout["defender"]
         bout["moves"] = [
@@ -200,7 +200,7 @@ def _game_from_format_1(game: dict[str, Any]) -> dict[str, Any]:
 
 
 def _tournament_from_format_1(tally: Tally, strategies: int) -> Tally:
-    """It kept the products of all pairings' losses. Those of the strategies' totals follow."""
+    """Format 1 kept the products of all pairings' losses, from which today's sums follow."""
     if not tally.sums:
         return tally
     (lower,) = tally.sums.values()

@@ -154,5 +154,5 @@ def _seats(seats: Array) -> pd.arrays.IntegerArray:
 
 
 def _strategies(labels: Array, lineups: Array, seats: Array) -> Array:
-    """Of one seat in each game, or none for seat 0."""
+    """The label of the player in one seat of each game, or none for seat 0."""
     return np.where(seats, labels[lineups[np.arange(len(seats)), seats]], np.array(None))

@@ -82,7 +82,7 @@ class Study(ABC):
         return len(experiment.arms)
 
     def widest_margin(self, number: int, tally: Tally) -> float:
-        """Of the loss shares of an experiment, for the questions that take a precision."""
+        """The widest ± among an experiment's loss shares, for questions that take a precision."""
         raise NotImplementedError
 
     def stopping_rule(self, number: int) -> Callable[[Tally], float] | None:
@@ -101,7 +101,7 @@ class Study(ABC):
         return jobs
 
     def players_to_vouch_for(self) -> tuple[Player, ...]:
-        """Those of which the user should hear if they never learned these settings."""
+        """The players who get a warning if they were never trained for these settings."""
         return self.players
 
     def attachments(self) -> dict[str, bytes]:
@@ -155,7 +155,7 @@ class Study(ABC):
         return {each.metadata["stored_as"] or each.name: each.name for each in kept}
 
     def options(self) -> dict[str, Any]:
-        """Those that ask for this very study, as its question reads them."""
+        """The options that would ask for this study again, as its question reads them."""
         names = [each.name for each in fields(self) if each.metadata.get("is_option")]
         own = [name for name in names if name not in Study.stored_names()]
         grid = self.grid

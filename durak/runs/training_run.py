@@ -33,7 +33,7 @@ def seed_for(purpose: int, config: TrainingConfig) -> int:
 
 def epoch_games(config: TrainingConfig) -> int:
     games = GAMES_A_ROUND * -(-config.games // (EPOCHS * GAMES_A_ROUND))
-    # The wide spread trains every part, which makes a checkpoint slow to write.
+    # Master's curriculum trains every part, which makes a checkpoint slow to write.
     return min(LONGEST_EPOCH, games) if config.settings else games
 
 

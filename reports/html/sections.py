@@ -18,7 +18,7 @@ class Section:
 
     question: str
     paragraphs: list[str]
-    differences: list[str]  # Of its rules from those that they are held against.
+    differences: list[str]  # How its rules differ from those that they are compared with.
     asides: list[str]
     exhibits: list[Exhibit]
     is_finished: bool
@@ -57,7 +57,7 @@ def _section(
     asides = dict.fromkeys(
         line for source in sources for line in source.answer.preface + source.answer.notes
     )
-    if sources[0].command == "run":  # It draws more charts than it was asked about.
+    if sources[0].command == "run":  # `run` draws more charts than it was asked about.
         exhibits = sorted(
             exhibits, key=lambda e: not (e.chart.finding and e.chart.finding in verdict)
         )

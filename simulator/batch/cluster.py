@@ -91,7 +91,7 @@ class _Cluster(Executor):
             warn(f"Waiting up to {patience:,g} s for workers; {named('wait')} sets this.")
 
     def check_workers(self) -> None:
-        """Those that join later are checked by their first task."""
+        """Check the workers that are there. Any that join later are checked by their first task."""
         demand = self._send(None)  # An adaptive cluster starts workers only for waiting tasks.
         try:
             while not self.slots():

@@ -79,7 +79,7 @@ class Experiment:
         return any(arm.rules.is_open for arm in self.arms)
 
     def decisions(self) -> list[Decisions]:
-        """Of each player, all that any arm asks for."""
+        """Each player's decisions, of every kind that some arm asks for."""
         widest = max(self._variants, key=lambda rules: rules.attack_can_grow)
         return [player.decisions(widest) for player in self.players]
 

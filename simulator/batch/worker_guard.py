@@ -17,7 +17,7 @@ INSTALL_ADVICE = "Install the same release of durak-sim on it."
 
 @cache
 def engine_id() -> str:
-    """It covers all the code that a task runs: the engine, the strategies and the scorers."""
+    """A hash of all the code that a task runs: the engine, the strategies and the scorers."""
     specs = map(find_spec, ("simulator", "strategies", "reports", "durak"))
     sources = [package_digest(Path(spec.origin).parent) for spec in specs if spec and spec.origin]
     return f"{ENGINE_VERSION} ({digest(sources)[:8]})"

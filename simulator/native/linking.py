@@ -16,7 +16,7 @@ from numba.core.compiler import Compiler
 
 class _LinkedLibrary(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
-        """These passes must stay, or games run 6% slower; but numba sets them up for every name."""
+        """Without these passes games run 6% slower. Unlike numba, this skips mere declarations."""
         module.data_layout = self._codegen._data_layout
         for function in module.functions:
             if not function.is_declaration:

@@ -18,7 +18,7 @@ SCRIPT = "(script)"  # In place of the file of a strategy that was passed as an 
 
 @dataclass(frozen=True, kw_only=True)
 class Player(ABC):
-    """It is plain data, so it can be stored and sent, and any process can make its decisions."""
+    """A player is plain data, so it can be stored, and sent to any process that will seat it."""
 
     is_learned: ClassVar[bool] = False
 

@@ -52,7 +52,7 @@ class Moments:
         return self.total(ratio.top) / (self.total(ratio.bottom) * ratio.unit or 1)
 
     def covariance(self, left: Ratio, right: Ratio) -> float:
-        """Of two ratio estimators, exact up to the last division."""
+        """The covariance of two ratio estimators, exact up to the last division."""
         a, b, c, d = map(self.total, (left.top, left.bottom, right.top, right.bottom))
         residuals = (
             self.product(left.top, right.top) * b * d

@@ -11,7 +11,7 @@ from simulator.stats.moments import Contrast, Moments, Ratio
 
 
 class Replicates:
-    """It answers as `Moments` does, with Student's intervals from the spread between the repeats.
+    """Like `Moments`, but with Student's intervals from the spread between the repeats.
 
     They are never narrower than the luck of the deals alone would make them.
     """

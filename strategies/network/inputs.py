@@ -58,17 +58,14 @@ def _block(name: str, *sizes: int) -> InputBlock:
 
 # These are the same for every move of a decision.
 TABLE_SIZE = _block("table_size", 9, 14)  # The hand size and the deck.
-BOUT_RULES = _block(
-    "bout_rules", 2, 2, 2, 3
-)  # Defence, refill, the last bout and the players still in.
-OPEN_RULES = _block(
-    "open_rules", 4, 2, 3, 9
-)  # Throwing in, after a take, passing and the attack's limit.
+# Defence, refill, the last bout and the players still in.
+BOUT_RULES = _block("bout_rules", 2, 2, 2, 3)
+# Throwing in, after a take, passing and the attack's limit.
+OPEN_RULES = _block("open_rules", 4, 2, 3, 9)
 SHAPES_ALLOWED = _block("shapes_allowed", 9, 8)  # Three shapes to a row.
 STOCK = _block("stock", 2, 32)
-CROWD = _block(
-    "crowd", 2, 8, 8
-)  # Whether you attack, the players still in, and the rival's hidden cards.
+# Whether you attack, the players still in, and the rival's hidden cards.
+CROWD = _block("crowd", 2, 8, 8)
 NEIGHBOUR = _block("neighbour", 2, 2, 14)  # The size of your other neighbour's hand.
 SMALLEST_HAND = _block("smallest_hand", 2, 8)  # Among the others.
 IDLE = _block("idle", 2, 8)
@@ -78,21 +75,18 @@ RIVAL_RANKS = _block("rival_ranks", 2, STAGES, RANKS, RANK_STATES)
 NEIGHBOUR_RANKS = _block("neighbour_ranks", 2, RANKS, RANK_STATES)
 HAND_CARDS = _block("hand_cards", STAGES, CARD_CLASSES)
 LEAD_RANKS = _block("lead_ranks", STAGES, RANKS, RANK_STATES)
-LONGEST_LEADS = _block(
-    "longest_leads", STAGES, 7, 7, 7
-)  # The rival's, yours, and the rival's hidden cards.
+# The rival's, yours, and the rival's hidden cards.
+LONGEST_LEADS = _block("longest_leads", STAGES, 7, 7, 7)
 
 # These describe the position just after a move.
 NOT_KNOWN = _block("not_known", 1)
 HAND_RANKS = _block("hand_ranks", STAGES, RANKS, RANK_STATES)
 MOVE = _block("move", KINDS, STAGES, 7)
 GROUPS = _block("groups", 2, 5, 8, 2)  # Pairs, loose cards, and whether they make one lead.
-MOVED_CARD = _block(
-    "moved_card", ROLES, STAGES, CARD_CLASSES
-)  # For each card that leaves or joins your hand.
-MOVED_RANK = _block(
-    "moved_rank", ROLES, STAGES, RANKS, 8
-)  # Trump or not, with a twin, leaving one.
+# For each card that leaves or joins your hand.
+MOVED_CARD = _block("moved_card", ROLES, STAGES, CARD_CLASSES)
+# Trump or not, with a twin, leaving one.
+MOVED_RANK = _block("moved_rank", ROLES, STAGES, RANKS, 8)
 HAND_SIZES = _block("hand_sizes", 2, 2, SIZES, SIZES)
 TRUMPS = _block("trumps", 2, 6, 5, 5)
 SURE_CARDS = _block("sure_cards", 4, 5, 5, 5)
@@ -105,9 +99,8 @@ KNOWN_COVER = _block("known_cover", STAGES, 5, 3)
 NEXT_LEAD = _block("next_lead", 2, 3, 7, 7)
 THROW_IN_RISK = _block("throw_in_risk", 4, 4, 7, 4)
 FOLLOW_UP = _block("follow_up", 4, 4, 2, 4)
-LONGEST_LEAD = _block(
-    "longest_lead", 4, 6, 7, 7
-)  # Its length, the cards that it leaves, and your ranks.
+# Its length, the cards that it leaves, and your ranks.
+LONGEST_LEAD = _block("longest_lead", 4, 6, 7, 7)
 SURPLUS = _block("surplus", KINDS, 14, 9)  # The stock, and your cards against the rules' hand size.
 
 # These rows are not added to the first layer: their sum scales it. So a rule can change what a fact
@@ -122,7 +115,7 @@ OWN_SIZE_GATE = _block("own_size_gate", SITUATIONS, SIZES)
 RIVAL_SIZE_GATE = _block("rival_size_gate", SITUATIONS, SIZES)
 GATE_ROWS = 7
 
-MOST_ROWS = 128  # Of one position, without its gates.
+MOST_ROWS = 128  # The most rows that describe one position, without its gates.
 MOST_HAND_CARDS, MOST_MOVED_CARDS = 12, 6  # Only the highest get rows of their own.
 
 # The later layers are chosen by the decision, the stage, and whether three are in.

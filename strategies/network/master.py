@@ -80,6 +80,6 @@ master = BuiltIn(
 
 
 def with_the_solver() -> BuiltIn:
-    """It is kept apart so that a player with no `nodes` does not wait for the solver to compile."""
+    """`master` for a player with `nodes`. Other players need not wait for the solver to compile."""
     exact = decide_exactly
     return replace(master, lead=exact, defend=exact, throw_in=exact, pass_on=exact)

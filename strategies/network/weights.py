@@ -72,10 +72,10 @@ Weights = Mapping[int, Part]
 class TrainingState:
     """All that a training needs in order to go on, beyond the parts that it leaves alone."""
 
-    parts: Array  # Those that it trains, by the traits that they need.
+    parts: Array  # The parts that are being trained, by the traits that they need.
     exact: Array  # Their weights in floats.
     squares: Array  # Each row's mean square gradient.
-    # Within a epoch, the network that plays the next round. It lags a round behind `exact`.
+    # Within an epoch, the network that plays the next round. It lags a round behind `exact`.
     next_network: Array | None = None
 
     def copy(self) -> "TrainingState":
@@ -87,7 +87,7 @@ class TrainingState:
 
 
 def in_floats(*parts: Part) -> Array:
-    """Their sum."""
+    """The sum of the parts, as a matrix of floats."""
     total = np.zeros(SHAPE, np.float32)
     for part in parts:
         total[part.rows] += part.values * (part.steps[:, None] / np.float32(SCALE))

@@ -80,7 +80,7 @@ def _lines_with(files: Sequence[str], pattern: str) -> list[tuple[str, int]]:
 
 
 def _generators(files: Sequence[str]) -> list[tuple[str, int]]:
-    """Those in functions that are left once the idioms are rewritten."""
+    """The lines of the generators that are left in functions once the idioms are rewritten."""
     places = []
     for file in files:
         with suppress(SyntaxError):  # A notebook's cell may hold more than Python.

@@ -62,7 +62,7 @@ class Dependencies:
 
     @property
     def description(self) -> tuple[object, ...]:
-        """It is for comparing within one process, in which an id tells objects apart."""
+        """All that was found, for comparing within one process, where ids tell objects apart."""
         return self.values, self.bytecode, self.origins, self.unknown
 
     def _visit(self, name: str, value: Any, is_reloaded: bool) -> None:

@@ -58,7 +58,7 @@ def chosen_name(file: str, strategies: dict[str, Strategy], name: str | None) ->
 
 
 def helpers_named_as_decisions(module: ModuleType) -> dict[str, str]:
-    """Those of `throw_in` and `pass_on` that the file uses otherwise, with the sign of it."""
+    """Which of `throw_in` and `pass_on` the file uses as helpers, each with the evidence."""
     names = vars(module)
     own = [names[kind] for kind in STRAIGHT_DECISIONS if kind in names]
     named = (value for value in names.values() if isinstance(value, Strategy))
@@ -83,7 +83,7 @@ def _is_used_by_that_name(kind: str, names: dict[str, object], found: Dependenci
 
 
 def _looks_like_a_decision(function: object, view_names: set[str]) -> bool:
-    """It must call its first parameter `view`, or what the file's other decisions call theirs."""
+    """A decision calls its first parameter `view`, or what the file's other decisions do."""
     if not isinstance(function, FunctionType):
         return False
     try:

@@ -112,7 +112,7 @@ class Project:
         return module if fromlist else self._module(top)
 
     def _is_beside(self, name: str) -> bool:
-        """It never hides a module that Python finds elsewhere, or that the program has imported."""
+        """A file beside the plug-in never hides a module that Python finds or has imported."""
         if name in OURS or name in sys.stdlib_module_names or not (path := self._path_of(name)):
             return False
         if self._stored is not None:
@@ -123,7 +123,7 @@ class Project:
         return not (found and found.origin) or _is_same(found.origin, self._folder / path)
 
     def _path_of(self, name: str) -> str | None:
-        """Of a module's file, or of a folder of modules."""
+        """The path of a module's file, or of a folder of modules."""
         stem = name.replace(".", "/")
         for path in (f"{stem}/__init__.py", f"{stem}.py"):
             if (self._folder / path).is_file() if self._stored is None else path in self._stored:

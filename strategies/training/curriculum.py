@@ -102,7 +102,7 @@ def _need(setting: Setting) -> float:
 
 
 def setups_of(settings: Sequence[Setting]) -> Array:
-    """As training plays them, with no patience for a long stall."""
+    """The settings as training plays them: a game that goes in circles soon stalls."""
     setups = np.array([each.setup for each in settings], Setup.dtype())
     setups["stall_limit"] = np.minimum(setups["stall_limit"], LONGEST_STALL)
     return setups

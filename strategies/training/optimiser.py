@@ -32,8 +32,8 @@ from strategies.network.layers import (
 from strategies.training.self_play import Example
 
 BATCH = 2048
-MEMORY = 0.99  # Of a row's mean square gradient, from one step to the next.
-DECAY = 0.03  # It keeps sums of rows inside 16 bits.
+MEMORY = 0.99  # How much of a row's mean square gradient is kept from one step to the next.
+DECAY = 0.03  # Weight decay, which keeps sums of rows inside 16 bits.
 
 _unit_space = stack_space(np.float32, UNITS)
 

@@ -75,7 +75,7 @@ class Trainer:
         return TrainingState(np.array(self._parts), exact, np.zeros(SHAPE[0], np.float32))
 
     def rounds(self, state: TrainingState, games: range, threads: Executor) -> Iterator[int]:
-        """Play a epoch: the games with these numbers, or what is left of them.
+        """Play an epoch: the games with these numbers, or what is left of them.
 
         After each round it yields the number of games that `state` has learned from.
         """
@@ -107,7 +107,7 @@ class Trainer:
         return int(self._order[game // GAMES_A_ROUND % len(self._order)])
 
     def _summands(self, state: TrainingState, game: int) -> tuple[Array, Array, Array]:
-        """Of the network at a game's setting: what is fixed, the trained parts, and which apply."""
+        """What adds up to a game's network: the fixed sum, the trained parts, and which apply."""
         traits = int(self._traits[self._setting_number(game)])
         fixed = self._fixed_at(traits if self._fixed else 0)
         return fixed, state.exact, np.flatnonzero(which_apply(state.parts, traits))

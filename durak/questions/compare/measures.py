@@ -123,7 +123,7 @@ class Comparison:
 
     @cached_property
     def measures(self) -> list[Measure]:
-        """Those that are shown and judged."""
+        """The measures that are shown and judged."""
         return [
             each.without_stalls() if self.unstalled and each.family in _OF_BOUTS else each
             for each in self.measures_of_all_games

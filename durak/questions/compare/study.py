@@ -174,7 +174,7 @@ class Compare(Study):
         return max(margins) / math.sqrt(self._repeats(trial))
 
     def opinions(self, tallies: list[Tally]) -> list[Opinion]:
-        """Of the members who have played, at the settings that they have reached."""
+        """The opinion of each member who has played, at the settings that it has reached."""
         opinions = []
         for member, (strong, weak) in enumerate(
             zip(self.labels[::2], self.labels[1::2], strict=True)

@@ -47,7 +47,7 @@ class Exam:
         return (*self.trained_against, self.expert)[0]
 
     def point(self, file: WeightsFile) -> Estimate:
-        """Of the learning curve. Every point has the same deals."""
+        """One point of the learning curve. Every point is measured on the same deals."""
         games = min(MOST_CURVE_GAMES, epoch_games(self.config) // 6)
         jobs = self._match(LearnedPlayer.of(file, "learner"), self._yardstick, games, CURVE)
         run_jobs(jobs, self.workers, lambda: None)

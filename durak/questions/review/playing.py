@@ -44,7 +44,7 @@ class Confirmed(NamedTuple):
 
 @dataclass
 class Mean:
-    """Of an array of figures, with the deal as the unit."""
+    """The running mean of an array of figures, with the deal as the unit of its interval."""
 
     deals: int = 0
     total: Array = field(default_factory=lambda: np.zeros(()))

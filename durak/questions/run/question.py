@@ -103,7 +103,7 @@ class Run(Study):
         ]
 
     def conclusion(self, runs: Sequence[tuple[Self, list[Tally]]]) -> str:
-        if any(study.lineup for study, _ in runs):  # Its seats are mixed up with its strategies.
+        if any(study.lineup for study, _ in runs):  # A lineup confounds seat and strategy.
             return ""
         by_seat = [(study._rows(tallies, ("seat",)), study.labels) for study, tallies in runs]
         return verdicts.on_seats_by_who_plays(by_seat)

@@ -59,7 +59,7 @@ class Standing:
         }
 
     def opponents(self, own: int) -> list[int]:
-        """Those that it has met, the strongest first."""
+        """The strategies that `own` has met, the strongest first."""
         return [other for other in self.order if (min(own, other), max(own, other)) in self.losses]
 
     @property

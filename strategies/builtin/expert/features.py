@@ -76,7 +76,7 @@ def cards_drawn(view: View, held: int, stock_size: int) -> int:
 
 @inlined
 def defender_cards(view: View) -> Cards:
-    """Those that are known or can be deduced."""
+    """The cards that are known to be in that hand, or can be deduced."""
     known = view.known(view.defender)
     is_deduced = view.cards_held(view.defender) == count(known | view.unseen)
     return select(is_deduced, known | view.unseen, known)

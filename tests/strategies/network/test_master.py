@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import SMALL, position, tables
+from support import SMALL, examples_at, position, tables
 
 import durak
 from simulator.game.cards import ALL_CARDS, count, deck_of
@@ -23,10 +23,8 @@ from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
 from simulator.game.shapes import SHAPES, shape_name
-from simulator.game.state import GameState
 from simulator.game.view import View
 from simulator.native.vectors import store
-from simulator.players.roster import Addresses
 from simulator.players.transcript import play_out, replay_deal
 from strategies.network import inputs
 from strategies.network.candidates import MOST_CANDIDATES
@@ -38,20 +36,16 @@ from strategies.network.layers import (
     UNITS,
     WIDTH,
     activated,
-    blank_networks,
     load_row,
     network_at,
 )
-from strategies.network.master import SHIPPED, shipped_weights
+from strategies.network.master import SHIPPED
 from strategies.network.measures import longest_lead
-from strategies.network.traits import traits_of
-from strategies.network.weights import at_setting, weights_hash
+from strategies.network.weights import weights_hash
 from strategies.registry import fast_built_in, find_all
 from strategies.search.advice import _scored
 from strategies.training.curriculum import house_rules
 from strategies.training.optimiser import gradient_of
-from strategies.training.parts import add_up_for_play
-from strategies.training.self_play import Example, play_for_examples
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
 
@@ -61,15 +55,6 @@ def samples():
     """The network and some examples, at a few of the tables that `master` learns at."""
     rng, presets = random.Random(2), product(PRESETS.values(), (36, 52), (2, 5))
     return [examples_at(table, 3) for table in [*presets, *(house_rules(rng) for _ in range(60))]]
-
-
-def examples_at(table, games, hoarding=0):
-    game, network, room = GameState.blank(), blank_networks(1)[0], Example.array(200 * games)
-    game.setup = table[0].setup(*table[1:])
-    weights = at_setting(shipped_weights().weights, traits_of(game.setup))
-    add_up_for_play(weights, weights[None], np.zeros(0, np.int64), network)
-    given = game, Addresses.array(0), network.ctypes.data
-    return weights, room[: play_for_examples(*given, 0, hoarding, 1, 1, games, room)]
 
 
 def plain_logit(weights, example):

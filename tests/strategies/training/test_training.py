@@ -6,21 +6,19 @@ from itertools import product
 
 import numpy as np
 import pytest
+from support import examples_at
 
 from simulator.game.house_rules import load_rules
 from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
-from simulator.game.state import GameState
-from simulator.players.roster import Addresses
 from strategies.network import inputs
-from strategies.network.layers import SHAPE, blank_networks
+from strategies.network.layers import SHAPE
 from strategies.network.master import shipped_weights
 from strategies.network.measures import size_class
 from strategies.network.traits import PARTS, parts_to_train, traits_of, traits_of_each
 from strategies.network.weights import at_setting
 from strategies.training.curriculum import house_rules, master_curriculum, setups_of
-from strategies.training.parts import add_up, add_up_for_play, share_out
-from strategies.training.self_play import Example, play_for_examples
+from strategies.training.parts import add_up, share_out
 from strategies.training.trainer import Trainer
 
 
@@ -81,15 +79,6 @@ def test_the_curriculum_favours_the_house_rules_that_are_farthest_from_the_prese
 
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
-
-
-def examples_at(table, games, hoarding=0):
-    game, network, room = GameState.blank(), blank_networks(1)[0], Example.array(200 * games)
-    game.setup = table[0].setup(*table[1:])
-    weights = at_setting(shipped_weights().weights, traits_of(game.setup))
-    add_up_for_play(weights, weights[None], np.zeros(0, np.int64), network)
-    given = game, Addresses.array(0), network.ctypes.data
-    return weights, room[: play_for_examples(*given, 0, hoarding, 1, 1, games, room)]
 
 
 def test_hoarding_shows_training_the_huge_hands_that_plain_play_does_not():
