@@ -1,5 +1,7 @@
 """Going out and the end of a game. Places and losses are decided here and nowhere else."""
 
+import numpy as np
+
 from simulator.game.cards import NOTHING, count
 from simulator.game.rules import code
 from simulator.game.seats import left_of
@@ -19,12 +21,17 @@ def next_from_opener(game: GameState, seats: int) -> int:
 
 
 @inlined
-def go_out(game: GameState) -> None:
-    """After a refill, give a place to each player who has no cards."""
-    leaving = 0
+def seats_without_cards(game: GameState) -> int:
+    """A bit for each of them that is not yet out."""
+    seats = 0
     for seat in range(1, game.setup.players + 1):
-        leaving |= (game.hands[seat] == NOTHING) << seat
-    leaving &= game.still_in
+        seats |= (game.hands[seat] == NOTHING) << seat
+    return seats & game.still_in
+
+
+@inlined
+def go_out(game: GameState, leaving: int) -> None:
+    """After a refill, give a place to each of the seats that have no cards."""
     if leaving == game.still_in:
         if game.setup.last_bout != DEFENDER_LOSES:
             finish(game, DRAW)
@@ -32,7 +39,7 @@ def go_out(game: GameState) -> None:
         leaving ^= 1 << game.defender
     while leaving:
         seat = next_from_opener(game, leaving)
-        game.half_places[seat] = 2 * (game.setup.players - count(game.still_in) + 1)
+        game.half_places[np.uint64(seat)] = 2 * (game.setup.players - count(game.still_in) + 1)
         game.still_in ^= 1 << seat
         leaving ^= 1 << seat
     if count(game.still_in) == 1:
@@ -42,8 +49,9 @@ def go_out(game: GameState) -> None:
 @inlined
 def stall_if_idle(game: GameState) -> None:
     """Two players can go round in circles only by passing."""
-    is_idle = game.idle_bouts >= game.setup.stall_limit and game.end == UNFINISHED
-    if is_idle and (count(game.still_in) > 2 or game.setup.passing != NO_PASSING):
+    if game.idle_bouts < game.setup.stall_limit:
+        return
+    if game.end == UNFINISHED and (count(game.still_in) > 2 or game.setup.passing != NO_PASSING):
         finish(game, STALL)
 
 

@@ -1,7 +1,13 @@
 """Bouts in which an attack can grow and be passed on, and the one step that plays any move."""
 
 from simulator.game.cards import NOTHING, Cards, count, same_rank
-from simulator.game.going_out import NO_PASSING, go_out, next_from_opener, stall_if_idle
+from simulator.game.going_out import (
+    NO_PASSING,
+    go_out,
+    next_from_opener,
+    seats_without_cards,
+    stall_if_idle,
+)
 from simulator.game.legality import (
     PARTIAL,
     is_legal_addition,
@@ -158,7 +164,7 @@ def _end_bout(game: GameState) -> None:
     game.bouts += 1
     game.idle_bouts = select(discarded | (stock_size - game.stock_size), 0, game.idle_bouts + 1)
     if not game.stock_size:
-        go_out(game)
+        go_out(game, seats_without_cards(game))
     stall_if_idle(game)
     if discarded or game.setup.opening_limit != UNTIL_DISCARD:
         game.attack_limit, game.lead_shapes = game.setup.attack_limit, game.setup.usual_leads

@@ -61,8 +61,8 @@ def play_defence(game: GameState, cards: Cards) -> None:
     game.bouts += 1
     game.idle_bouts = select(cards | (stock_size - left), 0, game.idle_bouts + 1)
 
-    if (attacking == 0) | (defending == 0):
-        go_out(game)
+    if (attacking == NOTHING) | (defending == NOTHING):
+        go_out(game, (attacking == NOTHING) << attacker | (defending == NOTHING) << defender)
     stall_if_idle(game)
     # A defender who beat everything leads if still in, so then the search starts one seat back.
     begin_bout(game, left_of(defender - beat_all, game.still_in))
