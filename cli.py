@@ -32,7 +32,8 @@ def asking(kind: type[Options], *arguments: click.Argument) -> Callable[[Command
             with spelled(flags.spellings(options.RunOptions) | flags.spellings(kind)):
                 command(flags.typed(kind, values))
 
-        return commands.command(params=[*arguments, *flags.parameters(kind)])(invoke)
+        params = [*arguments, *flags.parameters(kind)]
+        return commands.command(cls=flags.GroupedCommand, kind=kind, params=params)(invoke)
 
     return declare
 
@@ -99,9 +100,10 @@ def run(given: dict[str, Any]) -> None:
     Examples:
       durak run
       durak run -s pairs -s mine.py --players 2-5 --deck 36 --games 1M
+      durak run -s mine.py --field pairs
       durak run --lineup pairs,lowest,pairs --by seat --format csv
     """
-    choices = {"strategies", "lineup", "players", "deck", "variant", "out", "study"}
+    choices = {"strategies", "lineup", "field", "players", "deck", "variant", "out", "study"}
     if not given.keys() & choices and given.get("format", "table") == "table":
         given["out"] = NEW_FOLDER
     ask(options.RunOptions, given)
@@ -120,6 +122,7 @@ def compare(given: dict[str, Any]) -> None:
     Examples:
       durak compare classic five kitchen.toml
       durak compare five --vary hand_size=4,5,6 --players 3
+      durak compare podkidnoy --vary deck=36,28
       durak compare classic kitchen.toml --players 3 --learn
     """
     ask(options.CompareOptions, with_variants(given))
@@ -129,11 +132,11 @@ def compare(given: dict[str, Any]) -> None:
     options.SweepOptions, click.Argument(["variants"], nargs=-1, shell_complete=complete_variant)
 )
 def sweep(given: dict[str, Any]) -> None:
-    """Find the fairest and most skilful of many rule sets.
+    """Recommend the fairest and most skilful of many rule sets.
 
     \b
     Examples:
-      durak sweep --players 4
+      durak sweep --players 3-4 --max-bouts 20 --max-stalls 1%
       durak sweep --vary hand_size=4,5,6 --vary first_lead=left_of_dealer,lowest_trump
     """
     ask(options.SweepOptions, with_variants(given))
@@ -170,7 +173,7 @@ def tournament(given: dict[str, Any]) -> None:
 
 @asking(options.SeriesOptions)
 def series(given: dict[str, Any]) -> None:
-    """Whether the fool, who deals next, stays the fool.
+    """How much of an evening is luck, and who stays the fool.
 
     \b
     Examples:

@@ -7,8 +7,10 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from simulator.stats.intervals import Estimate
+from simulator.words import capitalised
 
 MAX_PANELS = 24
+LONGEST_FINDING = 25  # In words.
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,28 @@ def mean_marks(chart: Chart, points: list[Point]) -> dict[Any, float]:
     return {x: round(fmean(marks), 9) for x, marks in by_x.items()}
 
 
+class Finding(NamedTuple):
+    """A claim, and the figures behind it. Neither ends with a full stop."""
+
+    claim: str
+    evidence: str = ""
+    weight: float = 0  # Its size, in multiples of the least that a player would feel.
+
+    @property
+    def headline(self) -> str:
+        """One short sentence, with the evidence if there is room for it."""
+        return f"{self.claim}: {self.evidence}." if self._fits else f"{self.claim}."
+
+    def __str__(self) -> str:
+        is_whole = self._fits or not self.evidence
+        return self.headline if is_whole else f"{self.claim}. {capitalised(self.evidence)}."
+
+    @property
+    def _fits(self) -> bool:
+        words = f"{self.claim} {self.evidence}".split()
+        return bool(self.evidence) and len(words) <= LONGEST_FINDING
+
+
 @dataclass(frozen=True)
 class Answer:
     title: str  # The question, where there is one.
@@ -88,7 +112,9 @@ class Answer:
     charts: list[Chart] = field(default_factory=list)
     details: list[Sheet] = field(default_factory=list)  # In place of the sheets, with --all.
     preface: list[str] = field(default_factory=list)  # Between the verdict and the tables.
+    cast: Sheet | None = None  # What each strategy does.
     afterword: list[str] = field(default_factory=list)  # After the tables.
+    next_steps: str = ""  # Commands to try, for the terminal.
     notes: list[str] = field(default_factory=list)  # About the run rather than the game.
     seed: int | None = None
     is_finished: bool = True
@@ -96,6 +122,10 @@ class Answer:
 
     def in_full(self) -> "Answer":
         return replace(self, sheets=self.details or self.sheets, details=[])
+
+    @property
+    def shown_sheets(self) -> list[Sheet]:
+        return [*self.sheets, self.cast] if self.cast else self.sheets
 
     @property
     def table(self) -> pd.DataFrame:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+NUMBER_WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven")
+
 
 def joined(items: Iterable[object], conjunction: str = "and") -> str:
     *most, last = map(str, items)
@@ -10,3 +12,8 @@ def joined(items: Iterable[object], conjunction: str = "and") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]

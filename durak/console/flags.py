@@ -10,6 +10,24 @@ from simulator.errors import quoted
 from simulator.warnings import warn
 
 
+class GroupedCommand(click.Command):
+    """A question's command, whose help lists each group of options under its own heading."""
+
+    def __init__(self, *arguments: Any, kind: type[Options], **more: Any) -> None:
+        super().__init__(*arguments, **more)
+        self._headings = {name: entry.group for name, entry in kind.entries().items()}
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                heading = self._headings.get(parameter.name or "", Option.group)
+                groups.setdefault(heading, []).append(record)
+        for heading, records in groups.items():
+            with formatter.section(heading):
+                formatter.write_dl(records)
+
+
 def parameters(kind: type[Options]) -> list[click.Parameter]:
     """click only collects the text. Reading it, and the defaults, are left to the options."""
     return [_parameter(entry) for entry in kind.entries().values()]

@@ -201,6 +201,7 @@ class Game:
         name = strategy if isinstance(strategy, str | PathLike | Strategy | Player) else None
         player = self._players.get(name)
         if player is None or name is None or player.has_changed():
+            self._rosters.pop(id(player), None)
             with collecting_warnings(_warnings_given):
                 player = self._players[name] = parsing.read_strategy(strategy, "strategy")
         return player

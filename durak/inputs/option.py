@@ -26,6 +26,7 @@ class Option(Generic[Written, Settled]):
     is_list: bool = False  # Its flag may be repeated.
     is_required: bool = False
     names_files: bool = False  # A study file names them from its own folder.
+    group: str = "Options"  # Its heading in --help.
     name: str = field(init=False, default="")
 
     def __set_name__(self, _owner: type, name: str) -> None:

@@ -56,6 +56,13 @@ class RunOptions(Storing):
     strategies: Pool = pool_option(DEFAULT_POOL)
     _: KW_ONLY
     lineup: AnyPlayers = lineup_option()
+    field: Option[Bot, "Player | None"] = Option(
+        parsing.read_strategy,
+        None,
+        "NAME",
+        "Seat each strategy of the pool in turn, alone among copies of this one.",
+        names_files=True,
+    )
     players: Sizes = players_option("2-5")
     deck: Sizes = deck_option("36,52")
     variant: RuleSets = variant_option("classic,five")
@@ -92,7 +99,7 @@ class CompareOptions(Storing):
         partial(parsing.listed, split=False),
         None,
         "KEY=A,B",
-        "Make the variants by changing one rule.",
+        "Make the variants by changing one rule, or the deck.",
         is_list=True,
     )
     strong: Pool = Option(
@@ -149,6 +156,15 @@ class SweepOptions(Storing):
     precision: Precision = precision_option()
     sort: Option[str, str] = Option(
         parsing.read_order, "fairness", "WHAT", "fairness, skill, length, draws or stalls."
+    )
+    max_bouts: Option[int | str, int | None] = Option(
+        parsing.whole_from(1, MAX_GAMES), None, "N", "Recommend no rules that average more bouts."
+    )
+    max_draws: Option[float | str, float | None] = Option(
+        parsing.read_rate, None, "5%", "Recommend no rules with more draws than this."
+    )
+    max_stalls: Option[float | str, float | None] = Option(
+        parsing.read_rate, None, "1%", "Recommend no rules with more stalls than this."
     )
     format = format_option()
 
@@ -233,6 +249,9 @@ class ReportOptions(Storing):
         "PATH",
         "An .html file or a folder.",
         shown_default="the first DIR",
+    )
+    title: Option[str, str | None] = Option(
+        parsing.read_title, None, "TEXT", "The page's title.", shown_default="the game's name"
     )
     strategies: Pool = pool_option(DEFAULT_POOL)
     players: Sizes = players_option("2-5")

@@ -4,6 +4,7 @@ A reader takes the value and the option's name for messages. Those that need the
 only when called, so that --help stays quick.
 """
 
+import math
 import os
 import re
 import secrets
@@ -27,6 +28,7 @@ MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_LIST = 500
 LONGEST_PATH = 4096
+LONGEST_TITLE = 200
 FILE_SUFFIX = re.compile(r"\.(py|toml|npz)(?=\s*(:|,|$))", re.IGNORECASE)
 
 FORMATS = ("table", "csv", "json", "markdown")
@@ -161,12 +163,16 @@ def read_players(value: Numbers, option: str) -> tuple[int, ...]:
 
 
 def read_decks(value: Numbers, option: str) -> tuple[int, ...]:
+    return tuple(sorted(decks_in_order(value, option)))
+
+
+def decks_in_order(value: Numbers, option: str) -> tuple[int, ...]:
     if any(str(item) in ("38", "54") for item in listed(value, option)):
         raise InputError(f"durak does not play with jokers. Give {option} 36 or 52.")
-    sizes = {whole_number(item, option, 8, FULL_DECK_SIZE) for item in listed(value, option)}
+    sizes = [whole_number(item, option, 8, FULL_DECK_SIZE) for item in listed(value, option)]
     if odd := [size for size in sizes if size % 4]:
         raise InputError(f"{option} must be a multiple of four, such as 36 or 52, not {odd[0]}.")
-    return tuple(sorted(sizes))
+    return tuple(dict.fromkeys(sizes))
 
 
 def read_seconds(value: object, option: str) -> float:
@@ -258,13 +264,18 @@ def read_start(value: Name, option: str) -> "Player | None":
     return player
 
 
+def _percentage_or_fraction(value: object) -> tuple[float, str]:
+    """The share, which is NaN if it is no number, and its text without spaces."""
+    text = "" if isinstance(value, int) and value else "".join(str(value).split()).replace(",", ".")
+    try:
+        return float(Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1)), text
+    except (ArithmeticError, ValueError):
+        return math.nan, text
+
+
 def read_share(value: float | str, option: str) -> float:
     """A small positive share, such as `0.1%` or `0.001`."""
-    text = "" if isinstance(value, int) else "".join(str(value).split()).replace(",", ".")
-    try:
-        share = float(Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1))
-    except (ArithmeticError, ValueError):
-        share = 0.0
+    share, text = _percentage_or_fraction(value)
     if not 0 < share < (0.5 if text.endswith("%") else 0.1):
         guess = f" Did you mean {text}%?" if 0 < share < 50 and not text.endswith("%") else ""
         raise InputError(
@@ -272,6 +283,24 @@ def read_share(value: float | str, option: str) -> float:
             f"or a fraction under 0.1, such as 0.001. It is {quoted(value)}.{guess}"
         )
     return share
+
+
+def read_rate(value: float | str, option: str) -> float:
+    """A share of the games, such as `5%`, `0.05` or `0`. A bare 0.5 or 5 may mean either."""
+    share, text = _percentage_or_fraction(value)
+    if not 0 <= share <= (1 if text.endswith("%") else 0.49):
+        raise InputError(
+            f"{option} must be a percentage, such as 5%, or a fraction under 0.5, such as 0.05. "
+            f"It is {quoted(value)}."
+        )
+    return share
+
+
+def read_title(value: object, option: str) -> str:
+    title = " ".join(str(value).split())
+    if not 0 < len(title) <= LONGEST_TITLE:
+        raise InputError(f"{option} must have from 1 to {LONGEST_TITLE} characters.")
+    return title
 
 
 def read_card_set(value: CardsText, _option: str) -> int:

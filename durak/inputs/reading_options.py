@@ -12,7 +12,11 @@ from simulator.warnings import warn
 Asked = TypeVar("Asked", bound=Options)
 
 # An option that the caller gives also overrides those of a study file that it would contradict.
-DISPLACES = {"lineup": ("strategies", "players"), "strategies": ("lineup",)}
+DISPLACES = {
+    "lineup": ("strategies", "players", "field"),
+    "strategies": ("lineup",),
+    "field": ("lineup",),
+}
 
 
 @contextmanager

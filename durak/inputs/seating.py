@@ -1,15 +1,17 @@
-"""Who plays at a table: a pool that is drawn and rotated, or a fixed lineup."""
+"""Who plays at a table: a pool that is drawn and rotated, a fixed lineup, or a field."""
 
 from dataclasses import dataclass
+from itertools import product
 
 from durak.inputs.grid import Grid
 from durak.inputs.options import ReplayOptions, RunOptions, SeriesOptions
 from simulator.batch.experiment import Arm, Experiment, Scorer, rotations
 from simulator.errors import InputError, named
 from simulator.game.setting import Setting
-from simulator.limits import MAX_PLAYERS
+from simulator.limits import MAX_PLAYERS, MAX_STRATEGIES
 from simulator.players.player import Player
 from simulator.words import joined
+from strategies.registry import with_distinct_labels
 
 Seated = RunOptions | SeriesOptions | ReplayOptions
 
@@ -18,10 +20,13 @@ Seated = RunOptions | SeriesOptions | ReplayOptions
 class Seating:
     players: tuple[Player, ...]
     lineup: tuple[int, ...] = ()  # Empty for a pool.
+    has_field: bool = False  # Then each other player sits alone among copies of the last one.
 
     @classmethod
     def of(cls, asked: Seated) -> "Seating":
         seats, lineup = asked.lineup, named("lineup")
+        if field := asked.settled.get("field"):
+            return cls._with_field(asked, field)
         if seats is None:
             return cls(asked.strategies)
         if "strategies" in asked.given:
@@ -34,9 +39,24 @@ class Seating:
         distinct = tuple(dict.fromkeys(seats))
         return cls(distinct, tuple(map(distinct.index, seats)))
 
+    @classmethod
+    def _with_field(cls, asked: Seated, field: Player) -> "Seating":
+        if asked.lineup:
+            raise InputError(f"{named('lineup')} already fills the seats. Remove {named('field')}.")
+        if len(asked.strategies) >= MAX_STRATEGIES:
+            raise InputError(
+                f"A study can hold at most {MAX_STRATEGIES} strategies, field and all."
+            )
+        return cls(tuple(with_distinct_labels([*asked.strategies, field])), has_field=True)
+
+    @property
+    def pool(self) -> tuple[Player, ...]:
+        """The players who get results."""
+        return self.players[:-1] if self.has_field else self.players
+
     @property
     def is_drawn(self) -> bool:
-        return not self.lineup and len(self.players) > 1
+        return not self.lineup and not self.has_field and len(self.players) > 1
 
     def grid(self, asked: Seated) -> Grid:
         """The settings that were asked for. A lineup fixes their number of players."""
@@ -49,11 +69,23 @@ class Seating:
         return Grid(asked.variant, asked.deck, players).checked()
 
     def experiment(self, setting: Setting, scorer: Scorer, seed: int) -> Experiment:
-        fixed = (Arm(setting.rules, self.lineup or (0,) * setting.players),)
-        arms = rotations(setting.rules, setting.players) if self.is_drawn else fixed
-        return Experiment(setting.deck, self.players, arms, scorer, seed)
+        return Experiment(setting.deck, self.players, self._arms(setting), scorer, seed)
 
-    def options(self) -> dict[str, tuple[Player, ...]]:
+    def _arms(self, setting: Setting) -> tuple[Arm, ...]:
+        rules, _, players = setting
+        if self.has_field:
+            field, seats = len(self.pool), range(players)
+            return tuple(
+                Arm(rules, tuple(own if seat == place else field for seat in seats))
+                for own, place in product(range(field), seats)
+            )
+        if self.is_drawn:
+            return rotations(rules, players)
+        return (Arm(rules, self.lineup or (0,) * players),)
+
+    def options(self) -> dict[str, Player | tuple[Player, ...]]:
+        if self.has_field:
+            return {"strategies": self.pool, "field": self.players[-1]}
         if self.lineup:
             return {"lineup": tuple(self.players[number] for number in self.lineup)}
         return {"strategies": self.players}
@@ -62,6 +94,9 @@ class Seating:
         labels = [player.label for player in self.players]
         if self.lineup:
             return f"In seat order: {', '.join(labels[number] for number in self.lineup)}."
+        if self.has_field:
+            who = labels[0] if len(self.pool) == 1 else "Each strategy"
+            return f"{who} takes each seat in turn, alone among copies of {labels[-1]}."
         if len(labels) == 1:
             return f"{labels[0]} plays every seat."
         return f"{joined(labels)} take turns in the seats."

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from simulator.players.player import Player
 
 CAP_WITH_PRECISION = 10**9
+ON_A_CLUSTER = "On a Dask cluster"
 
 Switch: TypeAlias = Option[bool, bool]
 Sizes: TypeAlias = Option[Numbers, tuple[int, ...]]
@@ -134,7 +135,7 @@ class Playing(Working):
     _: KW_ONLY
     # An address or a distributed.Client.
     scheduler: Option[Any, Any] = Option(
-        parsing.as_written, None, "tcp://HOST:PORT", "Play on a Dask cluster."
+        parsing.as_written, None, "tcp://HOST:PORT", "Play on a Dask cluster.", group=ON_A_CLUSTER
     )
     wait: Option[float | str, float | None] = Option(
         parsing.read_seconds,
@@ -142,6 +143,7 @@ class Playing(Working):
         "TIME",
         "How long to wait for a cluster's workers, such as 90s, 20m or 2h.",
         shown_default="5s; 30m if it is starting some",
+        group=ON_A_CLUSTER,
     )
 
 

@@ -1,12 +1,19 @@
-"""--vary: variants made by changing one rule of a base."""
+"""--vary: variants made by changing one rule of a base, or its deck."""
 
 from typing import Any
 
-from durak.inputs.parsing import listed
+from durak.inputs.parsing import decks_in_order, listed
 from simulator.errors import InputError, named, quoted
 from simulator.files import plain_word
 from simulator.game.house_rules import changed
 from simulator.game.rules import Rules
+
+
+def varied_decks(change: Any) -> tuple[int, ...]:
+    """From `deck=36,28`, in that order. It is empty if the change is to a rule."""
+    key, equals, values = str(change).partition("=")
+    is_of_decks = equals and plain_word(key) in ("deck", "decks", "deck_size")
+    return decks_in_order(values, f"{named('vary')} deck") if is_of_decks else ()
 
 
 def varied(base: Rules, change: Any) -> list[Rules]:

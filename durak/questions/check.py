@@ -13,6 +13,7 @@ from durak.questions.run.question import run
 from durak.questions.tournament.question import tournament
 from durak.runs.result import Result
 from reports.answer import Answer, Sheet
+from reports.text.names import name_of, table_of
 from reports.text.numbers import plus_minus
 from simulator.errors import named
 from simulator.game.rules import PRESETS
@@ -69,13 +70,15 @@ def check(asked: CheckOptions) -> Result:
     slow = [name for name, strategy in built_in().items() if strategy.is_slow]
     variant = setting.rules.spec if "variant" in asked.given else None
     duel = _how_to_duel(player, slow[0], variant)
-    own_rules = f" and {setting.rules.name}" if len(variants) > len(PRESETS) else ""
+    own_rules = f" and {name_of(setting.rules)}" if len(variants) > len(PRESETS) else ""
     hint = "" if variant else f" To judge it under other rules, give {named('variant')}."
     verdict = (
-        f"{player.label} made no illegal move at {len(tried)} tables: every preset{own_rules}, "
-        f"with both decks and 2 to {tried.players.max()} players where the rules allow.\n"
-        f"At {setting.title}, it {ranking}. It plays {pace:,.0f} games a second against itself on "
-        f"one thread, {relative_pace:.2g} times the speed of pairs.{hint}\n"
+        f"{player.label} made no illegal move at {len(tried)} tables. That is every preset"
+        f"{own_rules}, with both decks and 2 to {tried.players.max()} players where the rules "
+        "allow.\n"
+        f"In {name_of(setting.rules)} for two, it {ranking}. It plays {pace:,.0f} games a "
+        f"second against itself on one thread, {relative_pace:.2g} times the speed of "
+        f"pairs.{hint}\n"
         f"{joined(slow)} is left out because it is slow. To try it:\n{duel}"
     )
     lines = [[name, plus_minus(share, 1)] for name, share in shares.items()]
@@ -85,7 +88,7 @@ def check(asked: CheckOptions) -> Result:
             tables={"head_to_head": table},
             sheets=[
                 Sheet(
-                    setting.title,
+                    table_of(setting),
                     ["Opponent", "Games that it loses in 100"],
                     lines,
                 )

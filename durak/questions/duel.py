@@ -14,7 +14,9 @@ from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
 from durak.runs.study import Study, option
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
+from reports.text.names import table_of, titled
 from reports.text.numbers import ABOUT_LUCK, gap_of, plus_minus
+from reports.text.players import cast
 from reports.text.rules import house_rule_notes
 from simulator.batch.experiment import Arm, Block, Experiment
 from simulator.batch.scoring import losses_of, moments_of, sums_of_products
@@ -74,6 +76,7 @@ class _Scorer:
 class Duel(Study):
     asked = DuelOptions
     files = ("duel.csv", "difference.png")
+    topic = "The duel"
 
     margin: float = option()
 
@@ -143,7 +146,6 @@ class Duel(Study):
             "margin": self.margin,
         }
         among = f", each among players of {field[0]}" if field else ""
-        verdict = f"At {setting.title}{among}, {self._verdict(difference, games)}"
         lines = [[first, plus_minus(shares[0], 2)], [second, plus_minus(shares[1], 2)]]
         lines.append(["Difference", plus_minus(difference, 2, sign="+")])
         chart = Chart(
@@ -154,20 +156,20 @@ class Duel(Study):
             f"Left of the line {first} is stronger, and right of it {second}.",
             x_label="Measure",
             value_label="Difference in games lost in 100",
-            points=[Point(setting.title, "", "Difference", difference, 0.0)],
-            finding=verdict,
+            points=[Point(table_of(setting), "", "Difference", difference, 0.0)],
             mark_label="equal",
         )
         return Answer(
-            title=f"Is {first} or {second} stronger?",
+            title=titled([setting], f"is {first} or {second} stronger{among}?"),
             preface=[
                 *house_rule_notes(self.grid.variants),
                 f"Figures are games in 100, counting a draw as half. {ABOUT_LUCK}",
             ],
             tables={"duel": pd.DataFrame([row])},
-            sheets=[Sheet(setting.title, ["Strategy", "Loses"], lines)],
+            sheets=[Sheet("", ["Strategy", "Loses"], lines)],
             charts=[chart],
-            verdict=verdict,
+            cast=cast(self.players),
+            verdict=self._verdict(difference, games),
             is_one_row=True,
         )
 
@@ -178,7 +180,7 @@ class Duel(Study):
             winner, loser = (first, second) if outcome == "first" else (second, first)
             gain = difference if outcome == "second" else difference.negated()
             return (
-                f"{winner} is stronger than {loser} {after}: in every 100 it loses "
+                f"{winner} is stronger than {loser} {after}. In every 100 it loses "
                 f"{plus_minus(gain)} fewer, {gap_of(gain.value)}."
             )
         gap = f"in every 100, their losses differ by {plus_minus(difference, sign='+')}"

@@ -20,12 +20,13 @@ from durak.runs.opened import OpenedRun, folders_of_runs
 from durak.runs.record import RUN_FILE
 from durak.runs.result import Result
 from durak.runs.safe_files import write_whole
+from durak.runs.study import PlayedStudy, Study
+from reports.html.contents import Section, Source
 from reports.html.page import MARK, page
-from reports.html.sources import Source, Topic
 from simulator.errors import InputError, named
 from simulator.game.rules import PRESETS, Rules
 
-STANDARD_RUNS = ("variants", "strategies", "seats", "tournament")
+STANDARD_RUNS = ("strategies", "seats", "variants", "tournament")
 SEAT_GAMES = 40_000
 
 PlannedRun = tuple[Callable[..., Result], dict[str, Any]]  # A question, and its own options.
@@ -54,7 +55,7 @@ def report(asked: ReportOptions) -> Path:
         first = asked.folders[0]
         target = target or (first if first.is_dir() else first.parent) / PAGE
     _refuse_if_taken(target)
-    write_whole(target, page([*map(_source, runs)], _topics(runs)).encode())
+    write_whole(target, page(asked.title, _sections(runs), [*map(_source, runs)]).encode())
     return target
 
 
@@ -62,7 +63,6 @@ def _source(opened: OpenedRun) -> Source:
     study = opened.study
     return Source(
         answer=opened.answer,
-        command=study.command,
         command_line=study.command_line(),
         variants=study.grid.variants,
         players=study.players,
@@ -71,15 +71,13 @@ def _source(opened: OpenedRun) -> Source:
     )
 
 
-def _topics(runs: list[OpenedRun]) -> list[Topic]:
-    alike: dict[tuple[str, Grid], list[int]] = {}
-    for place, each in enumerate(runs):
-        alike.setdefault((each.study.command, each.study.grid), []).append(place)
-    topics = []
-    for places in alike.values():
-        played = [(runs[place].study, runs[place].stored.tallies) for place in places]
-        topics.append(Topic(places, played[0][0].conclusion(played) if places[1:] else ""))
-    return topics
+def _sections(runs: list[OpenedRun]) -> list[Section]:
+    """Runs that differ only in their players are told together."""
+    alike: dict[tuple[str, Grid], list[PlayedStudy[Study]]] = {}
+    for each in runs:
+        played = PlayedStudy(each.study, each.stored.tallies, each.answer)
+        alike.setdefault((each.study.command, each.study.grid), []).append(played)
+    return [section for own in alike.values() for section in own[0].study.sections(own)]
 
 
 def _place_on_the_page(folder: Path) -> int:

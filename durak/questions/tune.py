@@ -17,7 +17,9 @@ from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
 from durak.runs.study import Play, Study, option, stored
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
+from reports.text.names import titled
 from reports.text.numbers import losses, plus_minus
+from reports.text.players import cast
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
@@ -58,6 +60,7 @@ class Tune(Study):
 
     asked = TuneOptions
     files = ("tuning.csv", "parameters.csv", "progress.png")
+    topic = "Tuning"
 
     generations: int = option()
     losses: tuple[tuple[float, ...], ...] = stored(())  # Of the candidates, in each round so far.
@@ -200,14 +203,14 @@ def _answer(study: Tune, check: list[Job]) -> Answer:
     if study.is_settled:
         notes.append(f"The search stopped after {len(study.losses):,} rounds: more would not help.")
     return Answer(
-        title=f"Tuning against {against}, at {counted(len(study.grid.settings), 'table')}",
+        title=titled(study.grid.settings, f"tuning {start.label} against {against}"),
         tables={
             "tuning": pd.DataFrame([row]),
             "parameters": pd.DataFrame(values, columns=["parameter", "base_value", "value"]),
         },
         sheets=[Sheet("", ["Parameter", "Before", "Tuned"], lines)],
-        verdict=f"On {games:,} fresh games against {against}, the gain {outcome}.\n"
-        f"{_how_to_use(best)}",
+        verdict=f"On {games:,} fresh games, the gain {outcome}.\n{_how_to_use(best)}",
+        cast=cast(study.players),
         charts=[_progress_chart(study, against)],
         notes=notes,
         is_one_row=True,

@@ -47,8 +47,8 @@ def warn_if_far_from_home(players: Iterable[Player], settings: Sequence[Setting]
             )
 
 
-def unpractised(player: Player, settings: Iterable[Setting]) -> str | None:
-    """The first game at which the shipped `master`, if that is the player, has more to learn."""
+def unpractised(player: Player, settings: Iterable[Setting]) -> Setting | None:
+    """The first setting at which the shipped `master`, if that is the player, has more to learn."""
     if not player.is_learned or player.file:
         return None
-    return next((each.game for each in settings if not is_well_practised(*each)), None)
+    return next((each for each in settings if not is_well_practised(*each)), None)

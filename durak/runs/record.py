@@ -12,15 +12,15 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from durak.inputs.grid import Grid
 from durak.runs.safe_files import replacing
-from durak.runs.study import Study
+from durak.runs.study import Kind, Study
 from simulator.batch.tally import Tally
-from simulator.errors import DurakError, InputError, named
+from simulator.errors import DurakError, InputError, named, quoted
 from simulator.game.rules import KEYS, Rules, refuse_newer_rules
 from simulator.players.player import Player
 from simulator.players.transcript import Transcript
@@ -77,8 +77,6 @@ _GAME = {
 
 _NOT_DAMAGE = tuple(f"SQLITE_{why}" for why in ("CANTOPEN", "IOERR", "BUSY", "LOCKED", "PERM"))
 
-Kind = TypeVar("Kind", bound=Study)
-
 
 @dataclass(frozen=True)
 class StoredRun:
@@ -93,6 +91,11 @@ class StoredRun:
 
     def study(self, kind: type[Kind]) -> Kind:
         record = _with_tuples(self.encoded_study)
+        if newer := record.keys() - {"command", "grid", "strategies", *kind.stored_names()}:
+            raise InputError(
+                f"This run is from a newer release, with the option {quoted(min(newer))}. "
+                "Upgrade durak-sim to open it."
+            )
         variants = tuple(Rules(**_decoded(each, _RULES)) for each in record["grid"]["variants"])
         return kind(
             grid=Grid(variants, **_decoded(record["grid"], _GRID)),

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
 from itertools import starmap
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from durak.inputs.grid import Grid
 from durak.inputs.option import Options
+from durak.runs.sections import section_of
 from reports.answer import Answer
+from reports.html.contents import Section
 from reports.render.progress import Progress
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
@@ -45,6 +47,7 @@ class Study(ABC):
 
     asked: ClassVar[type[Options]]  # The options of its question.
     files: ClassVar[tuple[str, ...]]  # All that its answer may put in a folder.
+    topic: ClassVar[str]  # Its entry in a page's contents.
     announces_its_time: ClassVar[bool] = False
 
     grid: Grid
@@ -108,9 +111,9 @@ class Study(ABC):
         """Files to keep in the run's folder."""
         return {}
 
-    def conclusion(self, runs: Sequence[tuple[Self, list[Tally]]]) -> str:
-        """One verdict on this and other runs that differ only in their players, if it has one."""
-        return ""
+    def sections(self, runs: Sequence["PlayedStudy[Self]"]) -> list[Section]:
+        """A page's sections on this run and on any others that differ only in their players."""
+        return [section_of(run.answer, self.topic) for run in runs]
 
     def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
         """What to keep of the stored study that it goes on from."""
@@ -157,6 +160,7 @@ class Study(ABC):
     def options(self) -> dict[str, Any]:
         """The options that would ask for this study again, as its question reads them."""
         names = [each.name for each in fields(self) if each.metadata.get("is_option")]
+        # A command lists the question's own options before the grid, and the shared ones after it.
         own = [name for name in names if name not in Study.stored_names()]
         grid = self.grid
         options = (
@@ -178,6 +182,17 @@ class Study(ABC):
         if any(player.is_plain_python for player in self.players):
             words.append("--no-compile")
         return command_text(*words)
+
+
+Kind = TypeVar("Kind", bound=Study)
+
+
+class PlayedStudy(NamedTuple, Generic[Kind]):
+    """A study as far as it was played."""
+
+    study: Kind
+    tallies: list[Tally]
+    answer: Answer
 
 
 def written(value: Any, name: Callable[[Any], str]) -> str:

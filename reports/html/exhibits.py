@@ -2,11 +2,10 @@
 
 from base64 import b64encode
 from dataclasses import dataclass, replace
-from typing import Any
 
 import pandas as pd
 
-from reports.answer import Answer, Chart, Point, Sheet, mean_marks, with_interval
+from reports.answer import Chart, Point, Sheet, mean_marks, with_interval
 from reports.html.pictures import legend, panel_picture
 from reports.render.formats import csv_bytes, csv_text
 from reports.text.numbers import decimals_for, plus_minus
@@ -18,7 +17,8 @@ class Exhibit:
 
     anchor: str
     chart: Chart
-    panels: list[dict[str, Any]]
+    pictures: list[str]
+    sheets: list[Sheet]
     legend: list[tuple[str, str]]
     csv: str
 
@@ -27,19 +27,13 @@ def download(table: pd.DataFrame) -> str:
     return f"data:text/csv;base64,{b64encode(csv_bytes(csv_text(table))).decode()}"
 
 
-def exhibits_of(answer: Answer, number: int, colours: tuple[str, ...]) -> list[Exhibit]:
-    exhibits = []
-    for own in answer.charts:
-        if len(own.strategies) == 1 or not own.points:  # A strategy against itself shows nothing.
-            continue
-        chart = replace(own, strategies=colours if own.strategies else ())
-        anchor = f"{chart.name}-{number}"
-        panels = [
-            {"picture": panel_picture(chart, panel, f"{anchor}-{n}"), "sheet": _sheet(chart, panel)}
-            for n, panel in enumerate(chart.shown_panels)
-        ]
-        exhibits.append(Exhibit(anchor, chart, panels, legend(chart), download(_data(chart))))
-    return exhibits
+def exhibit_of(chart: Chart, place: int | str, colours: tuple[str, ...]) -> Exhibit:
+    """`colours` lists all the page's strategies, so that each looks the same in every chart."""
+    chart = replace(chart, strategies=colours if chart.strategies else ())
+    anchor, panels = f"{chart.name}-{place}", chart.shown_panels
+    pictures = [panel_picture(chart, panel, f"{anchor}-{n}") for n, panel in enumerate(panels)]
+    sheets = [_sheet(chart, panel) for panel in panels]
+    return Exhibit(anchor, chart, pictures, sheets, legend(chart), download(_data(chart)))
 
 
 def _data(chart: Chart) -> pd.DataFrame:

@@ -9,9 +9,7 @@ _TERMS = {
     r"\bmaster\b": "master is a computer player that learned the game by playing itself.",
     r"±": "The figure after ± is how far luck may have moved a result.",
     r"\bElo\b": "An Elo rating ranks players as in chess.",
-    r"slips=": "A player with slips makes that share of its moves at random.",
-    r"[Ee]xtra losses": "Extra losses are those beyond what equal players would have, or "
-    "beyond the strong player's.",
+    r"[Ee]xtra losses": "Extra losses are those beyond a fair share, or beyond a better player's.",
 }
 
 

@@ -2,24 +2,31 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from reports.html.exhibits import download
+from reports.answer import LONGEST_FINDING
+from reports.html.contents import Section, Source
+from reports.html.exhibits import download, exhibit_of
 from reports.html.glossary import Glossary
-from reports.html.sections import sections_of
-from reports.html.sources import Source, Topic
 from reports.text.escaping import printable
 from reports.text.games import bouts_of, outcome
+from reports.text.names import games_named, name_of
+from reports.text.numbers import roughly
 from reports.text.rules import THE_GAME, about
 from simulator.game.notation import with_signs
+from simulator.game.rules import PRESETS, Rules
+from simulator.words import capitalised
 
 MARK = '<meta name="generator" content="durak-sim">'
+MOST_FINDINGS = 5
+MOST_VARIANTS_DESCRIBED = 12
 
 
-def page(sources: Sequence[Source], topics: Sequence[Topic]) -> str:
+def page(title: str | None, sections: Sequence[Section], sources: Sequence[Source]) -> str:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -28,25 +35,46 @@ def page(sources: Sequence[Source], topics: Sequence[Topic]) -> str:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    templates.globals |= {"about": about, "with_signs": with_signs}
-    templates.globals |= {"download": download, "cards_apart": cards_apart}
-    players = {(e.label, e.source_hash): e for source in sources for e in source.players}
-    colours = tuple(dict.fromkeys(label for label, _ in players))
-    variants = {(rules.name, rules): rules for source in sources for rules in source.variants}
-    game = sources[0].sample_game
+    templates.globals |= {"about": about, "name_of": name_of, "capitalised": capitalised}
+    templates.globals |= {"with_signs": with_signs, "cards_apart": cards_apart}
+    colours = tuple(dict.fromkeys(player.label for each in sources for player in each.players))
+    casts = (source.answer.cast.rows for source in sources if source.answer.cast)
+    variants = [*{(r.name, r): r for source in sources for r in source.variants}.values()]
+    games, game = sum(source.games for source in sources), sources[0].sample_game
     return templates.get_template("report.html").render(
-        sources=sources,
-        sections=sections_of(sources, topics, colours),
+        title=title or f"{games_named(variants)}: what {roughly(games)} games show",
+        findings=_headlines(sections),
+        sections=sections,
+        exhibit_of=partial(exhibit_of, colours=colours),
+        download=download,
         explain=Glossary().new_terms_in,
-        games=sum(source.games for source in sources),
         the_game=THE_GAME,
-        variants=variants.values(),
-        players=players.values(),
+        variants=_worth_describing(variants),
+        rule_files={rules.file_text: rules for rules in variants if rules.file_text}.values(),
+        players=list(dict.fromkeys(tuple(row) for rows in casts for row in rows)),
         game=game,
+        game_name=name_of(sources[0].variants[0]),
         bouts=list(bouts_of(game)),
         outcome=outcome(game),
+        sources=sources,
+        games=games,
         version=version("durak-sim"),
     )
+
+
+def _headlines(sections: Sequence[Section]) -> list[tuple[int, str]]:
+    """Those that a player would feel most, each with the number of its section."""
+    offered = [(n, each) for n, section in enumerate(sections, 1) for each in section.findings]
+    offered.sort(key=lambda entry: -entry[1].weight)
+    headlines = [(number, finding.headline) for number, finding in offered]
+    return [each for each in headlines if len(each[1].split()) <= LONGEST_FINDING][:MOST_FINDINGS]
+
+
+def _worth_describing(variants: list[Rules]) -> list[Rules]:
+    """The many variants of a sweep are described by their names, so only their bases need more."""
+    if len(variants) <= MOST_VARIANTS_DESCRIBED:
+        return variants
+    return [*dict.fromkeys(rules if rules.file else PRESETS[rules.base] for rules in variants)]
 
 
 def cards_apart(text: str) -> list[tuple[str, str]]:

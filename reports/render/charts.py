@@ -220,7 +220,24 @@ def _draw_scatter(axes: Axes, chart: Chart, points: list[Point]) -> None:
         )
         axes.errorbar(along, up, up_errors, errors, c=colour, marker=marker, ms=7, lw=0.8)
     axes.set(xlabel=chart.x_label, ylabel=chart.value_label)
+    axes.margins(y=0.16)  # Room for the notes.
     axes.grid()
+    for number, point in enumerate(point for point in points if point.note):
+        _write_beside(axes, chart, point, is_below=number % 2 == 0)
+
+
+def _write_beside(axes: Axes, chart: Chart, point: Point, is_below: bool) -> None:
+    """The note runs towards the middle of the panel, so that it stays inside."""
+    x, y = (each.value * chart.scale for each in (point.across or point.estimate, point.estimate))
+    is_on_the_right = x > sum(axes.get_xlim()) / 2
+    place: dict[str, Any] = {
+        "ha": "right" if is_on_the_right else "left",
+        "va": "top" if is_below else "bottom",
+    }
+    offset = (0, -6 if is_below else 6)
+    axes.annotate(
+        lettered(point.note, 34, 2), (x, y), offset, textcoords="offset points", **_NOTE | place
+    )
 
 
 def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:

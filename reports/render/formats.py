@@ -28,8 +28,9 @@ def _seed(answer: Answer) -> list[str]:
 
 def as_terminal_text(answer: Answer) -> str:
     opening = [wrapped(answer.title), wrapped(answer.verdict), wrapped("\n".join(answer.preface))]
-    parts = [*opening, *map(_terminal_sheet, answer.sheets), wrapped("\n".join(answer.afterword))]
-    return "\n\n".join(filter(None, [*parts, *_seed(answer)])) + "\n"
+    closing = [wrapped("\n".join(answer.afterword)), *_seed(answer), wrapped(answer.next_steps)]
+    parts = [*opening, *map(_terminal_sheet, answer.shown_sheets), *closing]
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def _terminal_sheet(sheet: Sheet) -> str:
@@ -57,10 +58,13 @@ def _column_widths(sheet: Sheet) -> list[int]:
         longest = max((cell_len(printable(row[place])) for row in sheet.rows if row), default=0)
         heading = max([min(cell_len(name), NARROWEST_NAME), *map(cell_len, name.split())])
         widths.append(max(longest, heading))
-        least.append(min(widths[-1], max(NARROWEST_NAME, 0 if place < sheet.labels else longest)))
+        word = min(NARROWEST_NAME, max(map(cell_len, name.split()), default=0))
+        narrowest = NARROWEST_NAME if place < sheet.labels else max(longest, word)
+        least.append(min(widths[-1], narrowest))
     while sum(widths) + GAP * (len(widths) - 1) > line_width() and widths != least:
         foldable = (place for place, width in enumerate(widths) if width > least[place])
-        widths[max(foldable, key=widths.__getitem__)] -= 1
+        # The heading of a figure folds first, since that costs one line for the whole table.
+        widths[max(foldable, key=lambda place: (place >= sheet.labels, widths[place]))] -= 1
     return widths
 
 
@@ -83,7 +87,7 @@ def markdown_sheet(sheet: Sheet) -> str:
 def as_markdown(answer: Answer) -> str:
     parts = [f"## {for_markdown(answer.title)}"]
     parts += map(for_markdown, [*answer.verdict.splitlines(), *answer.preface])
-    for sheet in answer.sheets:
+    for sheet in answer.shown_sheets:
         parts += [sheet.title and f"### {for_markdown(sheet.title)}", markdown_sheet(sheet)]
     parts += map(for_markdown, answer.afterword)
     return "\n\n".join(filter(None, [*parts, *_seed(answer)])) + "\n"

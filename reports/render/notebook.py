@@ -17,7 +17,7 @@ def notebook_html(answer: Answer) -> str:
             *(f"<p><b>{escape(line)}</b></p>" for line in answer.verdict.splitlines() if line),
             *(f"<p>{escape(line)}</p>" for line in [*answer.preface, *seed]),
             *map(_picture, answer.charts),
-            *map(_table, answer.sheets),
+            *map(_table, answer.shown_sheets),
             *(f"<p>{escape(line)}</p>" for line in answer.afterword),
         ]
     ).replace("$", "<span>$</span>")  # Jupyter would read a pair of them as a formula.

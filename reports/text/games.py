@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from reports.text.numbers import NUMBER_WORDS
 from reports.text.wrapping import wrapped
 from simulator.game.cards import Cards
 from simulator.game.notation import card_codes, card_from_code, card_names, with_signs
@@ -12,6 +11,7 @@ from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.view import View, game_behind, phase_of
 from simulator.players.faults import describe_view
 from simulator.players.transcript import Transcript
+from simulator.words import NUMBER_WORDS
 
 
 class Step(NamedTuple):

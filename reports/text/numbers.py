@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 
 from simulator.stats.intervals import Estimate
-from simulator.words import counted, joined
+from simulator.words import NUMBER_WORDS, counted, joined
 
-NUMBER_WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven")
+ABOUT_BARS = "Bars show how far luck may have moved a figure."
 ABOUT_LUCK = "Luck may have moved a figure by as much as its ±."
 
 
@@ -33,10 +33,6 @@ def plus_minus(
     return f"{estimate.value * scale:{sign}z.{places}f}{unit} ±{margin:z.{places}f}"
 
 
-def percent(estimate: Estimate) -> str:
-    return plus_minus(estimate, unit="%")
-
-
 def one_in(share: float) -> str:
     """A share as a count of games, to two figures: 0.047 is `21 games`."""
     games = 1 / abs(share)
@@ -61,8 +57,37 @@ def of_100(estimate: Estimate) -> str:
     return f"{plus_minus(estimate)} games of 100"
 
 
+def whole(estimate: Estimate, scale: float = 100) -> str:
+    """A figure for a sentence, which has no room for its ±. Small ones keep a decimal."""
+    value = estimate.value * scale
+    rough = "about " if estimate.margin * scale > max(1.5, abs(value) / 20) else ""
+    return f"{rough}{value:z.0f}" if abs(value) >= 9.95 else f"{rough}{round(value, 1):zg}"
+
+
+def at_most(share: float) -> str:
+    """A bound on a share, such as `2 games in 100`."""
+    return f"{counted(max(1, math.ceil(share * 100)), 'game')} in 100"
+
+
+def widest_margin(estimates: Iterable[Estimate], scale: float = 100) -> str:
+    """One ± for a whole table or column."""
+    return f"±{math.ceil(max(each.margin for each in estimates) * scale * 10) / 10}"
+
+
+def roughly(number: float) -> str:
+    """To two figures, such as `280,000` or `5.2 million`."""
+    rounded = float(f"{number:.2g}")
+    for size, word in ((10**9, "billion"), (10**6, "million")):
+        if rounded >= size:
+            return f"{rounded / size:,g} {word}"
+    return f"{rounded:,.0f}"
+
+
 def players_in_words(counts: Iterable[int], conjunction: str = "or") -> str:
-    """Such as `two or three players`."""
+    """Such as `two or three players`, or `two to five players`."""
+    counts = sorted(set(counts))
+    if 2 < len(counts) == counts[-1] - counts[0] + 1:
+        return f"{NUMBER_WORDS[counts[0]]} to {NUMBER_WORDS[counts[-1]]} players"
     return f"{joined((NUMBER_WORDS[count] for count in counts), conjunction)} players"
 
 

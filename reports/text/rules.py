@@ -1,6 +1,9 @@
 """Rules in a player's words."""
 
+from reports.text.names import name_of
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS, Rules
+from simulator.game.setting import Setting
+from simulator.words import capitalised
 
 THE_GAME = (
     "The attacker leads one or more cards, with no more cards than the defender holds. The "
@@ -17,8 +20,8 @@ def difference(rules: Rules, base: Rules) -> str:
         for sentence in KEYS[key].changes(getattr(rules, key), getattr(base, key))
     ]
     if not changes:
-        return f"{rules.name} has the same rules as {base.name}."
-    return f"How {rules.name} differs from {base.name}: {' '.join(changes)}"
+        return f"{capitalised(name_of(rules))} has the same rules as {name_of(base)}."
+    return f"How {name_of(rules)} differs from {name_of(base)}. {' '.join(changes)}"
 
 
 def house_rule_notes(variants: tuple[Rules, ...]) -> list[str]:
@@ -36,4 +39,12 @@ def who_leads_first(variants: tuple[Rules, ...]) -> list[str]:
     rules_in_use = dict.fromkeys(rules.first_lead for rules in variants)
     if len(rules_in_use) == 1:
         return [f"{variants[0].sentence('first_lead')} The last seat deals."]
-    return [f"{rules.name}: {rules.sentence('first_lead')}" for rules in variants]
+    return [f"{capitalised(name_of(rules))}: {rules.sentence('first_lead')}" for rules in variants]
+
+
+def seat_name(seat: int, setting: Setting) -> str:
+    """By its part in the game, if it has one."""
+    leaders = {"left_of_dealer": 1, "right_of_dealer": setting.players - 1}
+    if seat == leaders.get(setting.rules.first_lead):
+        return "the first leader"
+    return "the dealer" if seat == setting.players else f"seat {seat}"

@@ -112,7 +112,7 @@ class _Cluster(Executor):
 
 
 def _lacking(error: ImportError) -> str:
-    return f"cannot import {error.name}. {INSTALL_ADVICE}"
+    return f"cannot import {error.name or 'a module'}. {INSTALL_ADVICE}"
 
 
 def _is_growing(client: Any) -> bool:

@@ -1,4 +1,4 @@
-"""What is played on each deal at one table, and what is kept of it."""
+"""What is played on each deal with one deck and player count, and what is kept of it."""
 
 import time
 from collections.abc import Callable, Iterator

@@ -45,6 +45,8 @@ def guarded(python: str, engine: str, task: bytes | None) -> Any:
 
 
 class _CalledWhenUnpickled(partial[Any]):
+    """Unpickling this makes the call, and gives its result."""
+
     def __reduce__(self) -> tuple[Any, ...]:
         return self.func, self.args
 

@@ -22,7 +22,7 @@ def next_from_opener(game: GameState, seats: int) -> int:
 
 @inlined
 def seats_without_cards(game: GameState) -> int:
-    """A bit for each of them that is not yet out."""
+    """A bit for each seat that has no cards, but has yet to go out."""
     seats = 0
     for seat in range(1, game.setup.players + 1):
         seats |= (game.hands[seat] == NOTHING) << seat

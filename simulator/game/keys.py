@@ -7,7 +7,7 @@ from typing import Any
 
 from simulator.errors import InputError, quoted, unknown
 from simulator.files import plain_word, whole_number
-from simulator.game.shapes import SHAPES, Shape, shape_mask, shape_name, shapes_with_examples
+from simulator.game.shapes import SHAPES, Shape, shape_mask, shape_name, shapes_in_words
 
 
 class Key(ABC):
@@ -108,7 +108,7 @@ class Shapes(Key):
         return shape_mask(value)
 
     def sentence(self, value: tuple[Shape, ...]) -> str:
-        return f"A lead may be {shapes_with_examples(value, 'or')}."
+        return f"A lead may be {shapes_in_words(value, 'or')}."
 
     def written(self, value: tuple[Shape, ...]) -> str:
         return "/".join(map(shape_name, value))
@@ -117,7 +117,7 @@ class Shapes(Key):
         added = [shape for shape in value if shape not in before]
         dropped = [shape for shape in before if shape not in value]
         return [
-            f"It {verb} leads of {shapes_with_examples(shapes, 'and')}."
+            f"It {verb} a lead of {shapes_in_words(shapes, 'or')}."
             for verb, shapes in (("allows", added), ("forbids", dropped))
             if shapes
         ]

@@ -233,7 +233,7 @@ _preset(
 )
 _preset(
     "five",
-    "Alexander Serebryakov's house version: pairs need an unpaired card, the spreader.",
+    "Alexander Serebryakov's house version: pairs need a spare card, the spreader.",
     leads="1/3/2+1/4+1/2+2+1",
 )
 _preset(

@@ -1,5 +1,6 @@
 """A lead's shape: its cards counted by rank, largest group first. 7 7 Q is `2+1`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import combinations_with_replacement
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from simulator.game.cards import CLUBS, Cards, count, rank_counts
 from simulator.native.compiling import inlined
-from simulator.words import joined
+from simulator.words import NUMBER_WORDS, joined
 
 Shape = tuple[int, ...]
 
@@ -48,8 +49,22 @@ def example(shape: Shape) -> str:
     return " ".join(rank for rank, size in zip("79QKA6", shape, strict=False) for _ in range(size))
 
 
-def shapes_with_examples(shapes: Iterable[Shape], conjunction: str) -> str:
-    return joined((f"{shape_name(shape)} ({example(shape)})" for shape in shapes), conjunction)
+def _in_words(shape: Shape) -> str:
+    """Such as `two pairs with a spare card`."""
+    single = "spare card" if shape[0] > 1 else "unmatched card"
+    nouns = {4: "four of a kind", 3: "three of a kind", 2: "pair", 1: single}
+    parts = [
+        f"{'a ' if size < 3 else ''}{nouns[size]}"
+        if times == 1
+        else f"{NUMBER_WORDS[times]} {'threes of a kind' if size == 3 else nouns[size] + 's'}"
+        for size, times in Counter(shape).items()
+    ]
+    first, *rest = ["one card"] if shape == (1,) else parts
+    return f"{first} with {joined(rest)}" if rest else first
+
+
+def shapes_in_words(shapes: Iterable[Shape], conjunction: str) -> str:
+    return joined(map(_in_words, shapes), conjunction)
 
 
 def shape_mask(shapes: Iterable[Shape]) -> int:

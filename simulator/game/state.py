@@ -19,7 +19,7 @@ ENDS = ("fool", "draw", "stall")
 FOOL, DRAW, STALL = range(len(ENDS))
 UNFINISHED = -1
 
-# A game's phase is the kind of decision that is due. Rules that are not open need the first two.
+# A game's phase is the kind of decision that is due. Only attacks that can grow need the last two.
 DECISIONS = ("lead", "defend", "throw_in", "pass_on")
 LEAD, DEFEND, THROW_IN, PASS_ON = range(len(DECISIONS))
 UNKNOWN_PHASE = "this step does not know the decision that is due"

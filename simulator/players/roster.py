@@ -25,7 +25,7 @@ class Addresses(Record):
 
 
 class Roster:
-    """Its `addresses`, one record for each player, hold only for as long as it lives."""
+    """Keeps some players' code and data alive, so that their `addresses` hold while it does."""
 
     def __init__(
         self, players: Sequence[Player], setting: Setting, seated: Container[int] | None = None

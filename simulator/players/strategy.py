@@ -47,6 +47,7 @@ class Strategy:
 class BuiltIn(Strategy):
     """A strategy that comes with the package, and so has the same look in every chart."""
 
+    gist: str  # How it plays, in a few words that can follow its name.
     colour: str
     marker: str  # As matplotlib names it.
     is_slow: bool = False

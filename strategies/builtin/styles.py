@@ -51,6 +51,7 @@ shedder = BuiltIn(
     lead=lead_most_cards,
     throw_in=add_most_cards,
     pass_on=add_most_cards,
+    gist="gets rid of as many cards as it can",
     colour="#7E62C9",
     marker="<",
 )
@@ -77,6 +78,7 @@ hoarder = BuiltIn(
     defend=defend_without_trumps,
     throw_in=add_without_trumps,
     pass_on=add_without_trumps,
+    gist="takes rather than spend a high trump",
     colour="#009E73",
     marker="D",
 )
@@ -111,6 +113,7 @@ saver = BuiltIn(
     defend=defend_around_pairs,
     throw_in=add_around_pairs,
     pass_on=add_around_pairs,
+    gist="keeps its high pairs for the ending",
     colour="#8C6D31",
     marker="X",
 )
@@ -167,6 +170,7 @@ counter = BuiltIn(
     lead=lead_what_cannot_be_beaten,
     throw_in=throw_in_what_cannot_be_beaten,
     pass_on=pass_on_unless_it_comes_back,
+    gist="counts cards to find leads that cannot be beaten",
     colour="#D55E00",
     marker="^",
 )

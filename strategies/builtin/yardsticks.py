@@ -109,6 +109,7 @@ lowest = BuiltIn(
     "It throws in and passes on whenever it may.",
     throw_in=add_cheapest,
     pass_on=add_cheapest,
+    gist="leads its cheapest card",
     colour="#0072B2",
     marker="o",
 )
@@ -117,6 +118,7 @@ pairs = BuiltIn(
     "Leads its cheapest pairs with a spare card, keeps its trumps back while the stock lasts, "
     "and beats a lead as cheaply as it can. It throws in and passes on all that it can spare.",
     lead=lead_pairs,
+    gist="leads its cheapest pairs and saves its trumps",
     colour="#E69F00",
     marker="s",
 )
@@ -128,6 +130,7 @@ random = BuiltIn(
     defend=defend_at_random,
     throw_in=add_at_random,
     pass_on=add_at_random,
+    gist="plays at random",
     colour="#999933",
     marker=">",
 )

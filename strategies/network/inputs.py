@@ -58,13 +58,13 @@ def _block(name: str, *sizes: int) -> InputBlock:
 
 # These are the same for every move of a decision.
 TABLE_SIZE = _block("table_size", 9, 14)  # The hand size and the deck.
-# Defence, refill, the last bout and the players still in.
+# By the defence, the refill, the last bout and the players still in.
 BOUT_RULES = _block("bout_rules", 2, 2, 2, 3)
-# Throwing in, after a take, passing and the attack's limit.
+# By throwing in, after a take, passing and the attack's limit.
 OPEN_RULES = _block("open_rules", 4, 2, 3, 9)
 SHAPES_ALLOWED = _block("shapes_allowed", 9, 8)  # Three shapes to a row.
 STOCK = _block("stock", 2, 32)
-# Whether you attack, the players still in, and the rival's hidden cards.
+# By whether you attack, the players still in, and the rival's hidden cards.
 CROWD = _block("crowd", 2, 8, 8)
 NEIGHBOUR = _block("neighbour", 2, 2, 14)  # The size of your other neighbour's hand.
 SMALLEST_HAND = _block("smallest_hand", 2, 8)  # Among the others.
@@ -75,7 +75,7 @@ RIVAL_RANKS = _block("rival_ranks", 2, STAGES, RANKS, RANK_STATES)
 NEIGHBOUR_RANKS = _block("neighbour_ranks", 2, RANKS, RANK_STATES)
 HAND_CARDS = _block("hand_cards", STAGES, CARD_CLASSES)
 LEAD_RANKS = _block("lead_ranks", STAGES, RANKS, RANK_STATES)
-# The rival's, yours, and the rival's hidden cards.
+# By the rival's longest lead, your own, and the rival's hidden cards.
 LONGEST_LEADS = _block("longest_leads", STAGES, 7, 7, 7)
 
 # These describe the position just after a move.
@@ -85,7 +85,7 @@ MOVE = _block("move", KINDS, STAGES, 7)
 GROUPS = _block("groups", 2, 5, 8, 2)  # Pairs, loose cards, and whether they make one lead.
 # For each card that leaves or joins your hand.
 MOVED_CARD = _block("moved_card", ROLES, STAGES, CARD_CLASSES)
-# Trump or not, with a twin, leaving one.
+# The last number says whether the card is a trump, has a twin, and leaves one behind.
 MOVED_RANK = _block("moved_rank", ROLES, STAGES, RANKS, 8)
 HAND_SIZES = _block("hand_sizes", 2, 2, SIZES, SIZES)
 TRUMPS = _block("trumps", 2, 6, 5, 5)
@@ -99,7 +99,7 @@ KNOWN_COVER = _block("known_cover", STAGES, 5, 3)
 NEXT_LEAD = _block("next_lead", 2, 3, 7, 7)
 THROW_IN_RISK = _block("throw_in_risk", 4, 4, 7, 4)
 FOLLOW_UP = _block("follow_up", 4, 4, 2, 4)
-# Its length, the cards that it leaves, and your ranks.
+# By your longest lead's length, the cards that it leaves, and your ranks.
 LONGEST_LEAD = _block("longest_lead", 4, 6, 7, 7)
 SURPLUS = _block("surplus", KINDS, 14, 9)  # The stock, and your cards against the rules' hand size.
 

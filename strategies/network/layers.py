@@ -65,7 +65,10 @@ def add_rows(weights: Pointer, rows: Pointer, size: int, start: Vector) -> Vecto
 
 @inlined
 def add_pairs(weights: Pointer, rows: Pointer, place: int, stop: int, start: Vector) -> Vector:
-    """For a few rows. A loop that the compiler cannot count is one that it does not unroll."""
+    """For a small, even number of rows.
+
+    The compiler cannot count this loop, and so does not unroll it.
+    """
     while place != stop:
         start = start + load_row(weights, signed(rows[place]) * WIDTH)
         start = start + load_row(weights, signed(rows[place + 1]) * WIDTH)

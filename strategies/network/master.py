@@ -73,6 +73,7 @@ master = BuiltIn(
     defend=decide,
     throw_in=decide,
     pass_on=decide,
+    gist="learned the game by playing itself",
     colour="#332288",
     marker="d",
     is_in_defaults=False,

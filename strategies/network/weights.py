@@ -57,6 +57,13 @@ class Part:
     def digest(self) -> str:
         return hashlib.sha256(self._content()).hexdigest()
 
+    # By content, since a cluster's worker gets a fresh copy with each task and caches their sums.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Part) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
     def _content(self) -> bytes:
         return self.rows.astype("<u2").tobytes() + self.steps.tobytes() + self.values.tobytes()
 

@@ -129,7 +129,7 @@ def _decoded(path: str, archive: zipfile.ZipFile) -> WeightsFile:
     if about["kind"] != KIND:
         raise ValueError
     layout = FORMAT_1_LAYOUT
-    if about["format"] == FORMAT_VERSION:
+    if 2 <= about["format"] <= FORMAT_VERSION:
         layout = [(name, tuple(sizes)) for name, sizes in about["blocks"]]
     if about["format"] > FORMAT_VERSION or layout != LAYOUT[: len(layout)]:
         raise InputError(f"{quoted(path)} is from a newer release. Upgrade durak-sim to use it.")

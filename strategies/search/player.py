@@ -124,6 +124,7 @@ search = BuiltIn(
     defend=decide_by_search,
     throw_in=decide_by_search,
     pass_on=decide_by_search,
+    gist="imagines the hidden cards and plays its moves out",
     colour="#56B4E9",
     marker="P",
     is_slow=True,

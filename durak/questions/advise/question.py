@@ -9,6 +9,7 @@ from durak.runs.result import Result
 from reports.answer import Answer, Sheet, with_interval
 from reports.render.progress import progress
 from reports.text.games import order_words
+from reports.text.names import titled
 from reports.text.numbers import ABOUT_LUCK, plus_minus
 from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import switched_on
@@ -52,7 +53,7 @@ def advise(asked: AdviseOptions) -> Result:
         sheets.append(_line_sheet(found))
     return Result(
         Answer(
-            title=f"Advice at {setting.title}",
+            title=titled([setting], "what should you play?"),
             preface=[*position.describe(), _method(found, is_sampled)],
             tables=tables,
             sheets=sheets,

@@ -4,7 +4,9 @@ from durak.questions.compare.measures import Comparison, Measure, Opinion
 from durak.questions.compare.tables import WITHOUT_STALLS
 from durak.questions.compare.verdicts import Findings
 from reports.answer import Chart, Point
-from reports.text.numbers import plus_minus
+from reports.text.names import game_of, name_of
+from reports.text.numbers import ABOUT_BARS, plus_minus
+from simulator.words import capitalised
 
 _EXTRA_LOSSES = "Extra losses in 100 games"
 _TITLES = {
@@ -24,8 +26,8 @@ NAMES = (*_TITLES, "panel")
 
 def of_measures(opinions: list[Opinion], who: str, findings: Findings) -> list[Chart]:
     comparisons = opinions[0].comparisons
-    base = comparisons[0].base.name
-    key = f"Bars are 95% intervals. The figures on the right are changes from {base}."
+    base = comparisons[0].names[0]
+    key = f"{ABOUT_BARS} The figures on the right are changes from {base}."
     charts = [
         Chart(
             name=family,
@@ -36,7 +38,7 @@ def of_measures(opinions: list[Opinion], who: str, findings: Findings) -> list[C
             x_label={"seat_edge": "Seat", "lead_shapes": "Lead"}.get(family, "Table"),
             value_label=value_label,
             points=_points(comparisons, family),
-            finding=findings.on(family),
+            finding=" ".join(map(str, findings.on(family))),
             mark_label="fair share" if measures[0].offset else "",
             scale=measures[0].scale,
         )
@@ -50,40 +52,62 @@ def _points(comparisons: list[Comparison], family: str) -> list[Point]:
     """The base's levels come first, once each."""
     of_the_base, others = dict[tuple[str, str], Point](), []
     for comparison in comparisons:
+        base_name, name = map(capitalised, comparison.names)
         for measure in comparison.family(family):
             panel, row = place = _place(comparison, measure)
             base, other, change = comparison.shown(measure)
             mark = 0.0 if measure.offset else None
             note = plus_minus(change, scale=measure.scale, sign="+")
             base, other = base.shifted(-measure.offset), other.shifted(-measure.offset)
-            of_the_base.setdefault(place, Point(panel, comparison.base.name, row, base, mark))
-            others.append(Point(panel, comparison.setting.rules.name, row, other, mark, note))
+            of_the_base.setdefault(place, Point(panel, base_name, row, base, mark))
+            others.append(Point(panel, name, row, other, mark, note))
     return [*of_the_base.values(), *others]
 
 
 def _place(comparison: Comparison, measure: Measure) -> tuple[str, str]:
-    _, deck, players = comparison.setting
+    rules, deck, players = comparison.setting
+    common = capitalised(name_of(rules)) if comparison.is_of_decks else f"{deck} cards"
     if measure.family == measure.name:
-        return f"{deck} cards", f"{players} players"
+        return common, f"{players} players"
     row = measure.label.removesuffix(" loses").removeprefix("Leads of ")
-    return f"{deck} cards, {players} players", row
+    return f"{common}, {players} players", row
 
 
 def _of_the_panel(opinions: list[Opinion], base: str) -> Chart:
+    names = tuple(opinion.strong.label for opinion in opinions)
     return Chart(
         name="panel",
         kind="dots",
         title="Whether it depends on who plays",
         subtitle=f"The first leader's losses, less those under {base}, with "
-        "each player in every seat. Bars are 95% intervals.",
+        f"each player in every seat. {ABOUT_BARS}",
         x_label="Table",
         value_label=f"Change in {_EXTRA_LOSSES.lower()}",
         points=[
-            Point(each.setting.game, opinion.strong, f"{each.setting.players} players", change, 0.0)
-            for opinion in opinions
+            Point(game_of(each.setting), name, f"{each.setting.players} players", change, 0.0)
+            for name, opinion in zip(names, opinions, strict=True)
             for each in opinion.comparisons
             for *_, change in map(each.shown, each.family("first_lead_edge"))
         ],
         mark_label="no change",
-        strategies=tuple(opinion.strong for opinion in opinions),
+        strategies=names,
+    )
+
+
+def of_skill(opinion: Opinion, who: str) -> Chart:
+    """By player count, under the base alone."""
+    bases = {each.base.title: each for each in opinion.comparisons}
+    return Chart(
+        name="skill_by_players",
+        kind="lines",
+        title="How much skill counts",
+        subtitle=f"{who} {ABOUT_BARS}",
+        x_label="Players",
+        value_label="Cost of weak play in 100 games",
+        points=[
+            Point(capitalised(name_of(rules)), f"{deck} cards", players, level)
+            for each in bases.values()
+            for rules, deck, players in [each.base]
+            for level, *_ in map(each.shown, each.family("skill_gap"))
+        ],
     )

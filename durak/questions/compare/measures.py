@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from durak.questions.compare.scoring import BASE, OTHER, open_details, shapes_of
+from durak.questions.lengths import Lengths
 from durak.questions.skill import SKILL_GAP
-from simulator.batch.scoring import (
-    has_group,
-    moments_of,
-)
+from reports.text.names import name_of
+from simulator.batch.scoring import has_group, moments_of
 from simulator.batch.tally import Tally
-from simulator.game.rules import Rules
 from simulator.game.setting import Setting
 from simulator.game.shapes import Shape, example, shape_name
 from simulator.game.state import LOSS_UNIT
+from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import DEALS, Contrast, Moments, Ratio, minus
 from simulator.stats.replicates import Replicates
+from simulator.stats.unpaired import Unpaired
 
-Sample = Moments | Replicates
+Sample = Moments | Replicates | Unpaired
 
 _OF_BOUTS = ("mean_bouts", "take_rate", "lead_shapes", "mean_attack", "pass_rate")
 _COUNTS = ("mean_bouts", "mean_attack")  # The other measures are shares.
@@ -93,32 +93,65 @@ def _measures(players: int, shapes: list[Shape], more: list[str]) -> list[Measur
     ]
 
 
+def _sample(tallies: list[Tally], group: str) -> Moments | Replicates:
+    repeats = [moments_of(tally, group) for tally in tallies]
+    return repeats[0] if len(repeats) == 1 else Replicates(repeats)
+
+
 @dataclass(frozen=True)
 class Comparison:
-    """One variant against the base, at one deck and player count."""
+    """A setting against the base, from which it differs in its rules or in its deck."""
 
-    base: Rules
+    base: Setting
     setting: Setting
     moments: Sample
     unstalled: Sample | None  # Runs of format 1 lack them.
+    lengths: tuple[Lengths, Lengths]  # The base's and its own.
     games_a_deal: int
 
     @classmethod
-    def of(
+    def of_rules(
         cls, group: list[Setting], place: int, tallies: list[Tally], games_a_deal: int
     ) -> "Comparison":
         """From one tally, or from one for each training."""
+        has_unstalled = has_group(tallies[0], f"unstalled {place}")
+        return cls(
+            group[0],
+            group[place],
+            _sample(tallies, f"variant {place}"),
+            _sample(tallies, f"unstalled {place}") if has_unstalled else None,
+            (Lengths.of(tallies, "lengths 0"), Lengths.of(tallies, f"lengths {place}")),
+            games_a_deal,
+        )
 
-        def sample(name: str) -> Sample:
-            repeats = [moments_of(tally, f"{name} {place}") for tally in tallies]
-            return repeats[0] if len(repeats) == 1 else Replicates(repeats)
+    @classmethod
+    def of_decks(
+        cls, base: tuple[Setting, list[Tally]], other: tuple[Setting, list[Tally]], games: int
+    ) -> "Comparison":
+        """Each deck has tallies of its own, from other shuffles."""
 
-        unstalled = sample("unstalled") if has_group(tallies[0], f"unstalled {place}") else None
-        return cls(group[0].rules, group[place], sample("variant"), unstalled, games_a_deal)
+        def unpaired(group: str) -> Unpaired:
+            return Unpaired({BASE: _sample(base[1], group), OTHER: _sample(other[1], group)})
+
+        lengths = Lengths.of(base[1], "lengths 0"), Lengths.of(other[1], "lengths 0")
+        return cls(
+            base[0], other[0], unpaired("variant 0"), unpaired("unstalled 0"), lengths, games
+        )
+
+    @property
+    def is_of_decks(self) -> bool:
+        return self.base.deck != self.setting.deck
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """What prose calls the base and the other side."""
+        if self.is_of_decks:
+            return f"a deck of {self.base.deck}", f"a deck of {self.setting.deck}"
+        return name_of(self.base.rules), name_of(self.setting.rules)
 
     @cached_property
     def measures_of_all_games(self) -> list[Measure]:
-        both = self.base, self.setting.rules
+        both = self.base.rules, self.setting.rules
         return _measures(self.setting.players, shapes_of(*both), open_details(*both))
 
     @cached_property
@@ -132,7 +165,7 @@ class Comparison:
     @property
     def is_same_game(self) -> bool:
         """With the same rules and the same players, the games are the same by construction."""
-        return self.base == self.setting.rules and isinstance(self.moments, Moments)
+        return self.base == self.setting and isinstance(self.moments, Moments)
 
     def family(self, name: str) -> list[Measure]:
         return [measure for measure in self.measures if measure.family == name]
@@ -144,15 +177,15 @@ class Comparison:
         """A stall is rare, but adds a whole stall limit of like bouts to what counts bouts."""
         if measure.family not in _OF_BOUTS:
             return 1
-        limit = max(self.base.stall_limit, self.setting.rules.stall_limit)
-        has_passing = {self.base.passing, self.setting.rules.passing} != {"none"}
+        limit = max(self.base.rules.stall_limit, self.setting.rules.stall_limit)
+        has_passing = {self.base.rules.passing, self.setting.rules.passing} != {"none"}
         if measure.leaves_out_stalls or not (has_passing or self.setting.players > 2):
             limit = 2
         usual_bouts = self.moments_for(measure).value(Ratio(f"{BASE} bouts")) or 1
         return limit if measure.family == "mean_bouts" else limit / usual_bouts
 
     def is_forbidden(self, measure: Measure, side: str) -> bool:
-        rules = self.base if side == BASE else self.setting.rules
+        rules = (self.base if side == BASE else self.setting).rules
         if measure.family == "pass_rate":
             return rules.passing == "none"
         shape = measure.shape
@@ -198,6 +231,6 @@ class Comparison:
 class Opinion:
     """What one member of the panel found."""
 
-    strong: str
-    weak: str
+    strong: Player
+    weak: Player
     comparisons: list[Comparison]

@@ -6,7 +6,7 @@ from durak.inputs.grid import Grid
 from durak.inputs.options import CompareOptions
 from durak.inputs.parsing import with_distinct_names
 from durak.inputs.shared_options import games_or_cap
-from durak.inputs.varying import varied
+from durak.inputs.varying import varied, varied_decks
 from durak.questions.compare.study import Compare
 from durak.questions.public import question
 from durak.questions.skill import usual_weak
@@ -26,16 +26,11 @@ GAMES_WITH_A_LEARNED_PLAYER = 140_000  # Enough to know each seat's change to 0.
 def compare(asked: CompareOptions) -> Result:
     """Compare a list of variants with the first of them; by default `five` with `classic`.
 
-    `vary="hand_size=4,5,6"` makes the list from one base. The first of `strong` gives the figures,
-    and the others show whether they depend on who plays.
+    `vary="hand_size=4,5,6"` makes the list from one base, and `vary="deck=36,28"` compares decks.
+    The first of `strong` gives the figures, and the others show whether they depend on who plays.
     """
     take_stored_options(asked, Compare)
-    variants = asked.variant if asked.vary is None else _varied(asked, asked.vary)
-    if not 2 <= len(variants) <= MAX_VARIANTS:
-        raise InputError(
-            f"compare needs from 2 to {MAX_VARIANTS} variants, such as classic and five, "
-            f"or one with {named('vary')} hand_size=4,5,6."
-        )
+    grid = _grid(asked).checked()
     panel = dict.fromkeys(asked.strong)
     if len(panel) < len(asked.strong):
         warn(f"{named('strong')} names a player twice: using each once.")
@@ -43,7 +38,7 @@ def compare(asked: CompareOptions) -> Result:
     is_usual = not asked.given.keys() & {"games", "precision"}
     is_learned = any(strong.is_learned for strong in panel)
     study = Compare(
-        grid=Grid(variants, asked.deck, asked.players).checked(),
+        grid=grid,
         players=tuple(with_distinct_labels(pairs)),
         games=GAMES_WITH_A_LEARNED_PLAYER if is_usual and is_learned else games_or_cap(asked),
         precision=asked.precision,
@@ -61,12 +56,36 @@ def compare(asked: CompareOptions) -> Result:
     return execute(study, asked)
 
 
-def _varied(asked: CompareOptions, vary: list[Any]) -> tuple[Rules, ...]:
-    (base, *others), (change, *more) = asked.variant, vary
-    if others and "variant" in asked.given:
-        raise InputError(f"{named('vary')} makes the variants from one base, so name only one.")
-    if more:
-        raise InputError(f"{named('vary')} takes one key here. durak sweep takes several.")
+def _grid(asked: CompareOptions) -> Grid:
+    variants = asked.variant
+    if asked.vary is not None:
+        (base, *others), (change, *more) = asked.variant, asked.vary
+        if others and "variant" in asked.given:
+            raise InputError(f"{named('vary')} makes the variants from one base, so name only one.")
+        if more:
+            raise InputError(f"{named('vary')} takes one key here. durak sweep takes several.")
+        if decks := varied_decks(change):
+            return Grid((base,), _with_a_base_deck(decks, asked), asked.players)
+        variants = _varied(base, change)
+    if not 2 <= len(variants) <= MAX_VARIANTS:
+        raise InputError(
+            f"compare needs from 2 to {MAX_VARIANTS} variants, such as classic and five, "
+            f"or one with {named('vary')} hand_size=4,5,6 or {named('vary')} deck=36,28."
+        )
+    return Grid(variants, asked.deck, asked.players)
+
+
+def _with_a_base_deck(decks: tuple[int, ...], asked: CompareOptions) -> tuple[int, ...]:
+    """A single deck can only be meant against the usual one."""
+    if len(decks) > 1:
+        asked.ignore("deck", f"{named('vary')} names the decks")
+        return decks
+    if len(asked.deck) > 1 or asked.deck == decks:
+        raise InputError(f"Give {named('vary')} two decks or more, as in deck=36,28.")
+    return (*asked.deck, *decks)
+
+
+def _varied(base: Rules, change: Any) -> tuple[Rules, ...]:
     variants = varied(base, change)
     if variants == [base]:
         raise InputError(f"{base.name} already has {change}. Give another value too.")

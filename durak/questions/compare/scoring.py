@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from durak.questions.lengths import counts_by_length
 from durak.questions.skill import skill_observations
 from simulator.batch.experiment import Block
 from simulator.batch.scoring import losses_by_seat, sums_of_products
@@ -38,22 +39,28 @@ class CompareScorer:
     mixed: int
 
     def __call__(self, block: Block) -> Sums:
-        sums: Sums = {}
-        seen = [self._observe(block, place) for place in range(len(self.variants))]
-        for place, rules in enumerate(self.variants[1:], 1):
-            shapes = shapes_of(self.variants[0], rules)
-            more = open_details(self.variants[0], rules)
+        places = range(len(self.variants))
+        sums = {
+            f"lengths {place}": counts_by_length(block.outcomes[:, place * (1 + self.mixed)])
+            for place in places
+        }
+        seen = [self._observe(block, place) for place in places]
+        # A lone variant is compared with another deck's experiment, so its names have no side.
+        pairings = {place: {f"{BASE} ": 0, f"{OTHER} ": place} for place in places[1:]}
+        for place, sides in (pairings or {0: {"": 0}}).items():
+            shapes = shapes_of(self.variants[0], self.variants[place])
+            more = open_details(self.variants[0], self.variants[place])
             columns: dict[str, Array] = {}
             unstalled: dict[str, Array] = {}
-            for side, number in ((BASE, 0), (OTHER, place)):
+            for side, number in sides.items():
                 details = block.details[:, number * (1 + self.mixed)]
                 leads = details["leads"]
                 own = seen[number] | {shape_name(s): leads[:, SHAPES.index(s)] for s in shapes}
                 own |= {name: details[name] for name in more}
-                columns |= {f"{side} {name}": values for name, values in own.items()}
-                ended = unstalled[f"{side} games"] = ~own["stalls"]
+                columns |= {side + name: values for name, values in own.items()}
+                ended = unstalled[f"{side}games"] = ~own["stalls"]
                 for name in ("bouts", "takes", *more, *map(shape_name, shapes)):
-                    unstalled[f"{side} {name}"] = own[name] * ended
+                    unstalled[side + name] = own[name] * ended
             sums |= sums_of_products(f"variant {place}", columns)
             sums |= sums_of_products(f"unstalled {place}", unstalled)
         return sums

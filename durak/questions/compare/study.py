@@ -1,7 +1,7 @@
 """What `compare` plays, and how its tallies become an answer."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,15 +10,16 @@ from typing import Any, NamedTuple, Self
 from durak.inputs.options import CompareOptions
 from durak.inputs.parsing import MAX_SEED
 from durak.questions.compare import charts, tables, trainings
+from durak.questions.compare.answer import answer_from, sections_of
 from durak.questions.compare.measures import Comparison, Opinion
 from durak.questions.compare.scoring import CompareScorer
-from durak.questions.compare.verdicts import Findings
 from durak.questions.skill import STRONG, usual_weak
 from durak.runs.learned import unpractised
-from durak.runs.study import Study, option, stored
+from durak.runs.study import PlayedStudy, Study, option, stored
 from reports.answer import Answer
+from reports.html.contents import Section
 from reports.render.progress import Progress
-from reports.text.rules import difference, house_rule_notes
+from reports.text.names import name_of
 from simulator.batch.experiment import Arm, Experiment, rotations
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
@@ -26,14 +27,13 @@ from simulator.errors import InputError, switched_on
 from simulator.game.rng import derive
 from simulator.game.setting import Setting
 from simulator.players.player import Player
-from simulator.words import joined
 from strategies.network.player import LearnedPlayer
 from strategies.network.weights import weights_hash
 from strategies.network.weights_file import WeightsFile
 
 
 class _Trial(NamedTuple):
-    """One experiment: a member of the panel, at the settings of one deck and player count."""
+    """One experiment: a member of the panel, at settings that share their shuffles."""
 
     member: int
     group: list[Setting]
@@ -42,7 +42,10 @@ class _Trial(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Compare(Study):
-    """Its players are each member of the panel, followed by the weak player that it meets."""
+    """Its players are each member of the panel, followed by the weak player that it meets.
+
+    With one variant it compares the decks, and the first of them is the base.
+    """
 
     asked = CompareOptions
     files = (*(f"{name}.csv" for name in tables.NAMES), *(f"{name}.png" for name in charts.NAMES))
@@ -64,6 +67,16 @@ class Compare(Study):
     def player_options(self) -> dict[str, Any]:
         learn = True if self.learn_games else None
         return {"strong": self._panel, "weak": self._chosen_weak, "learn": learn}
+
+    @property
+    def _is_of_decks(self) -> bool:
+        return len(self.grid.variants) == 1
+
+    def options(self) -> dict[str, Any]:
+        options = super().options()
+        if self._is_of_decks:
+            options["vary"] = (f"deck={','.join(map(str, options.pop('deck')))}",)
+        return options
 
     def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
         return replace(self, trained_hashes=before.trained_hashes), tallies
@@ -91,7 +104,15 @@ class Compare(Study):
         }
 
     def groups(self) -> list[list[Setting]]:
-        return [group for group in self.grid.by_size() if len(group) > 1]
+        """The settings of each experiment: several variants, or one if it compares decks."""
+        if not self._is_of_decks:
+            return [group for group in self.grid.by_size() if len(group) > 1]
+        decks = {
+            count: [s.deck for s in self.grid.settings if s.players == count]
+            for count in self.grid.players
+        }
+        compared = [n for n, own in decks.items() if len(own) > 1 and own[0] == self.grid.decks[0]]
+        return [[setting] for setting in self.grid.settings if setting.players in compared]
 
     @cached_property
     def _trials(self) -> list[_Trial]:
@@ -117,11 +138,13 @@ class Compare(Study):
         (_, deck, players), mixed = trial.group[0], self._mixed_games(trial)
         variants = tuple(setting.rules for setting in trial.group)
         scorer, arms = CompareScorer(variants, players, mixed), list[Arm]()
+        # One seed would give the shuffles of two decks something in common.
+        seed = derive(self.seed, deck) & MAX_SEED if self._is_another_deck(trial) else self.seed
         if trial.training is None:
             for rules in variants:
                 arms += [Arm(rules, (STRONG,) * players), *rotations(rules, players)[:mixed]]
             pair = self.players[2 * trial.member :][:2]
-            return Experiment(deck, pair, tuple(arms), scorer, self.seed, detailed=True)
+            return Experiment(deck, pair, tuple(arms), scorer, seed, detailed=True)
         # Each variant has a pair of its own, whose two take alternate seats and then swap.
         pairs: tuple[Player, ...] = ()
         for rules in variants:
@@ -129,8 +152,11 @@ class Compare(Study):
             lineups = [len(pairs)] * players, own[:players], own[players:]
             arms += [Arm(rules, tuple(lineup)) for lineup in lineups]
             pairs += self._trained_pair(trial.training, rules.name)
-        seed = derive(self.seed, trial.training) & MAX_SEED
+        seed = derive(seed, trial.training) & MAX_SEED
         return Experiment(deck, pairs, tuple(arms), scorer, seed, detailed=True)
+
+    def _is_another_deck(self, trial: _Trial) -> bool:
+        return self._is_of_decks and trial.group[0].deck != self.grid.decks[0]
 
     def _trained_pair(self, training: int, variant: str) -> tuple[Player, Player]:
         start, weak = self.players[:2]
@@ -158,70 +184,63 @@ class Compare(Study):
     def _repeats(self, trial: _Trial) -> int:
         return 1 if trial.training is None else trainings.TRAININGS
 
-    def _comparisons(self, trial: _Trial, tallies: list[Tally]) -> list[Comparison]:
-        places, games = range(1, len(trial.group)), 1 + self._mixed_games(trial)
-        return [Comparison.of(trial.group, place, tallies, games) for place in places]
-
     def widest_margin(self, number: int, tally: Tally) -> float:
         trial = self._trials[number]
+        # A deck does not know the others' tallies here, and takes them to be as precise as its own.
+        own = trial.group[0], [tally]
+        comparisons = (
+            [Comparison.of_decks(own, own, 1)]
+            if self._is_of_decks
+            else self._among_variants(trial, [tally])
+        )
         margins = (
             estimate.margin
-            for comparison in self._comparisons(trial, [tally])
+            for comparison in comparisons
             for measure in comparison.measures
             if measure.is_of_losses
             for estimate in comparison.estimates(measure)
         )
         return max(margins) / math.sqrt(self._repeats(trial))
 
-    def opinions(self, tallies: list[Tally]) -> list[Opinion]:
-        """The opinion of each member who has played, at the settings that it has reached."""
-        opinions = []
-        for member, (strong, weak) in enumerate(
-            zip(self.labels[::2], self.labels[1::2], strict=True)
-        ):
-            comparisons = []
-            for number, trial in enumerate(self._trials):
-                own = tallies[number : number + self._repeats(trial)]
-                if (
-                    trial.member == member
-                    and not trial.training
-                    and all(each.deals for each in own)
-                ):
-                    comparisons += self._comparisons(trial, own)
-            if comparisons:
-                opinions.append(Opinion(strong, weak, comparisons))
-        return opinions
+    def _among_variants(self, trial: _Trial, tallies: list[Tally]) -> list[Comparison]:
+        places, games = range(1, len(trial.group)), 1 + self._mixed_games(trial)
+        return [Comparison.of_rules(trial.group, place, tallies, games) for place in places]
 
-    def conclusion(self, runs: Sequence[tuple[Self, list[Tally]]]) -> str:
-        opinions = [opinion for study, tallies in runs for opinion in study.opinions(tallies)]
-        return Findings(opinions).verdict()
+    def _comparisons(self, member: int, tallies: list[Tally]) -> Iterator[Comparison]:
+        """At the settings that the member has reached."""
+        bases: dict[int, tuple[Setting, list[Tally]]] = {}  # By player count.
+        for number, trial in enumerate(self._trials):
+            own, first = tallies[number : number + self._repeats(trial)], trial.group[0]
+            if trial.member != member or trial.training or not all(each.deals for each in own):
+                continue
+            if not self._is_of_decks:
+                yield from self._among_variants(trial, own)
+            elif not self._is_another_deck(trial):
+                bases[first.players] = first, own
+            elif base := bases.get(first.players):
+                yield Comparison.of_decks(base, (first, own), 1 + self._mixed_games(trial))
+
+    def opinions(self, tallies: list[Tally]) -> list[Opinion]:
+        """The opinion of each member who has played."""
+        pairs = zip(self._panel, self.players[1::2], strict=True)
+        return [
+            Opinion(strong, weak, comparisons)
+            for member, (strong, weak) in enumerate(pairs)
+            if (comparisons := list(self._comparisons(member, tallies)))
+        ]
 
     def answer(self, tallies: list[Tally]) -> Answer:
         if not (opinions := self.opinions(tallies)):
             raise InputError("This run is unfinished, with no results yet. Run it again.")
-        (base, *others), first, findings = self.grid.variants, opinions[0], Findings(opinions)
-        who = f"{first.strong} plays every seat, and the weak player is {first.weak}."
-        if self.learn_games:
-            who += (
-                f" It was trained further on each variant, {self._repeats(self._trials[0])} times "
-                "over, and the ± includes the spread between those trainings."
-            )
-        names = joined((each.name for each in others), "or")
-        changes = [*house_rule_notes((base,)), *(difference(rules, base) for rules in others)]
-        return Answer(
-            title=f"What changes from {base.name} to {names}?",
-            verdict=" ".join(filter(None, [findings.verdict(), self._suggestion()])),
-            preface=[*changes, f"{who} {tables.key(first.comparisons)}"],
-            tables=tables.data(opinions),
-            sheets=tables.summaries(first.comparisons),
-            details=tables.details(opinions),
-            charts=charts.of_measures(opinions, who, findings),
-        )
+        return answer_from(opinions, bool(self.learn_games), self._suggestion())
+
+    def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
+        opinions = [opinion for run in runs for opinion in run.study.opinions(run.tallies)]
+        return list(sections_of(opinions, bool(self.learn_games), self._suggestion()))
 
     def _suggestion(self) -> str:
         unusual = None if self.learn_games else unpractised(self._panel[0], self.grid.settings)
-        return (
-            f"master has had little practice at {unusual}, so check this with --learn."
-            if unusual
-            else ""
-        )
+        if not unusual:
+            return ""
+        game = f"{name_of(unusual.rules)} with {unusual.deck} cards"
+        return f"master has had little practice at {game}, so check this with --learn."

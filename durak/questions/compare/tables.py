@@ -1,107 +1,129 @@
 """A comparison's tables, as data and for reading."""
 
-import math
-from itertools import groupby
+from collections.abc import Iterable
+from itertools import groupby, starmap
 
 import pandas as pd
 
 from durak.questions.compare.measures import Comparison, Measure, Opinion
 from durak.questions.compare.scoring import BASE, OTHER
 from reports.answer import Sheet, with_interval
-from reports.text.numbers import ABOUT_LUCK, plus_minus
+from reports.text.names import table_of
+from reports.text.numbers import ABOUT_LUCK, plus_minus, widest_margin
+from simulator.stats.intervals import Estimate
+from simulator.words import capitalised
 
-NAMES = ("differences", "without_stalls", "panel")
+NAMES = ("differences", "without_stalls", "panel", "longest_games")
 WITHOUT_STALLS = "Length, takes and leads leave out the games that stalled."
 
-Measured = list[tuple[Comparison, list[Measure]]]
+_MAIN_MEASURES = {
+    "first_lead_edge": "First leader loses",
+    "seat_edge": "Dealer loses",
+    "skill_gap": "Skill",
+    "draw_rate": "Draws",
+    "stall_rate": "Stalls",
+    "mean_bouts": "Bouts",
+}
+
+Row = dict[str, object]
 
 
 def key(comparisons: list[Comparison]) -> str:
     stalls = f" {WITHOUT_STALLS}" if any(each.unstalled for each in comparisons) else ""
-    return f"Losses and draws are in 100 games. {ABOUT_LUCK}{stalls}"
+    return (
+        "Losses, draws and stalls are in 100 games. Skill is the weak player's extra losses, and "
+        f"the longest tenth of games last at least so many bouts. {ABOUT_LUCK}{stalls}"
+    )
 
 
 def data(opinions: list[Opinion]) -> dict[str, pd.DataFrame]:
-    by_member = [
-        _rows([(each, each.measures_of_all_games) for each in opinion.comparisons])
+    first = opinions[0].comparisons
+    tables = {"differences": _frame(_all_measures(first))}
+    unstalled = [(c, m) for c in first for m in c.measures if m.leaves_out_stalls]
+    if unstalled:
+        tables["without_stalls"] = _frame(starmap(_measured, unstalled))
+    tables["panel"] = _frame(
+        row | {"strategy": opinion.strong.label}
         for opinion in opinions
-    ]
-    tables = {"differences": by_member[0]}
-    unstalled = [
-        (c, [m for m in c.measures if m.leaves_out_stalls]) for c in opinions[0].comparisons
-    ]
-    if any(measures for _, measures in unstalled):
-        tables["without_stalls"] = _rows(unstalled)
-    named = (
-        rows.assign(strategy=each.strong) for rows, each in zip(by_member, opinions, strict=True)
+        for row in _all_measures(opinion.comparisons)
     )
-    return tables | {"panel": pd.concat(named, ignore_index=True)}
+    return tables | {"longest_games": _frame(map(_longest_tenth, first))}
 
 
-def _rows(measured: Measured) -> pd.DataFrame:
-    rows = []
-    for comparison, measures in measured:
-        for measure in measures:
-            deals = comparison.moments_for(measure).deals
-            base, other, change = comparison.estimates(measure)
-            rows.append(
-                {
-                    **comparison.setting.columns,
-                    "base": comparison.base.name,
-                    "measure": measure.name,
-                    "deals": deals,
-                    "games": deals * comparison.games_a_deal,
-                    **with_interval("base_value", "base", base),
-                    **with_interval("value", "value", other),
-                    **with_interval("difference", "difference", change),
-                }
-            )
-    return pd.DataFrame(rows)
+def _frame(rows: Iterable[Row]) -> pd.DataFrame:
+    """`base_deck` comes last, so that the older columns keep their places."""
+    frame = pd.DataFrame(rows)
+    return frame[[*frame.columns.drop("base_deck"), "base_deck"]]
+
+
+def _all_measures(comparisons: list[Comparison]) -> list[Row]:
+    return [
+        _measured(each, measure) for each in comparisons for measure in each.measures_of_all_games
+    ]
+
+
+def _measured(comparison: Comparison, measure: Measure) -> Row:
+    deals = comparison.moments_for(measure).deals
+    games = deals * comparison.games_a_deal
+    return _row(comparison, measure.name, deals, games, *comparison.estimates(measure))
+
+
+def _longest_tenth(comparison: Comparison) -> Row:
+    base, other = (each.longest_tenth for each in comparison.lengths)
+    games = comparison.lengths[1].games
+    return _row(comparison, "longest_tenth", games, games, base, other, other.less(base))
+
+
+def _row(comparison: Comparison, measure: str, deals: int, games: int, *figures: Estimate) -> Row:
+    base, other, change = figures
+    return {
+        **comparison.setting.columns,
+        "base": comparison.base.rules.name,
+        "measure": measure,
+        "deals": deals,
+        "games": games,
+        **with_interval("base_value", "base", base),
+        **with_interval("value", "value", other),
+        **with_interval("difference", "difference", change),
+        "base_deck": comparison.base.deck,
+    }
 
 
 def summaries(comparisons: list[Comparison]) -> list[Sheet]:
-    """For each variant and deck, the main figures with a line for each player count."""
-
-    def game(comparison: Comparison) -> str:
-        return comparison.setting.game
-
-    order = list(dict.fromkeys(map(game, comparisons)))
-    header = [
-        "Players",
-        "First leader loses",
-        "Dealer loses",
-        "Weak player's extra",
-        "Bouts",
-        "Draws",
-    ]
-    sheets = []
-    for title, found in groupby(
-        sorted(comparisons, key=lambda each: order.index(game(each))), game
-    ):
-        own = list(found)
-        cells = [[each.shown(measure) for measure in _main_measures(each)] for each in own]
-        scales = [measure.scale for measure in _main_measures(own[0])]
-        rows = [
-            [str(each.setting.players)]
-            + [
-                f"{a.value * by:z.1f} → {b.value * by:z.1f}"
-                for (a, b, _), by in zip(line, scales, strict=True)
-            ]
-            for each, line in zip(own, cells, strict=True)
-        ]
-        margins = (max(line[n][2].margin for line in cells) * by for n, by in enumerate(scales))
-        rows.append(["change", *(f"±{math.ceil(margin * 10) / 10}" for margin in margins)])
-        sheets.append(Sheet(f"{own[0].base.name} → {title}", header, rows))
-    return sheets
+    """The main figures, with a line for each side at each player count."""
+    by_deck: dict[int, list[Comparison]] = {}
+    for each in comparisons:
+        by_deck.setdefault(each.base.deck, []).append(each)
+    return [_summary(own) for own in by_deck.values()]
 
 
-def _main_measures(comparison: Comparison) -> list[Measure]:
-    families = ("first_lead_edge", "seat_edge", "skill_gap", "mean_bouts", "draw_rate")
-    return [comparison.family(family)[-1] for family in families]
+def _summary(comparisons: list[Comparison]) -> Sheet:
+    columns = dict(_MAIN_MEASURES)
+    if not any(each.moments.total(f"{s} stalls") for each in comparisons for s in (BASE, OTHER)):
+        del columns["stall_rate"]
+    rows, figures = list[list[str]](), {family: list[Estimate]() for family in columns}
+    scales = {family: comparisons[0].family(family)[0].scale for family in columns}
+    in_order = sorted(comparisons, key=lambda each: each.base.players)
+    for players, found in groupby(in_order, lambda each: each.base.players):
+        first, *_ = own = list(found)
+        for comparison, side in [(first, 0), *((each, 1) for each in own)]:
+            line = ["" if side else str(players), capitalised(comparison.names[side])]
+            for family in columns:
+                figures[family].append(
+                    level := comparison.shown(comparison.family(family)[-1])[side]
+                )
+                line.append(f"{level.value * scales[family]:z.1f}")
+            rows.append([*line, comparison.lengths[side].cell])
+    margins = (widest_margin(figures[family], scales[family]) for family in columns)
+    rows += [[], ["", "each within", *margins, ""]]
+    title = "" if comparisons[0].is_of_decks else f"With {comparisons[0].base.deck} cards"
+    return Sheet(title, ["Players", "", *columns.values(), "Longest tenth"], rows, labels=2)
 
 
 def details(opinions: list[Opinion]) -> list[Sheet]:
-    return [_sheet(each, opinion.strong) for opinion in opinions for each in opinion.comparisons]
+    return [
+        _sheet(each, opinion.strong.label) for opinion in opinions for each in opinion.comparisons
+    ]
 
 
 def _sheet(comparison: Comparison, strong: str) -> Sheet:
@@ -117,5 +139,6 @@ def _sheet(comparison: Comparison, strong: str) -> Sheet:
         is_unused = measure.family == "lead_shapes" and not base.value and not other.value
         difference = "never led" if is_unused else plus_minus(change, 2, measure.scale, "+")
         rows.append([measure.label, *levels, difference])
-    header = ["", comparison.base.name, comparison.setting.rules.name, "Difference"]
-    return Sheet(f"{comparison.setting.title}, with {strong}", header, rows)
+    rows.append(["Bouts in the longest tenth", *(each.cell for each in comparison.lengths), ""])
+    header = ["", *map(capitalised, comparison.names), "Difference"]
+    return Sheet(f"{table_of(comparison.setting)}, with {strong}", header, rows)

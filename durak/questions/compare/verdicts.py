@@ -1,204 +1,154 @@
 """A comparison in a player's words. Each claim allows for every difference that was judged."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from durak.questions.compare import fairness
-from durak.questions.compare.fairness import FELT, where
-from durak.questions.compare.measures import Comparison, Measure, Opinion
-from reports.text.numbers import plus_minus, too_few
-from simulator.game.shapes import shapes_with_examples
-from simulator.stats.intervals import Estimate
+from durak.questions.compare.changes import TOPICS, changes_in
+from durak.questions.compare.fairness import at, example_from
+from durak.questions.compare.measures import Comparison, Opinion
+from durak.questions.compare.panel import on_the_panel
+from reports.answer import Finding
+from reports.text.numbers import at_most, too_few, whole
+from simulator.game.shapes import shapes_in_words
 from simulator.stats.moments import FEWEST_DEALS
-from simulator.words import joined
+from simulator.words import NUMBER_WORDS, capitalised, joined
 
-
-class _Topic(NamedTuple):
-    subject: str
-    more: str
-    less: str
-    unit: str
-    felt: float = FELT  # The least change that a player would notice.
-
-
-_TOPICS = {
-    "first_lead_edge": _Topic(
-        "the first lead", "Leading first is worse", "Leading first is better", "losses in 100"
-    ),
-    "skill_gap": _Topic(
-        "skill",
-        "Skill counts for more",
-        "Skill counts for less",
-        "extra losses in 100 for the weak player",
-        0.02,
-    ),
-    "mean_bouts": _Topic("length", "Games are longer", "Games are shorter", "bouts", 1),
-    "draw_rate": _Topic("draws", "Draws are commoner", "Draws are rarer", "in 100"),
-    "stall_rate": _Topic("stalls", "Stalls are commoner", "Stalls are rarer", "in 100"),
-    "take_rate": _Topic(
-        "taking", "Defenders take more", "Defenders take less", "bouts in 100", 0.03
-    ),
-    "mean_attack": _Topic("attacks", "Attacks are larger", "Attacks are smaller", "cards", 0.2),
-    "pass_rate": _Topic("passing", "More is passed on", "Less is passed on", "bouts in 100"),
-}
-_DEPENDS = "the answer depends on who plays"
-_SEATS = _Topic("the seats", "", "", "losses in 100")
-
-
-class _Change(NamedTuple):
-    comparison: Comparison
-    measure: Measure
-    estimate: Estimate  # As people count it, with an interval that allows for all the claims.
-    felt: float
-
-    @property
-    def direction(self) -> int:
-        """1 or -1 for a change that is clear and can be felt, and otherwise 0."""
-        is_felt = self.estimate.excludes(0) and abs(self.estimate.value) >= self.felt
-        return (1 if self.estimate.value > 0 else -1) if is_felt else 0
+MOST_CHANGES_TOLD = 3
+STRIKING = 2  # A variant changes almost nothing until some change is this many times felt.
+FELT_IN_SKILL = 0.2  # The share by which the cost of weak play must fall for a player to notice.
 
 
 class Findings:
     def __init__(self, opinions: list[Opinion]) -> None:
-        self._first, *self._others = opinions
-        comparisons = self._first.comparisons
-        self.claims = sum(len(_TOPICS) + each.setting.players for each in comparisons)
+        self._opinions, self._comparisons = opinions, opinions[0].comparisons
+        self._strong = opinions[0].strong.label
+        self.claims = sum(len(TOPICS) + each.setting.players for each in self._comparisons)
         self._by_variant: dict[str, list[Comparison]] = {}
-        for comparison in comparisons:
-            self._by_variant.setdefault(comparison.setting.rules.name, []).append(comparison)
+        for comparison in self._comparisons:
+            self._by_variant.setdefault(comparison.names[1], []).append(comparison)
+
+    def by_variant(self) -> list[list[Finding]]:
+        """Each list begins with the one that sums its variant up, and names it."""
+        deals = max(each.moments.deals for each in self._comparisons)
+        if deals < FEWEST_DEALS and not all(each.is_same_game for each in self._comparisons):
+            return [[Finding(too_few(deals, "what changes").removesuffix("."))]]
+        return [list(self._on_a_variant(own)) for own in self._by_variant.values()]
+
+    def on_the_panel(self) -> str:
+        has_enough = max(each.moments.deals for each in self._comparisons) >= FEWEST_DEALS
+        return on_the_panel(self._opinions, self.claims) if has_enough else ""
 
     def verdict(self) -> str:
-        comparisons = self._first.comparisons
-        deals = max(each.moments.deals for each in comparisons)
-        if deals < FEWEST_DEALS and not all(each.is_same_game for each in comparisons):
-            return too_few(deals, "what changes")
-        paragraphs = [text for own in self._by_variant.values() for text in self._on_a_variant(own)]
-        return "\n\n".join([*paragraphs, self._on_the_panel()])
+        paragraphs = [" ".join(map(str, own)) for own in self.by_variant()]
+        return "\n\n".join(filter(None, [*paragraphs, self.on_the_panel()]))
 
-    def on(self, family: str) -> str:
-        """The finding that goes with a chart."""
-        if family not in _TOPICS:
-            return ""
-        said = (
-            (f"Under {name}: " if len(self._by_variant) > 1 else "") + " ".join(sentences)
+    def on(self, family: str) -> list[Finding]:
+        """Those that go with a chart."""
+        return [
+            finding._replace(claim=f"{capitalised(name)} {finding.claim}")
             for name, own in self._by_variant.items()
-            if (sentences := list(self._on_a_topic(own, family)))
-        )
-        return " ".join(said)
+            for finding in (self._on_a_topic(own, family) if family in TOPICS else ())
+        ]
 
     def has_a_clear_change(self) -> bool:
         """However small it is."""
-        every = self._first.comparisons
-        families = ("seat_edge", *_TOPICS)
-        return any(each.estimate.excludes(0) for f in families for each in self._changes(every, f))
+        return any(self._is_clear(family, self._comparisons) for family in ("seat_edge", *TOPICS))
 
-    def _changes(self, own: list[Comparison], family: str) -> list[_Change]:
-        felt = _TOPICS.get(family, _SEATS).felt
-        return [
-            _Change(each, measure, each.shown(measure, self.claims)[2], felt)
-            for each in own
-            for measure in each.family(family)
-        ]
+    def _is_clear(self, family: str, own: list[Comparison]) -> bool:
+        return any(each.estimate.excludes(0) for each in changes_in(family, own, self.claims))
 
-    def _on_a_variant(self, own: list[Comparison]) -> list[str]:
-        base, rules = own[0].base, own[0].setting.rules
+    def _on_a_variant(self, own: list[Comparison]) -> Iterator[Finding]:
+        (base_name, name), base, rules = own[0].names, own[0].base.rules, own[0].setting.rules
         if own[0].is_same_game:
-            return [f"{rules.name} is the same game as {base.name}, and differs by zero."]
+            yield Finding(
+                f"{capitalised(name)} is the same game as {base_name}, and differs by zero"
+            )
+            return
         changed = sorted(set(rules.leads) ^ set(base.leads))
         unused = [shape for shape in changed if not any(each.times_led(shape) for each in own)]
-        untested = []
+        if unused != changed or rules.differences(base) != ["leads"]:
+            yield from self._on_changes(own)
+            yield from self._cautions(own)
         if unused:
-            untested.append(
-                f"{self._first.strong} never led {shapes_with_examples(unused, 'or')}, so these "
-                f"games say nothing about that rule of {rules.name}."
+            yield Finding(
+                f"These games say nothing about some leads of {name}",
+                f"in them {self._strong} never led {shapes_in_words(unused, 'or')}",
             )
-        if unused == changed and rules.differences(base) == ["leads"]:
-            return untested
-        return [fairness.in_words(own, self.claims), " ".join([*self._on_changes(own), *untested])]
 
-    def _on_changes(self, own: list[Comparison]) -> list[str]:
-        sentences, slight = list[str](), []
-        for family, topic in _TOPICS.items():
-            said = list(self._on_a_topic(own, family))
-            sentences += said
-            if not said and any(each.estimate.excludes(0) for each in self._changes(own, family)):
-                slight.append(topic.subject)
+    def _on_changes(self, own: list[Comparison]) -> Iterator[Finding]:
+        """From the one that a player would feel most."""
+        (base_name, name), subject = own[0].names, capitalised(own[0].names[1])
+        of_fairness = list(fairness.findings(own, self.claims))
+        by_family = {family: list(self._on_a_topic(own, family)) for family in TOPICS}
+        felt = [*of_fairness, *(each for found in by_family.values() for each in found)]
+        felt.sort(key=lambda finding: -finding.weight)
+        vague = [each for each in own if fairness.standing(each, self.claims) == fairness.UNKNOWN]
+        seats = [each.estimate for each in changes_in("seat_edge", own, 1)]
+        reach = max(abs(each.value) + each.margin for each in seats)
+        is_slight = all(each.weight < STRIKING for each in felt) and reach <= fairness.TOO_VAGUE
+        if is_slight:
+            claim = f"{subject} changes almost nothing"
+            yield Finding(claim, f"no seat gains or loses more than {at_most(reach)}")
+            subject = "It"
+        elif len(vague) < len(own) and not of_fairness:
+            known = [each for each in own if not any(each is other for other in vague)]
+            felt.append(Finding(f"is {fairness.AS_FAIR} {base_name}{at(known, own)}"))
+        lesser = [each for each in felt[MOST_CHANGES_TOLD:] if each.weight]
+        for finding in (each for each in felt if each not in lesser):
+            yield finding._replace(claim=f"{subject} {finding.claim}")
+            subject = "It"
+        if lesser:
+            subjects = (TOPICS[f].subject for f in TOPICS if set(by_family[f]) & set(lesser))
+            also = [*subjects, *["the seats"] * any(each in lesser for each in of_fairness)]
+            yield Finding(f"There are smaller changes in {joined(also)}")
+        if vague:
+            whether = f"whether {name} is fairer than {base_name}{at(vague, own)}"
+            yield Finding(f"These games are too few to tell {whether}")
+        slight = [TOPICS[f].subject for f in TOPICS if not by_family[f] and self._is_clear(f, own)]
         if slight:
-            sentences.append(f"What changes in {joined(slight)} is too small to feel.")
-        skills = [level for each in own for level in each.shown(each.family("skill_gap")[0])[:2]]
-        if min(level.high for level in skills) <= 0:
-            sentences.append(
-                f"{self._first.strong} is not always the stronger, so this does not measure skill."
-            )
-        return sentences or ["Nothing else clearly changes."]
+            yield Finding(f"What changes in {joined(slight)} is too small to feel")
 
-    def _on_a_topic(self, own: list[Comparison], family: str) -> Iterator[str]:
-        topic, changes = _TOPICS[family], self._changes(own, family)
+    def _on_a_topic(self, own: list[Comparison], family: str) -> Iterator[Finding]:
+        """Their claims follow the variant's name."""
+        topic, changes = TOPICS[family], changes_in(family, own, self.claims)
         for direction, claim in ((1, topic.more), (-1, topic.less)):
             if not (found := [each for each in changes if each.direction == direction]):
                 continue
-            comparison, measure, *_ = max(found, key=lambda each: abs(each.estimate.value))
-            before, after, _ = (each.value * measure.scale for each in comparison.shown(measure))
-            some = f" with {where([each.comparison for each in found], own)}"
-            some = "" if len(found) == len(own) else some
-            most = f"with {where([comparison], own)}, " if len(found) > 1 else ""
-            yield f"{claim}{some}: {most}{after:.1f} {topic.unit} rather than {before:.1f}."
-            first_leads = {comparison.base.first_lead, comparison.setting.rules.first_lead}
-            if family == "first_lead_edge" and "lowest_trump" in first_leads:
-                yield "Under lowest_trump the first leader also holds a trump."
+            most = max(found, key=lambda each: each.weight)
+            before, after, _ = (
+                whole(each, most.measure.scale) for each in most.comparison.shown(most.measure)
+            )
+            example = f"{example_from(most.comparison, own)}, " if len(found) > 1 else ""
+            yield Finding(
+                claim + at([each.comparison for each in found], own),
+                f"{example}{topic.figure.format(after)} rather than {before}",
+                most.weight,
+            )
 
-    def _on_the_panel(self) -> str:
-        first = self._first.strong
-        if not self._others:
-            return f"Only {first} played, so this may be its quirk rather than the rules'."
-        # Each member meets another weak player, so skill is not theirs to agree on.
-        families = ["first_lead_edge", "seat_edge", *(f for f in _TOPICS if f != "skill_gap")]
-        disputes = {family: list(self._disputes(family)) for family in families}
-        disputes = {family: found for family, found in disputes.items() if found}
-        if not disputes:
-            return _agree([each.strong for each in self._others], first)
-        subjects = joined(_TOPICS.get(family, _SEATS).subject for family in disputes)
-        example = self._example(next(iter(disputes.values())))
-        if not disputes.keys() & {"first_lead_edge", "seat_edge"}:
-            return f"All agree on fairness, but {_DEPENDS} for {subjects}. {example}"
-        dissenters = {name for found in disputes.values() for *_, name in found}
-        agreeing = [each.strong for each in self._others if each.strong not in dissenters]
-        agreement = f" {_agree(agreeing, first)}" if agreeing else ""
-        return f"For {subjects}, {_DEPENDS}. {example}{agreement}"
-
-    def _example(self, disputes: list[tuple[_Change, _Change, str]]) -> str:
-        ours, theirs, name = max(
-            disputes, key=lambda d: abs(d[0].estimate.less(d[1].estimate).value)
-        )
-        comparison, measure = ours.comparison, ours.measure
-        by_them, by_us = (
-            plus_minus(each.comparison.shown(each.measure)[2], scale=measure.scale, sign="+")
-            for each in (theirs, ours)
-        )
-        what = measure.label.lower().replace(" loses", "'s losses")
-        unit = " in 100" if measure.scale == 100 else ""
-        return (
-            f"With {where([comparison], self._first.comparisons)}, "
-            f"{comparison.setting.rules.name} changes {what if measure.offset else f'the {what}'} "
-            f"by {by_them}{unit} when {name} plays, but by {by_us} when {self._first.strong} does."
-        )
-
-    def _disputes(self, family: str) -> Iterator[tuple[_Change, _Change, str]]:
-        """Changes that another member finds otherwise, clearly and by enough to feel."""
-
-        def place(change: _Change) -> tuple[str, str]:
-            return change.comparison.setting.title, change.measure.name
-
-        ours = {place(each): each for each in self._changes(self._first.comparisons, family)}
-        for opinion in self._others:
-            for theirs in self._changes(opinion.comparisons, family):
-                if own := ours.get(place(theirs)):
-                    gap = own._replace(estimate=own.estimate.less(theirs.estimate))
-                    larger = max(abs(own.estimate.value), abs(theirs.estimate.value))
-                    is_twice = 2 * abs(gap.estimate.value) > larger
-                    if gap.direction and (own.direction != theirs.direction or is_twice):
-                        yield own, theirs, opinion.strong
+    def _cautions(self, own: list[Comparison]) -> Iterator[Finding]:
+        first_leads = {own[0].base.rules.first_lead, own[0].setting.rules.first_lead}
+        if len(first_leads) > 1 and "lowest_trump" in first_leads:
+            yield Finding(
+                "Starting with the lowest trump evens the seats only by letting the deal pick the "
+                "first leader, who then also holds a trump"
+            )
+        skills = [level for each in own for level in each.shown(each.family("skill_gap")[0])[:2]]
+        if min(level.high for level in skills) <= 0:
+            yield Finding(
+                f"{self._strong} is not always the stronger, so this does not measure skill"
+            )
 
 
-def _agree(names: list[str], first: str) -> str:
-    return f"{joined(names)} {'agree' if len(names) > 1 else 'agrees'} with {first}."
+def on_skill(opinion: Opinion) -> Finding | None:
+    """How the base rewards skill, from the fewest players to the most, if that clearly falls."""
+    own = [each for each in opinion.comparisons if each.names == opinion.comparisons[0].names]
+    few, *_, many = [own[0], *(each for each in own if each.base.deck == own[0].base.deck)]
+    keen, blunt = (each.shown(each.family("skill_gap")[0])[0] for each in (few, many))
+    if keen.less(blunt).low <= 0:
+        return None
+    fewest, most = (NUMBER_WORDS[each.base.players] for each in (few, many))
+    return Finding(
+        f"Skill counts most with {fewest} players, and luck with {most}",
+        f"weak play costs {whole(keen)} games in 100 with {fewest}, and {whole(blunt)} with {most}",
+        (keen.value - blunt.value) / keen.value / FELT_IN_SKILL,
+    )

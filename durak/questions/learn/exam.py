@@ -11,6 +11,7 @@ from durak.questions.matches import matches, mean_loss
 from durak.runs.training_run import CURVE, EXAM, epoch_games, seed_for
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.render.progress import Progress
+from reports.text.names import table_of, titled
 from reports.text.numbers import ABOUT_LUCK, plus_minus
 from reports.text.rules import house_rule_notes
 from simulator.batch.runner import Job, run_jobs
@@ -85,12 +86,13 @@ class Exam:
             for setting, opponent, games, loss in results
         ]
         lines = [
-            [setting.title, opponent, plus_minus(loss, 1), f"{100 / setting.players:.1f}"]
+            [table_of(setting), opponent, plus_minus(loss, 1), f"{100 / setting.players:.1f}"]
             for setting, opponent, _, loss in results
         ]
+        training = counted(file.games_done, "game")
         curve = pd.DataFrame(file.curve, columns=["games", "loss_share", "loss_low", "loss_high"])
         return Answer(
-            title=f"{player.label} after {counted(file.games_done, 'game')} of training",
+            title=titled(self.grid.settings, f"{player.label} after {training} of training"),
             preface=[
                 *house_rule_notes(self.grid.variants),
                 "It takes each seat in turn among copies of the opponent, on fresh deals. The "

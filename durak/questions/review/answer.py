@@ -7,6 +7,7 @@ import pandas as pd
 
 from durak.questions.review.playing import Confirmed, Review
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
+from reports.text.names import table_of, titled
 from reports.text.numbers import ABOUT_LUCK, of_100, plus_minus, too_few
 from simulator.game.notation import card_codes
 from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
@@ -62,7 +63,7 @@ def answer(review: Review, worst: list[Confirmed]) -> Answer:
     costly = [each for each in habits if each.cost.value >= WORTH_A_LINE]
     sheets = [_sheet("By decision and stage", stages), _sheet("By kind of mistake", costly)]
     return Answer(
-        title=f"Where {name} loses its games",
+        title=titled([review.setting], f"where {name} loses its games"),
         verdict=verdict,
         preface=[
             "A move's cost is how many more games in 100 master expects to lose after it than "
@@ -85,10 +86,9 @@ def answer(review: Review, worst: list[Confirmed]) -> Answer:
                 x_label="Decision",
                 value_label="Games lost in 100",
                 points=[
-                    Point(review.setting.title, "", each.words.capitalize(), each.cost, 0.0)
+                    Point(table_of(review.setting), "", each.words.capitalize(), each.cost, 0.0)
                     for each in stages
                 ],
-                finding=verdict,
                 mark_label="as good as master",
             )
         ],
@@ -128,7 +128,7 @@ def _verdict(review: Review, stages: list[_Entry], habits: list[_Entry]) -> str:
     if review.loss.deals < FEWEST_DEALS:
         return too_few(review.loss.deals, f"where {review.player.label} loses its games")
     measured = (
-        f"At {review.setting.title}, {review.player.label} loses "
+        f"{review.player.label} loses "
         f"{of_100(review.loss.at())} against {review.opponent.label}, where "
         f"{100 / review.setting.players:.0f} is fair."
     )

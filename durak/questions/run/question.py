@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Self
 
 from durak.inputs.options import RunOptions
 from durak.inputs.seating import Seating
 from durak.inputs.shared_options import games_or_cap
 from durak.questions.public import question
-from durak.questions.run import charts, tables, verdicts
-from durak.questions.run.rows import Row, rows_of
+from durak.questions.run import charts
+from durak.questions.run.answer import Results, kept_grouping, sections_of
+from durak.questions.run.scoring import FieldScorer, RunScorer
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
-from durak.runs.study import Study, option, stored
+from durak.runs.study import PlayedStudy, Study, option, stored
 from reports.answer import Answer
-from reports.text.rules import house_rule_notes, who_leads_first
+from reports.html.contents import Section
 from simulator.batch.experiment import Experiment
 from simulator.batch.standings import LOSSES, OPENING_FACTORS, Grouping, Standings, cells_of
 from simulator.batch.tally import Tally
@@ -25,13 +25,17 @@ from simulator.errors import InputError, named
 
 @question(RunOptions)
 def run(asked: RunOptions) -> Result:
-    """Win rates for a pool of `strategies` or a fixed `lineup`, with `games` at each table."""
+    """Win rates for a pool of `strategies` or a fixed `lineup`, with `games` at each table.
+
+    With a `field`, each strategy plays that many games alone among copies of it.
+    """
     take_stored_options(asked, Run)
     seating = Seating.of(asked)
     study = Run(
         grid=seating.grid(asked),
         players=seating.players,
         lineup=seating.lineup,
+        has_field=seating.has_field,
         by=asked.by or (("seat",) if seating.lineup else ("strategy",)),
         games=games_or_cap(asked),
         precision=asked.precision,
@@ -45,11 +49,12 @@ class Run(Study):
     files = ("results.csv", "endings.csv", *(f"{name}.png" for name in charts.NAMES))
 
     lineup: tuple[int, ...] = stored()
+    has_field: bool = stored(False)
     by: Grouping = option()
 
     @property
     def seating(self) -> Seating:
-        return Seating(self.players, self.lineup)
+        return Seating(self.players, self.lineup, self.has_field)
 
     def experiments(self) -> list[Experiment]:
         usual = [("strategy",), ("seat",), ("strategy", "seat")]
@@ -57,12 +62,16 @@ class Run(Study):
         groupings = tuple(dict.fromkeys(map(self._grouping, [*usual, *openings, self.by])))
         experiments = []
         for setting in self.grid.settings:
-            scorer = Standings(
+            standings = Standings(
                 len(self.players), setting.players, setting.rules.hand_size, groupings
             )
+            scorer = FieldScorer(standings) if self.has_field else RunScorer(standings)
             experiment = self.seating.experiment(setting, scorer, self.seed)
             experiments.append(replace(experiment, detailed=bool(openings)))
         return experiments
+
+    def games_a_deal(self, experiment: Experiment) -> int:
+        return experiment.seats if self.has_field else len(experiment.arms)
 
     def player_options(self) -> dict[str, Any]:
         return self.seating.options()
@@ -91,61 +100,13 @@ class Run(Study):
         return [factor for factor in self.by if factor in OPENING_FACTORS]
 
     def _grouping(self, by: Grouping) -> Grouping:
-        """Where a seat always has the same strategy, its row names that strategy too."""
-        is_fixed = not self.seating.is_drawn
-        return ("strategy", *by) if is_fixed and "seat" in by and "strategy" not in by else by
+        return kept_grouping(by, self.seating)
 
-    def _rows(self, tallies: list[Tally], by: Grouping) -> list[Row]:
-        return [
-            row
-            for setting, tally in self.played_settings(tallies)
-            for row in rows_of(setting, tally, self._grouping(by), self.labels)
-        ]
-
-    def conclusion(self, runs: Sequence[tuple[Self, list[Tally]]]) -> str:
-        if any(study.lineup for study, _ in runs):  # A lineup confounds seat and strategy.
-            return ""
-        by_seat = [(study._rows(tallies, ("seat",)), study.labels) for study, tallies in runs]
-        return verdicts.on_seats_by_who_plays(by_seat)
-
-    def _question(self) -> str:
-        questions = {
-            "strategy": "Who loses least?" if len(self.players) > 1 else "",
-            "seat": "Which seat is safest?",
-            "trumps": "What is a trump in the opening hand worth?",
-            "pairs": "What is a pair in the opening hand worth?",
-        }
-        return " ".join(filter(None, map(questions.get, self.by))) or questions["seat"]
+    def _results(self, tallies: list[Tally]) -> Results:
+        return Results(self.seating, self.by, self.grid.variants, self.played_settings(tallies))
 
     def answer(self, tallies: list[Tally]) -> Answer:
-        rows = partial(self._rows, tallies)
-        asked, by_strategy, by_seat = rows(self.by), rows(("strategy",)), rows(("seat",))
-        who = self.seating.describe()
-        preface = [*house_rule_notes(self.grid.variants), who]
-        if "seat" in self.by:
-            preface += who_leads_first(self.grid.variants)
-        about_seats = verdicts.on_seats(by_seat, self.labels, bool(self.lineup))
-        about_strategies = verdicts.on_strategies(by_strategy, self.labels, bool(self.lineup))
-        openings = {factor: rows((factor,)) for factor in self._opening_factors}
-        findings = {
-            factor: verdicts.on_openings(openings[factor], factor, self.labels)
-            for factor in openings
-        }
-        findings |= {"strategy": about_strategies, "seat": about_seats}
-        caution = verdicts.MIXED if len(set(self.lineup)) > 1 else ""
-        charted = by_seat if self.lineup and self.by == ("seat",) else by_strategy
-        in_full = [*tables.result_sheets(asked), tables.endings_sheet(by_seat)]
-        summary = tables.summary_sheet(asked, self.by)
-        return Answer(
-            title=self._question(),
-            preface=[*preface, tables.KEY],
-            tables={"results": tables.results(asked), "endings": tables.endings(by_seat)},
-            sheets=[summary] if summary else in_full,
-            details=in_full if summary else [],
-            charts=[
-                *(charts.of_openings(openings[t], t, who, findings[t]) for t in openings),
-                *charts.of_strategies(charted, who, self.labels, about_strategies),
-                charts.of_seats(by_seat, who + caution, self.grid.variants, about_seats),
-            ],
-            verdict=" ".join(filter(None, map(findings.get, self.by))) or about_seats,
-        )
+        return self._results(tallies).answer()
+
+    def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
+        return list(sections_of([run.study._results(run.tallies) for run in runs]))

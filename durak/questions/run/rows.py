@@ -8,6 +8,7 @@ from simulator.batch import standings
 from simulator.batch.standings import Cell, Grouping, cells_of
 from simulator.batch.tally import Tally
 from simulator.game.setting import Setting
+from simulator.stats.intervals import Estimate
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,9 @@ class Row:
         }
         return max(0.0, with_one[counter]) / self.setting.players
 
-    @property
-    def excess_losses(self) -> float:
-        return self.cell.rate(standings.LOSSES).value - 1 / self.setting.players
+    def excess(self, counter: int, comparisons: int = 1) -> Estimate:
+        """The rate less the fair share."""
+        return self.cell.rate(counter, comparisons).shifted(-self.fair_share(counter))
 
 
 def rows_of(setting: Setting, tally: Tally, by: Grouping, labels: tuple[str, ...]) -> list[Row]:
@@ -43,3 +44,28 @@ def rows_of(setting: Setting, tally: Tally, by: Grouping, labels: tuple[str, ...
 
 def by_setting(rows: list[Row]) -> Iterator[list[Row]]:
     return (list(own) for _, own in groupby(rows, lambda row: row.setting.title))
+
+
+def ranked(rows: list[Row], counter: int) -> list[Row]:
+    """From the best, which has the most wins or the fewest losses."""
+    return sorted(
+        rows, key=lambda row: row.excess(counter).value, reverse=counter == standings.WINS
+    )
+
+
+def are_clearly_apart(row: Row, other: Row, counter: int, comparisons: int) -> bool:
+    ours, theirs = row.excess(counter, comparisons), other.excess(counter, comparisons)
+    return ours.high < theirs.low or theirs.high < ours.low
+
+
+def clear_leaders(rows: list[Row], counter: int) -> list[Row]:
+    """The best row of each setting at which it is clearly better than all the others."""
+    return [
+        best
+        for best, *others in (ranked(own, counter) for own in by_setting(rows))
+        if others and all(are_clearly_apart(best, other, counter, len(rows)) for other in others)
+    ]
+
+
+def settings_of(rows: list[Row]) -> list[Setting]:
+    return [own[0].setting for own in by_setting(rows)]

@@ -1,13 +1,14 @@
 """A run's tables, as data and for reading."""
 
-import math
 from itertools import groupby
+from statistics import fmean
 
 import pandas as pd
 
 from durak.questions.run.rows import Row, by_setting
 from reports.answer import Sheet, with_interval
-from reports.text.numbers import ABOUT_LUCK, decimals_for, plus_minus
+from reports.text.names import game_of, name_of, table_of
+from reports.text.numbers import ABOUT_LUCK, decimals_for, plus_minus, widest_margin
 from simulator.batch.standings import (
     BOUTS,
     DRAWS,
@@ -21,11 +22,11 @@ from simulator.batch.standings import (
     Cell,
     Grouping,
 )
+from simulator.words import capitalised
 
-KEY = (
-    "Figures are games in 100. Loses counts being the fool, and a share of a draw or a stall; fair "
-    f"is what equal players would get. {ABOUT_LUCK}"
-)
+_WINNING = "To win is to go out first"
+_LOSING = "To lose is to be the fool, or to share a draw or a stall"
+_FAIR = "fair is what equal players would get"
 MOST_SETTINGS_IN_FULL = 4
 MOST_SUMMARY_COLUMNS = 8
 
@@ -63,21 +64,18 @@ def _ending_rates(cell: Cell) -> dict[str, float]:
     }
 
 
-def _whole_settings(by_seat: list[Row]) -> list[Row]:
-    """A seat takes part in every game, so its row speaks for the table."""
-    return [rows[0] for rows in by_setting(by_seat)]
-
-
-def endings(by_seat: list[Row]) -> pd.DataFrame:
+def endings(whole_games: list[Row]) -> pd.DataFrame:
+    """From a row for each setting or, with a field, for each strategy there."""
     return pd.DataFrame(
         {
             **row.setting.columns,
+            **({} if "seat" in row.factors else row.factors),
             "deals": row.cell.deals,
             "games": row.cell.total(GAMES),
             **_ending_rates(row.cell),
             "mean_bouts": row.cell.mean(BOUTS),
         }
-        for row in _whole_settings(by_seat)
+        for row in whole_games
     )
 
 
@@ -88,9 +86,7 @@ def result_sheets(rows: list[Row]) -> list[Sheet]:
     header = [*labels, "Wins", "fair", "Fool", "fair", "Loses", "fair"]
     places = 1 if is_wide else decimals_for(row.cell.rate(WINS) for row in rows)
     sheets = []
-    for game, of_game in groupby(
-        rows, lambda row: row.setting.title if is_wide else row.setting.game
-    ):
+    for game, of_game in groupby(rows, lambda row: (table_of if is_wide else game_of)(row.setting)):
         lines: list[list[str]] = []
         for of_setting in by_setting(list(of_game)):
             for row in of_setting:
@@ -107,38 +103,52 @@ def result_sheets(rows: list[Row]) -> list[Sheet]:
     return sheets
 
 
+def key(by: Grouping, is_summary: bool) -> str:
+    if is_summary:
+        return f"{_WINNING if by == ('strategy',) else _LOSING}, and {_FAIR}."
+    return f"Figures are games in 100. {_WINNING}. {_LOSING}, and {_FAIR}. {ABOUT_LUCK}"
+
+
 def summary_sheet(rows: list[Row], by: Grouping) -> Sheet | None:
     """One line for each setting, where there are too many to read in full."""
     settings, factor = list(by_setting(rows)), by[0]
     columns = list(dict.fromkeys(row.factors[factor] for row in rows))
-    if len(by) > 1 or len(settings) <= MOST_SETTINGS_IN_FULL or len(columns) > MOST_SUMMARY_COLUMNS:
+    has_one_row_a_cell = len(by) == 1 and all(len(own) <= len(columns) for own in settings)
+    if not has_one_row_a_cell or len(settings) <= MOST_SETTINGS_IN_FULL:
         return None
-    lines = []
+    if len(columns) > MOST_SUMMARY_COLUMNS:
+        return None
+    counter, verb = (WINS, "won") if factor == "strategy" else (LOSSES, "lost")
+    lines, game = [], None
     for own in settings:
-        losses = {row.factors[factor]: f"{row.cell.rate(LOSSES).value * 100:.1f}" for row in own}
-        game, players = own[0].setting.game, own[0].setting.players
-        figures = (losses.get(column, "") for column in columns)
-        lines.append([game, str(players), f"{100 / players:.1f}", *figures])
-    margin = math.ceil(max(row.cell.rate(LOSSES).margin for row in rows) * 1000) / 10
+        rates = {row.factors[factor]: f"{row.cell.rate(counter).value * 100:.1f}" for row in own}
+        rules, deck, players = setting = own[0].setting
+        labels = ["", ""] if setting.game == game else [capitalised(name_of(rules)), str(deck)]
+        fair = fmean(row.fair_share(counter) for row in own) * 100
+        figures = (rates.get(column, "") for column in columns)
+        lines.append([*labels, str(players), f"{fair:.1f}", *figures])
+        game = setting.game
+    margin = widest_margin(row.cell.rate(counter) for row in rows)
     names = [
         str(each) if factor == "strategy" else f"{factor.capitalize()} {each}" for each in columns
     ]
-    return Sheet(
-        f"Games lost in 100, each within ±{margin}", ["Table", "Players", "fair", *names], lines
-    )
+    header = ["Game", "Cards", "Players", "fair", *names]
+    return Sheet(f"Games {verb} in 100, each within {margin}", header, lines)
 
 
-def endings_sheet(by_seat: list[Row]) -> Sheet:
+def endings_sheet(whole_games: list[Row]) -> Sheet:
+    factors = [] if "seat" in whole_games[0].factors else ["strategy"]
     lines = [
         [
-            row.setting.game,
+            game_of(row.setting),
+            *(str(row.factors[factor]) for factor in factors),
             str(row.setting.players),
             f"{row.cell.total(GAMES):,}",
             plus_minus(row.cell.rate(DRAWS), 2),
             plus_minus(row.cell.rate(STALLS), 2),
             f"{row.cell.mean(BOUTS):.1f}",
         ]
-        for row in _whole_settings(by_seat)
+        for row in whole_games
     ]
-    header = ["Table", "Players", "Games", "Draws", "Stalls", "Bouts"]
-    return Sheet("How the games ended", header, lines)
+    header = ["Game", *map(str.capitalize, factors), "Players", "Games", "Draws", "Stalls", "Bouts"]
+    return Sheet("How the games ended", header, lines, labels=1 + len(factors))

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import bdtr
 
+from durak.questions.series.luck import rivalries, rivalry_sums
 from simulator.batch.experiment import Block
 from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products
 from simulator.batch.tally import Sums, Tally
@@ -64,6 +65,8 @@ class EveningScorer:
             holds = strategies == strategy
             own = {"losses": (evening_losses * holds).sum(1), "games": length * holds.sum(1)}
             sums |= sums_of_products(f"strategy {strategy}", own)
+        if self.strategies > 1:
+            sums["rivalries"] = rivalry_sums(evening_losses, strategies, self.strategies)
         return sums
 
 
@@ -84,6 +87,7 @@ class Evening:
     def __init__(self, setting: Setting, tally: Tally, length: int) -> None:
         self.setting, self.length, self._tally = setting, length, tally
         self.moments = moments_of(tally, "evening")
+        self.rivalries = rivalries(setting, tally, length)
         self._fool_by_lot = Ratio("fools", unit=length * setting.players)
 
     def excess_repeats(self, comparisons: int = 1) -> Estimate:

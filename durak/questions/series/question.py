@@ -1,6 +1,6 @@
 """Evenings in which the fool deals the next game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,17 +9,20 @@ import pandas as pd
 from durak.inputs.options import SeriesOptions
 from durak.inputs.seating import Seating
 from durak.questions.public import question
+from durak.questions.series import charts, verdicts
 from durak.questions.series.measures import Evening, EveningScorer, Measure
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
-from durak.runs.study import Study, option, stored
-from reports.answer import Answer, Chart, Point, Sheet, with_interval
-from reports.text.numbers import ABOUT_LUCK, losses, percent, plus_minus
+from durak.runs.study import PlayedStudy, Study, option, stored
+from reports.answer import Answer, Sheet, with_interval
+from reports.html.contents import Section
+from reports.text.names import examples_note, table_of, titled
+from reports.text.numbers import ABOUT_LUCK, plus_minus, roughly
+from reports.text.players import cast, seat_caution
 from reports.text.rules import house_rule_notes, who_leads_first
 from simulator.batch.experiment import Experiment
 from simulator.batch.tally import Tally
-from simulator.words import joined
 
 
 @question(SeriesOptions)
@@ -43,7 +46,8 @@ def series(asked: SeriesOptions) -> Result:
 @dataclass(frozen=True, kw_only=True)
 class Series(Study):
     asked = SeriesOptions
-    files = ("series.csv", "players.csv", "fool_again.png", "streaks.png", "times_fool.png")
+    files = ("series.csv", "players.csv", "luck.csv", *(f"{name}.png" for name in charts.NAMES))
+    topic = "Evenings"
 
     lineup: tuple[int, ...] = stored()
     length: int = option()
@@ -63,8 +67,11 @@ class Series(Study):
             experiments.append(replace(single, arms=single.arms[:1] * self.length, is_series=True))
         return experiments
 
+    def _evenings(self, tallies: list[Tally]) -> list[Evening]:
+        return [Evening(*each, self.length) for each in self.played_settings(tallies)]
+
     def answer(self, tallies: list[Tally]) -> Answer:
-        evenings = [Evening(*each, self.length) for each in self.played_settings(tallies)]
+        evenings, is_unequal = self._evenings(tallies), len(self.players) > 1
         rows = [
             {
                 **evening.setting.columns,
@@ -77,20 +84,44 @@ class Series(Study):
             for evening in evenings
             for measure in evening.measures
         ]
-        verdict = self._verdict(evenings)
+        tables = {"series": pd.DataFrame(rows), "players": self._players(evenings)}
+        paragraphs = [verdicts.on_the_fool(evenings, self.labels)]
+        question = f"does the fool, who deals next, stay the fool over {self.length} games?"
+        if is_unequal:
+            tables["luck"] = self._luck(evenings)
+            paragraphs.insert(0, verdicts.on_luck(evenings, self.labels))
+            question = f"how much of an evening of {self.length} games is luck?"
+        key = [
+            self.seating.describe(),
+            *who_leads_first(self.grid.variants),
+            f"Chance is what drawing each game's fool by lot would give. {ABOUT_LUCK}",
+            examples_note(self.grid.settings),
+            seat_caution(self.players),
+        ]
         return Answer(
-            title=f"Does the fool, who deals next, stay the fool over {self.length} games?",
-            preface=[
-                *house_rule_notes(self.grid.variants),
-                self.seating.describe(),
-                *who_leads_first(self.grid.variants),
-                f"Chance is what drawing each game's fool by lot would give. {ABOUT_LUCK}",
-            ],
-            tables={"series": pd.DataFrame(rows), "players": self._players(evenings)},
-            sheets=[self._sheet(evening) for evening in evenings],
-            charts=self._charts(evenings, verdict),
-            verdict=verdict,
+            title=titled(self.grid.settings, question),
+            verdict="\n\n".join(" ".join(map(str, findings)) for findings in paragraphs),
+            preface=[*house_rule_notes(self.grid.variants), " ".join(filter(None, key))],
+            tables=tables,
+            sheets=[sheet for evening in evenings for sheet in self._sheets(evening)],
+            cast=cast(self.players),
+            charts=charts.of_evenings(evenings, self.seating.describe(), self.labels),
         )
+
+    def _luck(self, evenings: list[Evening]) -> pd.DataFrame:
+        rows = [
+            {
+                **evening.setting.columns,
+                "better": self.labels[each.better],
+                "worse": self.labels[each.worse],
+                **with_interval("ahead", "ahead", each.ahead),
+                **with_interval("behind", "behind", each.behind),
+                **with_interval("games_until_sure", "games_until_sure", each.games_until_sure),
+            }
+            for evening in evenings
+            for each in evening.rivalries
+        ]
+        return pd.DataFrame(rows or {name: [] for name in evenings[0].setting.columns})
 
     def _shares(self, evening: Evening) -> list[tuple[int | None, str, Measure]]:
         """Loss shares by player or, where the seating is drawn, by strategy."""
@@ -117,7 +148,7 @@ class Series(Study):
             for player, strategy, share in self._shares(evening)
         )
 
-    def _sheet(self, evening: Evening) -> Sheet:
+    def _sheets(self, evening: Evening) -> Iterator[Sheet]:
         shown = [measure for measure in evening.measures if not measure.family]
         if len(self.players) > 1:
             shown += [
@@ -130,92 +161,26 @@ class Series(Study):
             [m.label, plus_minus(m.estimate, 2, m.scale), f"{m.chance * m.scale:.2f}"]
             for m in shown
         ]
-        return Sheet(evening.setting.title, ["", "Measured", "By chance"], rows)
-
-    def conclusion(self, runs: Sequence[tuple[Self, list[Tally]]]) -> str:
-        if any(study.length != self.length or not tallies[0].deals for study, tallies in runs):
-            return ""
-        setting = self.grid.settings[0]
-        excess = [
-            Evening(setting, own[0], self.length).excess_repeats(len(runs)) for _, own in runs
+        yield Sheet(table_of(evening.setting), ["", "Measured", "By chance"], rows)
+        lines = [
+            [
+                self.labels[each.better],
+                self.labels[each.worse],
+                plus_minus(each.ahead, 1),
+                plus_minus(each.behind, 1),
+                roughly(each.games_until_sure.value) if each.lead().low > 0 else "not known",
+            ]
+            for each in evening.rivalries[: charts.MOST_RIVALRIES_CHARTED]
         ]
-        depends = max(each.low for each in excess) > min(each.high for each in excess)
-        figures = (
-            f"{plus_minus(each, sign='+')} with {joined(study.labels)}"
-            for each, (study, _) in zip(excess, runs, strict=True)
-        )
-        return (
-            f"At {setting.title}, whether the fool stays the fool "
-            f"{'depends' if depends else 'does not clearly depend'} on who plays. Of 100 fools, "
-            f"this many more than by chance lose again: {'; '.join(figures)}."
-        )
+        if lines:
+            header = ["Better", "Worse", "Ends ahead", "Ends behind", "Games until 95% sure"]
+            yield Sheet("Of 100 evenings", header, lines, labels=2)
 
-    def _verdict(self, evenings: list[Evening]) -> str:
-        playing = f"With {joined(self.labels)} playing"
-        clear = [each for each in evenings if each.excess_repeats(len(evenings)).excludes(0)]
-        if not clear:
-            return f"{playing}, the fool is not clearly more or less likely to lose the next game."
-        more = sum(each.excess_repeats().value > 0 for each in clear)
-        counts = {"more": more, "less": len(clear) - more}
-        summary = joined(
-            f"{word} often than by chance"
-            + (f" in {count} of the {len(evenings)} tables" if len(evenings) > 1 else "")
-            for word, count in counts.items()
-            if count
-        )
-        most = max(clear, key=lambda each: abs(each.excess_repeats().value))
-        again, streak = most.measures[:2]
-        skill = " Unequal skill adds to this, whoever deals." if len(self.players) > 1 else ""
-        return (
-            f"{playing}, the fool stays the fool {summary}. "
-            f"{'The effect is largest at' if len(clear) > 1 else 'At'} {most.setting.title}: "
-            f"{percent(again.estimate)} of fools lose again, against {again.chance:.1%}, which is "
-            f"{losses(most.excess_repeats().value)} for the fool. There a streak lasts "
-            f"{plus_minus(streak.estimate, 2, 1)} games (by chance {streak.chance:.2f}).{skill}"
-        )
-
-    def _charts(self, evenings: list[Evening], verdict: str) -> list[Chart]:
-        subtitle = (
-            f"{self.seating.describe()} Evenings of {self.length} games. Bars are 95% intervals."
-        )
-        again = Chart(
-            name="fool_again",
-            kind="dots",
-            title="Does the fool stay the fool?",
-            subtitle=subtitle,
-            x_label="Table",
-            value_label="Fools who lose the next game too (%)",
-            points=[
-                Point(e.setting.game, "", f"{e.setting.players} players", m.estimate, m.chance)
-                for e in evenings
-                for m in e.measures[:1]
-            ],
-            finding=verdict,
-            mark_label="by chance",
-        )
-        spreads = {
-            "streaks": (
-                "How long losing streaks last",
-                "Games in the streak, at least",
-                "Streaks (%)",
-            ),
-            "times_fool": ("How an evening's losses are spread", "Times the fool", "Players (%)"),
-        }
-        return [again] + [
-            replace(
-                again,
-                name=family,
-                kind="lines",
-                title=title,
-                x_label=x_label,
-                value_label=value_label,
-                points=[
-                    Point(e.setting.title, "", m.x, m.estimate, m.chance)
-                    for e in evenings
-                    for m in e.measures
-                    if m.family == family
-                ],
-                finding="",
-            )
-            for family, (title, x_label, value_label) in spreads.items()
-        ]
+    def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
+        first, *others = super().sections(runs)
+        if not others or any(study.length != self.length for study, *_ in runs):
+            return [first, *others]
+        firsts = [(study._evenings(tallies)[0], study.labels) for study, tallies, _ in runs]
+        if len({evening.setting.title for evening, _ in firsts}) == 1:
+            first = replace(first, notes=[str(verdicts.on_who_plays(firsts))])
+        return [first, *others]

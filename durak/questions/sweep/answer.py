@@ -1,140 +1,229 @@
-"""A sweep's table, chart and verdict. Rule sets compete only with those for as many players."""
+"""A sweep's tables and chart, as an answer and as the section of a page."""
 
-from itertools import takewhile
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
 
 import pandas as pd
 
 from durak.inputs.parsing import ORDERS
-from durak.questions.sweep.rows import Row, tied_for_best, unbeaten
+from durak.questions.sweep import verdicts
+from durak.questions.sweep.ranking import Limits, Ranking, limits_broken
+from durak.questions.sweep.rows import Row, unbeaten
+from durak.runs.learned import unpractised
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
-from reports.text.numbers import ABOUT_LUCK, players_in_words, plus_minus, too_few
-from simulator.stats.moments import FEWEST_DEALS
-from simulator.words import counted, joined
+from reports.html.contents import Section
+from reports.text.names import name_of, name_parts, titled
+from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK, plus_minus, widest_margin
+from reports.text.players import cast, seat_caution, weak_in_words
+from simulator.players.player import Player
+from simulator.words import capitalised
 
-MOST_NAMED = 3
-MOST_IN_THE_LEGEND = 6
+VERY_LONG = 1.5  # Times the median length for as many players.
 
 _STEMS = {"draw_rate": "draw", "stall_rate": "stall"}
 _HEADINGS = {
     "seat_gap": "Seat gap",
     "skill_gap": "Skill",
-    "mean_bouts": "Bouts",
     "draw_rate": "Draws",
     "stall_rate": "Stalls",
+    "mean_bouts": "Bouts",
 }
 
 
-class _Names:
-    """The shortest names that tell the rule sets apart."""
-
-    def __init__(self, rows: list[Row]) -> None:
-        names = {row.setting.rules.name for row in rows}
-        columns = zip(*(name.split(":")[:-1] for name in names), strict=False)
-        shared = [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, columns)]
-        self.shared, self._parts = ":".join(shared), len(shared)
-        self._has_decks = len({row.setting.deck for row in rows}) > 1
-
-    def __call__(self, row: Row) -> str:
-        name = row.setting.rules.name.split(":", self._parts)[-1]
-        return f"{name} ({row.setting.deck} cards)" if self._has_decks else name
+def _scale(column: str) -> int:
+    return 1 if column == "mean_bouts" else 100
 
 
-def answer_from(rows: list[Row], sort: str, strong: str, weak: str) -> Answer:
-    rows, name = sorted(rows, key=lambda row: row.badness(ORDERS[sort]).value), _Names(rows)
-    counts = sorted({row.setting.players for row in rows})
-    groups = [[row for row in rows if row.setting.players == count] for count in counts]
-    best = {row.setting.title for group in groups for row in unbeaten(group)}
-    base = (
-        [f"Every rule set is {name.shared} with the changes that name it."] if name.shared else []
-    )
-    key = (
-        f"{strong} plays every seat. The seat gap is how many more games in 100 the worst seat "
-        f"loses than the best, and skill is how many more {weak} loses than {strong}. Draws and "
-        f"stalls are in 100 games. {ABOUT_LUCK} A * marks those that nothing beats on both seat "
-        "gap and skill."
-    )
-    return Answer(
-        title="Which rules are fairest, and which reward skill most?",
-        verdict="\n\n".join(_verdict(group, name) for group in groups),
-        preface=[*base, key],
-        tables={"sweep": pd.DataFrame(_data(row, row.setting.title in best) for row in rows)},
-        sheets=[_sheet(group, name, best) for group in groups],
-        charts=[_chart(groups, name, best, strong)],
-    )
+@dataclass(frozen=True)
+class Results:
+    played: list[Row]
+    sort: str
+    limits: Limits
+    strong: Player
+    weak: Player
 
+    @cached_property
+    def rows(self) -> list[Row]:
+        return sorted(self.played, key=lambda row: row.badness(ORDERS[self.sort]).value)
 
-def _data(row: Row, is_unbeaten: bool) -> dict[str, object]:
-    data = {**row.setting.columns, "deals": row.moments.deals, "games": 2 * row.moments.deals}
-    for column, figure in row.figures.items():
-        data |= with_interval(column, _STEMS.get(column, column), figure)
-    return data | {"unbeaten": is_unbeaten}
+    @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking.of(self.played, ORDERS[self.sort], self.limits)
 
+    @cached_property
+    def _by_count(self) -> dict[int, list[Row]]:
+        counts = sorted({row.setting.players for row in self.rows})
+        return {n: [row for row in self.rows if row.setting.players == n] for n in counts}
 
-def _sheet(rows: list[Row], name: _Names, best: set[str]) -> Sheet:
-    lines = [
-        [
-            f"{name(row)} *" if row.setting.title in best else name(row),
-            *(plus_minus(row.figures[c], 1, 1 if c == "mean_bouts" else 100) for c in _HEADINGS),
-        ]
-        for row in rows
-    ]
-    return Sheet(f"{rows[0].setting.players} players", ["Rules", *_HEADINGS.values()], lines)
+    @cached_property
+    def _unbeaten(self) -> set[str]:
+        return {row.setting.title for own in self._by_count.values() for row in unbeaten(own)}
 
+    @cached_property
+    def _recommended_game(self) -> str | None:
+        best = verdicts.recommended(self.ranking)
+        return best.setting.game if best else None
 
-def _some(rows: list[Row], name: _Names) -> str:
-    more = [counted(len(rows) - MOST_NAMED, "other")] if len(rows) > MOST_NAMED else []
-    return joined([*map(name, rows[:MOST_NAMED]), *more])
-
-
-def _verdict(rows: list[Row], name: _Names) -> str:
-    """Its ranges hold for all the rule sets at once, so picking the best does not flatter them."""
-    if (deals := max(row.moments.deals for row in rows)) < FEWEST_DEALS:
-        return too_few(
-            deals, f"which rules are best for {players_in_words([rows[0].setting.players])}"
-        )
-    (fairest, *as_fair), (keenest, *as_keen) = (
-        tied_for_best(rows, c) for c in ("seat_gap", "skill_gap")
-    )
-    gap, skill = fairest.judged["seat_gap"], keenest.judged["skill_gap"]
-    fair = f"the fairest is {name(fairest)}: its"
-    if as_fair:
-        fair = f"{_some([fairest, *as_fair], name)} tie as the fairest. In the first, the"
-    keen = f"Skill counts most in {name(keenest)}: there"
-    if as_keen:
-        keen = f"{_some([keenest, *as_keen], name)} tie as the most skilful. In the first,"
-    return (
-        f"With {players_in_words([rows[0].setting.players])}, {fair} worst seat loses at most "
-        f"{gap.high * 100:.1f} more games in 100 than its best.\n{keen} the weak player loses "
-        f"{skill.low * 100:.0f} to {skill.high * 100:.0f} more in 100 than the strong one.\n"
-        f"Nothing beats {_some(unbeaten(rows), name)} on both."
-    )
-
-
-def _chart(groups: list[list[Row]], name: _Names, best: set[str], strong: str) -> Chart:
-    rows = [row for group in groups for row in group]
-    named = list(dict.fromkeys(name(row) for row in rows if row.setting.title in best))
-
-    def series(row: Row) -> str:
-        if row.setting.title not in best:
-            return ""
-        return name(row) if name(row) in named[:MOST_IN_THE_LEGEND] else "others that are unbeaten"
-
-    return Chart(
-        name="fairness_and_skill",
-        kind="scatter",
-        title="Fairness against skill",
-        subtitle=f"{strong} plays. The top left is best. Nothing beats the coloured rule sets on "
-        "both, and the grey ones are beaten. Bars are 95% intervals.",
-        x_label="Seat gap: the worst seat's extra losses in 100",
-        value_label="The weak player's extra losses in 100",
-        points=[
-            Point(
-                f"{row.setting.players} players",
-                series(row),
-                name(row),
-                row.figures["skill_gap"],
-                across=row.figures["seat_gap"],
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """By game. They leave out the variant and the deck if all have the same."""
+        has_games = len({name_parts(row.setting.rules)[0] for row in self.rows}) > 1
+        has_decks = len({row.setting.deck for row in self.rows}) > 1
+        names = {}
+        for rules, deck, _ in (settings := [row.setting for row in self.rows]):
+            name = (
+                name_of(rules) if has_games else ", ".join(name_parts(rules)[1]) or name_of(rules)
             )
+            names[rules.name, deck] = capitalised(name) + (f", {deck} cards" if has_decks else "")
+        return {each.game: names[each.rules.name, each.deck] for each in settings}
+
+    def _remarks(self, row: Row) -> str:
+        """What stands out about a rule set."""
+        bouts = [each.figures["mean_bouts"].value for each in self._by_count[row.setting.players]]
+        remarks = {
+            "recommended": row.setting.game == self._recommended_game,
+            "over a limit": bool(limits_broken(row, self.limits)),
+            "very long": row.figures["mean_bouts"].value > VERY_LONG * median(bouts),
+            **{
+                f"many {_STEMS[column]}s": row.figures[column].value >= many
+                for column, many in verdicts.MANY.items()
+            },
+        }
+        return ", ".join(remark for remark, applies in remarks.items() if applies)
+
+    def answer(self) -> Answer:
+        said = " ".join(map(str, verdicts.findings(self.ranking, self.limits)))
+        return Answer(
+            title=titled([row.setting for row in self.played], "which rules are best?"),
+            verdict="\n\n".join(filter(None, [said, self._confirmation()])),
+            preface=[self._key()],
+            tables={"sweep": pd.DataFrame(map(self._data, self.rows)), "ranking": self._ranked()},
+            sheets=[*self._ranking_sheets(), *map(self._sheet, self._by_count.values())],
+            cast=cast([self.strong]),
+            charts=[self._chart()],
+        )
+
+    def section(self) -> Section:
+        answer, (first, *more) = self.answer(), verdicts.findings(self.ranking, self.limits)
+        return Section(
+            topic="The best rules",
+            question=answer.title,
+            answer=[str(first)],
+            charts=answer.charts,
+            findings=[first],
+            notes=[" ".join(map(str, more)), *self._confirmation().splitlines()],
+            sortable=self._sortable_sheet(),
+            more=answer.preface,
+            sheets=self._ranking_sheets(),
+        )
+
+    def _confirmation(self) -> str:
+        command = verdicts.confirmation(self.ranking, self.strong)
+        is_unsure = unpractised(self.strong, (row.setting for row in self.rows))
+        caution = "master has had little practice at some of these rules. " if is_unsure else ""
+        return (caution + command).strip()
+
+    def _key(self) -> str:
+        return (
+            f"{self.strong.label} plays every seat. The seat gap is how many more games in 100 the "
+            "worst seat loses than the best, and skill is the extra losses of "
+            f"{weak_in_words(self.strong, self.weak)}. Draws and stalls are in 100 games, and the "
+            f"longest tenth of games last at least so many bouts. {ABOUT_LUCK} A * marks those "
+            f"that nothing beats on both seat gap and skill. {seat_caution([self.strong])}"
+        ).strip()
+
+    def _data(self, row: Row) -> dict[str, object]:
+        data = {**row.setting.columns, "deals": row.moments.deals, "games": 2 * row.moments.deals}
+        for column, figure in row.figures.items():
+            data |= with_interval(column, _STEMS.get(column, column), figure)
+        data["unbeaten"] = row.setting.title in self._unbeaten
+        return data | with_interval("longest_tenth", "longest_tenth", row.lengths.longest_tenth)
+
+    def _ranked(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "rank": place,
+                "variant": each.setting.rules.name,
+                "deck": each.setting.deck,
+                "recommended": each.setting.game == self._recommended_game,
+                "within_limits": each.is_within(self.limits),
+                **{column: abs(each.badness(column).value) for column in _HEADINGS},
+            }
+            for place, each in enumerate(self.ranking.order, 1)
+        )
+
+    def _ranking_sheets(self) -> list[Sheet]:
+        """For one player count, its own sheet says it all."""
+        lines = [
+            [
+                self._names[each.setting.game]
+                + ("" if each.is_within(self.limits) else " (over a limit)"),
+                *(f"{abs(each.badness(c).value) * _scale(c):.1f}" for c in _HEADINGS),
+            ]
+            for each in self.ranking.order
+        ]
+        title = "Best first, with the mean skill and otherwise the worst of the player counts"
+        return (
+            [Sheet(title, ["Rules", *_HEADINGS.values()], lines)] if len(self._by_count) > 1 else []
+        )
+
+    def _marked_name(self, row: Row) -> str:
+        return self._names[row.setting.game] + (" *" if row.setting.title in self._unbeaten else "")
+
+    def _sheet(self, rows: list[Row]) -> Sheet:
+        lines = [
+            [
+                self._marked_name(row) + (f" ({notes})" if (notes := self._remarks(row)) else ""),
+                *(f"{row.figures[column].value * _scale(column):z.1f}" for column in _HEADINGS),
+                row.lengths.cell,
+            ]
             for row in rows
-        ],
-    )
+        ]
+        margins = (widest_margin((row.figures[c] for row in rows), _scale(c)) for c in _HEADINGS)
+        header = ["Rules", *_HEADINGS.values(), "Longest tenth"]
+        lines += [[], ["each within", *margins, ""]]
+        return Sheet(f"{rows[0].setting.players} players", header, lines)
+
+    def _sortable_sheet(self) -> Sheet:
+        lines = [
+            [
+                self._marked_name(row),
+                self._remarks(row),
+                str(row.setting.players),
+                plus_minus(row.figures["first_lead_edge"], 1, sign="+"),
+                *(plus_minus(row.figures[column], 1, _scale(column)) for column in _HEADINGS),
+                row.lengths.cell,
+            ]
+            for row in self.rows
+        ]
+        figures = ["Players", "First leader's edge", *_HEADINGS.values(), "Longest tenth"]
+        return Sheet("Every rule set; a heading sorts them", ["Rules", "Note", *figures], lines, 2)
+
+    def _chart(self) -> Chart:
+        def series(row: Row) -> str:
+            if row.setting.game == self._recommended_game:
+                return f"recommended: {self._names[row.setting.game]}"
+            return "nothing beats it on both" if row.setting.title in self._unbeaten else ""
+
+        points = []
+        for count, rows in self._by_count.items():
+            outliers = [
+                max(rows, key=lambda row: row.badness(column).value)
+                for column in ("seat_gap", "skill_gap")
+            ]
+            for row in rows:
+                name, figures = self._names[row.setting.game], row.figures
+                note = name if any(row is each for each in outliers) else ""
+                place = Point(f"{count} players", series(row), name, figures["skill_gap"])
+                points.append(place._replace(note=note, across=figures["seat_gap"]))
+        return Chart(
+            name="fairness_and_skill",
+            kind="scatter",
+            title="Fairness against skill",
+            subtitle=f"{self.strong.label} plays. The top left is best, and the least fair and the "
+            f"least skilful are named. {ABOUT_BARS}",
+            x_label="Seat gap: the worst seat's extra losses in 100",
+            value_label="The weak player's extra losses in 100",
+            points=points,
+        )

@@ -1,25 +1,26 @@
 """What `sweep` plays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import filterfalse
+from typing import Any, Self
 
 from durak.inputs.grid import Grid
 from durak.inputs.options import SweepOptions
 from durak.inputs.parsing import listed, with_distinct_names
 from durak.inputs.shared_options import games_or_cap
-from durak.inputs.varying import varied
+from durak.inputs.varying import varied, varied_decks
 from durak.questions.public import question
 from durak.questions.skill import STRONG, usual_weak
-from durak.questions.sweep.answer import answer_from
+from durak.questions.sweep.answer import Results
 from durak.questions.sweep.rows import Row, SweepScorer
 from durak.runs.execute import execute
-from durak.runs.learned import unpractised
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
-from durak.runs.study import Study, option
+from durak.runs.study import PlayedStudy, Study, option
 from reports.answer import Answer
+from reports.html.contents import Section
 from simulator.batch.experiment import Arm, Experiment, rotations
-from simulator.batch.scoring import moments_of
 from simulator.batch.tally import Tally
 from simulator.errors import InputError, named
 from simulator.game.rules import PRESETS, Rules
@@ -30,17 +31,21 @@ MAX_RULE_SETS = 500
 
 @question(SweepOptions)
 def sweep(asked: SweepOptions) -> Result:
-    """Measure fairness, skill, length, draws and stalls under many rule sets, and sort them.
+    """Measure fairness, skill, length, draws and stalls under many rule sets, and recommend one.
 
-    A rule set is a variant, with one value of each `vary`, a deck and a number of players.
+    A rule set is a variant, with one value of each `vary`, and a deck.
     """
     take_stored_options(asked, Sweep)
+    decks = _decks(asked)
     study = Sweep(
-        grid=Grid(_variants(asked), asked.deck, asked.players).checked(),
+        grid=Grid(_variants(asked, decks), decks, asked.players).checked(),
         players=tuple(with_distinct_labels([asked.strong, asked.weak or usual_weak(asked.strong)])),
         games=games_or_cap(asked),
         precision=asked.precision,
         sort=asked.sort,
+        max_bouts=asked.max_bouts,
+        max_draws=asked.max_draws,
+        max_stalls=asked.max_stalls,
     )
     return execute(study, asked)
 
@@ -58,11 +63,17 @@ def _named_as_typed(asked: SweepOptions) -> list[Rules]:
     ]
 
 
-def _variants(asked: SweepOptions) -> tuple[Rules, ...]:
+def _decks(asked: SweepOptions) -> tuple[int, ...]:
+    if decks := {deck for change in asked.vary or () for deck in varied_decks(change)}:
+        asked.ignore("deck", f"{named('vary')} names the decks")
+    return tuple(sorted(decks)) or asked.deck
+
+
+def _variants(asked: SweepOptions, decks: tuple[int, ...]) -> tuple[Rules, ...]:
     usual = [PRESETS["classic"]] if asked.vary else PRESETS.values()
     variants, keys = _named_as_typed(asked) or list(usual), set[str]()
-    size = len(variants) * len(asked.deck) * len(asked.players)
-    for change in asked.vary or ():
+    size = len(variants) * len(decks) * len(asked.players)
+    for change in filterfalse(varied_decks, asked.vary or ()):
         values = varied(variants[0], change)
         if (key := values[0].name.partition("=")[0]) in keys:
             raise InputError(f"{named('vary')} has {key} twice. Give all its values in one.")
@@ -83,10 +94,13 @@ class Sweep(Study):
     """Its players are the strong one and the weak one."""
 
     asked = SweepOptions
-    files = ("sweep.csv", "fairness_and_skill.png")
+    files = ("sweep.csv", "ranking.csv", "fairness_and_skill.png")
     announces_its_time = True
 
     sort: str = option()
+    max_bouts: int | None = option(None)
+    max_draws: float | None = option(None)
+    max_stalls: float | None = option(None)
 
     def player_options(self) -> dict[str, Any]:
         strong, weak = self.players
@@ -94,7 +108,7 @@ class Sweep(Study):
 
     @property
     def changeable(self) -> set[str]:
-        return {"games", "sort"}
+        return {"games", "sort", "max_bouts", "max_draws", "max_stalls"}
 
     def experiments(self) -> list[Experiment]:
         return [
@@ -109,16 +123,22 @@ class Sweep(Study):
         ]
 
     def widest_margin(self, number: int, tally: Tally) -> float:
-        figures = Row(self.grid.settings[number], moments_of(tally, "sweep"), 1).figures
+        figures = Row(self.grid.settings[number], tally, 1).figures
         return max(figures[name].margin for name in ("seat_gap", "first_lead_edge", "skill_gap"))
 
-    def answer(self, tallies: list[Tally]) -> Answer:
+    def _results(self, tallies: list[Tally]) -> Results:
         played = self.played_settings(tallies)
-        rows = [Row(setting, moments_of(tally, "sweep"), len(played)) for setting, tally in played]
-        answer = answer_from(rows, self.sort, *self.labels)
-        if unpractised(self.players[0], self.grid.settings):
-            caution = (
-                "master has had little practice at some of these rules. Check the best of them"
-            )
-            return replace(answer, verdict=f"{answer.verdict}\n\n{caution} with compare --learn.")
-        return answer
+        rows = [Row(setting, tally, len(played)) for setting, tally in played]
+        limits = {
+            "mean_bouts": self.max_bouts,
+            "draw_rate": self.max_draws,
+            "stall_rate": self.max_stalls,
+        }
+        given = {column: most for column, most in limits.items() if most is not None}
+        return Results(rows, self.sort, given, *self.players)
+
+    def answer(self, tallies: list[Tally]) -> Answer:
+        return self._results(tallies).answer()
+
+    def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
+        return [run.study._results(run.tallies).section() for run in runs]

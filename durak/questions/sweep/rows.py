@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from durak.questions.lengths import Lengths, counts_by_length
 from durak.questions.skill import SKILL_GAP, skill_observations
 from simulator.batch.experiment import Block
-from simulator.batch.scoring import losses_by_seat, sums_of_products
-from simulator.batch.tally import Sums
+from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products
+from simulator.batch.tally import Sums, Tally
 from simulator.game.setting import Setting
 from simulator.game.state import DRAW, LOSS_UNIT, STALL
 from simulator.stats.gaps import widest_gap
@@ -35,14 +36,22 @@ class SweepScorer:
             "bouts": game["bouts"] * ended,
             **skill_observations(block.outcomes[:, 1:], self.players),
         }
-        return sums_of_products("sweep", observations)
+        return sums_of_products("sweep", observations) | {"lengths": counts_by_length(game)}
 
 
 @dataclass(frozen=True)
 class Row:
     setting: Setting
-    moments: Moments
+    tally: Tally
     rivals: int  # The rule sets that it is picked from.
+
+    @cached_property
+    def moments(self) -> Moments:
+        return moments_of(self.tally, "sweep")
+
+    @cached_property
+    def lengths(self) -> Lengths:
+        return Lengths.of([self.tally], "lengths")
 
     @cached_property
     def figures(self) -> dict[str, Estimate]:
@@ -76,25 +85,19 @@ class Row:
             return figure if figure.value > 0 else figure.negated()
         return figure.negated() if column == "skill_gap" else figure
 
-    def is_clearly_better(self, other: "Row", column: str) -> bool:
-        own, theirs = self.badness(column), other.badness(column)
-        return theirs.value - own.value > math.hypot(
-            own.high - own.value, theirs.value - theirs.low
-        )
-
     def beats(self, other: "Row") -> bool:
         """On both fairness and skill: clearly on one of them, and no worse on the other."""
         both = ("seat_gap", "skill_gap")
         is_no_worse = all(self.badness(each).value <= other.badness(each).value for each in both)
-        return is_no_worse and any(self.is_clearly_better(other, each) for each in both)
+        return is_no_worse and any(
+            is_clearly_less(self.badness(each), other.badness(each)) for each in both
+        )
+
+
+def is_clearly_less(own: Estimate, theirs: Estimate) -> bool:
+    return theirs.value - own.value > math.hypot(own.high - own.value, theirs.value - theirs.low)
 
 
 def unbeaten(rows: list[Row]) -> list[Row]:
     """Among rule sets for one number of players."""
     return [row for row in rows if not any(other.beats(row) for other in rows)]
-
-
-def tied_for_best(rows: list[Row], column: str) -> list[Row]:
-    """The best, and then those that it is not clearly better than."""
-    best, *rest = sorted(rows, key=lambda row: row.badness(column).value)
-    return [best, *(row for row in rest if not best.is_clearly_better(row, column))]

@@ -10,18 +10,20 @@ from durak.inputs.grid import Grid
 from durak.inputs.options import TournamentOptions
 from durak.inputs.shared_options import games_or_cap
 from durak.questions.public import question
+from durak.questions.tournament import verdicts
 from durak.questions.tournament.standing import GAMES_A_PAIR, PairScorer, Standing
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
 from durak.runs.study import Study, option
 from reports.answer import Answer, Chart, Point, with_interval
-from reports.text.numbers import ABOUT_LUCK
+from reports.text.names import table_of, titled
+from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK
+from reports.text.players import cast
 from reports.text.rules import house_rule_notes
 from simulator.batch.experiment import Arm, Experiment
 from simulator.batch.tally import Tally
 from simulator.errors import InputError, named
-from simulator.words import joined
 from strategies.registry import fast_built_in, find_all
 
 _ABOUT_ELO = (
@@ -58,6 +60,7 @@ def tournament(asked: TournamentOptions) -> Result:
 class Tournament(Study):
     asked = TournamentOptions
     files = ("ratings.csv", "head_to_head.csv", "cycles.csv", "ratings.png", "head_to_head.png")
+    topic = "Head to head"
 
     gauntlet: bool = option(False)
 
@@ -88,14 +91,13 @@ class Tournament(Study):
         labels, settings = self.labels, self.grid.settings
         standings = [Standing(*each, labels) for each in self.played_settings(tallies)]
         if self.gauntlet:
-            verdict = "\n".join(each.gauntlet_verdict(len(settings)) for each in standings)
+            findings = verdicts.on_the_gauntlet(standings, len(settings))
             sheets = [each.gauntlet_sheet() for each in standings]
         else:
-            verdicts = (each.verdict(len(settings)) for each in standings)
-            verdict = "\n".join([f"{joined(labels)} played each other.", *verdicts])
+            findings = verdicts.on_the_best(standings, len(settings))
             sheets = [sheet for each in standings for sheet in each.sheets()]
         return Answer(
-            title="Who beats whom?",
+            title=titled(settings, "who beats whom?"),
             preface=[
                 *house_rule_notes(self.grid.variants),
                 f"{'A draw counts as half.' if self.gauntlet else _ABOUT_ELO} {ABOUT_LUCK}",
@@ -103,8 +105,9 @@ class Tournament(Study):
             ],
             tables=self._tables(standings),
             sheets=sheets,
-            charts=self._charts(standings, verdict),
-            verdict=verdict,
+            cast=cast(self.players),
+            charts=self._charts(standings),
+            verdict=" ".join(map(str, findings)),
         )
 
     def _tables(self, standings: list[Standing]) -> dict[str, pd.DataFrame]:
@@ -129,25 +132,9 @@ class Tournament(Study):
             "cycles": pd.DataFrame(in_cycles, columns=[*standings[0].setting.columns, "cycle"]),
         }
 
-    def _charts(self, standings: list[Standing], verdict: str) -> list[Chart]:
+    def _charts(self, standings: list[Standing]) -> list[Chart]:
         labels = self.labels
         return [
-            Chart(
-                name="ratings",
-                kind="dots",
-                title="How strong each strategy is",
-                subtitle="Ratings from every pairing, with a mean of zero. Bars are 95% intervals.",
-                x_label="Strategy",
-                value_label="Elo rating",
-                points=[
-                    Point(each.setting.title, "", labels[own], each.ratings[own])
-                    for each in standings
-                    for own in each.order
-                ],
-                finding=verdict,
-                scale=1,
-                strategies=labels,
-            ),
             Chart(
                 name="head_to_head",
                 kind="heat",
@@ -157,9 +144,24 @@ class Tournament(Study):
                 x_label="Opponent",
                 value_label="Games lost in 100",
                 points=[
-                    Point(each.setting.title, labels[a], labels[b], each.loss_share(a, b), 0.5)
+                    Point(table_of(each.setting), labels[a], labels[b], each.loss_share(a, b), 0.5)
                     for each in standings
                     for a, b in each.meetings
                 ],
+            ),
+            Chart(
+                name="ratings",
+                kind="dots",
+                title="How strong each strategy is",
+                subtitle=f"Ratings from every pairing, with a mean of zero. {ABOUT_BARS}",
+                x_label="Strategy",
+                value_label="Elo rating",
+                points=[
+                    Point(table_of(each.setting), "", labels[own], each.ratings[own])
+                    for each in standings
+                    for own in each.order
+                ],
+                scale=1,
+                strategies=labels,
             ),
         ]

@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from reports.answer import Sheet
-from reports.text.numbers import of_100, plus_minus
+from reports.text.names import table_of
+from reports.text.numbers import plus_minus
 from simulator.batch.experiment import Block
 from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products, total_of_last_axis
 from simulator.batch.tally import Sums, Tally
@@ -16,12 +17,10 @@ from simulator.game.state import LOSS_UNIT
 from simulator.stats.intervals import Estimate, RatioSums, proportion
 from simulator.stats.moments import Ratio
 from simulator.stats.ratings import Pair, cycles, pairing_signs, ratings
-from simulator.words import joined
 
 GAMES_A_PAIR = 2  # On each deal.
 DEAL_LOSS = GAMES_A_PAIR * LOSS_UNIT
 MATRIX_COLUMNS = 8
-CYCLES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,7 @@ class Standing:
             [name, plus_minus(self.ratings[n], 1, scale=1, sign="+")]
             for name, n in zip(names, self.order, strict=True)
         ]
-        sheets = [Sheet(f"Ratings at {self.setting.title}", ["Strategy", "Elo"], rated)]
+        sheets = [Sheet(f"Ratings: {table_of(self.setting)}", ["Strategy", "Elo"], rated)]
         widest = max(self.loss_share(*pair).margin for pair in self.losses)
         for start in range(0, len(names), MATRIX_COLUMNS):
             opponents = self.order[start : start + MATRIX_COLUMNS]
@@ -119,34 +118,4 @@ class Standing:
     def gauntlet_sheet(self) -> Sheet:
         rows = [[self.labels[n], plus_minus(self.loss_share(0, n), 1)] for n in self.opponents(0)]
         header = ["Opponent", f"Games that {self.labels[0]} loses in 100"]
-        return Sheet(self.setting.title, header, rows)
-
-    def gauntlet_verdict(self, settings: int) -> str:
-        wins, others = self.clear_wins(settings), self.opponents(0)
-        groups = {
-            "beats": [n for n in others if (0, n) in wins],
-            "is too close to call against": [n for n in others if not {(0, n), (n, 0)} & wins],
-            "loses to": [n for n in others if (n, 0) in wins],
-        }
-        told = (
-            f"{verb} {joined(self.labels[n] for n in own)}" for verb, own in groups.items() if own
-        )
-        return f"At {self.setting.title}, {self.labels[0]} {'; '.join(told)}."
-
-    def verdict(self, settings: int) -> str:
-        (best, second, *_), wins = self.order, self.clear_wins(settings)
-        name, rating = self.labels[best], plus_minus(self.ratings[best], 1, scale=1, sign="+")
-        unbeaten = [self.labels[other] for other in self.order[1:] if (best, other) not in wins]
-        reach = (
-            f"does not clearly beat {joined(unbeaten, 'or')}" if unbeaten else "beats every other"
-        )
-        text = (
-            f"At {self.setting.title}, {name} has the highest rating ({rating} Elo) and {reach}. "
-            f"Against {self.labels[second]}, the next, it loses "
-            f"{of_100(self.loss_share(best, second))}."
-        )
-        found = self.clear_cycles(settings)
-        told = [" beats ".join([*cycle, cycle[0]]) for cycle in found[:CYCLES_NAMED]]
-        if len(found) > CYCLES_NAMED:
-            told.append(f"and {len(found) - CYCLES_NAMED} more")
-        return f"{text} The ratings hide a cycle: {'; '.join(told)}." if found else text
+        return Sheet(table_of(self.setting), header, rows)

@@ -129,6 +129,7 @@ expert = BuiltIn(
     "It throws in and passes on as pairs does.",
     lead=lead_expertly,
     defend=defend_expertly,
+    gist="counts cards and weighs each move",
     colour="#CC79A7",
     marker="v",
 )

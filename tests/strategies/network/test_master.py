@@ -67,7 +67,9 @@ def plain_logit(weights, example):
 
 def test_whole_numbers_give_the_networks_values_and_every_input_is_in_range(samples):
     for weights, examples in samples:
-        assert examples["rows"].max() < FIRST_HEAD_ROW
+        heads = range(FIRST_HEAD_ROW, FIRST_HEAD_ROW + inputs.HEADS * inputs.HEAD_ROWS)
+        assert examples["rows"].max() < inputs.rows_of(inputs.LAYOUT)
+        assert not np.isin(examples["rows"], heads).any()
         assert examples["size"].max() <= inputs.MOST_ROWS
         values = [1 / (1 + np.exp(-plain_logit(weights, each))) for each in examples]
         assert examples["best"] == pytest.approx(values, abs=0.003)

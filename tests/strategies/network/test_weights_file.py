@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import pickle
 import zipfile
 import zlib
 from pathlib import Path
@@ -12,6 +13,8 @@ import pytest
 from support import ONE_TABLE, ROOT, SMALL
 
 import durak
+from simulator.game.rules import Rules
+from simulator.game.setting import Setting
 from strategies.network import inputs
 from strategies.network.inputs import LAYOUT
 from strategies.network.layers import (
@@ -19,8 +22,9 @@ from strategies.network.layers import (
     WIDTH,
 )
 from strategies.network.master import SHIPPED, shipped_weights
-from strategies.network.weights import weights_hash
+from strategies.network.weights import network_for, weights_hash
 from strategies.network.weights_file import read_weights
+from strategies.registry import find
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
 
@@ -106,3 +110,9 @@ def test_a_block_that_is_newer_than_an_unfinished_file_starts_as_zeros(monkeypat
     assert weights_hash(after.weights) == weights_hash(before.weights)
     assert np.array_equal(after.state.exact[:, :-6], before.state.exact)
     assert not after.state.exact[:, -6:].any()
+
+
+def test_a_pickled_copy_of_some_weights_finds_their_network_in_the_cache():
+    player, setting = find("master"), Setting(Rules(), 36, 2)
+    copied = pickle.loads(pickle.dumps(player.weights))
+    assert network_for(copied, setting.setup) is player.data_for(setting)

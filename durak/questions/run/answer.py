@@ -1,0 +1,205 @@
+"""A run's results as an answer, and as the sections of a page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from durak.inputs.seating import Seating
+from durak.questions.run import charts, on_the_deal, tables
+from durak.questions.run.on_strategies import on_strategies
+from durak.questions.run.rows import Row, by_setting, rows_of
+from reports.answer import Answer, Chart, Finding
+from reports.html.contents import Section
+from reports.text.names import examples_note, titled
+from reports.text.players import are_strong, cast, seat_caution
+from reports.text.rules import house_rule_notes, who_leads_first
+from simulator.batch.standings import OPENING_FACTORS, Grouping
+from simulator.batch.tally import Tally
+from simulator.game.rules import Rules
+from simulator.game.setting import Setting
+from simulator.words import capitalised
+
+_QUESTIONS = {
+    "strategy": "which way of playing wins most?",
+    "seat": "which seat is safest?",
+    "trumps": "what is a trump in the opening hand worth?",
+    "pairs": "what is a pair in the opening hand worth?",
+}
+_NEXT_STEPS = """Next, try:
+durak report    for a page to share
+durak compare   for what a rule changes
+durak play      for a game against master"""
+
+
+def kept_grouping(by: Grouping, seating: Seating) -> Grouping:
+    """Where a row always has the same strategy, it names that strategy too."""
+    is_fixed = seating.has_field or (not seating.is_drawn and "seat" in by)
+    return ("strategy", *by) if is_fixed and "strategy" not in by else by
+
+
+@dataclass(frozen=True)
+class Results:
+    seating: Seating
+    by: Grouping
+    variants: tuple[Rules, ...]
+    played: list[tuple[Setting, Tally]]
+
+    @cached_property
+    def settings(self) -> list[Setting]:
+        return [setting for setting, _ in self.played]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(player.label for player in self.seating.pool)
+
+    @property
+    def has_rivals(self) -> bool:
+        return len(self.seating.players) > 1
+
+    @property
+    def shown_by(self) -> Grouping:
+        """A strategy that plays only itself gets its fair share, so its seats are shown instead."""
+        return self.by if self.has_rivals or self.by != ("strategy",) else ("seat",)
+
+    def rows(self, *by: str) -> list[Row]:
+        kept = kept_grouping(by, self.seating)
+        return [row for each in self.played for row in rows_of(*each, kept, self.labels)]
+
+    def rows_by_one(self, factor: str) -> list[Row]:
+        """One row for each seat or opening hand. With a field, they are the first strategy's."""
+        rows = self.rows(factor)
+        first = [row for row in rows if row.factors.get("strategy") == self.labels[0]]
+        return first if self.seating.has_field else rows
+
+    def who(self, factor: str) -> str:
+        """Whose figures they are."""
+        if self.seating.has_field and factor != "strategy":
+            alone = (self.seating.players[0], self.seating.players[-1])
+            return replace(self.seating, players=alone).describe()
+        return self.seating.describe()
+
+    def findings(self, factor: str) -> list[Finding]:
+        if factor == "strategy":
+            return on_strategies(self.rows(factor), self.seating) if self.has_rivals else []
+        if factor == "seat":
+            return on_the_deal.on_seats(self.rows_by_one(factor), self.seating)
+        return [on_the_deal.on_openings(self.rows_by_one(factor), factor)]
+
+    @property
+    def seat_caution(self) -> str:
+        mixed = on_the_deal.MIXED if self.seating.lineup and self.has_rivals else ""
+        return f"{mixed} {seat_caution(self.seating.players)}".strip()
+
+    def question(self, factor: str) -> str:
+        if factor == "strategy" and self.seating.has_field and len(self.labels) == 1:
+            return f"how does {self.labels[0]} do against {self.seating.players[-1].label}?"
+        return _QUESTIONS[factor]
+
+    def charts(self, factor: str) -> list[Chart]:
+        who = self.who(factor)
+        if factor == "strategy":
+            is_by_seat = self.seating.lineup and self.by == ("seat",)
+            return charts.of_strategies(
+                self.rows("seat" if is_by_seat else factor), who, self.labels
+            )
+        if factor == "seat":
+            who = f"{who} {self.seat_caution}".strip()
+            return [charts.of_seats(self.rows_by_one(factor), who, self.variants)]
+        return [charts.of_openings(self.rows_by_one(factor), factor, who)]
+
+    @property
+    def asked(self) -> list[str]:
+        """The factors that have an answer. A lineup's seats are also a match of its strategies."""
+        factors = (
+            ("strategy", "seat") if self.seating.lineup and self.by == ("seat",) else self.shown_by
+        )
+        return [each for each in factors if each != "strategy" or self.has_rivals]
+
+    def _whole_games(self) -> list[Row]:
+        """A seat takes part in every game, so its row speaks for the setting."""
+        if self.seating.has_field:
+            return self.rows("strategy")
+        return [rows[0] for rows in by_setting(self.rows("seat"))]
+
+    def answer(self) -> Answer:
+        asked, shown, whole_games = self.asked, self.rows(*self.shown_by), self._whole_games()
+        paragraphs = [" ".join(map(str, self.findings(factor))) for factor in asked]
+        paragraphs += [self.seat_caution] if "seat" in asked else []
+        paragraphs += map(str, on_the_deal.on_length(self.played))
+        summary = tables.summary_sheet(shown, self.shown_by)
+        in_full = [*tables.result_sheets(shown), tables.endings_sheet(whole_games)]
+        key = [self.who(asked[0]), *(who_leads_first(self.variants) if "seat" in asked else [])]
+        key += [tables.key(self.shown_by, bool(summary)), examples_note(self.settings)]
+        first, *more = map(self.question, asked)
+        openings = [factor for factor in self.by if factor in OPENING_FACTORS]
+        return Answer(
+            title=" ".join([titled(self.settings, first), *map(capitalised, more)]),
+            verdict="\n\n".join(filter(None, paragraphs)),
+            preface=[*house_rule_notes(self.variants), " ".join(filter(None, key))],
+            tables={
+                "results": tables.results(self.rows(*self.by)),
+                "endings": tables.endings(whole_games),
+            },
+            sheets=[summary] if summary else in_full,
+            details=in_full if summary else [],
+            cast=cast(self.seating.players),
+            charts=[c for factor in (*openings, "strategy", "seat") for c in self.charts(factor)],
+            next_steps=_NEXT_STEPS,
+        )
+
+
+def sections_of(runs: Sequence[Results]) -> Iterator[Section]:
+    """For runs with the same settings. The strongest players speak for the seats and the deck."""
+    strongest_first = sorted(runs, key=lambda run: not are_strong(run.seating.players))
+    # A lineup or a field confounds the seat with the strategy, so its seats stand apart.
+    even = [run for run in strongest_first if not (run.seating.lineup or run.seating.has_field)]
+    seats = next((run for run in even if "seat" in run.asked), None)
+    for run in runs:
+        for factor in run.asked:
+            if factor == "seat" and any(run is each for each in even):
+                continue
+            section = _section(run, factor)
+            if factor == "strategy" and not seats and "seat" not in run.asked:
+                section = replace(section, charts=[*section.charts, *run.charts("seat")])
+            yield section
+    if seats:
+        yield _seats_by_who_plays(seats, [run for run in even if run is not seats])
+    yield from _on_the_deck(strongest_first[0])
+
+
+def _section(run: Results, factor: str) -> Section:
+    findings, answer = run.findings(factor), run.answer()
+    notes = house_rule_notes(run.variants) if factor == "strategy" else []
+    return Section(
+        topic={"strategy": "Who wins", "seat": "Seats"}.get(factor, factor.capitalize()),
+        question=capitalised(run.question(factor)),
+        answer=[" ".join(map(str, findings[:2]))],
+        charts=run.charts(factor),
+        findings=findings[:1],
+        notes=notes,
+        more=[" ".join(map(str, findings[2:])), *answer.preface[len(notes) :]],
+        sheets=answer.sheets,
+    )
+
+
+def _seats_by_who_plays(run: Results, others: list[Results]) -> Section:
+    section = _section(run, "seat")
+    if not others:
+        return section
+    by_seat = [(each.rows("seat"), each.seating) for each in (run, *others)]
+    return replace(
+        section,
+        notes=[str(on_the_deal.on_seats_by_who_plays(by_seat))],
+        charts=[*section.charts, *(chart for each in others for chart in each.charts("seat"))],
+    )
+
+
+def _on_the_deck(run: Results) -> Iterator[Section]:
+    for finding in on_the_deal.on_length(run.played):
+        yield Section(
+            topic="The deck",
+            question="What does the deck change?",
+            answer=[str(finding)],
+            charts=[charts.of_lengths(run.played, run.seating.describe())],
+            findings=[finding],
+        )

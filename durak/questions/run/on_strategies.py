@@ -1,0 +1,162 @@
+"""Who wins, and what changes that. Each claim allows for all the rows that it was picked from."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from durak.inputs.seating import Seating
+from durak.questions.run.rows import (
+    Row,
+    are_clearly_apart,
+    by_setting,
+    clear_leaders,
+    ranked,
+    settings_of,
+)
+from reports.answer import Finding
+from reports.text.names import for_instance, name_of, where
+from reports.text.numbers import at_most, whole
+from reports.text.players import introduced
+from simulator.batch.standings import LOSSES, WINS
+from simulator.words import NUMBER_WORDS, capitalised, joined
+
+FELT = 0.03  # The least change in a win rate that a player would notice.
+TOO_VAGUE = 0.06
+
+
+def on_strategies(rows: list[Row], seating: Seating) -> list[Finding]:
+    """The first is the answer, and the others say what the players, deck and variant change."""
+    if len(seating.pool) == 1:
+        findings = [*_against_the_field(rows, seating), *_on_player_counts(rows)]
+    elif leaders := _leaders(rows, seating):
+        best = [row for row in rows if row.factors["strategy"] == _commonest(leaders)]
+        first, *exceptions = _on_leaders(leaders, rows, seating)
+        findings = [first, *_on_player_counts(best), *exceptions]
+    else:
+        return [Finding("These games do not show who wins most, but more games may")]
+    return [*findings, *_on_decks_and_variants(rows)]
+
+
+def _leaders(rows: list[Row], seating: Seating, counter: int = WINS) -> list[Row]:
+    """In a short run some strategies may not have sat at a table yet. It then has no leader."""
+    complete = [own for own in by_setting(rows) if len(own) == len(seating.pool)]
+    return clear_leaders([row for own in complete for row in own], counter)
+
+
+def _commonest(leaders: list[Row]) -> int | str:
+    return Counter(row.factors["strategy"] for row in leaders).most_common(1)[0][0]
+
+
+def _against_fair(row: Row) -> str:
+    fair = row.fair_share(WINS) * 100
+    return f"{whole(row.cell.rate(WINS))} games in 100, where equals would win {fair:.0f}"
+
+
+def _on_leaders(leaders: list[Row], rows: list[Row], seating: Seating) -> Iterator[Finding]:
+    settings, players = settings_of(rows), {player.label: player for player in seating.pool}
+    among = f" against {seating.players[-1].label}" if seating.has_field else ""
+    among += " in these seats" if seating.lineup else ""
+    names = Counter(str(row.factors["strategy"]) for row in leaders).most_common()
+    for place, (name, _) in enumerate(names):
+        own = [row for row in leaders if row.factors["strategy"] == name]
+        at = where(settings_of(own), settings)
+        if place:
+            yield Finding(f"{name} wins most{at}")
+            continue
+        claim, weight = f"{introduced(players[name])} wins most{among}", own[0].excess(WINS).value
+        if len(settings) == 1:
+            yield Finding(claim, f"it wins {_against_fair(own[0])}", weight / FELT)
+        else:
+            everywhere = f" at {'both' if len(settings) == 2 else f'all {len(settings)}'} tables"
+            yield Finding(claim + (at or everywhere), "", weight / FELT)
+    if len(leaders) < len(settings):
+        yield Finding("Elsewhere it is too close to call")
+    winners = {row.setting.title: row.factors["strategy"] for row in leaders}
+    safer = [
+        row
+        for row in _leaders(rows, seating, LOSSES)
+        if winners.get(row.setting.title) not in (None, row.factors["strategy"])
+    ]
+    for label in dict.fromkeys(row.factors["strategy"] for row in safer):
+        own = [row for row in safer if row.factors["strategy"] == label]
+        yield Finding(f"But {label} is the fool least often{where(settings_of(own), settings)}")
+
+
+def _against_the_field(rows: list[Row], seating: Seating) -> Iterator[Finding]:
+    (player, field), settings = seating.players, settings_of(rows)
+    by_standing: dict[str, list[Row]] = {"more": [], "less": []}
+    for row in rows:
+        if (excess := row.excess(WINS, len(rows))).excludes(0):
+            by_standing["more" if excess.value > 0 else "less"].append(row)
+    subject = f"Among copies of {field.label}, {player.label}"
+    if not any(by_standing.values()):
+        yield Finding(f"{subject} does not clearly win more or less than its share")
+    for standing, own in by_standing.items():
+        if own:
+            yield Finding(
+                f"{subject} wins {standing} than its share{where(settings_of(own), settings)}",
+                f"{for_instance(own[0].setting, settings)} it wins {_against_fair(own[0])}",
+                abs(own[0].excess(WINS).value) / FELT,
+            )
+            subject = "It"
+
+
+def _on_player_counts(own: list[Row]) -> Iterator[Finding]:
+    """For one strategy, from the fewest players to the most, in the first game."""
+    few, *_, many = [own[0], *(row for row in own if row.setting.game == own[0].setting.game)]
+    if few is many:
+        return
+    trend = "does not clearly change"
+    if are_clearly_apart(few, many, WINS, 2):
+        trend = "shrinks" if many.excess(WINS).value < few.excess(WINS).value else "grows"
+    figures = (
+        f"it wins {whole(few.cell.rate(WINS))} games in 100 with "
+        f"{NUMBER_WORDS[few.setting.players]} players and {whole(many.cell.rate(WINS))} with "
+        f"{NUMBER_WORDS[many.setting.players]}"
+    )
+    if min(row.excess(WINS).value for row in (few, many)) < 0:  # Then it has no lead to speak of.
+        yield Finding(capitalised(figures))
+    else:
+        yield Finding(f"Its lead {trend} as players are added", figures)
+
+
+def _on_decks_and_variants(rows: list[Row]) -> Iterator[Finding]:
+    slight: dict[str, float] = {}
+    for factor in ("deck", "variant"):
+        if not (pairs := _best_and_worst_by(factor, rows)):
+            continue
+        gaps = [best.excess(WINS).less(worst.excess(WINS)) for best, worst in pairs]
+        gap, (best, worst) = max(zip(gaps, pairs, strict=True), key=lambda each: each[0].value)
+        if gap.value >= FELT and are_clearly_apart(best, worst, WINS, len(rows)):
+            yield _on_a_shift(factor, best, worst, rows)
+        elif (bound := max(each.high for each in gaps)) <= TOO_VAGUE:
+            slight[f"the {factor}"] = bound
+        else:
+            yield Finding(f"These games are too few to tell what the {factor} changes")
+    if slight:
+        yield Finding(
+            f"{capitalised(joined(slight))} change{'' if len(slight) > 1 else 's'} little",
+            f"no win rate moves by more than {at_most(max(slight.values()))}",
+        )
+
+
+def _best_and_worst_by(factor: str, rows: list[Row]) -> list[tuple[Row, Row]]:
+    """Among each set of rows that differ in nothing but this factor."""
+    alike: dict[tuple[object, ...], list[Row]] = {}
+    for row in rows:
+        others = (value for name, value in row.setting.columns.items() if name != factor)
+        alike.setdefault((row.factors["strategy"], *others), []).append(row)
+    orders = (ranked(own, WINS) for own in alike.values() if len(own) > 1)
+    return [(order[0], order[-1]) for order in orders]
+
+
+def _on_a_shift(factor: str, best: Row, worst: Row, rows: list[Row]) -> Finding:
+    def figure(row: Row) -> str:
+        rules, deck, _ = row.setting
+        return f"with {deck} cards" if factor == "deck" else f"in {name_of(rules)}"
+
+    like_it = [s for s in settings_of(rows) if s.columns[factor] == best.setting.columns[factor]]
+    return Finding(
+        f"The {factor} matters most to {best.factors['strategy']}",
+        f"{for_instance(best.setting, like_it)} it wins {whole(best.cell.rate(WINS))} "
+        f"{figure(best)} and {whole(worst.cell.rate(WINS))} {figure(worst)}",
+    )

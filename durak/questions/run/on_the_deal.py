@@ -1,0 +1,148 @@
+"""What a seat, an opening hand and the deck are worth, in sentences.
+
+Each claim allows for all the rows that it was picked from.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from durak.inputs.seating import Seating
+from durak.questions.lengths import FELT_SHARE
+from durak.questions.run.rows import (
+    Row,
+    are_clearly_apart,
+    by_setting,
+    clear_leaders,
+    ranked,
+    settings_of,
+)
+from durak.questions.run.scoring import mean_length
+from reports.answer import Finding
+from reports.text.names import for_instance, where
+from reports.text.numbers import whole
+from reports.text.players import are_strong
+from reports.text.rules import seat_name
+from simulator.batch.standings import LOSSES
+from simulator.batch.tally import Tally
+from simulator.game.setting import Setting
+from simulator.words import capitalised, joined
+
+MIXED = "A fixed lineup mixes the effect of the seat with that of the strategy."
+FELT = 0.01  # The least change in a loss share that a player would notice.
+
+
+def _losses(row: Row) -> str:
+    return whole(row.cell.rate(LOSSES))
+
+
+def _gap(better: Row, worse: Row) -> float:
+    return worse.excess(LOSSES).value - better.excess(LOSSES).value
+
+
+def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
+    """The first is the answer, and any others are its exceptions."""
+    settings, is_mixed = settings_of(rows), len(set(seating.lineup)) > 1
+
+    def seat(row: Row) -> str:
+        number = int(row.factors["seat"])
+        if is_mixed:
+            return f"seat {number} ({row.factors['strategy']})"
+        return seat_name(number, row.setting)
+
+    def finding(claim: str, tables: list[list[Row]]) -> Finding:
+        """Its example is the widest gap in the first game."""
+        first_game = [own for own in tables if own[0].setting.game == tables[0][0].setting.game]
+        safest, *_, worst = max(first_game, key=lambda own: _gap(own[0], own[-1]))
+        at = for_instance(safest.setting, settings)
+        at = at.replace(" players", " strong players") if are_strong(seating.players) else at
+        figures = f"{_losses(safest)} games in 100 and {seat(worst)} {_losses(worst)}"
+        subject = f"{at}, {seat(safest)}" if settings[1:] else seat(safest)
+        return Finding(claim, f"{subject} loses {figures}", _gap(safest, worst) / FELT)
+
+    orders = [ranked(own, LOSSES) for own in by_setting(rows)]
+    uneven = [own for own in orders if are_clearly_apart(own[0], own[-1], LOSSES, len(rows))]
+    if not uneven:
+        return [Finding("These games show no seat to be safer than another")]
+    leaders = {row.setting.title: seat(row) for row in clear_leaders(rows, LOSSES)}
+    names, findings = Counter(leaders.values()).most_common(), []
+    for name, times in names:
+        own = [order for order in uneven if leaders.get(order[0].setting.title) == name]
+        claim = f"{capitalised(name)} is safest{where([each[0].setting for each in own], settings)}"
+        if name == "the first leader" and len(names) == 1 and 2 * times >= len(settings):
+            claim = "Lead first if you can"
+        findings.append(finding(claim, own))
+    if findings and (unclear := [each for each in settings if each.title not in leaders]):
+        findings.append(Finding(f"No seat is clearly the safest{where(unclear, settings)}"))
+    at = where([order[0].setting for order in uneven], settings)
+    return findings or [finding(f"The seats differ{at}", uneven)]
+
+
+def on_seats_by_who_plays(runs: Sequence[tuple[list[Row], Seating]]) -> Finding:
+    """From the rows by seat of runs with the same settings and other players."""
+    by_place = [{(row.setting.title, row.factors["seat"]): row for row in rows} for rows, _ in runs]
+    places = [place for place in by_place[0] if all(place in each for each in by_place)]
+    pools = [[player.label for player in seating.players] for _, seating in runs]
+    who = [pool[0] if len(pool) == 1 else f"a mix of {joined(pool)}" for pool in pools]
+    differing = [
+        rows
+        for rows in ([each[place] for each in by_place] for place in places)
+        for pair in combinations(rows, 2)
+        if are_clearly_apart(*pair, LOSSES, len(places) * len(runs))
+    ]
+    if not differing:
+        return Finding(f"It is not clearly otherwise with {joined(who[1:], 'or')}")
+    rows = max(differing, key=lambda rows: max(abs(_gap(rows[0], row)) for row in rows))
+    setting, seat = rows[0].setting, int(rows[0].factors["seat"])
+    figures = [f"{_losses(row)} with {name}" for row, name in zip(rows, who, strict=True)]
+    return Finding(
+        "What a seat is worth depends on who plays",
+        f"{for_instance(setting, settings_of(runs[0][0]))}, of 100 games "
+        f"{seat_name(seat, setting)} loses {', and '.join(figures)}",
+    )
+
+
+def on_openings(rows: list[Row], factor: str) -> Finding:
+    """Compares a hand with none of the trumps or pairs to a hand with one."""
+    steps, noun = [], factor.removesuffix("s")
+    for own in by_setting(rows):
+        by_number = {row.factors[factor]: row for row in own}
+        if {0, 1} <= by_number.keys():
+            steps.append((by_number[0], by_number[1]))
+    if not (clear := [step for step in steps if are_clearly_apart(*step, LOSSES, len(rows))]):
+        return Finding(f"These games do not show what a {noun} in the opening hand is worth")
+    none, one = max(clear, key=lambda step: abs(_gap(*step)))
+    saved = one.cell.rate(LOSSES).negated().less(none.cell.rate(LOSSES).negated())
+    verb, size = ("saves", saved) if saved.value > 0 else ("costs", saved.negated())
+    return Finding(
+        f"A {noun} in the opening hand {verb} {'up to ' * (len(steps) > 1)}{whole(size)} games in "
+        "100",
+        f"{for_instance(none.setting, settings_of(rows))}, a player loses {_losses(none)} with "
+        f"none and {_losses(one)} with one",
+        size.value / FELT,
+    )
+
+
+def on_length(played: list[tuple[Setting, Tally]]) -> Iterator[Finding]:
+    """What the largest deck does to the first variant, against the smallest, if there are two."""
+    (rules, small, _), changes = played[0][0], []
+    lengths = {
+        (setting.deck, setting.players): length
+        for setting, tally in played
+        if setting.rules.name == rules.name and (length := mean_length(tally, len(played)))
+    }
+    large = max((deck for deck, _ in lengths), default=small)
+    for (deck, players), short in lengths.items():
+        long = lengths.get((large, players))
+        if deck == small < large and long and short.value and long.less(short).low > 0:
+            changes.append((long.value / short.value, players, short, long))
+    if changes:
+        times, players, short, long = max(changes, key=lambda change: change[0])
+        effect = "more than double a game" if long.low > 2 * short.high else "make a game longer"
+        first = Setting(rules, small, players)
+        yield Finding(
+            f"{large} cards {effect}",
+            f"{for_instance(first, [first])} it lasts {whole(long, 1)} bouts, against "
+            f"{whole(short, 1)} with {small} cards",
+            (times - 1) / FELT_SHARE,
+        )

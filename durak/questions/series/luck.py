@@ -1,0 +1,93 @@
+"""How often the better of two unequal players ends an evening ahead, and when that becomes sure."""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import NormalDist
+
+import numpy as np
+
+from simulator.batch.tally import Tally
+from simulator.game.setting import Setting
+from simulator.game.state import LOSS_UNIT
+from simulator.native.records import Array
+from simulator.stats.intervals import Estimate, RatioSums, proportion
+from simulator.stats.moments import FEWEST_DEALS, critical_value
+
+SURE = 0.95
+
+# What is counted over every two players of an evening, one with each strategy: the pairs, those in
+# which the first lost fewer games, the games by which he did, and the squares of that. The first
+# three come again squared, and multiplied by the pairs. Stored runs depend on this order.
+_PAIRS, _AHEAD, _LEAD, _LEAD_SQUARES = range(4)
+_SQUARED, _BY_PAIRS = 4, 7
+
+
+def rivalry_sums(losses: Array, strategies: Array, pool_size: int) -> Array:
+    """By two strategies, from each player's losses and strategy in each evening."""
+    holds = (strategies[..., None] == np.arange(pool_size)).astype(np.int64)
+    lead = (losses[:, None, :] - losses[:, :, None]).astype(np.int64)
+    of_players = np.stack([np.ones_like(lead), lead > 0, lead, lead**2], axis=-1)
+    counts = np.einsum("eai,eabk,ebj->eijk", holds, of_players, holds, optimize=True)
+    first_three = counts[..., :_LEAD_SQUARES]
+    sums: Array = np.concatenate([counts, first_three**2, first_three * counts[..., :1]], -1).sum(0)
+    return sums
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    """Two strategies at one setting. The one that lost fewer games is the better."""
+
+    setting: Setting
+    better: int
+    worse: int
+    length: int
+    sums: Array  # By two strategies.
+
+    def _ratio(self, counter: int, first: int, second: int) -> RatioSums:
+        own = self.sums[first, second].tolist()
+        squares = own[_SQUARED + counter], own[_SQUARED + _PAIRS]
+        return RatioSums(own[counter], own[_PAIRS], *squares, own[_BY_PAIRS + counter])
+
+    @property
+    def ahead(self) -> Estimate:
+        return proportion(self._ratio(_AHEAD, self.better, self.worse))
+
+    @property
+    def behind(self) -> Estimate:
+        return proportion(self._ratio(_AHEAD, self.worse, self.better))
+
+    def lead(self, comparisons: int = 1) -> Estimate:
+        """How many fewer games the better one loses in an evening."""
+        ratio = self._ratio(_LEAD, self.better, self.worse)
+        value = ratio.value / LOSS_UNIT
+        margin = critical_value(comparisons) * math.sqrt(ratio.variance) / LOSS_UNIT
+        if ratio.bottom**2 < FEWEST_DEALS * ratio.bottom_squares:  # Too few evenings to judge by.
+            margin = self.length
+        return Estimate(value, value - margin, value + margin)
+
+    @property
+    def games_until_sure(self) -> Estimate:
+        """By the normal approximation, from these evenings' spread. NaN without a clear lead."""
+        lead, own = self.lead(), self.sums[self.better, self.worse]
+        if lead.low <= 0:
+            return Estimate(math.nan, math.nan, math.nan)
+        variance = own[_LEAD_SQUARES] / own[_PAIRS] / LOSS_UNIT**2 - lead.value**2
+        spread = NormalDist().inv_cdf(SURE) * math.sqrt(max(0, variance) / self.length)
+
+        def games(evenings_lead: float) -> float:
+            """Solves n × gain − 1/2 = spread × √n. The half is there since a tie is not a lead."""
+            gain = evenings_lead / self.length
+            return float(math.ceil(((spread + math.sqrt(spread**2 + 2 * gain)) / (2 * gain)) ** 2))
+
+        return Estimate(games(lead.value), games(lead.high), games(lead.low))
+
+
+def rivalries(setting: Setting, tally: Tally, length: int) -> list[Rivalry]:
+    """Of the strategies that met, from the most unequal. Older runs did not record them."""
+    if (sums := tally.sums.get("rivalries")) is None:
+        return []
+    met = (pair for pair in combinations(range(len(sums)), 2) if sums[pair][_PAIRS])
+    ordered = (pair if sums[pair][_LEAD] >= 0 else pair[::-1] for pair in met)
+    found = [Rivalry(setting, better, worse, length, sums) for better, worse in ordered]
+    return sorted(found, key=lambda each: -each.lead().value)

@@ -1,0 +1,82 @@
+"""Rule sets ranked over all the player counts, within a designer's limits."""
+
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from durak.questions.sweep.rows import Row, is_clearly_less
+from simulator.game.setting import Setting
+from simulator.stats.intervals import Estimate
+
+Limits = dict[str, float]  # The most that is allowed, by column.
+
+
+class Candidate(NamedTuple):
+    """A variant and a deck, with a row for each player count."""
+
+    rows: list[Row]
+
+    @property
+    def setting(self) -> Setting:
+        return self.rows[0].setting
+
+    def badness(self, column: str) -> Estimate:
+        """Skill is averaged, since it always falls with more players. The rest take their worst."""
+        combine = fmean if column == "skill_gap" else max
+        figures = [row.badness(column) for row in self.rows]
+        return Estimate(
+            *(combine([getattr(f, end) for f in figures]) for end in ("value", "low", "high"))
+        )
+
+    def worst(self, column: str) -> Row:
+        return max(self.rows, key=lambda row: row.figures[column].value)
+
+    def is_within(self, limits: Limits) -> bool:
+        return not any(limits_broken(row, limits) for row in self.rows)
+
+
+def limits_broken(row: Row, limits: Limits) -> list[str]:
+    return [column for column, most in limits.items() if row.figures[column].value > most]
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Those that tie for the best on the first column are ordered by the second."""
+
+    columns: tuple[str, str]
+    order: list[Candidate]  # Those beyond the limits come last.
+    allowed: int  # How many are within the limits.
+    tied_first: int  # How many of those tie on the first column.
+    tied_on_both: list[Candidate]  # The best, and those that cannot be told from it.
+
+    @classmethod
+    def of(cls, rows: list[Row], column: str, limits: Limits) -> "Ranking":
+        """A rule set that cannot seat as many as the others is left out."""
+        by_game: dict[str, list[Row]] = {}
+        for row in sorted(rows, key=lambda row: row.setting.players):
+            by_game.setdefault(row.setting.game, []).append(row)
+        counts = max(map(len, by_game.values()))
+        candidates = [Candidate(own) for own in by_game.values() if len(own) == counts]
+        second = "seat_gap" if column == "skill_gap" else "skill_gap"
+        allowed = [each for each in candidates if each.is_within(limits)]
+        tied, behind = _split_at_the_best(allowed, column)
+        best, rest = _split_at_the_best(tied, second)
+        beyond = _in_order([each for each in candidates if not each.is_within(limits)], column)
+        return cls(
+            (column, second), [*best, *rest, *behind, *beyond], len(allowed), len(tied), best
+        )
+
+
+def _in_order(candidates: list[Candidate], column: str) -> list[Candidate]:
+    return sorted(candidates, key=lambda each: each.badness(column).value)
+
+
+def _split_at_the_best(
+    candidates: list[Candidate], column: str
+) -> tuple[list[Candidate], list[Candidate]]:
+    """Those that the best is not clearly better than, and the others. Both are in order."""
+    tied, behind, order = list[Candidate](), list[Candidate](), _in_order(candidates, column)
+    for each in order:
+        is_behind = is_clearly_less(order[0].badness(column), each.badness(column))
+        (behind if is_behind else tied).append(each)
+    return tied, behind

@@ -1,0 +1,36 @@
+"""What a page is made from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reports.answer import Answer, Chart, Finding, Sheet
+from simulator.game.rules import Rules
+from simulator.players.player import Player
+from simulator.players.transcript import Transcript
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section:
+    """A question, its answer and one chart. The rest is folded."""
+
+    topic: str  # Its entry in the contents.
+    question: str
+    answer: Sequence[str]  # A sentence or two.
+    charts: Sequence[Chart]  # The first is shown.
+    findings: Sequence[Finding] = ()  # What it offers for the first screen.
+    notes: Sequence[str] = ()  # What the answer cannot be read without.
+    sortable: Sheet | None = None  # A table that is itself the answer, and so is shown.
+    more: Sequence[str] = ()
+    sheets: Sequence[Sheet] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    """An answer, with all that the page says of how it was measured."""
+
+    answer: Answer
+    command_line: str
+    variants: tuple[Rules, ...]
+    players: tuple[Player, ...]
+    games: int
+    sample_game: Transcript

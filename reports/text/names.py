@@ -1,0 +1,147 @@
+"""What prose calls a variant or a setting. Commands and data use the short names instead."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from reports.text.numbers import players_in_words
+from simulator.game.rules import KEYS, PRESETS, Rules
+from simulator.game.setting import Setting
+from simulator.game.shapes import example
+from simulator.words import capitalised, joined
+
+MOST_GAMES_NAMED = 3
+
+_COPY = r" \(\d+\)$"  # What tells apart two variants of one name.
+_TITLES = {"classic": "Fool with Couples", "five": "Five", "simple": "one-card Durak"}
+
+# Each is singular, so that it can be the subject of a verdict.
+_RULE_PHRASES: dict[str, str | dict[str, str]] = {
+    "hand_size": "a hand of {}",
+    "leads": "leading only {}",
+    "defence": {"all": "beating all or nothing", "partial": "a partial defence"},
+    "first_lead": {
+        "left_of_dealer": "starting on the dealer's left",
+        "right_of_dealer": "starting on the dealer's right",
+        "lowest_trump": "starting with the lowest trump",
+    },
+    "refill": {
+        "attacker_first": "the attacker drawing first",
+        "defender_first": "the defender drawing first",
+    },
+    "last_bout": {"draw": "allowing draws", "defender_loses": "playing without draws"},
+    "max_players": "room for {}",
+    "stall_limit": "a stall after {} bouts",
+    "throw_in": {
+        "none": "playing without throw-ins",
+        "attacker": "throwing in by the attacker",
+        "neighbours": "throwing in by neighbours",
+        "all": "throwing in by everyone",
+    },
+    "after_take": {"throw_in": "throwing in after a take", "nothing": "ending the bout at a take"},
+    "attack_limit": "an attack of up to {}",
+    "opening_limit": {
+        "none": "a full first bout",
+        "first_bout": "a short first bout",
+        "until_discard": "a limit until the first discard",
+    },
+    "passing": {
+        "none": "playing without passes",
+        "always": "passing on",
+        "after_first_bout": "passing on after the first bout",
+    },
+    "full_deal": {"no": "keeping a card to turn up", "yes": "dealing the whole deck"},
+}
+
+
+def _phrase(rules: Rules, key: str) -> str:
+    phrases, value = _RULE_PHRASES[key], getattr(rules, key)
+    if isinstance(phrases, dict):
+        return phrases[value]
+    if key == "leads":
+        value = joined((example(shape).replace(" ", "-") for shape in value), "or")
+    return phrases.format(value)
+
+
+def name_parts(rules: Rules) -> tuple[str, list[str]]:
+    """The game and the changes to it that its name spells out. Either may be empty."""
+    name = re.sub(_COPY, "", rules.name)
+    pieces, changes = name.split(":"), list[str]()
+    while pieces and (key := pieces[-1].partition("=")[0]) in KEYS and "=" in pieces[-1]:
+        changes.insert(0, _phrase(rules, key))
+        pieces.pop()
+    game = ":".join(pieces)
+    if game in PRESETS and (changes or rules == PRESETS[game]):
+        game = _TITLES.get(game, game)
+    elif game in _TITLES.values():  # A user's name must not pass for the preset's.
+        changes.insert(0, "house rules")
+    return game, changes
+
+
+def name_of(rules: Rules) -> str:
+    """Such as `Five`, `a hand of 4` or `podkidnoy (a hand of 4)`. A user's own name is kept."""
+    game, changes = name_parts(rules)
+    name = f"{game} ({', '.join(changes)})" if game and changes else game or ", ".join(changes)
+    return name + "".join(re.findall(_COPY, rules.name))
+
+
+def game_of(setting: Setting) -> str:
+    return f"{capitalised(name_of(setting.rules))}, {setting.deck} cards"
+
+
+def table_of(setting: Setting) -> str:
+    return f"{game_of(setting)}, {setting.players} players"
+
+
+def games_named(variants: Iterable[Rules]) -> str:
+    """For a title. Where there are too many to name, it names the games that they are made from."""
+    variants = list(variants)
+    whole = [name_of(rules) if name_parts(rules)[0] else "" for rules in variants]
+    bases = [name_parts(rules)[0] or name_of(PRESETS[rules.base]) for rules in variants]
+    for names in (dict.fromkeys(whole), dict.fromkeys(bases)):
+        if len(names) <= MOST_GAMES_NAMED and all(names):
+            return capitalised(joined(names))
+    return "Durak"
+
+
+def titled(settings: Sequence[Setting], question: str) -> str:
+    """Such as `Five: who beats whom?`. A lone setting is named in full."""
+    games = games_named(setting.rules for setting in settings)
+    return f"{table_of(settings[0]) if len(settings) == 1 else games}: {question}"
+
+
+def where(some: Sequence[Setting], among: Sequence[Setting]) -> str:
+    """What sets some settings apart, such as ` with two players`. It is empty for all of them."""
+    columns = [setting.columns for setting in some]
+    values = {name: {each[name] for each in columns} for name in columns[0]}
+    fitting = [s for s in among if all(s.columns[name] in values[name] for name in values)]
+    if len(fitting) > len(some):
+        return f" at {len(some)} of the {len(among)} tables"
+    telling = [name for name in values if values[name] != {s.columns[name] for s in among}]
+    return _described(some, telling)
+
+
+def for_instance(setting: Setting, among: Sequence[Setting]) -> str:
+    """Where an example is from. It names the variant and the deck unless they are the first."""
+    first = among[0].columns
+    telling = [name for name in ("variant", "deck") if setting.columns[name] != first[name]]
+    return _described([setting], [*telling, "players"]).strip()
+
+
+def examples_note(settings: Sequence[Setting]) -> str:
+    """What `for_instance` leaves unsaid."""
+    rules, deck, _ = settings[0]
+    if all(setting.game == settings[0].game for setting in settings):
+        return ""
+    return f"Examples are from {name_of(rules)} with {deck} cards, unless they say otherwise."
+
+
+def _described(settings: Sequence[Setting], telling: Sequence[str]) -> str:
+    games = joined(dict.fromkeys(name_of(setting.rules) for setting in settings), "or")
+    sizes = {
+        "players": players_in_words(setting.players for setting in settings),
+        "deck": f"{joined(dict.fromkeys(setting.deck for setting in settings), 'or')} cards",
+    }
+    told = [words for name, words in sizes.items() if name in telling]
+    return (f" in {games}" if "variant" in telling else "") + (
+        f" with {' and '.join(told)}" if told else ""
+    )

@@ -1,0 +1,56 @@
+"""Computer players, for a reader who has never heard of them."""
+
+import re
+from collections.abc import Iterable
+
+from reports.answer import Sheet
+from simulator.players.player import Player
+from strategies.registry import built_in
+
+_SEATS_DEPEND_ON_SKILL = (
+    "What a seat is worth depends on who plays. In Fool with Couples, leading first is bad for two "
+    "simple players but good for two strong ones, such as master."
+)
+
+
+def description(player: Player) -> str:
+    """How it plays, in one line."""
+    if player.file:
+        first_sentence = re.split(r"(?<=\.)\s", " ".join(player.about.split()))[0]
+        words = first_sentence.removesuffix(".") or "a plug-in that does not describe itself"
+    else:
+        words = built_in()[player.name].gist
+    if slips := _slips(player):
+        return f"{words}, but makes {slips * 100:g}% of its moves at random"
+    return f"{words}, with other settings" if player.values else words
+
+
+def _slips(player: Player) -> float:
+    return player.parameters["slips"] if player.is_learned else 0
+
+
+def introduced(player: Player) -> str:
+    """As the subject of a sentence. A plug-in's own words may not fit there."""
+    if player.file or player.values:
+        return player.label
+    return f"{player.label}, which {description(player)},"
+
+
+def cast(players: Iterable[Player]) -> Sheet:
+    lines = {player.label: description(player) for player in players}
+    return Sheet("", ["Strategy", "How it plays"], [*map(list, lines.items())], labels=2)
+
+
+def weak_in_words(strong: Player, weak: Player) -> str:
+    if (slips := _slips(weak)) and weak.source_hash == strong.source_hash:
+        return f"a copy that makes {slips * 100:g}% of its moves at random"
+    return weak.label
+
+
+def are_strong(players: Iterable[Player]) -> bool:
+    return all(player.is_learned and not _slips(player) for player in players)
+
+
+def seat_caution(players: Iterable[Player]) -> str:
+    """To go with figures by seat, unless strong players gave them."""
+    return "" if are_strong(players) else _SEATS_DEPEND_ON_SKILL
