@@ -2,12 +2,15 @@
 
 import re
 import shutil
+from dataclasses import replace
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from runs import HERE, RESULTS, played
 
+from reports.text.names import name_of
 from reports.text.numbers import plus_minus
+from simulator.game.house_rules import load_rules
 from simulator.stats.intervals import Estimate
 
 DOCS = HERE.parent / "docs"
@@ -43,12 +46,6 @@ def level(
     return found.negated().shifted(1 / players) if measure.endswith("_edge") else found
 
 
-def most_skilful(players: int) -> list[Any]:
-    """Of the rule sets that nothing beats on both fairness and skill."""
-    best = rows("best_rules", players=players, unbeaten=True)
-    return sorted(best, key=lambda row: (row["seat_gap"] > 0.01, -row["skill_gap"]))
-
-
 def write_page() -> None:
     templates = Environment(
         loader=FileSystemLoader(HERE),
@@ -59,7 +56,8 @@ def write_page() -> None:
     templates.filters["share"] = lambda found: plus_minus(found, 1)
     templates.filters["bouts"] = lambda found: plus_minus(found, 1, scale=1)
     templates.filters["whole"] = lambda found: f"{found.value * 100:.0f}"
-    helpers = (rows, estimate, figure, level, most_skilful)
+    templates.filters["in_prose"] = lambda name: name_of(replace(load_rules(name), name=name))
+    helpers = (rows, estimate, figure, level)
     page = templates.get_template("findings.md.j2").render(
         {each.__name__: each for each in helpers}
     )

@@ -38,7 +38,7 @@ def test_version_and_catalogues(command):
     assert command("--version").out.startswith("durak, version ")
     assert "keep_from=" in command("strategies").out
     assert "prostoy" in command("rules").out
-    assert "2+1 (7 7 9)" in command("rules five").words
+    assert "a pair with a spare card" in command("rules five").words
 
 
 def test_shell_completion():

@@ -37,7 +37,7 @@ def test_the_page_works(command, page):
             name, *arguments = shlex.split(line)[1:]
             takes = {option.name.replace("_", "-") for option in cli.commands.commands[name].params}
             small = [f"--{key}={value}" for key, value in SMALL.items() if key in takes]
-            reports_stored_runs = name == "report" and arguments and "--" not in line
+            reports_stored_runs = name == "report" and "--variant" not in line and arguments
             done = command(name, *arguments, *([] if reports_stored_runs else small))
             assert done.status == 0, f"{line}\n{done.err}"
     for snippet in blocks(page, "python"):

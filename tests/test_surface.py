@@ -24,7 +24,7 @@ def surface():
         "sweep": durak.sweep("classic,five", strong="pairs", games=10),
         "duel": durak.duel("pairs", "lowest"),
         "tournament": durak.tournament("pairs,lowest", games=10),
-        "series": durak.series(strategies="pairs", players=2, games=10),
+        "series": durak.series(strategies="pairs,lowest", players=2, games=10),
         "tune": durak.tune("hoarder", games=10, generations=1),
         "learn": durak.learn("x.npz", games=10),
         "review": durak.review("pairs", games=10),

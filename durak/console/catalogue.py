@@ -28,6 +28,7 @@ def rules_text(variant: str | None) -> str:
     rules = load_rules(variant)
     details = [wrapped(line, "    ").replace("    ", "  - ", 1) for line in rules.sentences()]
     parts = [wrapped("\n".join([rules.name, about(rules)])), wrapped(THE_GAME), "\n".join(details)]
+    parts.append(wrapped(f"In a rule file or a command, its leads are {rules.written('leads')}."))
     return "\n\n".join(parts) + "\n"
 
 

@@ -14,7 +14,7 @@ from reports.html.exhibits import download, exhibit_of
 from reports.html.glossary import Glossary
 from reports.text.escaping import printable
 from reports.text.games import bouts_of, outcome
-from reports.text.names import games_named, name_of
+from reports.text.names import capital, games_named, name_of
 from reports.text.numbers import roughly
 from reports.text.rules import THE_GAME, about
 from simulator.game.notation import with_signs
@@ -35,8 +35,8 @@ def page(title: str | None, sections: Sequence[Section], sources: Sequence[Sourc
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    templates.globals |= {"about": about, "name_of": name_of, "capitalised": capitalised}
-    templates.globals |= {"with_signs": with_signs, "cards_apart": cards_apart}
+    helpers = (about, capital, capitalised, cards_apart, download, name_of, with_signs)
+    templates.globals |= {helper.__name__: helper for helper in helpers}
     colours = tuple(dict.fromkeys(player.label for each in sources for player in each.players))
     casts = (source.answer.cast.rows for source in sources if source.answer.cast)
     variants = [*{(r.name, r): r for source in sources for r in source.variants}.values()]
@@ -46,7 +46,6 @@ def page(title: str | None, sections: Sequence[Section], sources: Sequence[Sourc
         findings=_headlines(sections),
         sections=sections,
         exhibit_of=partial(exhibit_of, colours=colours),
-        download=download,
         explain=Glossary().new_terms_in,
         the_game=THE_GAME,
         variants=_worth_describing(variants),

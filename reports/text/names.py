@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from reports.text.numbers import players_in_words
 from simulator.game.rules import KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
-from simulator.game.shapes import example
+from simulator.game.shapes import Shape, example
 from simulator.words import capitalised, joined
 
 MOST_GAMES_NAMED = 3
@@ -17,7 +17,7 @@ _TITLES = {"classic": "Fool with Couples", "five": "Five", "simple": "one-card D
 # Each is singular, so that it can be the subject of a verdict.
 _RULE_PHRASES: dict[str, str | dict[str, str]] = {
     "hand_size": "a hand of {}",
-    "leads": "leading only {}",
+    "leads": "leading {}",
     "defence": {"all": "beating all or nothing", "partial": "a partial defence"},
     "first_lead": {
         "left_of_dealer": "starting on the dealer's left",
@@ -51,15 +51,39 @@ _RULE_PHRASES: dict[str, str | dict[str, str]] = {
     },
     "full_deal": {"no": "keeping a card to turn up", "yes": "dealing the whole deck"},
 }
+_OUR_WORDS = (
+    *PRESETS.keys() - _TITLES.keys(),
+    *_TITLES.values(),
+    "a deck of ",
+    *(
+        phrase.partition("{")[0]
+        for own in _RULE_PHRASES.values()
+        for phrase in ([own] if isinstance(own, str) else own.values())
+    ),
+)
 
 
 def _phrase(rules: Rules, key: str) -> str:
     phrases, value = _RULE_PHRASES[key], getattr(rules, key)
     if isinstance(phrases, dict):
         return phrases[value]
-    if key == "leads":
-        value = joined((example(shape).replace(" ", "-") for shape in value), "or")
-    return phrases.format(value)
+    return phrases.format(_leads_phrase(rules) if key == "leads" else value)
+
+
+def _leads_phrase(rules: Rules) -> str:
+    """By its changes from the preset, if those are fewer than its leads."""
+
+    def listed(shapes: Iterable[Shape]) -> str:
+        return joined((example(shape).replace(" ", "-") for shape in shapes), "or")
+
+    own, usual = rules.leads, PRESETS[rules.base].leads
+    changes = {
+        "also": [shape for shape in own if shape not in usual],
+        "never": [shape for shape in usual if shape not in own],
+    }
+    if not 0 < sum(map(len, changes.values())) < len(own):
+        return f"only {listed(own)}"
+    return " but ".join(f"{word} {listed(shapes)}" for word, shapes in changes.items() if shapes)
 
 
 def name_parts(rules: Rules) -> tuple[str, list[str]]:
@@ -84,8 +108,13 @@ def name_of(rules: Rules) -> str:
     return name + "".join(re.findall(_COPY, rules.name))
 
 
+def capital(name: str) -> str:
+    """For the start of a sentence or a heading. A name that a user chose stays as it is."""
+    return capitalised(name) if name.startswith(_OUR_WORDS) else name
+
+
 def game_of(setting: Setting) -> str:
-    return f"{capitalised(name_of(setting.rules))}, {setting.deck} cards"
+    return f"{capital(name_of(setting.rules))}, {setting.deck} cards"
 
 
 def table_of(setting: Setting) -> str:
@@ -93,14 +122,12 @@ def table_of(setting: Setting) -> str:
 
 
 def games_named(variants: Iterable[Rules]) -> str:
-    """For a title. Where there are too many to name, it names the games that they are made from."""
-    variants = list(variants)
-    whole = [name_of(rules) if name_parts(rules)[0] else "" for rules in variants]
-    bases = [name_parts(rules)[0] or name_of(PRESETS[rules.base]) for rules in variants]
-    for names in (dict.fromkeys(whole), dict.fromkeys(bases)):
-        if len(names) <= MOST_GAMES_NAMED and all(names):
-            return capitalised(joined(names))
-    return "Durak"
+    """For a title. Of several variants it names only the games, without their changes."""
+    variants = list({rules.name: rules for rules in variants}.values())
+    games = dict.fromkeys(name_parts(r)[0] or name_of(PRESETS[r.base]) for r in variants)
+    if len(variants) == 1 and name_parts(variants[0])[0]:
+        return capital(name_of(variants[0]))
+    return capital(joined(games)) if len(games) <= MOST_GAMES_NAMED else "Durak"
 
 
 def titled(settings: Sequence[Setting], question: str) -> str:

@@ -1,9 +1,8 @@
 """Rules in a player's words."""
 
-from reports.text.names import name_of
+from reports.text.names import capital, name_of
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
-from simulator.words import capitalised
 
 THE_GAME = (
     "The attacker leads one or more cards, with no more cards than the defender holds. The "
@@ -20,7 +19,7 @@ def difference(rules: Rules, base: Rules) -> str:
         for sentence in KEYS[key].changes(getattr(rules, key), getattr(base, key))
     ]
     if not changes:
-        return f"{capitalised(name_of(rules))} has the same rules as {name_of(base)}."
+        return f"{capital(name_of(rules))} has the same rules as {name_of(base)}."
     return f"How {name_of(rules)} differs from {name_of(base)}. {' '.join(changes)}"
 
 
@@ -39,7 +38,7 @@ def who_leads_first(variants: tuple[Rules, ...]) -> list[str]:
     rules_in_use = dict.fromkeys(rules.first_lead for rules in variants)
     if len(rules_in_use) == 1:
         return [f"{variants[0].sentence('first_lead')} The last seat deals."]
-    return [f"{capitalised(name_of(rules))}: {rules.sentence('first_lead')}" for rules in variants]
+    return [f"{capital(name_of(rules))}: {rules.sentence('first_lead')}" for rules in variants]
 
 
 def seat_name(seat: int, setting: Setting) -> str:

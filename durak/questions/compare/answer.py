@@ -9,7 +9,7 @@ from durak.questions.compare.trainings import TRAININGS
 from durak.questions.compare.verdicts import Findings, on_skill
 from reports.answer import Answer
 from reports.html.contents import Section
-from reports.text.names import examples_note, games_named, name_parts
+from reports.text.names import capital, examples_note, games_named, name_parts
 from reports.text.players import cast, seat_caution, weak_in_words
 from reports.text.rules import difference, house_rule_notes
 from simulator.words import capitalised, joined
@@ -69,7 +69,7 @@ def sections_of(opinions: list[Opinion], is_trained: bool, suggestion: str) -> I
     main = largest if is_striking else "first_lead_edge"
     differences, others = _differences(first), _others(first)
     yield Section(
-        topic=capitalised(joined(others)) if len(others) <= MOST_NAMED else "Variants",
+        topic=capital(joined(others)) if len(others) <= MOST_NAMED else "Variants",
         question=answer.title,
         answer=[str(own[0]) for own in by_variant],
         charts=sorted(answer.charts, key=lambda chart: chart.name != main),

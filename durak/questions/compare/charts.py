@@ -4,9 +4,8 @@ from durak.questions.compare.measures import Comparison, Measure, Opinion
 from durak.questions.compare.tables import WITHOUT_STALLS
 from durak.questions.compare.verdicts import Findings
 from reports.answer import Chart, Point
-from reports.text.names import game_of, name_of
+from reports.text.names import capital, game_of, name_of
 from reports.text.numbers import ABOUT_BARS, plus_minus
-from simulator.words import capitalised
 
 _EXTRA_LOSSES = "Extra losses in 100 games"
 _TITLES = {
@@ -52,7 +51,7 @@ def _points(comparisons: list[Comparison], family: str) -> list[Point]:
     """The base's levels come first, once each."""
     of_the_base, others = dict[tuple[str, str], Point](), []
     for comparison in comparisons:
-        base_name, name = map(capitalised, comparison.names)
+        base_name, name = map(capital, comparison.names)
         for measure in comparison.family(family):
             panel, row = place = _place(comparison, measure)
             base, other, change = comparison.shown(measure)
@@ -66,7 +65,7 @@ def _points(comparisons: list[Comparison], family: str) -> list[Point]:
 
 def _place(comparison: Comparison, measure: Measure) -> tuple[str, str]:
     rules, deck, players = comparison.setting
-    common = capitalised(name_of(rules)) if comparison.is_of_decks else f"{deck} cards"
+    common = capital(name_of(rules)) if comparison.is_of_decks else f"{deck} cards"
     if measure.family == measure.name:
         return common, f"{players} players"
     row = measure.label.removesuffix(" loses").removeprefix("Leads of ")
@@ -105,7 +104,7 @@ def of_skill(opinion: Opinion, who: str) -> Chart:
         x_label="Players",
         value_label="Cost of weak play in 100 games",
         points=[
-            Point(capitalised(name_of(rules)), f"{deck} cards", players, level)
+            Point(capital(name_of(rules)), f"{deck} cards", players, level)
             for each in bases.values()
             for rules, deck, players in [each.base]
             for level, *_ in map(each.shown, each.family("skill_gap"))

@@ -8,10 +8,9 @@ import pandas as pd
 from durak.questions.compare.measures import Comparison, Measure, Opinion
 from durak.questions.compare.scoring import BASE, OTHER
 from reports.answer import Sheet, with_interval
-from reports.text.names import table_of
+from reports.text.names import capital, table_of
 from reports.text.numbers import ABOUT_LUCK, plus_minus, widest_margin
 from simulator.stats.intervals import Estimate
-from simulator.words import capitalised
 
 NAMES = ("differences", "without_stalls", "panel", "longest_games")
 WITHOUT_STALLS = "Length, takes and leads leave out the games that stalled."
@@ -107,7 +106,7 @@ def _summary(comparisons: list[Comparison]) -> Sheet:
     for players, found in groupby(in_order, lambda each: each.base.players):
         first, *_ = own = list(found)
         for comparison, side in [(first, 0), *((each, 1) for each in own)]:
-            line = ["" if side else str(players), capitalised(comparison.names[side])]
+            line = ["" if side else str(players), capital(comparison.names[side])]
             for family in columns:
                 figures[family].append(
                     level := comparison.shown(comparison.family(family)[-1])[side]
@@ -140,5 +139,5 @@ def _sheet(comparison: Comparison, strong: str) -> Sheet:
         difference = "never led" if is_unused else plus_minus(change, 2, measure.scale, "+")
         rows.append([measure.label, *levels, difference])
     rows.append(["Bouts in the longest tenth", *(each.cell for each in comparison.lengths), ""])
-    header = ["", *map(capitalised, comparison.names), "Difference"]
+    header = ["", *map(capital, comparison.names), "Difference"]
     return Sheet(f"{table_of(comparison.setting)}, with {strong}", header, rows)

@@ -8,10 +8,11 @@ from durak.questions.compare.fairness import at, example_from
 from durak.questions.compare.measures import Comparison, Opinion
 from durak.questions.compare.panel import on_the_panel
 from reports.answer import Finding
+from reports.text.names import capital
 from reports.text.numbers import at_most, too_few, whole
 from simulator.game.shapes import shapes_in_words
 from simulator.stats.moments import FEWEST_DEALS
-from simulator.words import NUMBER_WORDS, capitalised, joined
+from simulator.words import NUMBER_WORDS, joined
 
 MOST_CHANGES_TOLD = 3
 STRIKING = 2  # A variant changes almost nothing until some change is this many times felt.
@@ -45,7 +46,7 @@ class Findings:
     def on(self, family: str) -> list[Finding]:
         """Those that go with a chart."""
         return [
-            finding._replace(claim=f"{capitalised(name)} {finding.claim}")
+            finding._replace(claim=f"{capital(name)} {finding.claim}")
             for name, own in self._by_variant.items()
             for finding in (self._on_a_topic(own, family) if family in TOPICS else ())
         ]
@@ -60,9 +61,7 @@ class Findings:
     def _on_a_variant(self, own: list[Comparison]) -> Iterator[Finding]:
         (base_name, name), base, rules = own[0].names, own[0].base.rules, own[0].setting.rules
         if own[0].is_same_game:
-            yield Finding(
-                f"{capitalised(name)} is the same game as {base_name}, and differs by zero"
-            )
+            yield Finding(f"{capital(name)} is the same game as {base_name}, and differs by zero")
             return
         changed = sorted(set(rules.leads) ^ set(base.leads))
         unused = [shape for shape in changed if not any(each.times_led(shape) for each in own)]
@@ -77,7 +76,7 @@ class Findings:
 
     def _on_changes(self, own: list[Comparison]) -> Iterator[Finding]:
         """From the one that a player would feel most."""
-        (base_name, name), subject = own[0].names, capitalised(own[0].names[1])
+        (base_name, name), subject = own[0].names, capital(own[0].names[1])
         of_fairness = list(fairness.findings(own, self.claims))
         by_family = {family: list(self._on_a_topic(own, family)) for family in TOPICS}
         felt = [*of_fairness, *(each for found in by_family.values() for each in found)]

@@ -3,14 +3,13 @@
 from durak.questions.run.rows import Row
 from durak.questions.run.scoring import mean_length
 from reports.answer import Chart, Point
-from reports.text.names import game_of, name_of, table_of
+from reports.text.names import capital, game_of, name_of, table_of
 from reports.text.numbers import ABOUT_BARS
 from reports.text.rules import who_leads_first
 from simulator.batch.standings import FOOLS, LOSSES, WINS
 from simulator.batch.tally import Tally
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
-from simulator.words import capitalised
 
 _MEASURES = {
     "win_rate": (WINS, "Who wins most", "Games won in 100"),
@@ -87,7 +86,7 @@ def of_lengths(played: list[tuple[Setting, Tally]], who: str) -> Chart:
         x_label="Players",
         value_label="Bouts in a game",
         points=[
-            Point(capitalised(name_of(rules)), f"{deck} cards", players, length)
+            Point(capital(name_of(rules)), f"{deck} cards", players, length)
             for (rules, deck, players), tally in played
             if (length := mean_length(tally))
         ],

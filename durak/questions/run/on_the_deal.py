@@ -56,7 +56,7 @@ def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
         safest, *_, worst = max(first_game, key=lambda own: _gap(own[0], own[-1]))
         at = for_instance(safest.setting, settings)
         at = at.replace(" players", " strong players") if are_strong(seating.players) else at
-        figures = f"{_losses(safest)} games in 100 and {seat(worst)} {_losses(worst)}"
+        figures = f"{_losses(safest)} games in 100 and {seat(worst)} loses {_losses(worst)}"
         subject = f"{at}, {seat(safest)}" if settings[1:] else seat(safest)
         return Finding(claim, f"{subject} loses {figures}", _gap(safest, worst) / FELT)
 
@@ -68,12 +68,12 @@ def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
     names, findings = Counter(leaders.values()).most_common(), []
     for name, times in names:
         own = [order for order in uneven if leaders.get(order[0].setting.title) == name]
-        claim = f"{capitalised(name)} is safest{where([each[0].setting for each in own], settings)}"
+        claim = f"{capitalised(name)} is clearly safest{where([each[0].setting for each in own], settings)}"
         if name == "the first leader" and len(names) == 1 and 2 * times >= len(settings):
             claim = "Lead first if you can"
         findings.append(finding(claim, own))
     if findings and (unclear := [each for each in settings if each.title not in leaders]):
-        findings.append(Finding(f"No seat is clearly the safest{where(unclear, settings)}"))
+        findings.append(Finding(f"These games show no safest seat{where(unclear, settings)}"))
     at = where([order[0].setting for order in uneven], settings)
     return findings or [finding(f"The seats differ{at}", uneven)]
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from durak.questions.run.rows import Row, by_setting
 from reports.answer import Sheet, with_interval
-from reports.text.names import game_of, name_of, table_of
+from reports.text.names import capital, game_of, name_of, table_of
 from reports.text.numbers import ABOUT_LUCK, decimals_for, plus_minus, widest_margin
 from simulator.batch.standings import (
     BOUTS,
@@ -22,7 +22,6 @@ from simulator.batch.standings import (
     Cell,
     Grouping,
 )
-from simulator.words import capitalised
 
 _WINNING = "To win is to go out first"
 _LOSING = "To lose is to be the fool, or to share a draw or a stall"
@@ -123,7 +122,7 @@ def summary_sheet(rows: list[Row], by: Grouping) -> Sheet | None:
     for own in settings:
         rates = {row.factors[factor]: f"{row.cell.rate(counter).value * 100:.1f}" for row in own}
         rules, deck, players = setting = own[0].setting
-        labels = ["", ""] if setting.game == game else [capitalised(name_of(rules)), str(deck)]
+        labels = ["", ""] if setting.game == game else [capital(name_of(rules)), str(deck)]
         fair = fmean(row.fair_share(counter) for row in own) * 100
         figures = (rates.get(column, "") for column in columns)
         lines.append([*labels, str(players), f"{fair:.1f}", *figures])

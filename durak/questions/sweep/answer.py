@@ -13,11 +13,10 @@ from durak.questions.sweep.rows import Row, unbeaten
 from durak.runs.learned import unpractised
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.html.contents import Section
-from reports.text.names import name_of, name_parts, titled
+from reports.text.names import capital, name_of, name_parts, titled
 from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK, plus_minus, widest_margin
 from reports.text.players import cast, seat_caution, weak_in_words
 from simulator.players.player import Player
-from simulator.words import capitalised
 
 VERY_LONG = 1.5  # Times the median length for as many players.
 
@@ -75,7 +74,7 @@ class Results:
             name = (
                 name_of(rules) if has_games else ", ".join(name_parts(rules)[1]) or name_of(rules)
             )
-            names[rules.name, deck] = capitalised(name) + (f", {deck} cards" if has_decks else "")
+            names[rules.name, deck] = capital(name) + (f", {deck} cards" if has_decks else "")
         return {each.game: names[each.rules.name, each.deck] for each in settings}
 
     def _remarks(self, row: Row) -> str:

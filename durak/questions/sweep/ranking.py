@@ -41,7 +41,7 @@ def limits_broken(row: Row, limits: Limits) -> list[str]:
 
 @dataclass(frozen=True)
 class Ranking:
-    """Those that tie for the best on the first column are ordered by the second."""
+    """Among those that tie for the best on the first column, a clear lead on the second wins."""
 
     columns: tuple[str, str]
     order: list[Candidate]  # Those beyond the limits come last.
@@ -61,6 +61,7 @@ class Ranking:
         allowed = [each for each in candidates if each.is_within(limits)]
         tied, behind = _split_at_the_best(allowed, column)
         best, rest = _split_at_the_best(tied, second)
+        best = _in_order(best, column)
         beyond = _in_order([each for each in candidates if not each.is_within(limits)], column)
         return cls(
             (column, second), [*best, *rest, *behind, *beyond], len(allowed), len(tied), best

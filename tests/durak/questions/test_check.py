@@ -12,7 +12,7 @@ def test_a_new_strategy_passes_its_check_and_is_never_overwritten(command):
     report = command("check mine.py --games 2k --seed 1").words
     assert "no illegal move at 52 tables" in report
     assert "2 to 6 players" in report
-    assert "At classic, 36 cards, 2 players, it beats" in report
+    assert "In Fool with Couples for two, it beats" in report
     assert "loses to" in report
     assert "search is left out" in report
     Path("mine.py").write_text(
@@ -27,7 +27,11 @@ def test_check_judges_under_the_variant_and_tries_its_largest_table(write):
     write("shy.py", "def throw_in(view): return 0")
     result = durak.check("shy.py", variant="podkidnoy:max_players=7", games=40, seed=1)
     assert set(result.table.variant) == {"podkidnoy:max_players=7"}
-    for words in ("At podkidnoy:max_players=7, 36", "2 to 7 players", "search --variant podkidnoy"):
+    for words in (
+        "In podkidnoy (room for 7) for two",
+        "2 to 7 players",
+        "search --variant podkidnoy",
+    ):
         assert words in result.verdict
     write("six.py", "def throw_in(view): return view.hand if view.players == 6 else 0")
     with pytest.raises(durak.StrategyError, match="illegal throw-in"):

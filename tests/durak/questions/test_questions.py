@@ -56,7 +56,7 @@ def test_a_variant_against_itself_differs_by_exactly_zero():
 def test_compare_explains_itself(command):
     line = "compare --strong pairs --players 2 --games 3k --seed 1"
     unused = command(line, "classic", "classic:leads=1/2/3/2+1/4/2+2/4+1/3+2/2+2+1/1+1").words
-    assert "It allows leads of 1+1" in unused
+    assert "It allows a lead of two unmatched cards" in unused
     assert "pairs never led 1+1" in unused
     assert "No clear change" not in unused
     assert (

@@ -36,3 +36,11 @@ def test_a_run_says_that_the_page_beside_it_is_stale(command):
     command("duel pairs lowest --out o")
     command("report o")
     assert "Renew it" in command("duel pairs random --out o --overwrite").words
+
+
+def test_a_title_replaces_the_games_name_and_stays_text(command):
+    command("duel pairs lowest --out o")
+    command("report o --title", "<i>Ours</i>")
+    page = Path("o/report.html").read_text(encoding="utf-8")
+    assert page.count(">&lt;i&gt;Ours&lt;/i&gt;</") == 2
+    assert command("report o --title", " ").status == 2

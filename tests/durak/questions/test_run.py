@@ -39,7 +39,7 @@ def test_the_default_study_has_16_tables_and_saves_its_charts_anew_each_time(com
 def test_the_formats_hold_the_same_table(command):
     as_csv = command(QUICK, "--format", "csv")
     assert as_csv.out.startswith(COLUMNS)
-    assert "pairs loses least" in as_csv.err
+    assert "pairs, which leads its" in as_csv.err
     as_json = pd.DataFrame(json.loads(command(QUICK, "--format", "json").out))
     from_python = durak.run(strategies=["pairs", "lowest"], **SMALL).table
     pd.testing.assert_frame_equal(as_json, as_csv.table)
@@ -79,13 +79,13 @@ def test_a_lineup_reports_by_seat_and_says_who_leads(command):
 
 def test_equal_players_get_no_winner():
     verdict = durak.run(strategies="random:salt=1,random:salt=2", **SMALL).verdict
-    assert "do not show who loses least" in verdict
+    assert "do not show who wins most" in verdict
 
 
 def test_a_rule_file_is_explained_first_and_impossible_tables_are_skipped(command, write):
     write("big.toml", "hand_size = 8")
     done = command("run -s pairs --variant big.toml --players 4-5 --deck 36 --games 100")
-    assert "How big differs from classic: Players are dealt 8" in done.out
+    assert "How big differs from Fool with Couples. Players are dealt 8" in done.out
     assert "Skipped big, 36 cards, 5 players" in done.err
 
 

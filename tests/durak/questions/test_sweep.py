@@ -1,6 +1,7 @@
 """`durak sweep`, and its forecast."""
 
 import re
+import shlex
 import sys
 
 import numpy as np
@@ -33,7 +34,7 @@ def test_a_sweep_has_one_sorted_row_for_each_rule_set(command):
     assert not table.unbeaten.all()
 
 
-def test_a_sweep_names_a_tie_and_is_stored_sorted_anew_and_reported(command):
+def test_a_sweep_is_stored_sorted_anew_and_reported(command):
     assert "tie as the fairest" in command(SWEEP, "--games", "4k", "--out", "o").words
     by_skill = command("sweep --out o --games 8k --sort skill --format csv")
     assert by_skill.table.skill_gap.is_monotonic_decreasing
@@ -41,7 +42,56 @@ def test_a_sweep_names_a_tie_and_is_stored_sorted_anew_and_reported(command):
         by_skill.out
         == command(SWEEP, "--games", "8k", "--sort", "skill_gap", "--format", "csv").out
     )
-    assert "<h1>Which rules are fairest" in durak.report("o").read_text(encoding="utf-8")
+    page = durak.report("o").read_text(encoding="utf-8")
+    headings = set(re.findall("<button>(.*?)<", page))
+    assert {"Seat gap", "Skill", "Bouts", "Longest tenth", "Draws", "Stalls"} <= headings
+
+
+OPEN = {"variant": "podkidnoy", "strong": "pairs", "players": "2,3", "games": "20k", "seed": 1}
+
+
+def test_the_recommendation_keeps_to_the_limits_at_every_player_count():
+    free = durak.sweep(vary="hand_size=3,4,6", sort="draws", **OPEN)
+    worst = free.table.groupby("variant").mean_bouts.max().sort_values()
+    assert free.tables["ranking"].set_index("variant").mean_bouts.to_dict() == worst.to_dict()
+    limit = int(worst.iloc[0]) + 1
+    assert limit < worst.iloc[1]
+    limited = durak.sweep(vary="hand_size=3,4,6", max_bouts=limit, **OPEN)
+    ranking = limited.tables["ranking"]
+    assert ranking.variant[ranking.recommended].tolist() == [worst.index[0]]
+    assert ranking.within_limits.tolist() == [True, False, False]
+    assert limited.table.equals(durak.sweep(vary="hand_size=3,4,6", **OPEN).table)
+    none = durak.sweep(vary="hand_size=3,4,6", max_draws=0, **OPEN)
+    assert none.verdict.startswith("None of the 3 rule sets keeps to the limits. At best, ")
+    assert not none.tables["ranking"].recommended.any()
+
+
+def test_the_recommendation_warns_of_draws_and_its_command_is_accepted(command, monkeypatch):
+    result = durak.sweep(vary="first_lead=left_of_dealer,lowest_trump", **OPEN | {"games": "200k"})
+    assert result.verdict.startswith("For two and three players, play podkidnoy (starting with the")
+    assert "Beware" not in result.verdict
+    drawn = durak.sweep("simple", strong="lowest", games=2000, seed=1).verdict
+    assert re.search(r"Beware that .*\d+ games in 100 are drawn. With --max-draws", drawn)
+    asked = []
+    monkeypatch.setattr("cli.ask", lambda kind, given: asked.append(kind.read(given, {})))
+    program, *words = shlex.split(result.verdict.splitlines()[-1])
+    assert (program, command(*words).status) == ("durak", 0)
+    assert (asked[0].learn, asked[0].players) == (True, (2, 3))
+    assert [rules.first_lead for rules in asked[0].variant] == ["left_of_dealer", "lowest_trump"]
+
+
+def test_a_full_tie_says_how_many_games_would_show_one_game_in_100():
+    tied = durak.sweep(vary="stall_limit=50,100", strong="pairs", games=2000, seed=1)
+    needed = re.search(r"too few to tell.* ([\d,]+) games for each", tied.verdict, re.I)[1]
+    assert not tied.tables["ranking"].recommended.any()
+    enough = durak.sweep(vary="stall_limit=50,100", strong="pairs", games=needed, seed=1).table
+    assert 0.003 < (enough.seat_gap_high - enough.seat_gap).max() < 0.01
+
+
+@pytest.mark.parametrize("limit", ["--max-draws=5", "--max-stalls=0.5", "--max-stalls=-1%"])
+def test_a_limit_that_could_mean_two_things_is_refused(command, limit):
+    refused = command("sweep", limit)
+    assert (refused.status, "such as 5%" in refused.err) == (2, True)
 
 
 def test_a_forecast_follows_the_runs_own_pace(caplog):
