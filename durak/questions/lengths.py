@@ -7,13 +7,12 @@ from itertools import accumulate
 
 import numpy as np
 
+from durak.questions.felt import LENGTH
 from simulator.batch.tally import Tally
 from simulator.game.state import STALL
 from simulator.native.records import Array
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
-
-FELT_SHARE = 0.05  # The least change in a game's length that a player would notice.
 
 # The fewest bouts in each bin: every number up to 100, and then a tenth more each time. Stored runs
 # depend on these.
@@ -56,7 +55,10 @@ class Lengths:
 
     @property
     def cell(self) -> str:
-        """The longest tenth, for a table."""
+        """The longest tenth, for a table. Where it is vague, this gives its two ends."""
         if self.counts is None:
             return "not recorded"
-        return "too few" if math.isnan(bouts := self.longest_tenth.value) else f"{bouts:.0f}"
+        if math.isnan((bouts := self.longest_tenth).value):
+            return "too few"
+        is_vague = bouts.margin > max(1, LENGTH * bouts.value)
+        return f"{bouts.low:.0f}–{bouts.high:.0f}" if is_vague else f"{bouts.value:.0f}"

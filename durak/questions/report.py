@@ -73,11 +73,13 @@ def _source(opened: OpenedRun) -> Source:
 
 def _sections(runs: list[OpenedRun]) -> list[Section]:
     """Runs that differ only in their players are told together."""
-    alike: dict[tuple[str, Grid], list[PlayedStudy[Study]]] = {}
+    alike: list[list[PlayedStudy[Study]]] = []
     for each in runs:
-        played = PlayedStudy(each.study, each.stored.tallies, each.answer)
-        alike.setdefault((each.study.command, each.study.grid), []).append(played)
-    return [section for own in alike.values() for section in own[0].study.sections(own)]
+        fitting = (own for own in alike if all(each.study.is_told_with(run.study) for run in own))
+        if not (group := next(fitting, [])):
+            alike.append(group)
+        group.append(PlayedStudy(each.study, each.stored.tallies, each.answer))
+    return [section for own in alike for section in own[0].study.sections(own)]
 
 
 def _place_on_the_page(folder: Path) -> int:

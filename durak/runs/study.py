@@ -111,8 +111,13 @@ class Study(ABC):
         """Files to keep in the run's folder."""
         return {}
 
+    def is_told_with(self, other: "Study") -> bool:
+        """Whether a page tells two runs together: the same question, put to other players."""
+        is_same_question = (self.command, self.grid) == (other.command, other.grid)
+        return is_same_question and self.players != other.players
+
     def sections(self, runs: Sequence["PlayedStudy[Self]"]) -> list[Section]:
-        """A page's sections on this run and on any others that differ only in their players."""
+        """A page's sections on this run and on the others that it is told with."""
         return [section_of(run.answer, self.topic) for run in runs]
 
     def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:

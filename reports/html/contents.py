@@ -20,6 +20,7 @@ class Section:
     findings: Sequence[Finding] = ()  # What it offers for the first screen.
     notes: Sequence[str] = ()  # What the answer cannot be read without.
     sortable: Sheet | None = None  # A table that is itself the answer, and so is shown.
+    key: str = ""  # How to read that table.
     more: Sequence[str] = ()
     sheets: Sequence[Sheet] = ()
 

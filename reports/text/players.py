@@ -4,13 +4,9 @@ import re
 from collections.abc import Iterable
 
 from reports.answer import Sheet
+from simulator.game.setting import Setting
 from simulator.players.player import Player
 from strategies.registry import built_in
-
-_SEATS_DEPEND_ON_SKILL = (
-    "What a seat is worth depends on who plays. In Fool with Couples, leading first is bad for two "
-    "simple players but good for two strong ones, such as master."
-)
 
 
 def description(player: Player) -> str:
@@ -51,6 +47,15 @@ def are_strong(players: Iterable[Player]) -> bool:
     return all(player.is_learned and not _slips(player) for player in players)
 
 
-def seat_caution(players: Iterable[Player]) -> str:
+def seat_caution(players: Iterable[Player], settings: Iterable[Setting]) -> str:
     """To go with figures by seat, unless strong players gave them."""
-    return "" if are_strong(players) else _SEATS_DEPEND_ON_SKILL
+    if are_strong(players):
+        return ""
+    if any(each.players == 2 and each.rules.base in ("classic", "five") for each in settings):
+        return (
+            "What a seat is worth depends on who plays. In Fool with Couples, leading first is bad "
+            "for two simple players but good for two strong ones, such as master."
+        )
+    return (
+        "What a seat is worth depends on who plays, and a strong player such as master may differ."
+    )

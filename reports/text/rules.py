@@ -20,7 +20,7 @@ def difference(rules: Rules, base: Rules) -> str:
     ]
     if not changes:
         return f"{capital(name_of(rules))} has the same rules as {name_of(base)}."
-    return f"How {name_of(rules)} differs from {name_of(base)}. {' '.join(changes)}"
+    return f"{capital(name_of(rules))} differs from {name_of(base)} as follows. {' '.join(changes)}"
 
 
 def house_rule_notes(variants: tuple[Rules, ...]) -> list[str]:

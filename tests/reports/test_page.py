@@ -91,6 +91,6 @@ def test_a_sweeps_table_sorts_by_any_column(browser):
     tab.goto(durak.report("o").resolve().as_uri())
     for is_descending in (False, True):
         tab.get_by_role("button", name="Bouts").click()
-        cells = tab.locator(".sortable td:nth-last-child(2)").all_inner_texts()
+        cells = tab.locator(".sortable td:nth-last-child(3)").all_inner_texts()
         bouts = [float(cell.split()[0]) for cell in cells]
         assert (len(bouts), bouts) == (6, sorted(bouts, reverse=is_descending))

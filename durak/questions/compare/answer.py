@@ -19,7 +19,7 @@ MOST_NAMED = 3
 
 def answer_from(opinions: list[Opinion], is_trained: bool, suggestion: str) -> Answer:
     first, findings, who = opinions[0], Findings(opinions), _who(opinions[0], is_trained)
-    caution = seat_caution([first.strong])
+    caution = seat_caution([first.strong], (each.base for each in first.comparisons))
     key = [who, tables.key(first.comparisons), examples_note([c.base for c in first.comparisons])]
     return Answer(
         title=_question(first),
@@ -64,6 +64,8 @@ def _differences(opinion: Opinion) -> list[str]:
 def sections_of(opinions: list[Opinion], is_trained: bool, suggestion: str) -> Iterator[Section]:
     answer, findings = answer_from(opinions, is_trained, suggestion), Findings(opinions)
     by_variant, first = findings.by_variant(), opinions[0]
+    first_two = " ".join(map(str, by_variant[0][:2]))
+    shown = 2 if len(by_variant) == 1 and first_two.count(". ") == 1 else 1
     largest = max(TOPICS, key=lambda family: max([0, *(f.weight for f in findings.on(family))]))
     is_striking = any(own[0].weight for own in by_variant)
     main = largest if is_striking else "first_lead_edge"
@@ -71,14 +73,18 @@ def sections_of(opinions: list[Opinion], is_trained: bool, suggestion: str) -> I
     yield Section(
         topic=capital(joined(others)) if len(others) <= MOST_NAMED else "Variants",
         question=answer.title,
-        answer=[str(own[0]) for own in by_variant],
+        answer=[" ".join(map(str, own[:shown])) for own in by_variant],
         charts=sorted(answer.charts, key=lambda chart: chart.name != main),
         findings=[own[0] for own in by_variant],
-        notes=[*differences, findings.on_the_panel(), suggestion],
-        more=[*(" ".join(map(str, own[1:])) for own in by_variant), answer.preface[-1]],
+        notes=[*differences, findings.on_the_panel()],
+        more=[
+            *(" ".join(map(str, own[shown:])) for own in by_variant),
+            answer.preface[-1],
+            suggestion,
+        ],
         sheets=answer.sheets,
     )
-    if skill := on_skill(first):
+    if not first.comparisons[0].is_of_decks and (skill := on_skill(first)):
         yield Section(
             topic="Luck and skill",
             question="How much is luck, and how much skill?",

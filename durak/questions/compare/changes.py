@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from durak.questions.compare.fairness import FELT
 from durak.questions.compare.measures import Comparison, Measure
 from durak.questions.compare.scoring import BASE
-from durak.questions.lengths import FELT_SHARE
+from durak.questions.felt import LENGTH, LOSS_SHARE
 from simulator.stats.intervals import Estimate
 
 
@@ -14,7 +13,7 @@ class Topic(NamedTuple):
     more: str  # What a variant does, if it raises the measure.
     less: str
     figure: str  # With a place for the figure.
-    felt: float = FELT
+    felt: float = LOSS_SHARE
 
 
 TOPICS = {
@@ -76,6 +75,6 @@ def changes_in(family: str, comparisons: list[Comparison], claims: int) -> list[
         for measure in comparison.family(family):
             felt = TOPICS.get(family, SEATS).felt
             if family == "mean_bouts":
-                felt = max(felt, FELT_SHARE * comparison.level(measure, BASE).value)
+                felt = max(felt, LENGTH * comparison.level(measure, BASE).value)
             changes.append(Change(comparison, measure, comparison.shown(measure, claims)[2], felt))
     return changes

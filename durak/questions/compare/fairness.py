@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations
 
+from durak.questions import felt
 from durak.questions.compare.measures import Comparison
 from durak.questions.compare.scoring import BASE, OTHER
 from reports.answer import Finding
@@ -11,8 +12,7 @@ from reports.text.numbers import whole
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import Contrast, minus
 
-FELT = 0.01  # A change of less than one game in a hundred is too small to feel.
-TOO_VAGUE = 0.03
+TOO_VAGUE = felt.TOO_VAGUE * felt.LOSS_SHARE
 
 FAIRER, LESS_FAIR, AS_FAIR, UNKNOWN = "fairer than", "less fair than", "about as fair as", ""
 
@@ -26,7 +26,7 @@ def example_from(comparison: Comparison, among: list[Comparison]) -> str:
 
 
 def standing(comparison: Comparison, claims: int) -> str:
-    if abs(_change_of_gap(comparison)) >= FELT:
+    if abs(_change_of_gap(comparison)) >= felt.LOSS_SHARE:
         if _is_more_even(comparison, OTHER, BASE, claims):
             return FAIRER
         if _is_more_even(comparison, BASE, OTHER, claims):
@@ -36,7 +36,7 @@ def standing(comparison: Comparison, claims: int) -> str:
 
 
 def findings(own: list[Comparison], claims: int) -> Iterator[Finding]:
-    """For one variant, where it differs in fairness. Their claims follow its name."""
+    """For one variant, where it differs in fairness. Each claim lacks its subject."""
     standings = [standing(each, claims) for each in own]
     for words in (FAIRER, LESS_FAIR):
         if found := [each for each, its in zip(own, standings, strict=True) if its == words]:
@@ -46,7 +46,7 @@ def findings(own: list[Comparison], claims: int) -> Iterator[Finding]:
             yield Finding(
                 f"is {words} {most.names[0]}{at(found, own)}",
                 f"{example}the worst seat loses {after} games in 100 rather than {before}",
-                abs(_change_of_gap(most)) / FELT,
+                abs(_change_of_gap(most)) / felt.LOSS_SHARE,
             )
 
 

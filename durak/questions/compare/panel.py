@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from durak.questions.compare.changes import SEATS, TOPICS, Change, changes_in
-from durak.questions.compare.fairness import example_from
+from durak.questions.compare.fairness import TOO_VAGUE, example_from
 from durak.questions.compare.measures import Opinion
 from simulator.words import capitalised, joined
 
@@ -25,15 +25,23 @@ def on_the_panel(opinions: list[Opinion], claims: int) -> str:
     # Each member meets another weak player, so skill is not theirs to agree on.
     families = dict.fromkeys([*_OF_FAIRNESS, *(each for each in TOPICS if each != "skill_gap")])
     disputes = {f: found for f in families if (found := list(_disputes(f, opinions, claims)))}
+    margins = (
+        change.estimate.margin
+        for opinion in opinions
+        for change in changes_in("seat_edge", opinion.comparisons, 1)
+    )
+    is_vague = max(margins) > TOO_VAGUE
     dissenters = {each.dissenter for found in disputes.values() for each in found}
     agreeing = [name for name in others if name not in dissenters]
     verb = "agree" if len(agreeing) > 1 else "agrees"
     agreement = f"{joined(agreeing)} {verb} with {first}." if agreeing else ""
+    if is_vague:
+        agreement = "" if disputes else "These games are too few to tell whether the panel agrees."
     if not disputes:
         return agreement
     subjects = joined(TOPICS.get(family, SEATS).subject for family in disputes)
     example = _example(next(iter(disputes.values())), opinions[0])
-    if disputes.keys().isdisjoint(_OF_FAIRNESS):
+    if disputes.keys().isdisjoint(_OF_FAIRNESS) and not is_vague:
         return f"All agree on fairness, but {_DEPENDS} for {subjects}. {example}"
     return f"For {subjects}, {_DEPENDS}. {example} {agreement}".strip()
 
@@ -66,7 +74,7 @@ def _example(disputes: list[_Dispute], first: Opinion) -> str:
     alike = [each for each in first.comparisons if each.names == comparison.names]
     what = measure.label.lower().replace(" loses", "'s losses")
     return (
-        f"{capitalised(example_from(comparison, alike))}, {comparison.names[1]} takes "
+        f"{capitalised(example_from(comparison, alike))}, {comparison.names[1]} moves "
         f"{what if measure.offset else f'the {what}'} {levels(theirs)}"
         f"{' in 100' if measure.scale == 100 else ''} when {name} plays, but {levels(ours)} when "
         f"{first.strong.label} does."

@@ -234,6 +234,13 @@ class Compare(Study):
             raise InputError("This run is unfinished, with no results yet. Run it again.")
         return answer_from(opinions, bool(self.learn_games), self._suggestion())
 
+    def is_told_with(self, other: Study) -> bool:
+        """Their panels are joined, so no member may be in both, and neither may be trained."""
+        if not (super().is_told_with(other) and isinstance(other, Compare)):
+            return False
+        is_trained = self.learn_games or other.learn_games
+        return not is_trained and set(self.labels[::2]).isdisjoint(other.labels[::2])
+
     def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
         opinions = [opinion for run in runs for opinion in run.study.opinions(run.tallies)]
         return list(sections_of(opinions, bool(self.learn_games), self._suggestion()))

@@ -1,12 +1,14 @@
 """A comparison in a player's words. Each claim allows for every difference that was judged."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from durak.questions.compare import fairness
-from durak.questions.compare.changes import TOPICS, changes_in
+from durak.questions.compare.changes import SEATS, TOPICS, changes_in
 from durak.questions.compare.fairness import at, example_from
 from durak.questions.compare.measures import Comparison, Opinion
 from durak.questions.compare.panel import on_the_panel
+from durak.questions.felt import COST_OF_WEAK_PLAY
 from reports.answer import Finding
 from reports.text.names import capital
 from reports.text.numbers import at_most, too_few, whole
@@ -16,7 +18,6 @@ from simulator.words import NUMBER_WORDS, joined
 
 MOST_CHANGES_TOLD = 3
 STRIKING = 2  # A variant changes almost nothing until some change is this many times felt.
-FELT_IN_SKILL = 0.2  # The share by which the cost of weak play must fall for a player to notice.
 
 
 class Findings:
@@ -44,7 +45,7 @@ class Findings:
         return "\n\n".join(filter(None, [*paragraphs, self.on_the_panel()]))
 
     def on(self, family: str) -> list[Finding]:
-        """Those that go with a chart."""
+        """The findings on one measure, to go with its chart."""
         return [
             finding._replace(claim=f"{capital(name)} {finding.claim}")
             for name, own in self._by_variant.items()
@@ -75,40 +76,33 @@ class Findings:
             )
 
     def _on_changes(self, own: list[Comparison]) -> Iterator[Finding]:
-        """From the one that a player would feel most."""
-        (base_name, name), subject = own[0].names, capital(own[0].names[1])
-        of_fairness = list(fairness.findings(own, self.claims))
-        by_family = {family: list(self._on_a_topic(own, family)) for family in TOPICS}
-        felt = [*of_fairness, *(each for found in by_family.values() for each in found)]
-        felt.sort(key=lambda finding: -finding.weight)
+        """The largest changes in full, and then the others by their subjects alone."""
+        base_name, name = own[0].names
+        by_subject = {SEATS.subject: list(fairness.findings(own, self.claims))}
+        by_subject |= {TOPICS[f].subject: list(self._on_a_topic(own, f)) for f in TOPICS}
+        felt = sorted(chain(*by_subject.values()), key=lambda finding: -finding.weight)
         vague = [each for each in own if fairness.standing(each, self.claims) == fairness.UNKNOWN]
-        seats = [each.estimate for each in changes_in("seat_edge", own, 1)]
-        reach = max(abs(each.value) + each.margin for each in seats)
-        is_slight = all(each.weight < STRIKING for each in felt) and reach <= fairness.TOO_VAGUE
-        if is_slight:
-            claim = f"{subject} changes almost nothing"
-            yield Finding(claim, f"no seat gains or loses more than {at_most(reach)}")
-            subject = "It"
-        elif len(vague) < len(own) and not of_fairness:
+        told = felt[:MOST_CHANGES_TOLD]
+        if nothing := _almost_nothing(own, felt):
+            told.insert(0, nothing)
+        elif len(vague) < len(own) and not by_subject[SEATS.subject]:
             known = [each for each in own if not any(each is other for other in vague)]
-            felt.append(Finding(f"is {fairness.AS_FAIR} {base_name}{at(known, own)}"))
-        lesser = [each for each in felt[MOST_CHANGES_TOLD:] if each.weight]
-        for finding in (each for each in felt if each not in lesser):
-            yield finding._replace(claim=f"{subject} {finding.claim}")
-            subject = "It"
-        if lesser:
-            subjects = (TOPICS[f].subject for f in TOPICS if set(by_family[f]) & set(lesser))
-            also = [*subjects, *["the seats"] * any(each in lesser for each in of_fairness)]
-            yield Finding(f"There are smaller changes in {joined(also)}")
+            told.append(Finding(f"is {fairness.AS_FAIR} {base_name}{at(known, own)}"))
+        for place, finding in enumerate(told):
+            yield finding._replace(claim=f"{'It' if place else capital(name)} {finding.claim}")
+        if lesser := [
+            subject for subject, its in by_subject.items() if its and set(its).isdisjoint(told)
+        ]:
+            yield Finding(f"There are smaller changes in {joined(lesser)}")
         if vague:
             whether = f"whether {name} is fairer than {base_name}{at(vague, own)}"
             yield Finding(f"These games are too few to tell {whether}")
-        slight = [TOPICS[f].subject for f in TOPICS if not by_family[f] and self._is_clear(f, own)]
-        if slight:
+        clear = [topic.subject for f, topic in TOPICS.items() if self._is_clear(f, own)]
+        if slight := [subject for subject in clear if not by_subject[subject]]:
             yield Finding(f"What changes in {joined(slight)} is too small to feel")
 
     def _on_a_topic(self, own: list[Comparison], family: str) -> Iterator[Finding]:
-        """Their claims follow the variant's name."""
+        """Each claim lacks its subject, which is the variant."""
         topic, changes = TOPICS[family], changes_in(family, own, self.claims)
         for direction, claim in ((1, topic.more), (-1, topic.less)):
             if not (found := [each for each in changes if each.direction == direction]):
@@ -134,14 +128,25 @@ class Findings:
         skills = [level for each in own for level in each.shown(each.family("skill_gap")[0])[:2]]
         if min(level.high for level in skills) <= 0:
             yield Finding(
-                f"{self._strong} is not always the stronger, so this does not measure skill"
+                f"{self._strong} does not always beat the weak player, so ignore the skill figures"
             )
+
+
+def _almost_nothing(own: list[Comparison], felt: list[Finding]) -> Finding | None:
+    seats = [change.estimate for change in changes_in("seat_edge", own, 1)]
+    reach = max(abs(each.value) + each.margin for each in seats)
+    if any(finding.weight >= STRIKING for finding in felt):
+        return None
+    if reach > fairness.TOO_VAGUE:
+        return Finding("changes little that these games can show")
+    return Finding("changes almost nothing", f"no seat gains or loses more than {at_most(reach)}")
 
 
 def on_skill(opinion: Opinion) -> Finding | None:
     """How the base rewards skill, from the fewest players to the most, if that clearly falls."""
-    own = [each for each in opinion.comparisons if each.names == opinion.comparisons[0].names]
-    few, *_, many = [own[0], *(each for each in own if each.base.deck == own[0].base.deck)]
+    first_game = opinion.comparisons[0].setting.game
+    own = [each for each in opinion.comparisons if each.setting.game == first_game]
+    few, many = own[0], own[-1]
     keen, blunt = (each.shown(each.family("skill_gap")[0])[0] for each in (few, many))
     if keen.less(blunt).low <= 0:
         return None
@@ -149,5 +154,5 @@ def on_skill(opinion: Opinion) -> Finding | None:
     return Finding(
         f"Skill counts most with {fewest} players, and luck with {most}",
         f"weak play costs {whole(keen)} games in 100 with {fewest}, and {whole(blunt)} with {most}",
-        (keen.value - blunt.value) / keen.value / FELT_IN_SKILL,
+        (keen.value - blunt.value) / keen.value / COST_OF_WEAK_PLAY,
     )

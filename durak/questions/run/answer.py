@@ -88,7 +88,7 @@ class Results:
     @property
     def seat_caution(self) -> str:
         mixed = on_the_deal.MIXED if self.seating.lineup and self.has_rivals else ""
-        return f"{mixed} {seat_caution(self.seating.players)}".strip()
+        return f"{mixed} {seat_caution(self.seating.players, self.settings)}".strip()
 
     def question(self, factor: str) -> str:
         if factor == "strategy" and self.seating.has_field and len(self.labels) == 1:
@@ -124,11 +124,16 @@ class Results:
     def answer(self) -> Answer:
         asked, shown, whole_games = self.asked, self.rows(*self.shown_by), self._whole_games()
         paragraphs = [" ".join(map(str, self.findings(factor))) for factor in asked]
+        if self.seating.has_field and self.labels[1:] and asked != ["strategy"]:
+            paragraphs.append(f"What is said of seats and hands is about {self.labels[0]}.")
         paragraphs += [self.seat_caution] if "seat" in asked else []
         paragraphs += map(str, on_the_deal.on_length(self.played))
         summary = tables.summary_sheet(shown, self.shown_by)
         in_full = [*tables.result_sheets(shown), tables.endings_sheet(whole_games)]
-        key = [self.who(asked[0]), *(who_leads_first(self.variants) if "seat" in asked else [])]
+        key = [
+            self.seating.describe(),
+            *(who_leads_first(self.variants) if "seat" in asked else []),
+        ]
         key += [tables.key(self.shown_by, bool(summary)), examples_note(self.settings)]
         first, *more = map(self.question, asked)
         openings = [factor for factor in self.by if factor in OPENING_FACTORS]

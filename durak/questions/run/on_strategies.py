@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from durak.inputs.seating import Seating
+from durak.questions import felt
 from durak.questions.run.rows import (
     Row,
     are_clearly_apart,
@@ -18,9 +19,6 @@ from reports.text.numbers import at_most, whole
 from reports.text.players import introduced
 from simulator.batch.standings import LOSSES, WINS
 from simulator.words import NUMBER_WORDS, capitalised, joined
-
-FELT = 0.03  # The least change in a win rate that a player would notice.
-TOO_VAGUE = 0.06
 
 
 def on_strategies(rows: list[Row], seating: Seating) -> list[Finding]:
@@ -62,12 +60,15 @@ def _on_leaders(leaders: list[Row], rows: list[Row], seating: Seating) -> Iterat
         if place:
             yield Finding(f"{name} wins most{at}")
             continue
-        claim, weight = f"{introduced(players[name])} wins most{among}", own[0].excess(WINS).value
+        claim, weight = (
+            f"{introduced(players[name])} {'clearly ' * bool(at)}wins most{among}",
+            own[0].excess(WINS).value,
+        )
         if len(settings) == 1:
-            yield Finding(claim, f"it wins {_against_fair(own[0])}", weight / FELT)
+            yield Finding(claim, f"it wins {_against_fair(own[0])}", weight / felt.WIN_RATE)
         else:
             everywhere = f" at {'both' if len(settings) == 2 else f'all {len(settings)}'} tables"
-            yield Finding(claim + (at or everywhere), "", weight / FELT)
+            yield Finding(claim + (at or everywhere), "", weight / felt.WIN_RATE)
     if len(leaders) < len(settings):
         yield Finding("Elsewhere it is too close to call")
     winners = {row.setting.title: row.factors["strategy"] for row in leaders}
@@ -87,22 +88,25 @@ def _against_the_field(rows: list[Row], seating: Seating) -> Iterator[Finding]:
     for row in rows:
         if (excess := row.excess(WINS, len(rows))).excludes(0):
             by_standing["more" if excess.value > 0 else "less"].append(row)
+    has_counts = len({each.players for each in settings}) > 1  # Then figures follow anyway.
     subject = f"Among copies of {field.label}, {player.label}"
     if not any(by_standing.values()):
         yield Finding(f"{subject} does not clearly win more or less than its share")
     for standing, own in by_standing.items():
         if own:
+            example = for_instance(own[0].setting, settings)
             yield Finding(
                 f"{subject} wins {standing} than its share{where(settings_of(own), settings)}",
-                f"{for_instance(own[0].setting, settings)} it wins {_against_fair(own[0])}",
-                abs(own[0].excess(WINS).value) / FELT,
+                "" if has_counts else f"{example} it wins {_against_fair(own[0])}",
+                abs(own[0].excess(WINS).value) / felt.WIN_RATE,
             )
             subject = "It"
 
 
 def _on_player_counts(own: list[Row]) -> Iterator[Finding]:
     """For one strategy, from the fewest players to the most, in the first game."""
-    few, *_, many = [own[0], *(row for row in own if row.setting.game == own[0].setting.game)]
+    first_game = [row for row in own if row.setting.game == own[0].setting.game]
+    few, many = first_game[0], first_game[-1]
     if few is many:
         return
     trend = "does not clearly change"
@@ -113,7 +117,7 @@ def _on_player_counts(own: list[Row]) -> Iterator[Finding]:
         f"{NUMBER_WORDS[few.setting.players]} players and {whole(many.cell.rate(WINS))} with "
         f"{NUMBER_WORDS[many.setting.players]}"
     )
-    if min(row.excess(WINS).value for row in (few, many)) < 0:  # Then it has no lead to speak of.
+    if min(row.excess(WINS).low for row in (few, many)) <= 0:  # Then it has no lead to speak of.
         yield Finding(capitalised(figures))
     else:
         yield Finding(f"Its lead {trend} as players are added", figures)
@@ -126,12 +130,12 @@ def _on_decks_and_variants(rows: list[Row]) -> Iterator[Finding]:
             continue
         gaps = [best.excess(WINS).less(worst.excess(WINS)) for best, worst in pairs]
         gap, (best, worst) = max(zip(gaps, pairs, strict=True), key=lambda each: each[0].value)
-        if gap.value >= FELT and are_clearly_apart(best, worst, WINS, len(rows)):
+        if gap.value >= felt.WIN_RATE and are_clearly_apart(best, worst, WINS, len(rows)):
             yield _on_a_shift(factor, best, worst, rows)
-        elif (bound := max(each.high for each in gaps)) <= TOO_VAGUE:
+        elif (bound := max(each.high for each in gaps)) <= 2 * felt.WIN_RATE:
             slight[f"the {factor}"] = bound
         else:
-            yield Finding(f"These games are too few to tell what the {factor} changes")
+            yield Finding(f"These games are too few to tell if the {factor} changes who wins")
     if slight:
         yield Finding(
             f"{capitalised(joined(slight))} change{'' if len(slight) > 1 else 's'} little",
@@ -156,7 +160,7 @@ def _on_a_shift(factor: str, best: Row, worst: Row, rows: list[Row]) -> Finding:
 
     like_it = [s for s in settings_of(rows) if s.columns[factor] == best.setting.columns[factor]]
     return Finding(
-        f"The {factor} matters most to {best.factors['strategy']}",
-        f"{for_instance(best.setting, like_it)} it wins {whole(best.cell.rate(WINS))} "
-        f"{figure(best)} and {whole(worst.cell.rate(WINS))} {figure(worst)}",
+        f"The {factor} matters to {best.factors['strategy']}",
+        f"{for_instance(best.setting, like_it)} it wins {whole(best.cell.rate(WINS))} games in "
+        f"100 {figure(best)} and {whole(worst.cell.rate(WINS))} {figure(worst)}",
     )

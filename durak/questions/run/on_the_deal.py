@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from durak.inputs.seating import Seating
-from durak.questions.lengths import FELT_SHARE
+from durak.questions import felt
 from durak.questions.run.rows import (
     Row,
     are_clearly_apart,
@@ -29,7 +29,6 @@ from simulator.game.setting import Setting
 from simulator.words import capitalised, joined
 
 MIXED = "A fixed lineup mixes the effect of the seat with that of the strategy."
-FELT = 0.01  # The least change in a loss share that a player would notice.
 
 
 def _losses(row: Row) -> str:
@@ -57,8 +56,9 @@ def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
         at = for_instance(safest.setting, settings)
         at = at.replace(" players", " strong players") if are_strong(seating.players) else at
         figures = f"{_losses(safest)} games in 100 and {seat(worst)} loses {_losses(worst)}"
-        subject = f"{at}, {seat(safest)}" if settings[1:] else seat(safest)
-        return Finding(claim, f"{subject} loses {figures}", _gap(safest, worst) / FELT)
+        who = "it" if claim.lower().startswith(seat(safest).lower()) else seat(safest)
+        subject = f"{at}, {who}" if settings[1:] else who
+        return Finding(claim, f"{subject} loses {figures}", _gap(safest, worst) / felt.LOSS_SHARE)
 
     orders = [ranked(own, LOSSES) for own in by_setting(rows)]
     uneven = [own for own in orders if are_clearly_apart(own[0], own[-1], LOSSES, len(rows))]
@@ -68,14 +68,14 @@ def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
     names, findings = Counter(leaders.values()).most_common(), []
     for name, times in names:
         own = [order for order in uneven if leaders.get(order[0].setting.title) == name]
-        claim = f"{capitalised(name)} is clearly safest{where([each[0].setting for each in own], settings)}"
+        at = where([order[0].setting for order in own], settings)
+        claim = f"{capitalised(name)} is clearly safest{at}"
         if name == "the first leader" and len(names) == 1 and 2 * times >= len(settings):
             claim = "Lead first if you can"
         findings.append(finding(claim, own))
     if findings and (unclear := [each for each in settings if each.title not in leaders]):
         findings.append(Finding(f"These games show no safest seat{where(unclear, settings)}"))
-    at = where([order[0].setting for order in uneven], settings)
-    return findings or [finding(f"The seats differ{at}", uneven)]
+    return findings or [finding("The seat matters", uneven)]
 
 
 def on_seats_by_who_plays(runs: Sequence[tuple[list[Row], Seating]]) -> Finding:
@@ -91,7 +91,7 @@ def on_seats_by_who_plays(runs: Sequence[tuple[list[Row], Seating]]) -> Finding:
         if are_clearly_apart(*pair, LOSSES, len(places) * len(runs))
     ]
     if not differing:
-        return Finding(f"It is not clearly otherwise with {joined(who[1:], 'or')}")
+        return Finding(f"These games find the seats much the same with {joined(who[1:], 'or')}")
     rows = max(differing, key=lambda rows: max(abs(_gap(rows[0], row)) for row in rows))
     setting, seat = rows[0].setting, int(rows[0].factors["seat"])
     figures = [f"{_losses(row)} with {name}" for row, name in zip(rows, who, strict=True)]
@@ -112,14 +112,14 @@ def on_openings(rows: list[Row], factor: str) -> Finding:
     if not (clear := [step for step in steps if are_clearly_apart(*step, LOSSES, len(rows))]):
         return Finding(f"These games do not show what a {noun} in the opening hand is worth")
     none, one = max(clear, key=lambda step: abs(_gap(*step)))
-    saved = one.cell.rate(LOSSES).negated().less(none.cell.rate(LOSSES).negated())
+    saved = none.cell.rate(LOSSES).less(one.cell.rate(LOSSES))
     verb, size = ("saves", saved) if saved.value > 0 else ("costs", saved.negated())
     return Finding(
         f"A {noun} in the opening hand {verb} {'up to ' * (len(steps) > 1)}{whole(size)} games in "
         "100",
         f"{for_instance(none.setting, settings_of(rows))}, a player loses {_losses(none)} with "
         f"none and {_losses(one)} with one",
-        size.value / FELT,
+        size.value / felt.LOSS_SHARE,
     )
 
 
@@ -144,5 +144,5 @@ def on_length(played: list[tuple[Setting, Tally]]) -> Iterator[Finding]:
             f"{large} cards {effect}",
             f"{for_instance(first, [first])} it lasts {whole(long, 1)} bouts, against "
             f"{whole(short, 1)} with {small} cards",
-            (times - 1) / FELT_SHARE,
+            (times - 1) / felt.LENGTH,
         )

@@ -16,21 +16,30 @@ from simulator.stats.moments import FEWEST_DEALS, critical_value
 
 SURE = 0.95
 
-# What is counted over every two players of an evening, one with each strategy: the pairs, those in
-# which the first lost fewer games, the games by which he did, and the squares of that. The first
-# three come again squared, and multiplied by the pairs. Stored runs depend on this order.
-_PAIRS, _AHEAD, _LEAD, _LEAD_SQUARES = range(4)
-_SQUARED, _BY_PAIRS = 4, 7
+# The sums for two strategies, over every two players of an evening who have one each. Stored runs
+# depend on this order.
+(
+    _PAIRS,
+    _AHEAD,  # The pairs in which the first player lost less.
+    _LEAD,  # By how much he did.
+    _LEAD_SQUARES,  # Squared for each pair, which gives the spread that one player meets.
+    _PAIRS_SQUARED,  # These five are of an evening's totals, and give the intervals.
+    _AHEAD_SQUARED,
+    _LEAD_SQUARED,
+    _AHEAD_BY_PAIRS,
+    _LEAD_BY_PAIRS,
+) = range(9)
 
 
 def rivalry_sums(losses: Array, strategies: Array, pool_size: int) -> Array:
     """By two strategies, from each player's losses and strategy in each evening."""
     holds = (strategies[..., None] == np.arange(pool_size)).astype(np.int64)
-    lead = (losses[:, None, :] - losses[:, :, None]).astype(np.int64)
-    of_players = np.stack([np.ones_like(lead), lead > 0, lead, lead**2], axis=-1)
-    counts = np.einsum("eai,eabk,ebj->eijk", holds, of_players, holds, optimize=True)
-    first_three = counts[..., :_LEAD_SQUARES]
-    sums: Array = np.concatenate([counts, first_three**2, first_three * counts[..., :1]], -1).sum(0)
+    leads = (losses[:, None, :] - losses[:, :, None]).astype(np.int64)
+    of_players = np.stack([np.ones_like(leads), leads > 0, leads, leads**2])
+    totals = np.einsum("eai,keab,ebj->keij", holds, of_players, holds, optimize=True)
+    pairs, ahead, lead, _ = totals
+    products = pairs**2, ahead**2, lead**2, ahead * pairs, lead * pairs
+    sums: Array = np.stack([*totals, *products], axis=-1).sum(axis=0)
     return sums
 
 
@@ -44,22 +53,22 @@ class Rivalry:
     length: int
     sums: Array  # By two strategies.
 
-    def _ratio(self, counter: int, first: int, second: int) -> RatioSums:
-        own = self.sums[first, second].tolist()
-        squares = own[_SQUARED + counter], own[_SQUARED + _PAIRS]
-        return RatioSums(own[counter], own[_PAIRS], *squares, own[_BY_PAIRS + counter])
+    def _share_ahead(self, first: int, second: int) -> Estimate:
+        counters = [_AHEAD, _PAIRS, _AHEAD_SQUARED, _PAIRS_SQUARED, _AHEAD_BY_PAIRS]
+        return proportion(RatioSums(*self.sums[first, second, counters].tolist()))
 
     @property
     def ahead(self) -> Estimate:
-        return proportion(self._ratio(_AHEAD, self.better, self.worse))
+        return self._share_ahead(self.better, self.worse)
 
     @property
     def behind(self) -> Estimate:
-        return proportion(self._ratio(_AHEAD, self.worse, self.better))
+        return self._share_ahead(self.worse, self.better)
 
     def lead(self, comparisons: int = 1) -> Estimate:
         """How many fewer games the better one loses in an evening."""
-        ratio = self._ratio(_LEAD, self.better, self.worse)
+        counters = [_LEAD, _PAIRS, _LEAD_SQUARED, _PAIRS_SQUARED, _LEAD_BY_PAIRS]
+        ratio = RatioSums(*self.sums[self.better, self.worse, counters].tolist())
         value = ratio.value / LOSS_UNIT
         margin = critical_value(comparisons) * math.sqrt(ratio.variance) / LOSS_UNIT
         if ratio.bottom**2 < FEWEST_DEALS * ratio.bottom_squares:  # Too few evenings to judge by.

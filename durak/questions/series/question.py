@@ -23,6 +23,7 @@ from reports.text.players import cast, seat_caution
 from reports.text.rules import house_rule_notes, who_leads_first
 from simulator.batch.experiment import Experiment
 from simulator.batch.tally import Tally
+from simulator.words import joined
 
 
 @question(SeriesOptions)
@@ -55,6 +56,12 @@ class Series(Study):
     @property
     def seating(self) -> Seating:
         return Seating(self.players, self.lineup)
+
+    @property
+    def _who(self) -> str:
+        if self.seating.is_drawn:
+            return f"The seats are drawn among {joined(self.labels)} for each evening."
+        return self.seating.describe()
 
     def player_options(self) -> dict[str, Any]:
         return self.seating.options()
@@ -92,11 +99,11 @@ class Series(Study):
             paragraphs.insert(0, verdicts.on_luck(evenings, self.labels))
             question = f"how much of an evening of {self.length} games is luck?"
         key = [
-            self.seating.describe(),
+            self._who,
             *who_leads_first(self.grid.variants),
             f"Chance is what drawing each game's fool by lot would give. {ABOUT_LUCK}",
             examples_note(self.grid.settings),
-            seat_caution(self.players),
+            seat_caution(self.players, self.grid.settings),
         ]
         return Answer(
             title=titled(self.grid.settings, question),
@@ -105,7 +112,7 @@ class Series(Study):
             tables=tables,
             sheets=[sheet for evening in evenings for sheet in self._sheets(evening)],
             cast=cast(self.players),
-            charts=charts.of_evenings(evenings, self.seating.describe(), self.labels),
+            charts=charts.of_evenings(evenings, self._who, self.labels),
         )
 
     def _luck(self, evenings: list[Evening]) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from durak.questions.series.luck import SURE
+from durak.questions.series.luck import SURE, Rivalry
 from durak.questions.series.measures import Evening
 from reports.answer import Finding
 from reports.text.names import for_instance, where
@@ -15,6 +15,11 @@ def _playing(labels: Sequence[str]) -> str:
     if len(labels) == 1:
         return f"With {labels[0]} in every seat"
     return f"With {joined(labels) if len(labels) <= 5 else f'{len(labels)} strategies'} playing"
+
+
+def _games(rivalry: Rivalry) -> str:
+    games = rivalry.games_until_sure.value
+    return "one game" if games == 1 else f"about {roughly(games)} games"
 
 
 def on_luck(evenings: list[Evening], labels: Sequence[str]) -> Iterator[Finding]:
@@ -41,15 +46,11 @@ def on_luck(evenings: list[Evening], labels: Sequence[str]) -> Iterator[Finding]
         f"{at.capitalize()}{better} ends ahead of {worse} in {whole(widest.ahead)} evenings of "
         f"100, and behind in {whole(widest.behind)}"
     )
-    yield Finding(
-        f"It takes about {roughly(widest.games_until_sure.value)} games to be {SURE:.0%} sure that "
-        f"{better} is ahead"
-    )
+    yield Finding(f"It takes {_games(widest)} to be {SURE:.0%} sure that {better} is ahead")
     if last is not widest:
         yield Finding(
             f"{for_instance(last.setting, settings).capitalize()} it ends ahead in "
-            f"{whole(last.ahead)} evenings, and that takes about "
-            f"{roughly(last.games_until_sure.value)} games"
+            f"{whole(last.ahead)} evenings, and that takes {_games(last)}"
         )
 
 
@@ -71,7 +72,7 @@ def on_the_fool(evenings: list[Evening], labels: Sequence[str]) -> Iterator[Find
         )
         subject = "The fool"
     if clear and len(labels) > 1:
-        yield Finding("Unequal skill adds to this, whoever deals")
+        yield Finding("Unequal skill by itself makes repeats more likely, whoever deals")
 
 
 def on_who_plays(runs: Sequence[tuple[Evening, Sequence[str]]]) -> Finding:

@@ -17,6 +17,7 @@ from reports.text.names import capital, name_of, name_parts, titled
 from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK, plus_minus, widest_margin
 from reports.text.players import cast, seat_caution, weak_in_words
 from simulator.players.player import Player
+from simulator.words import joined
 
 VERY_LONG = 1.5  # Times the median length for as many players.
 
@@ -113,7 +114,7 @@ class Results:
             findings=[first],
             notes=[" ".join(map(str, more)), *self._confirmation().splitlines()],
             sortable=self._sortable_sheet(),
-            more=answer.preface,
+            key=answer.preface[0],
             sheets=self._ranking_sheets(),
         )
 
@@ -124,12 +125,17 @@ class Results:
         return (caution + command).strip()
 
     def _key(self) -> str:
-        return (
+        caution = seat_caution([self.strong], [row.setting for row in self.rows])
+        limits = [
+            f"{most * _scale(column):g} {_HEADINGS[column].lower()}"
+            for column, most in self.limits.items()
+        ]
+        return (f"The limits are {joined(limits)}. " if limits else "") + (
             f"{self.strong.label} plays every seat. The seat gap is how many more games in 100 the "
             "worst seat loses than the best, and skill is the extra losses of "
             f"{weak_in_words(self.strong, self.weak)}. Draws and stalls are in 100 games, and the "
             f"longest tenth of games last at least so many bouts. {ABOUT_LUCK} A * marks those "
-            f"that nothing beats on both seat gap and skill. {seat_caution([self.strong])}"
+            f"that nothing beats on both seat gap and skill. {caution}"
         ).strip()
 
     def _data(self, row: Row) -> dict[str, object]:
@@ -168,12 +174,13 @@ class Results:
         )
 
     def _marked_name(self, row: Row) -> str:
-        return self._names[row.setting.game] + (" *" if row.setting.title in self._unbeaten else "")
+        star, remarks = " *" * (row.setting.title in self._unbeaten), self._remarks(row)
+        return self._names[row.setting.game] + star + (f" ({remarks})" if remarks else "")
 
     def _sheet(self, rows: list[Row]) -> Sheet:
         lines = [
             [
-                self._marked_name(row) + (f" ({notes})" if (notes := self._remarks(row)) else ""),
+                self._marked_name(row),
                 *(f"{row.figures[column].value * _scale(column):z.1f}" for column in _HEADINGS),
                 row.lengths.cell,
             ]
@@ -188,16 +195,15 @@ class Results:
         lines = [
             [
                 self._marked_name(row),
-                self._remarks(row),
                 str(row.setting.players),
-                plus_minus(row.figures["first_lead_edge"], 1, sign="+"),
                 *(plus_minus(row.figures[column], 1, _scale(column)) for column in _HEADINGS),
                 row.lengths.cell,
+                plus_minus(row.figures["first_lead_edge"], 1, sign="+"),
             ]
             for row in self.rows
         ]
-        figures = ["Players", "First leader's edge", *_HEADINGS.values(), "Longest tenth"]
-        return Sheet("Every rule set; a heading sorts them", ["Rules", "Note", *figures], lines, 2)
+        figures = ["Players", *_HEADINGS.values(), "Longest tenth", "Games saved by leading first"]
+        return Sheet("Every rule set; a heading sorts them", ["Rules", *figures], lines)
 
     def _chart(self) -> Chart:
         def series(row: Row) -> str:
@@ -224,5 +230,6 @@ class Results:
             f"least skilful are named. {ABOUT_BARS}",
             x_label="Seat gap: the worst seat's extra losses in 100",
             value_label="The weak player's extra losses in 100",
-            points=points,
+            # The recommended series comes last in each panel, and so gets the brighter colour.
+            points=sorted(points, key=lambda point: (point.panel, point.series)),
         )

@@ -48,24 +48,24 @@ class Ranking:
     allowed: int  # How many are within the limits.
     tied_first: int  # How many of those tie on the first column.
     tied_on_both: list[Candidate]  # The best, and those that cannot be told from it.
+    left_out: list[Candidate]  # They cannot seat as many as the others.
 
     @classmethod
     def of(cls, rows: list[Row], column: str, limits: Limits) -> "Ranking":
-        """A rule set that cannot seat as many as the others is left out."""
         by_game: dict[str, list[Row]] = {}
         for row in sorted(rows, key=lambda row: row.setting.players):
             by_game.setdefault(row.setting.game, []).append(row)
         counts = max(map(len, by_game.values()))
         candidates = [Candidate(own) for own in by_game.values() if len(own) == counts]
+        left_out = [Candidate(own) for own in by_game.values() if len(own) < counts]
         second = "seat_gap" if column == "skill_gap" else "skill_gap"
         allowed = [each for each in candidates if each.is_within(limits)]
         tied, behind = _split_at_the_best(allowed, column)
         best, rest = _split_at_the_best(tied, second)
         best = _in_order(best, column)
         beyond = _in_order([each for each in candidates if not each.is_within(limits)], column)
-        return cls(
-            (column, second), [*best, *rest, *behind, *beyond], len(allowed), len(tied), best
-        )
+        order = [*best, *rest, *behind, *beyond]
+        return cls((column, second), order, len(allowed), len(tied), best, left_out)
 
 
 def _in_order(candidates: list[Candidate], column: str) -> list[Candidate]:

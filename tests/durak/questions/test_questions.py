@@ -57,7 +57,7 @@ def test_compare_explains_itself(command):
     line = "compare --strong pairs --players 2 --games 3k --seed 1"
     unused = command(line, "classic", "classic:leads=1/2/3/2+1/4/2+2/4+1/3+2/2+2+1/1+1").words
     assert "It allows a lead of two unmatched cards" in unused
-    assert "pairs never led 1+1" in unused
+    assert "pairs never led two unmatched cards" in unused
     assert "No clear change" not in unused
     assert (
         "only by letting the deal pick who leads first"

@@ -62,7 +62,7 @@ def test_the_recommendation_keeps_to_the_limits_at_every_player_count():
     assert ranking.within_limits.tolist() == [True, False, False]
     assert limited.table.equals(durak.sweep(vary="hand_size=3,4,6", **OPEN).table)
     none = durak.sweep(vary="hand_size=3,4,6", max_draws=0, **OPEN)
-    assert none.verdict.startswith("None of the 3 rule sets keeps to the limits. At best, ")
+    assert none.verdict.startswith("No rule set for two and three players keeps to the limits. At")
     assert not none.tables["ranking"].recommended.any()
 
 
@@ -71,7 +71,7 @@ def test_the_recommendation_warns_of_draws_and_its_command_is_accepted(command, 
     assert result.verdict.startswith("For two and three players, play podkidnoy (starting with the")
     assert "Beware" not in result.verdict
     drawn = durak.sweep("simple", strong="lowest", games=2000, seed=1).verdict
-    assert re.search(r"Beware that .*\d+ games in 100 are drawn. With --max-draws", drawn)
+    assert re.search(r"Beware that .*\d+ games in 100 are drawn. You can .* --max-draws", drawn)
     asked = []
     monkeypatch.setattr("cli.ask", lambda kind, given: asked.append(kind.read(given, {})))
     program, *words = shlex.split(result.verdict.splitlines()[-1])
@@ -120,3 +120,9 @@ def test_a_long_sweep_says_how_long_and_a_huge_one_is_refused(command, monkeypat
         SWEEP, "--vary", f"attack_limit={','.join(map(str, range(1, 50)))}", "--players", "2-4"
     )
     assert (huge.status, "588 rule sets" in huge.err) == (2, True)
+
+
+def test_a_rule_set_that_cannot_seat_everyone_is_named_as_left_out():
+    verdict = durak.sweep("classic", deck="24,36", players="4-5", strong="pairs", games=200).verdict
+    assert "play Fool with Couples with 36 cards" in verdict
+    assert "Fool with Couples with 24 cards is not ranked" in verdict
