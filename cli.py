@@ -273,10 +273,10 @@ def learn(given: dict[str, Any]) -> None:
 
 @asking(options.ReviewOptions)
 def review(given: dict[str, Any]) -> None:
-    """Find where a strategy loses its games, and its worst moves.
+    """Find the habits that cost a strategy most.
 
-    master prices every decision. Without --out, the chart is saved in a new folder under
-    durak-results.
+    Each habit is mended in turn with master's moves, to see what that gains. Without --out, the
+    charts are saved in a new folder under durak-results.
 
     \b
     Examples:
@@ -293,6 +293,7 @@ def play(given: dict[str, Any]) -> None:
     \b
     Examples:
       durak play
+      durak play --against grandmaster
       durak play --variant podkidnoy --players 3 --against master:slips=0.25
     """
     from durak.console.play.evening import play

@@ -16,7 +16,7 @@ from .questions.series.question import series as series
 from .questions.show import show as show
 from .questions.sweep.question import sweep as sweep
 from .questions.tournament.question import tournament as tournament
-from .questions.tune import tune as tune
+from .questions.tune.question import tune as tune
 from .runs.result import Result as Result
 from .vocabulary import ACE as ACE
 from .vocabulary import JACK as JACK

@@ -18,7 +18,7 @@ from simulator.players.player import SCRIPT, Player
 from simulator.players.strategy import BuiltIn, Parameter, Strategy, parameters_of
 from strategies import builtin, network, search
 from strategies.code_key import as_built_in, code_key
-from strategies.network.master import master
+from strategies.network.master import grandmaster, master
 from strategies.network.player import LearnedPlayer
 from strategies.plugins import scripts
 from strategies.plugins.identity import Identity, is_old_fingerprint
@@ -118,8 +118,8 @@ def _built_in(written: str) -> Player:
         files = (written + suffix for suffix in (".py", ".npz"))
         nearby = next(filter(is_file, files), "a .py or .npz file")
         raise unknown("strategy", written, built_in(), f", or give {nearby}")
-    if built_in()[name] is master:
-        return LearnedPlayer.shipped()
+    if built_in()[name] in (master, grandmaster):
+        return LearnedPlayer.shipped(name, built_in()[name])
     return BuiltInPlayer(
         label=name, name=name, about=built_in()[name].about, source_hash=code_key()
     )

@@ -28,7 +28,8 @@ class Search:
         from cmaes import CMA
 
         self._start = start
-        self._parameters = list(parameters_of(start.strategy()).values())
+        every = parameters_of(start.strategy()).values()
+        self._parameters = [each for each in every if each.name not in start.untuned]
         bounds = [self._bounds(parameter) for parameter in self._parameters]
         if len(bounds) == 1:  # The optimiser needs two dimensions, so a second one idles.
             bounds.append((-MOST_STEPS, MOST_STEPS))
@@ -62,7 +63,9 @@ class Search:
 
     def candidate(self, steps: Steps) -> Player:
         moved = zip(self._parameters, steps, strict=False)
-        return self._start.with_values({each.name: self._moved(each, by) for each, by in moved})
+        values = {each.name: self._moved(each, by) for each, by in moved}
+        fixed = {name: v for name, v in self._start.values.items() if name in self._start.untuned}
+        return self._start.with_values(values | fixed)
 
     def _step(self, parameter: Parameter) -> float:
         """The size of the starting value, or at least 1; 3 for a whole number."""

@@ -35,6 +35,7 @@ from simulator.players.strategy import Strategy
 from simulator.players.transcript import start_game, take_turn
 from simulator.warnings import collecting_warnings
 from strategies.registry import built_in
+from strategies.search.choices import loss_chance, masters_choices
 
 _warnings_given: list[str] = []  # Each is given once, and not again in every game.
 
@@ -167,6 +168,11 @@ class Game:
             self._after[move] = room
         return move
 
+    def loss_chance(self) -> float:
+        """The loss share that `master` expects for the seat to move, from what that seat sees."""
+        self._refuse_if_over()
+        return loss_chance(self._game, masters_choices(self._game))
+
     def copy(self) -> Self:
         """An independent game in the same position."""
         other = copy.copy(self)
@@ -186,9 +192,7 @@ class Game:
 
     def _roster(self, player: Player) -> Roster:
         if id(player) not in self._rosters:
-            setup = self._game.setup
-            setting = Setting(self._rules, int(setup.deck_size), int(setup.players))
-            self._rosters[id(player)] = player, Roster([player], setting)
+            self._rosters[id(player)] = player, Roster([player], setting_of(self))
         return self._rosters[id(player)][1]
 
     def _refuse_if_over(self) -> None:
@@ -227,6 +231,11 @@ class Game:
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+def setting_of(game: Game) -> Setting:
+    setup = game._game.setup
+    return Setting(game._rules, int(setup.deck_size), int(setup.players))
 
 
 def _from_an_older_layout(old: Any, rules: Rules) -> Any:

@@ -1,47 +1,89 @@
-"""Moves that `master` would not have made."""
+"""The moves of a game that the judge finds to be mistakes."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
-from reports.text.games import order_words
-from simulator.game.cards import Cards
+from reports.text.games import cost_words, order_words
+from simulator.game.cards import NOTHING, Cards
 from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
-from simulator.game.state import GameState
+from simulator.game.state import PASS_ON, GameState
 from simulator.game.view import View, game_behind, phase_of
 from simulator.native.records import copy_of
-from strategies.network.master import shipped_network
-from strategies.search.prices import price
+from simulator.stats.intervals import Estimate
+from simulator.words import counted
+from strategies.search.choices import before_declining, has_declined_to_pass
+from strategies.search.judge import ruling_on
+from strategies.solver.proofs import AFTER_DECLINING
 
-WORTH_TELLING = 0.03
+Decision = tuple[View, Cards]  # What a player saw, and the move that he made.
 
 
 @dataclass(frozen=True)
 class Mistake:
+    turn: int  # Its place in the list of decisions.
     game: GameState  # As it stood before the move.
     move: Cards
     better: Cards
-    cost: float
-
-    @classmethod
-    def of(cls, view: View, move: Cards) -> "Mistake":
-        """The cost is zero if the move is no mistake."""
-        game = game_behind(view)
-        return cls(game, move, *price(game, shipped_network(game.setup), move))
+    cost: Estimate
+    is_proven: bool
 
     @property
     def bout(self) -> int:
         return int(self.game.bouts) + 1
 
-    @property
-    def situation(self) -> str:
+    def in_words(self, names: Sequence[str]) -> str:
+        """The position as the player saw it, both moves and the cost. The names are by seat."""
         view = View(self.game)
+        stock = (
+            f"{counted(view.stock_size, 'card')} in the stock" if view.stock_size else "no stock"
+        )
         facing = f", with {card_names(view.lead)} unbeaten" if view.lead else ""
+        others = (
+            f"{names[seat - 1]} holds {view.cards_held(seat)}"
+            + (f", among them {card_names(view.known(seat))}." if view.known(seat) else ".")
+            for seat in range(1, view.players + 1)
+            if seat != view.seat and view.is_in(seat)
+        )
+        played, better = (
+            order_words(phase_of(view), m, view.lead) for m in (self.move, self.better)
+        )
         return (
-            f"trumps {SUIT_SIGNS[suit_index(view.trumps)]}, holding {card_names(view.hand)}{facing}"
+            f"Bout {self.bout}, trumps {SUIT_SIGNS[suit_index(view.trumps)]}, {stock}, holding "
+            f"{card_names(view.hand)}{facing}. {' '.join(others)} Played: {played}. Better: "
+            f"{better}; {cost_words(self.cost.value, self.is_proven)}."
         )
 
-    def words(self, move: Cards) -> str:
-        view = View(self.game)
-        return order_words(phase_of(view), move, view.lead)
+
+def mistakes_in(
+    decisions: Sequence[Decision], seed: int, threads: Executor, turns: Iterable[int] | None = None
+) -> Iterator[Mistake]:
+    """Among all the decisions, or those at some `turns`.
+
+    Declining to pass on is judged together with the defence that follows it.
+    """
+    wanted = range(len(decisions)) if turns is None else turns
+    for turn in dict.fromkeys(turn + _is_a_decline(*decisions[turn]) for turn in wanted):
+        if turn < len(decisions) and (mistake := _mistake(turn, *decisions[turn], seed, threads)):
+            yield mistake
+
+
+def _is_a_decline(view: View, move: Cards) -> bool:
+    return phase_of(view) == PASS_ON and move == NOTHING
+
+
+def _mistake(turn: int, view: View, move: Cards, seed: int, threads: Executor) -> Mistake | None:
+    game = game_behind(view)
+    has_declined = has_declined_to_pass(game)
+    asked = before_declining(game)
+    if not (ruling := ruling_on(asked, move | AFTER_DECLINING * has_declined, seed, threads)):
+        return None
+    better, should_defend = ruling.better & ~AFTER_DECLINING, ruling.better & AFTER_DECLINING
+    if has_declined and not should_defend:  # The mistake was to decline.
+        turn, game, move = turn - 1, asked, NOTHING
+    elif should_defend and not has_declined:  # The mistake was not to.
+        better = NOTHING
+    return Mistake(turn, game, move, better, ruling.cost, ruling.is_proven)
 
 
 def kept(view: View) -> View:

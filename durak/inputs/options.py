@@ -287,7 +287,7 @@ class ReplayOptions(Seeded):
     view: Option[int | str, int | str | None] = Option(
         parsing.as_written, None, "SEAT", "Also show what this seat saw at each decision."
     )
-    review: Switch = switch("Mark the moves that master takes for mistakes.")
+    review: Switch = switch("Mark the mistakes, which takes a few seconds a game.")
     no_compile: Switch = no_compile_option()
     format = format_option("table", "json")
 
@@ -304,7 +304,7 @@ class ReviewOptions(Working):
     variant: RuleSets = variant_option("classic")
     games: Games = games_option("10k", "Games to review.")
     out: Option[Name, Path | None] = Option(
-        parsing.read_destination, None, "DIR", "Where to save the chart and the tables."
+        parsing.read_destination, None, "DIR", "Where to save the charts and the tables."
     )
     format = format_option()
 
@@ -318,7 +318,8 @@ class PlayOptions(Seeded):
         parsing.read_strategies,
         "master",
         "NAME",
-        "Your opponents, from your left. master:slips=0.1 is easier, and 0.25 easier still.",
+        "Your opponents, from your left. From easy to hard: master:slips=0.25, master:slips=0.1, "
+        "master and grandmaster.",
         flags=("--against", "-s"),
         is_list=True,
     )
@@ -335,8 +336,8 @@ def _cards_option(help: str, metavar: str = "CARDS") -> Option[CardsText, int]:
 class AdviseOptions(Seeded):
     command = "advise"
 
-    hand: Option[CardsText, int] = Option(
-        parsing.read_card_set, None, "CARDS", "Your cards.", is_required=True
+    hand: Option[CardsText | parsing.GameInPlay, Any] = Option(
+        parsing.read_hand_or_game, None, "CARDS", "Your cards.", is_required=True
     )
     _: KW_ONLY
     trump: Option[str, int | None] = Option(

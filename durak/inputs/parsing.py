@@ -13,7 +13,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Union
+from typing import TYPE_CHECKING, Any, Protocol, Union, runtime_checkable
 
 from simulator.errors import InputError, named, quoted, unknown
 from simulator.files import is_file, plain_word, whole_number
@@ -259,7 +259,11 @@ def read_start(value: Name, option: str) -> "Player | None":
     """A learned player, or none for `scratch`."""
     if [plain_word(word) for word in listed(value, option)] == ["scratch"]:
         return None
-    if not (player := read_strategy(value, option)).is_learned or player.values:
+    if (
+        not (player := read_strategy(value, option)).is_learned
+        or player.values
+        or any(player.parameters.values())
+    ):
         raise InputError(f"{option} takes master, scratch or an .npz file, not {player.spec}.")
     return player
 
@@ -307,6 +311,17 @@ def read_card_set(value: CardsText, _option: str) -> int:
     from simulator.game.typed_cards import read_cards
 
     return read_cards(value)
+
+
+@runtime_checkable
+class GameInPlay(Protocol):
+    """`durak.Game`, which this layer may not import."""
+
+    def loss_chance(self) -> float: ...
+
+
+def read_hand_or_game(value: CardsText | GameInPlay, option: str) -> int | GameInPlay:
+    return value if isinstance(value, GameInPlay) else read_card_set(value, option)
 
 
 def read_hands(value: Any, option: str) -> list[int]:

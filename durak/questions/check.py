@@ -69,7 +69,7 @@ def check(asked: CheckOptions) -> Result:
     ranking = "; ".join(f"{verb} {joined(names)}" for verb, names in standing.items() if names)
     slow = [name for name, strategy in built_in().items() if strategy.is_slow]
     variant = setting.rules.spec if "variant" in asked.given else None
-    duel = _how_to_duel(player, slow[0], variant)
+    duel = _how_to_duel(player, slow[-1], variant)
     own_rules = f" and {name_of(setting.rules)}" if len(variants) > len(PRESETS) else ""
     hint = "" if variant else f" To judge it under other rules, give {named('variant')}."
     verdict = (
@@ -79,7 +79,7 @@ def check(asked: CheckOptions) -> Result:
         f"In {name_of(setting.rules)} for two, it {ranking}. It plays {pace:,.0f} games a "
         f"second against itself on one thread, {relative_pace:.2g} times the speed of "
         f"pairs.{hint}\n"
-        f"{joined(slow)} is left out because it is slow. To try it:\n{duel}"
+        f"{joined(slow)} are left out because they are slow. To try one:\n{duel}"
     )
     lines = [[name, plus_minus(share, 1)] for name, share in shares.items()]
     return Result(

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from durak.games.mistakes import WORTH_TELLING, Mistake, kept
+from durak.games.mistakes import kept, mistakes_in
 from durak.inputs.options import ReplayOptions
 from durak.inputs.seating import Seating
 from durak.questions.public import question
@@ -18,7 +18,7 @@ from reports.render.progress import progress
 from reports.render.terminal import print_remark
 from reports.text.games import Seen, seen
 from simulator.batch.experiment import Experiment
-from simulator.batch.workers import interruptibly
+from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import unknown
 from simulator.files import whole_number
 from simulator.game.notation import card_codes, cards_from_codes
@@ -83,12 +83,20 @@ def _transcript(
             positions.append(kept(view))
 
     game = replay_deal(rules, experiment.deck, lineup, experiment.seed, deal, watch)
-    moves = (move for bout in game.bouts for move in bout["moves"])
-    for view, move in zip(positions, moves, strict=False):
-        mistake = Mistake.of(view, cards_from_codes(move["cards"]))
-        if mistake.cost >= WORTH_TELLING:
-            move |= {"better": card_codes(mistake.better), "cost": round(mistake.cost, 4)}
+    if is_reviewed:
+        _mark_mistakes(game, positions)
     return game, views
+
+
+def _mark_mistakes(game: Transcript, positions: list[View]) -> None:
+    moves = [move for bout in game.bouts for move in bout["moves"]]
+    played = (cards_from_codes(move["cards"]) for move in moves)
+    with local_threads(usable_cores()) as workers:
+        for each in mistakes_in(
+            [*zip(positions, played, strict=False)], game.seed, workers.executor
+        ):
+            better, cost = card_codes(each.better), round(each.cost.value, 4)
+            moves[each.turn] |= {"better": better, "cost": cost, "proven": each.is_proven}
 
 
 def _strategy_number(name: str, seating: Seating) -> int:

@@ -11,7 +11,7 @@ from durak.questions.run.question import Run
 from durak.questions.series.question import Series
 from durak.questions.sweep.question import Sweep
 from durak.questions.tournament.question import Tournament
-from durak.questions.tune import Tune
+from durak.questions.tune.question import Tune
 from durak.runs.opened import OpenedRun, folders_of_runs
 from durak.runs.record import read_run
 from durak.runs.result import Result, result_of

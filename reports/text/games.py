@@ -89,7 +89,8 @@ def _steps(moves: list[dict[str, Any]], hands: dict[int, set[str]]) -> tuple[lis
         words = move_words(move["decision"], cards, unbeaten)
         if "cost" in move:
             better = move_words(move["decision"], set(move["better"]), unbeaten)
-            words += f".\n  ?? Here master {better}: {cost_words(move['cost'])}"
+            cost = cost_words(move["cost"], move["proven"])
+            words += f".\n  ?? A stronger player {better}: {cost}"
         steps.append(Step(seat, sorted(hands[seat], key=card_from_code), words))
         hands[seat] -= cards
         table |= cards
@@ -141,7 +142,9 @@ def outcome(game: Transcript) -> str:
     return f"{player(winner)} wins. {ending}" if winner else ending
 
 
-def cost_words(cost: float) -> str:
+def cost_words(cost: float, is_proven: bool) -> str:
+    if is_proven:
+        return f"the mistake gives up a forced win{'' if cost == 1 else ' or draw'}"
     return f"the mistake costs about {cost * 100:.0f} games in 100"
 
 

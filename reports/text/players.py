@@ -18,6 +18,8 @@ def description(player: Player) -> str:
         words = built_in()[player.name].gist
     if slips := _slips(player):
         return f"{words}, but makes {slips * 100:g}% of its moves at random"
+    if player.is_learned and player.values.get("think") and player.name == "master":
+        return f"{words}, and thinks ahead"
     return f"{words}, with other settings" if player.values else words
 
 

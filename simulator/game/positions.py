@@ -48,6 +48,12 @@ def determinize(view: View, game: GameState, key: int) -> None:
 
 
 @inlined
+def stall_within(game: GameState, bouts: int) -> None:
+    """For looking ahead: so many more idle bouts end the game, if the rules have not by then."""
+    game.setup.stall_limit = min(game.setup.stall_limit, game.idle_bouts + bouts)
+
+
+@inlined
 def _pick(cards: Cards, key: int) -> Cards:
     """One of the cards. They are fewer each time, so they serve as the stream's counter."""
     return lowest(cards ^ first_cards(cards, high_product(derive(key, cards), count(cards))))

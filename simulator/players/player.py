@@ -21,6 +21,7 @@ class Player(ABC):
     """A player is plain data, so it can be stored, and sent to any process that will seat it."""
 
     is_learned: ClassVar[bool] = False
+    untuned: ClassVar[tuple[str, ...]] = ()  # The parameters that `tune` leaves as they are.
 
     label: str  # Its name in tables.
     name: str

@@ -134,6 +134,16 @@ def place_of_least(logits: Pointer, found: int) -> int:
     return best
 
 
+@inlined
+def bring_forward(moves: Pointer, logits: Pointer, place: int, found: int) -> None:
+    """Swap the best of the moves from `place` on into that place."""
+    best = place
+    for other in range(place + 1, found):
+        best = select(logits[other] < logits[best], other, best)
+    moves[place], moves[best] = moves[best], moves[place]
+    logits[place], logits[best] = logits[best], logits[place]
+
+
 @compilable
 def best_move(view: View, network: Pointer) -> Cards:
     moves, logits = move_space(), move_space()

@@ -1,5 +1,7 @@
-"""`master`: it plays the move to which its network gives the lowest loss share."""
+"""`master` plays the move that its network likes best, and `grandmaster` thinks first."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,17 +12,24 @@ from simulator.game.rules import Setup
 from simulator.game.view import View, random_below
 from simulator.native.compiling import compilable
 from simulator.native.records import Array
-from simulator.players.strategy import Between, BuiltIn
+from simulator.players.strategy import Between, BuiltIn, Decision
+from strategies.network.ending_search import searched_move
 from strategies.network.evaluation import best_move, evaluate, move_space, own_network
+from strategies.network.look_ahead import move_after_looking_ahead
 from strategies.network.weights import network_for, weights_hash
 from strategies.network.weights_file import WeightsFile, read_weights
-from strategies.solver.endings import is_solvable
+from strategies.solver.endings import hides_nothing, is_solvable
 from strategies.solver.proofs import NO_MOVE, proven_with_first
 
 SHIPPED = Path(__file__).with_name("master.npz")
 
 Share = Annotated[float, Between(0, 1)]
 Nodes = Annotated[int, Between(0, 10**9)]
+Effort = Annotated[float, Between(0, 1000)]
+
+# For each decision, and for each unit of `think`.
+EXPANSIONS, DEALS = 150, 20
+LOOKS_AHEAD_FROM_STOCK = 8  # With more, the luck of the draws drowns what it could find.
 
 _FINE = 1 << 30
 
@@ -50,25 +59,51 @@ def _slip(view: View, slips: float) -> Cards:
 
 
 @compilable
-def decide(view: View, slips: Share = 0.0, nodes: Nodes = 0) -> Cards:
+def decide(view: View, slips: Share = 0.0, nodes: Nodes = 0, think: Effort = 0.0) -> Cards:
     slip = _slip(view, slips)
     return best_move(view, own_network(view)) if slip == NO_MOVE else slip
 
 
 @compilable
-def decide_exactly(view: View, slips: Share = 0.0, nodes: Nodes = 0) -> Cards:
+def decide_exactly(view: View, slips: Share = 0.0, nodes: Nodes = 0, think: Effort = 0.0) -> Cards:
     slip = _slip(view, slips)
+    return (
+        _unless_disproven(view, best_move(view, own_network(view)), nodes)
+        if slip == NO_MOVE
+        else slip
+    )
+
+
+@compilable
+def decide_with_thought(
+    view: View, slips: Share = 0.0, nodes: Nodes = 0, think: Effort = 1.0
+) -> Cards:
+    slip, network = _slip(view, slips), own_network(view)
     if slip != NO_MOVE:
         return slip
-    choice = best_move(view, own_network(view))
+    if hides_nothing(view):
+        choice = searched_move(view, network, math.ceil(think * EXPANSIONS))
+        return _unless_disproven(view, choice, nodes) if nodes else choice
+    if view.stock_size <= LOOKS_AHEAD_FROM_STOCK:
+        return move_after_looking_ahead(view, network, math.ceil(think * DEALS))
+    return best_move(view, network)
+
+
+@compilable
+def _unless_disproven(view: View, choice: Cards, nodes: int) -> Cards:
+    """The choice, or another move if the solver proves that one to be best."""
     proven = proven_with_first(view, choice, nodes) if is_solvable(view) else NO_MOVE
     return choice if proven == NO_MOVE else proven
 
 
+def _deciding_by(strategy: BuiltIn, decision: Decision) -> BuiltIn:
+    return replace(strategy, lead=decision, defend=decision, throw_in=decision, pass_on=decision)
+
+
 master = BuiltIn(
-    "Has learned the game by playing itself under many rules, and is the strongest here. It makes "
-    "the share slips of its decisions at random. Given nodes, it plays two-player endings exactly "
-    "if that many positions are enough.",
+    "Has learned the game by playing itself under many rules. It makes the share slips of its "
+    "decisions at random. Given nodes, it plays two-player endings exactly if that many positions "
+    "are enough. Given think, it looks ahead as grandmaster does.",
     lead=decide,
     defend=decide,
     throw_in=decide,
@@ -79,8 +114,20 @@ master = BuiltIn(
     is_in_defaults=False,
 )
 
+grandmaster = replace(
+    _deciding_by(master, decide_with_thought),
+    about="Is master with think=1, and the strongest here. Near the end of the stock it tries its "
+    "best moves on imagined deals, and it searches two-player endings. A game takes it about forty "
+    "times as long.",
+    gist="learned the game by playing itself, and thinks ahead",
+    colour="#882255",
+    marker="H",
+    is_slow=True,
+)
 
-def with_the_solver() -> BuiltIn:
-    """`master` for a player with `nodes`. Other players need not wait for the solver to compile."""
-    exact = decide_exactly
-    return replace(master, lead=exact, defend=exact, throw_in=exact, pass_on=exact)
+
+def strategy_for(parameters: Mapping[str, float]) -> BuiltIn:
+    """The simplest that will do, so that a player need not wait for unused code to compile."""
+    if parameters.get("think"):
+        return grandmaster
+    return _deciding_by(master, decide_exactly) if parameters.get("nodes") else master

@@ -11,11 +11,11 @@ from simulator.game.setting import Setting
 from simulator.native.records import Array
 from simulator.players.decisions import Decisions
 from simulator.players.player import Player
-from simulator.players.strategy import Strategy, parameters_of
+from simulator.players.strategy import BuiltIn, Strategy, parameters_of
 from simulator.warnings import warn
 from simulator.words import counted, joined
 from strategies.code_key import as_built_in
-from strategies.network.master import master, shipped_hash, shipped_weights, with_the_solver
+from strategies.network.master import master, shipped_hash, shipped_weights, strategy_for
 from strategies.network.weights import Weights, network_for, weights_hash
 from strategies.network.weights_file import TrainingConfig, WeightsFile, read_weights
 
@@ -28,6 +28,7 @@ class LearnedPlayer(Player):
     """
 
     is_learned = True
+    untuned = ("think",)  # More is always stronger, and only costs time.
 
     own_weights: Weights | None = field(default=None, compare=False, repr=False)
     config: TrainingConfig | None = field(default=None, compare=False, repr=False)
@@ -47,8 +48,13 @@ class LearnedPlayer(Player):
         )
 
     @classmethod
-    def shipped(cls) -> "LearnedPlayer":
-        return replace(cls.of(shipped_weights(), "master"), own_weights=None)
+    def shipped(cls, name: str, strategy: BuiltIn) -> "LearnedPlayer":
+        """`master` or `grandmaster`, which differ only in their defaults."""
+        defaults = {key: each.default for key, each in parameters_of(strategy).items()}
+        player = cls.of(shipped_weights(), name)
+        return replace(
+            player, name=name, about=strategy.about, parameters=defaults, own_weights=None
+        )
 
     @classmethod
     def from_file(cls, path: str) -> "LearnedPlayer":
@@ -76,10 +82,10 @@ class LearnedPlayer(Player):
         return shipped_weights().weights
 
     def strategy(self) -> Strategy:
-        return with_the_solver() if self.parameters.get("nodes") else master
+        return strategy_for(self.parameters)
 
     def compile(self, kinds: Sequence[str]) -> Decisions:
-        return Decisions(self.strategy(), self.values, as_built_in, kinds)
+        return Decisions(self.strategy(), self.parameters, as_built_in, kinds)
 
     def data_for(self, setting: Setting) -> Array:
         return network_for(self.weights, setting.setup)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.game.cards import Cards, deck_of
-from simulator.game.positions import play_move
-from simulator.game.state import UNFINISHED, GameState
+from simulator.game.positions import determinize, play_move
+from simulator.game.state import UNFINISHED, GameState, Position
 from simulator.game.view import View, view_of
 from simulator.native.compiling import compilable, kernel
 from simulator.native.records import Array, copy_of
@@ -16,15 +16,24 @@ from strategies.network.evaluation import best_move
 from strategies.network.layers import network_in
 from strategies.network.master import shipped_network
 from strategies.search.chances import Chances
+from strategies.search.choices import searched_choice
 from strategies.search.sampled_advice import Sampler
-from strategies.solver.endings import DRAWS, LOSES, NO, WINS, YES, Solver, new_solver
-from strategies.solver.proofs import AFTER_DECLINING, NO_MOVE, move_forces, proven_with_first
+from strategies.solver.endings import DRAWS, WINS, Solver, new_solver
+from strategies.solver.proofs import (
+    AFTER_DECLINING,
+    NO_MOVE,
+    UNPROVEN,
+    play_first_move,
+    proven_with_first,
+    result_from,
+)
 
-NODES = 6_000_000
+# For `advise`; for hints and reviews, which must agree; and for a first look at one move.
+NODES, HINT_NODES, QUICK_NODES = 6_000_000, 1_200_000, 100_000
 FIRST_NODES_A_MOVE = 4000
 LONGEST_LINE = 60
 
-_UNPROVEN = WINS + 1
+_POSITION = Position.dtype()
 
 
 class Step(NamedTuple):
@@ -34,21 +43,43 @@ class Step(NamedTuple):
     unbeaten: Cards  # Before the move.
 
 
-def solved(game: GameState, moves: Array, sampler: Sampler) -> list[Chances]:
-    """There is nothing to sample, so a move that stays unproven is played out once."""
-    results = np.full(len(moves), _UNPROVEN)
-    _solve(game, GameState.array(1), moves, NODES, results)
-    is_unproven = results == _UNPROVEN
+def solved(game: GameState, moves: Array, sampler: Sampler, nodes: int) -> list[Chances]:
+    """Best first. There is nothing to sample, so a move that stays unproven is played out once.
+
+    The searched choice goes first among equals, and among the guesses, which it makes far better.
+    """
+    searched = searched_choice(game)
+    moves = moves[np.argsort(moves != searched, kind="stable")]
+    results = _results(game, moves, nodes)
+    is_unproven = results == UNPROVEN
     proven = zip(moves[~is_unproven], results[~is_unproven].tolist(), strict=True)
     judged = [_exact(View(game), *each) for each in proven]
     if is_unproven.any():
         judged += map(_as_a_guess, sampler.chances(moves[is_unproven], range(1)))
-    # Where the values tie, a proof of winning beats a guess, and a guess a proof of losing.
-    judged.sort(key=lambda each: (each.loss.value, each.loss.low + each.loss.high))
+    best_guess = min((each.loss.value for each in judged if each.rollouts), default=0.0)
+
+    def badness(each: Chances) -> tuple[float, float, bool]:
+        loss = best_guess if each.rollouts and each.move == searched else each.loss.value
+        # Where the values tie, a proof of winning beats a guess, and a guess a proof of losing.
+        return loss, each.loss.low + each.loss.high, each.move != searched
+
+    judged.sort(key=badness)
     best = judged[0].loss
     return [
         replace(each, is_tied=each.loss == best or each.loss.low < best.high) for each in judged
     ]
+
+
+def is_quickly_cleared(game: GameState, move: Cards) -> bool:
+    """Whether a move is proven to win, or is the searched choice and too hard to prove."""
+    (result,) = _results(game, np.array([move]), QUICK_NODES)
+    return bool(result == WINS or (result == UNPROVEN and move == searched_choice(game)))
+
+
+def _results(game: GameState, moves: Array, nodes: int) -> Array:
+    results = np.full(len(moves), UNPROVEN)
+    _solve(game, GameState.array(1), moves, nodes, results)
+    return results
 
 
 def line_after(seen: GameState, first: Cards) -> list[Step]:
@@ -98,20 +129,17 @@ def _solve(seen: GameState, games: Array, moves: Array, nodes: int, results: Arr
     allowance, share, left_open = solver[3], FIRST_NODES_A_MOVE, len(moves)
     while nodes > 0 and left_open:
         for place, move in enumerate(moves):
-            if results[place] == _UNPROVEN and nodes > 0:
+            if results[place] == UNPROVEN and nodes > 0:
                 allowance[0] = granted = nodes if left_open == 1 else min(share, nodes)
                 results[place] = _result_of(view, games, move, solver)
-                left_open -= results[place] != _UNPROVEN
+                left_open -= results[place] != UNPROVEN
                 nodes -= max(1, granted - allowance[0])
         share *= 8
 
 
 @compilable
 def _result_of(view: View, games: Array, move: Cards, solver: Solver) -> int:
-    result = LOSES
-    for goal in (DRAWS, WINS):
-        answer = move_forces(view, games, move, goal, solver)
-        if answer != YES:
-            return result if answer == NO else _UNPROVEN
-        result = goal
-    return result
+    determinize(view, games[0], 0)
+    play_first_move(games[0], move)
+    other = view.attacker + view.defender - view.seat
+    return result_from(games[0], np.empty(1, _POSITION), view.seat, other, solver)

@@ -1,4 +1,7 @@
-"""What a move costs: the loss share that `master` expects after it, less that after its own."""
+"""Playing a strategy beside `master`: the price of each move, and what mending each habit gains.
+
+A move's price is the loss share that `master` expects after it, less that after its own choice.
+"""
 
 from typing import Annotated
 
@@ -19,18 +22,25 @@ from strategies.network.inputs import STAGES
 from strategies.network.layers import loss_share_of, network_in
 from strategies.network.measures import stage_of
 
-# How a move differs from the better one.
+# How a move differs from `master`'s. A habit is one such fault at one kind of decision.
 HOLDS_BACK, ACTS, TOO_FEW, TOO_MANY, SPENDS_TRUMPS, OTHER_CARDS = range(FAULTS := 6)
+_HABITS, _NO_HABIT = len(DECISIONS) * FAULTS, -1
+WORTH_SHOWING = 0.03
 
 
 class Reviewed(Record):
-    """One game of the strategy under review, with its worst move."""
+    """One game of the strategy under review. A turn counts every seat's decisions, from 0."""
 
     costs: Annotated[Array, np.float64, len(DECISIONS), STAGES, FAULTS]
     decisions: Annotated[Array, np.int64, len(DECISIONS), STAGES]
     loss: Annotated[float, np.float64]
     worst_cost: Annotated[float, np.float64]
-    worst_turn: int  # Counting every seat's decisions, from 0.
+    worst_turn: int
+    habits_seen: int  # A bit for each.
+    # By habit: the loss saved by mending it, and its first move with a price worth showing.
+    gains: Annotated[Array, np.float64, _HABITS]
+    example_costs: Annotated[Array, np.float64, _HABITS]
+    example_turns: Annotated[Array, np.int64, _HABITS]
 
 
 @compilable
@@ -44,29 +54,50 @@ def _price(view: View, network: Pointer, move: Cards) -> tuple[Cards, float]:
     return better, max(0.0, loss_share_of(logits[1]) - loss_share_of(logits[0]))
 
 
-@kernel
-def price(game: GameState, network: Array, move: Cards) -> tuple[Cards, float]:
-    """`master`'s own move, and the cost of this legal one."""
-    return _price(view_of(game), network_in(network), move)
-
-
 @inlined
-def _fault(view: View, move: Cards, better: Cards) -> int:
+def habit_of(view: View, move: Cards, better: Cards) -> int:
+    """For two different moves. Habits are numbered by the decision, and then by the fault."""
     if move == NOTHING or better == NOTHING:
-        return HOLDS_BACK if move == NOTHING else ACTS
-    if count(move) != count(better):
-        return TOO_FEW if count(move) < count(better) else TOO_MANY
-    return SPENDS_TRUMPS if count(move & view.trumps) > count(better & view.trumps) else OTHER_CARDS
+        fault = HOLDS_BACK if move == NOTHING else ACTS
+    elif count(move) != count(better):
+        fault = TOO_FEW if count(move) < count(better) else TOO_MANY
+    else:
+        is_dearer = count(move & view.trumps) > count(better & view.trumps)
+        fault = SPENDS_TRUMPS if is_dearer else OTHER_CARDS
+    return phase_of(view) * FAULTS + fault
 
 
 @inlined
 def _note(view: View, network: Pointer, move: Cards, turn: int, notes: Reviewed) -> None:
-    better, cost = _price(view, network, move)
-    stage = stage_of(view)
+    (better, cost), stage = _price(view, network, move), stage_of(view)
     notes.decisions[phase_of(view), stage] += 1
-    notes.costs[phase_of(view), stage, _fault(view, move, better)] += cost
+    if better == move:
+        return
+    habit = habit_of(view, move, better)
+    notes.habits_seen |= 1 << habit
+    notes.costs[phase_of(view), stage, habit % FAULTS] += cost
     if cost > notes.worst_cost:
         notes.worst_cost, notes.worst_turn = cost, turn
+    if cost >= WORTH_SHOWING and not notes.example_costs[habit]:
+        notes.example_costs[habit], notes.example_turns[habit] = cost, turn
+
+
+@compilable
+def _play(game: GameState, own: int, network: Pointer, mended: int, notes: Reviewed) -> float:
+    """The seat's loss, with `master`'s move in place of one habit or else with notes taken."""
+    view, turn = view_of(game), 0
+    deal_hands(game)
+    while game.end == UNFINISHED:
+        move = ask_player(game)
+        if game.turn == own and is_legal_move(game, move):
+            if mended == _NO_HABIT:
+                _note(view, network, move, turn, notes)
+            elif phase_of(view) == mended // FAULTS:
+                better = best_move(view, network)
+                move = better if habit_of(view, move, better) == mended else move
+        play_move(game, move)
+        turn += 1
+    return view.loss_share(own)
 
 
 @kernel
@@ -74,18 +105,14 @@ def review_deals(
     game: GameState, roster: Array, network: Array, seed: int, first_deal: int, games: Array
 ) -> None:
     """Player 0 takes each seat in turn among copies of player 1, into `games[deal, seat - 1]`."""
-    view, players = view_of(game), games.shape[1]
+    players, weights = games.shape[1], network_in(network)
     for row in range(len(games)):
         shuffle(game, seed, first_deal + row)
         for own in range(1, players + 1):
             for seat in range(1, players + 1):
                 seat_player(game, seat, int(seat != own), roster[int(seat != own)])
-            deal_hands(game)
-            turn = 0
-            while game.end == UNFINISHED:
-                move = ask_player(game)
-                if game.turn == own and is_legal_move(game, move):
-                    _note(view, network_in(network), move, turn, games[row, own - 1])
-                play_move(game, move)
-                turn += 1
-            games[row, own - 1].loss = view.loss_share(own)
+            notes = games[row, own - 1]
+            notes.loss = _play(game, own, weights, _NO_HABIT, notes)
+            for habit in range(_HABITS):
+                if notes.habits_seen >> habit & 1:  # Otherwise it would be the same game.
+                    notes.gains[habit] = notes.loss - _play(game, own, weights, habit, notes)

@@ -2,7 +2,7 @@
 
 from simulator.game.cards import Cards
 from simulator.game.moves import cheapest_cover
-from simulator.game.positions import copy_position, play_move
+from simulator.game.positions import copy_position, play_move, stall_within
 from simulator.game.state import (
     DEFEND,
     LEAD,
@@ -29,7 +29,7 @@ EVERY_SEAT = -1
 @inlined
 def begin_rollout(game: GameState, start: Position, move: Cards) -> View:
     copy_position(start, game)
-    game.setup.stall_limit = min(game.setup.stall_limit, game.idle_bouts + MOST_IDLE_BOUTS)
+    stall_within(game, MOST_IDLE_BOUTS)
     play_first_move(game, move)
     return view_of(game)
 

@@ -1,7 +1,9 @@
 """Advice where cards are hidden: `master` picks moves, and plays them out on shared deals."""
 
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,8 +11,9 @@ from simulator.game.positions import copy_position, determinize, play_move
 from simulator.game.rng import deal_key
 from simulator.game.state import LOSS_UNIT, UNFINISHED, GameState, Position
 from simulator.game.view import View, view_of
-from simulator.native.compiling import kernel
+from simulator.native.compiling import compilable, kernel
 from simulator.native.records import Array
+from simulator.native.vectors import Pointer
 from simulator.stats.intervals import RatioSums, proportion
 from simulator.stats.moments import UNSEEN_DEALS, critical_value
 from strategies.network.evaluation import best_move
@@ -18,12 +21,16 @@ from strategies.network.layers import network_in
 from strategies.network.master import shipped_network
 from strategies.search.chances import Chances
 from strategies.search.rollouts import begin_rollout
+from strategies.solver.endings import WINS, hides_nothing
+from strategies.solver.proofs import UNPROVEN, proven_result
 
 # Effort is counted rather than timed, so that a seed gives the same advice anywhere.
-ROLLOUT_CARDS = 3_000_000  # Rollouts times the cards still in play.
-SCREENING_SHARE = 0.35
-FEWEST_FINALISTS = 8
+ROLLOUT_CARDS = 800_000  # Rollouts times the cards still in play.
+ROUND_SHARES = (0.15, 0.3, 0.55)
 TASKS = 32
+# With two in and so small a stock, there are few deals to draw, and master's errors in the ending
+# would not average out. So a rollout then tries to solve its ending, at several times the cost.
+SOLVING_FROM_STOCK, SOLVING_NODES, SOLVING_COST = 4, 1500, 6
 
 _FIRST_OUT = -1  # In place of a loss of nothing.
 
@@ -34,23 +41,39 @@ class Sampler:
     seed: int
     threads: Executor
 
-    def ranked(self, candidates: Array, others: Array) -> list[Chances]:
-        """The candidates, best first. Then the other moves, which get only a few deals each."""
+    @cached_property
+    def rollouts(self) -> int:
+        """How many it plays in all its rounds."""
         view = View(self.game)
         in_play = view.stock_size + sum(view.cards_held(seat + 1) for seat in range(view.players))
-        rollouts = ROLLOUT_CARDS // max(in_play, 12)
-        finalists, dropped, used = candidates, list[Chances](), 0
-        if len(candidates) > FEWEST_FINALISTS:
-            used = int(rollouts * SCREENING_SHARE)
-            screened = self.chances(candidates, range(used // len(candidates)))
-            goes_on = [each.is_tied or n < FEWEST_FINALISTS for n, each in enumerate(screened)]
-            finalists = np.array([each.move for each in screened])[goes_on]
-            dropped = [each for each, kept in zip(screened, goes_on, strict=True) if not kept]
-        # The finalists get fresh deals, so that the luck that chose them does not flatter them.
-        deals = range(used, used + (rollouts - used) // len(finalists))
-        ranked = self.chances(finalists, deals) + dropped
+        return ROLLOUT_CARDS // max(in_play, 12) // (SOLVING_COST if self._solves else 1)
+
+    @cached_property
+    def _solves(self) -> bool:
+        view = View(self.game)
+        return (
+            view.players_in == 2
+            and view.stock_size <= SOLVING_FROM_STOCK
+            and not hides_nothing(view)
+        )
+
+    def rounds(self, candidates: Array) -> Iterator[list[Chances]]:
+        """A race. A move that is clearly worse than a round's best drops out for good.
+
+        Each round has fresh deals, so that the luck that kept a move in does not flatter it.
+        """
+        used = 0
+        for share in ROUND_SHARES:
+            deals = range(used, used + int(share * self.rollouts) // len(candidates))
+            yield (ranked := self.chances(candidates, deals))
+            candidates, used = np.array([each.move for each in ranked if each.is_tied]), deals.stop
+
+    def ranked(self, candidates: Array, others: Array) -> list[Chances]:
+        """The candidates, best first. Then the other moves, which get only a few deals each."""
+        *earlier, ranked = self.rounds(candidates)
+        ranked += [each for own in reversed(earlier) for each in own if not each.is_tied]
         if len(others):
-            glance = self.chances(others, range(max(1, rollouts // 4 // len(others))))
+            glance = self.chances(others, range(max(1, self.rollouts // 4 // len(others))))
             ranked += [replace(each, is_tied=False) for each in glance]
         return ranked
 
@@ -69,7 +92,7 @@ class Sampler:
 
     def _fill(self, moves: Array, first_deal: int, results: Array) -> None:
         room, network = (GameState.blank(), Position.blank()), shipped_network(self.game.setup)
-        _roll_out(self.game, *room, moves, network, self.seed, first_deal, results)
+        _roll_out(self.game, *room, moves, network, self.seed, first_deal, self._solves, results)
 
 
 def _tied_with_the_best(results: Array) -> list[bool]:
@@ -99,6 +122,7 @@ def _roll_out(
     network: Array,
     seed: int,
     first_deal: int,
+    solves: bool,
     results: Array,
 ) -> None:
     seat = view_of(seen).seat
@@ -106,7 +130,19 @@ def _roll_out(
         determinize(view_of(seen), game, deal_key(seed, first_deal + row))
         copy_position(game, start)
         for place, move in enumerate(moves):
-            view = begin_rollout(game, start, move)
-            while game.end == UNFINISHED and game.still_in >> seat & 1:
-                play_move(game, best_move(view, network_in(network)))
-            results[row, place] = _FIRST_OUT if game.half_places[seat] == 2 else game.losses[seat]
+            begin_rollout(game, start, move)
+            results[row, place] = _play_on(game, seat, network_in(network), solves)
+
+
+@compilable
+def _play_on(game: GameState, seat: int, network: Pointer, solves: bool) -> int:
+    """The seat's loss, or `_FIRST_OUT`."""
+    view = view_of(game)
+    while game.end == UNFINISHED and game.still_in >> seat & 1:
+        if solves and hides_nothing(view):
+            solves, result = False, proven_result(game, seat, SOLVING_NODES)
+            if result != UNPROVEN:
+                is_first_out = result == WINS and view.players == 2
+                return _FIRST_OUT if is_first_out else (WINS - result) * LOSS_UNIT // 2
+        play_move(game, best_move(view, network))
+    return _FIRST_OUT if game.half_places[seat] == 2 else int(game.losses[seat])

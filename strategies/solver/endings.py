@@ -1,4 +1,4 @@
-"""Exact play for two players and an empty stock, when both hands can be deduced.
+"""Exact play for two players and a stock of one card at most, when both hands can be deduced.
 
 It asks yes-or-no questions ("can I force at least a draw?") in a depth-first search. The stack is
 explicit, because numba cannot cache recursive functions.
@@ -18,6 +18,7 @@ from simulator.game.positions import copy_position, play_move
 from simulator.game.rng import derive
 from simulator.game.state import DEFEND, LEAD, LOSS_UNIT, STALL, UNFINISHED, GameState, Position
 from simulator.game.view import View, view_of
+from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import bit_length
 from simulator.native.records import Array, Record
@@ -42,7 +43,7 @@ class _Frame(Record):
 class _Entry(Record):
     """What is proven of a position with the attacker to move."""
 
-    own_hand: Cards  # Negated if the other player is to move.
+    own_hand: Cards  # With the stock's size above it, and negated if the other is to move.
     other_hand: Cards
     at_least: int
     at_most: int
@@ -57,7 +58,14 @@ Solver = tuple[Array, Array, Array, Array]
 
 @inlined
 def is_solvable(view: View) -> bool:
-    if view.stock_size or view.players_in != 2:
+    """Whether `master` and `search` use the solver. Their seeded games depend on this."""
+    return not view.stock_size and hides_nothing(view)
+
+
+@inlined
+def hides_nothing(view: View) -> bool:
+    """Whether two are in, and each can tell where every card is."""
+    if view.stock_size > count(view.turn_up) or view.players_in != 2:
         return False
     other = view.attacker + view.defender - view.seat
     hidden = view.cards_held(other) - count(view.known(other))
@@ -119,7 +127,7 @@ def _is_repeated(game: GameState, frames: Array, depth: int) -> bool:
         return False
     for earlier in range(depth, -1, -1):
         position = frames[earlier].position
-        if position.discards != game.discards:
+        if position.discards != game.discards or position.stock_size != game.stock_size:
             break
         is_same_turn = position.phase == LEAD and position.turn == game.turn
         if is_same_turn and position.hands[game.turn] == game.hands[game.turn]:
@@ -161,7 +169,8 @@ def _remember(game: GameState, seat: int, other: int, goal: int, answer: int, ta
 
 @inlined
 def _own_key(game: GameState, seat: int) -> int:
-    return int(game.hands[seat] if game.turn == seat else -game.hands[seat])
+    key = int(game.hands[seat]) | int(game.stock_size) << FULL_DECK_SIZE
+    return key if game.turn == seat else -key
 
 
 @inlined

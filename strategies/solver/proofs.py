@@ -4,19 +4,21 @@ import numpy as np
 
 from simulator.game.cards import NOTHING, Cards
 from simulator.game.move_lists import list_moves
-from simulator.game.positions import determinize, play_move
-from simulator.game.state import GameState
+from simulator.game.positions import copy_position, determinize, play_move
+from simulator.game.state import GameState, Position
 from simulator.game.view import View
 from simulator.native.compiling import compilable
+from simulator.native.primitives import signed
 from simulator.native.records import Array
-from strategies.solver.endings import DRAWS, NO, WINS, YES, Solver, can_force, new_solver
+from strategies.solver.endings import DRAWS, LOSES, NO, WINS, YES, Solver, can_force, new_solver
 
 NO_MOVE = -1
 # Marks a defence that is weighed beside passes, and so first declines to pass.
 AFTER_DECLINING = 1 << 60
 MOST_MOVES = 2048
+UNPROVEN = WINS + 1
 
-_GAME = GameState.dtype()
+_GAME, _POSITION = GameState.dtype(), Position.dtype()
 
 
 @compilable
@@ -32,6 +34,27 @@ def move_forces(view: View, games: Array, move: Cards, goal: int, solver: Solver
     determinize(view, games[0], 0)
     play_first_move(games[0], move)
     return can_force(games[0], view.seat, view.attacker + view.defender - view.seat, goal, solver)
+
+
+@compilable
+def result_from(game: GameState, starts: Array, seat: int, other: int, solver: Solver) -> int:
+    """`WINS`, `DRAWS`, `LOSES` or `UNPROVEN`, for a seat. The game is left as it was."""
+    copy_position(game, starts[0])
+    result = LOSES
+    for goal in (DRAWS, WINS):
+        answer = can_force(game, seat, other, goal, solver)
+        copy_position(starts[0], game)
+        if answer != YES:
+            return result if answer == NO else UNPROVEN
+        result = goal
+    return result
+
+
+@compilable
+def proven_result(game: GameState, seat: int, nodes: int) -> int:
+    """`result_from` a position with two in, by a solver of its own."""
+    other = signed(game.attacker) + signed(game.defender) - seat
+    return result_from(game, np.empty(1, _POSITION), seat, other, new_solver(nodes))
 
 
 @compilable

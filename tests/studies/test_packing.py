@@ -22,7 +22,7 @@ from strategies.network.layers import SHAPE, blank_networks
 from strategies.network.master import shipped_weights
 from strategies.network.traits import traits_of
 from strategies.network.weights import Part, at_setting, in_floats, network_for
-from strategies.search.advice import _scored
+from strategies.search.choices import legal_choices, logits_of
 from strategies.training.parts import add_up_for_play
 from strategies.training.self_play import USUAL_HOARDING, Example, play_for_examples
 
@@ -45,8 +45,8 @@ def test_packing_fits_the_size_and_errs_less_than_rounding_every_row_alike(monke
 
     def scores(part):
         network = partial(network_for, {0: part})
-        monkeypatch.setattr("strategies.search.advice.shipped_network", network)
-        by_game = (_scored(game, True)[1] for game in games)
+        monkeypatch.setattr("strategies.search.choices.shipped_network", network)
+        by_game = (logits_of(game, legal_choices(game)) for game in games)
         return np.concatenate([each - each.mean() for each in by_game])
 
     right = scores(Part.of(exact))

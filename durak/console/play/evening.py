@@ -12,14 +12,15 @@ from typing import Any, cast
 
 from durak.console.play.screen import HELP, Screen, with_names_for_numbers
 from durak.games.game import Game
-from durak.games.mistakes import WORTH_TELLING, Mistake
+from durak.games.mistakes import Decision, mistakes_in
 from durak.games.typed_moves import is_defence_before_its_turn, read_move
 from durak.inputs.grid import Grid
 from durak.inputs.options import PlayOptions
-from durak.questions.advise.question import advice_in_words
+from durak.questions.advise.verdict import advice_in_words
 from durak.runs.learned import warn_if_far_from_home
 from reports.render.progress import progress
-from reports.text.games import cost_words, move_words
+from reports.text.games import move_words
+from reports.text.names import table_of
 from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import InputError, named
 from simulator.game.cards import NOTHING, Cards, count
@@ -28,10 +29,11 @@ from simulator.game.setting import Setting
 from simulator.game.view import View, game_behind
 from simulator.players.player import Player
 from simulator.words import counted, joined
-from strategies.search.advice import advice
+from strategies.search.judge import hint
 
 YOU = "You"
 MISTAKES_TOLD = 3
+LEVELS = "--against master:slips=0.25 is easy, and --against grandmaster is the hardest."
 
 Seat = tuple[str, Player | None]  # A name, and who plays; nobody for the person.
 
@@ -65,12 +67,14 @@ class _Evening:
         game = self._game(1)
         for _, player in self._seats[1:]:
             game.suggest(cast(Any, player))
-        Mistake.of(game.view, move := game.legal_moves()[0])
-        game.play(move)
+        game.play(game.legal_moves()[0])
+        for stock in ("", "9d 10d Js"):  # Tiny games, for the two kinds of analysis.
+            tiny = Game("simple:hand_size=1", hands=["6c", "8c"], stock=stock, trump="s")
+            hint(game_behind(tiny.view), self._seed, self._threads)
 
     def run(self) -> None:
         with suppress(EOFError, KeyboardInterrupt):
-            self._screen.say(f"{self._setting.title}. Seed: {self._seed}\n{HELP}")
+            self._screen.say(f"{table_of(self._setting)}. Seed: {self._seed}\n{HELP}\n{LEVELS}")
             for deal in counting(1):
                 self._play_deal(deal)
                 dealer = self._seats[-1][0]
@@ -96,7 +100,7 @@ class _Evening:
         return Game(cast(Any, rules), players, deck, self._seed, deal)
 
     def _play_deal(self, deal: int) -> None:
-        game, mistakes = self._game(deal), []
+        game, decisions = self._game(deal), list[Decision]()
         self._screen.say(f"\nDeal {deal}. The turn-up is {card_names(game.view.turn_up)}.")
         while not game.is_over:
             view, hands = game.view, game.hands
@@ -105,13 +109,14 @@ class _Evening:
                 game.play(move := game.suggest(cast(Any, player)))
             else:
                 move = self._your_turn(game)
-                mistakes.append(Mistake.of(view, move))
+                decisions.append((view, move))
             # Whether another player could have added a card is not for this one to know.
             if move or view.decision == "defend":
                 words = move_words(view.decision, {*card_codes(move)}, {*card_codes(view.lead)})
                 self._screen.say(_sentence(name, words))
             self._tell_of_the_refill(view, hands, game)
-        self._tell_of_the_end(game, mistakes)
+        self._tell_of_the_end(game)
+        self._review(decisions)
 
     def _your_turn(self, game: Game) -> Cards:
         view = game.view
@@ -144,10 +149,8 @@ class _Evening:
 
     def _hint(self, view: View) -> None:
         with progress(quiet=False):
-            found = interruptibly(
-                partial(advice, game_behind(view), self._seed, False, self._threads)
-            )
-        self._screen.say(advice_in_words(view, found.ranked))
+            ranked = interruptibly(partial(hint, game_behind(view), self._seed, self._threads))
+        self._screen.say(advice_in_words(view, ranked))
 
     def _tell_of_the_refill(self, before: View, hands: list[Cards], game: Game) -> None:
         after = game.view
@@ -161,7 +164,7 @@ class _Evening:
             if before.is_in(seat) and not after.is_in(seat):
                 self._screen.say("You are out." if name == YOU else f"{name} is out.")
 
-    def _tell_of_the_end(self, game: Game, mistakes: list[Mistake]) -> None:
+    def _tell_of_the_end(self, game: Game) -> None:
         losses = game.losses or []
         if 1 in losses:
             place = losses.index(1)
@@ -173,14 +176,14 @@ class _Evening:
             )  # The last seat deals.
         else:
             self._screen.say("\nNobody is the fool.")
-        worst = sorted(mistakes, key=lambda each: -each.cost)[:MISTAKES_TOLD]
-        worst = [each for each in worst if each.cost >= WORTH_TELLING]
-        self._screen.say("Your worst moves, by master:" if worst else "master saw no real mistake.")
+
+    def _review(self, decisions: list[Decision]) -> None:
+        with progress(quiet=False):
+            found = interruptibly(lambda: list(mistakes_in(decisions, self._seed, self._threads)))
+        worst = sorted(found, key=lambda each: -each.cost.value)[:MISTAKES_TOLD]
+        self._screen.say("Your worst moves:" if worst else "You made no clear mistake.")
         for each in worst:
-            self._screen.say(
-                f"- Bout {each.bout}, {each.situation}. Your move: {each.words(each.move)}. "
-                f"Better: {each.words(each.better)}; {cost_words(each.cost)}."
-            )
+            self._screen.say(f"- {each.in_words(self._names)}")
 
 
 def _names_of(opponents: list[Player]) -> list[str]:

@@ -34,7 +34,7 @@ class TypedPosition:
 
     def __init__(self, asked: AdviseOptions) -> None:
         setting, self.known = _setting_and_known_cards(asked)
-        self.setting, self.assumed = setting, list[str]()
+        self.setting, self.assumed, self.takes_a_hand_as_whole = setting, list[str](), False
         self.hand, self.bout = asked.hand, Bout.of(asked, setting.players)
         self.turn_up, self.discards = asked.turn_up, asked.discards
         require(
@@ -104,7 +104,7 @@ class TypedPosition:
             self.assumed.append("the opponent holds every card that you did not name")
             return [unplaced]
         if stock == 0 and len(self.known) == 1 and self.known[0]:
-            self.assumed.append("that is the opponent's whole hand")
+            self.takes_a_hand_as_whole = True
             return [count(self.known[0])]
         usual = [self.setting.rules.hand_size] * len(self.known)
         if (attacker := self.bout.attacker(usual)) != YOU:
@@ -182,6 +182,16 @@ class TypedPosition:
         self._set_limits(game)
         self.bout.set_up(game, attacker)
         return game
+
+    @property
+    def proviso(self) -> str:
+        """The assumption that would make advice falsely certain, if it was made."""
+        if not self.takes_a_hand_as_whole:
+            return ""
+        return (
+            f"This takes the {counted(self.sizes[0], 'card')} of {named('opponent')} for the whole "
+            f"hand; if there are more, give its size with {named('others')}."
+        )
 
     def describe(self) -> list[str]:
         turn_up = f", turn-up {card_names(self.turn_up)}" if self.turn_up else ""

@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from durak.games.game import Game, setting_of
 from durak.inputs.options import AdviseOptions
 from durak.questions.advise.position import TypedPosition
+from durak.questions.advise.verdict import advice_in_words, move_in_words
 from durak.questions.public import question
 from durak.runs.result import Result
 from reports.answer import Answer, Sheet, with_interval
@@ -12,14 +14,16 @@ from reports.text.games import order_words
 from reports.text.names import titled
 from reports.text.numbers import ABOUT_LUCK, plus_minus
 from simulator.batch.workers import interruptibly, local_threads, usable_cores
-from simulator.errors import switched_on
+from simulator.errors import InputError, named, switched_on
+from simulator.game.moves import TAKE
 from simulator.game.notation import card_codes
-from simulator.game.state import DECISIONS
-from simulator.game.view import View
-from strategies.search.advice import MOST_MOVES, Advice, advice
+from simulator.game.state import DECISIONS, DEFEND, GameState
+from simulator.game.view import View, game_behind
 from strategies.search.chances import Chances
+from strategies.search.choices import MOST_MOVES
 from strategies.search.exact_advice import Step
-from strategies.solver.endings import is_solvable
+from strategies.search.judge import Advice, advice
+from strategies.solver.endings import hides_nothing
 
 SHOWN = 8
 
@@ -29,15 +33,25 @@ def advise(asked: AdviseOptions) -> Result:
     """Rank the moves open to `hand`: leads, answers to a `lead`, or cards to `throw_in`.
 
     `others` are the sizes of the other hands, and `opponent` has a string of known cards for each,
-    both from your left. What is left out is sampled.
+    both from your left. What is left out is sampled. In place of all that, `hand` may be a `Game`,
+    whose player to move is then advised.
     """
-    position = TypedPosition(asked)
-    setting, game, number = position.setting, position.game(), asked.seed_in_use
+    if isinstance(asked.hand, Game):
+        setting, game, echo, proviso = setting_of(asked.hand), _state_of(asked), [], ""
+        number = asked.hand.seed if asked.seed is None else asked.seed
+    else:
+        position, number = TypedPosition(asked), asked.seed_in_use
+        setting, game = position.setting, position.game()
+        echo, proviso = position.describe(), position.proviso
     with progress(asked.quiet), local_threads(usable_cores()) as workers:
         found = interruptibly(lambda: advice(game, number, asked.all, workers.executor))
     view, ranked = View(game), found.ranked
-    shown = [each for n, each in enumerate(ranked) if asked.all or n < SHOWN or _is_named(each)]
-    is_sampled = not is_solvable(view)
+    shown = [
+        each
+        for place, each in enumerate(ranked)
+        if asked.all or place < SHOWN or _is_always_shown(each, view)
+    ]
+    is_sampled = not hides_nothing(view)
     if not is_sampled:
         asked.ignore("seed", "nothing is hidden in this ending, so nothing is sampled")
     notes = []
@@ -54,19 +68,28 @@ def advise(asked: AdviseOptions) -> Result:
     return Result(
         Answer(
             title=titled([setting], "what should you play?"),
-            preface=[*position.describe(), _method(found, is_sampled)],
+            preface=[*echo, _method(found, is_sampled)],
             tables=tables,
             sheets=sheets,
-            verdict=advice_in_words(view, ranked),
+            verdict=f"{proviso} {advice_in_words(view, ranked)}".strip(),
             notes=notes,
             seed=number if is_sampled else None,
         )
     )
 
 
-def _is_named(judged: Chances) -> bool:
-    """Moves that sampling cannot tell from the best are all shown, however many they are."""
-    return judged.is_tied and judged.rollouts > 1
+def _state_of(asked: AdviseOptions) -> GameState:
+    if others := sorted(asked.given.keys() - {"hand", "all", "seed", "quiet"}):
+        raise InputError(f"A Game holds the whole position, so remove {named(others[0])}.")
+    if asked.hand.is_over:
+        raise InputError("The game is over.")
+    return game_behind(asked.hand.view)
+
+
+def _is_always_shown(judged: Chances, view: View) -> bool:
+    """Taking is, and so is every move that sampling cannot tell from the best."""
+    is_a_take = judged.phase(view) == DEFEND and judged.cards == TAKE
+    return is_a_take or (judged.is_tied and judged.rollouts > 1)
 
 
 def _method(found: Advice, is_sampled: bool) -> str:
@@ -115,32 +138,8 @@ def _row(view: View, judged: Chances) -> dict[str, object]:
 
 def _line(view: View, judged: Chances) -> list[str]:
     figures = (judged.win, judged.draw, judged.fool, judged.loss)
-    if is_solvable(view):
+    if hides_nothing(view):
         cells = [f"{each.value:.0%}{'?' if judged.rollouts else ''}" for each in figures]
     else:
         cells = [plus_minus(each, 1) for each in figures]
-    return [_move_words(view, judged), *cells]
-
-
-def _move_words(view: View, judged: Chances) -> str:
-    return order_words(judged.phase(view), judged.cards, view.lead)
-
-
-def advice_in_words(view: View, ranked: list[Chances]) -> str:
-    best, *rest = ranked
-    move = _move_words(view, best)
-    is_proven = not any(each.rollouts for each in ranked)
-    if is_proven and best.fool.value:
-        return "Every move loses against best play."
-    if not best.rollouts and not best.fool.value:
-        result = "forces a draw" if best.draw.value else "gets you out"
-        equal = [_move_words(view, each) for each in rest if each.is_tied and not each.rollouts]
-        more = f"; and {len(equal) - SHOWN} more" if len(equal) > SHOWN else ""
-        also = f" Just as good: {'; '.join(equal[:SHOWN])}{more}." if equal else ""
-        return f"{move}: it {result} against any play.{also}"
-    if is_solvable(view):
-        return f"{move} is the best guess, but it is not proven: the ending is too large."
-    verdict = f"{move}: you are then the fool in {plus_minus(best.fool, unit='%')} of games."
-    if tied := [_move_words(view, each) for each in rest if each.is_tied]:
-        return f"{verdict} These games cannot tell it from: {'; '.join(tied)}."
-    return verdict
+    return [move_in_words(view, judged), *cells]

@@ -165,7 +165,8 @@ class Compare(Study):
         names = [rules.name for rules in self.grid.variants]
         file = self.trained[training * len(names) + names.index(variant)]
         path = f"{trainings.FOLDER}/{trainings.file_name(file.config)}"
-        strong = LearnedPlayer.of(file, start.label, path).with_values(start.values)
+        values = {name: value for name, value in start.parameters.items() if value}
+        strong = LearnedPlayer.of(file, start.label, path).with_values(values)
         return strong, weak if self._chosen_weak else usual_weak(strong)
 
     def games_a_deal(self, experiment: Experiment) -> int:

@@ -1,5 +1,7 @@
-"""A review in tables, a chart and words."""
+"""A review in tables, charts and words."""
 
+from concurrent.futures import Executor
+from dataclasses import astuple, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,15 +10,17 @@ import pandas as pd
 from durak.questions.review.playing import Confirmed, Review
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.text.names import table_of, titled
-from reports.text.numbers import ABOUT_LUCK, of_100, plus_minus, too_few
+from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK, of_100, plus_minus, too_few
 from simulator.game.notation import card_codes
 from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.stats.intervals import Estimate
-from simulator.stats.moments import FEWEST_DEALS
+from simulator.stats.moments import FEWEST_DEALS, critical_value
 from strategies.network.inputs import LATE_STOCK
+from strategies.search.prices import ACTS, FAULTS
 
-FILES = ("costs.csv", "habits.csv", "worst_moves.csv", "costs.png")
+FILES = ("costs.csv", "habits.csv", "worst_moves.csv", "examples.csv", "costs.png", "gains.png")
 WORTH_A_LINE = 0.002
+HABITS_SHOWN_AT_WORK = 3
 
 _ACTIVITIES = {LEAD: "leading", DEFEND: "defending", THROW_IN: "throwing in", PASS_ON: "passing on"}
 _STAGES = {
@@ -57,43 +61,70 @@ class _Entry(NamedTuple):
         return self.columns | with_interval("cost", "cost", self.cost)
 
 
-def answer(review: Review, worst: list[Confirmed]) -> Answer:
+class _Habit(NamedTuple):
+    number: int
+    entry: _Entry
+    gain: Estimate
+
+
+def answer(review: Review, threads: Executor) -> Answer:
+    """The judge works on the threads."""
     stages, habits, name = _stages(review), _habits(review), review.player.label
-    verdict = _verdict(review, stages, habits)
-    costly = [each for each in habits if each.cost.value >= WORTH_A_LINE]
-    sheets = [_sheet("By decision and stage", stages), _sheet("By kind of mistake", costly)]
+    telling = [h for h in habits if max(h.entry.cost.value, abs(h.gain.value)) >= WORTH_A_LINE]
+    worth_mending = [each for each in habits if each.gain.low > 0][:HABITS_SHOWN_AT_WORK]
+    found = ((each.entry.words, review.example_of(each.number, threads)) for each in worth_mending)
+    examples = {words: example for words, example in found if example}
+    sheets = [_habits_sheet(telling), _stages_sheet(stages)]
     return Answer(
         title=titled([review.setting], f"where {name} loses its games"),
-        verdict=verdict,
+        verdict=_verdict(review, habits),
         preface=[
-            "A move's cost is how many more games in 100 master expects to lose after it than "
-            f"after its own choice. {ABOUT_LUCK} That does not cover master's own misjudgements."
+            f"A habit's gain is how many games in 100 {name} saves when it plays the same deals "
+            "again, with master's move in just those places. A price is what master expects such "
+            f"moves to cost a player as strong as itself. {ABOUT_LUCK}"
         ],
         tables={
             "costs": pd.DataFrame(each.row for each in stages),
-            "habits": pd.DataFrame(each.row for each in habits),
-            "worst_moves": pd.DataFrame(map(_move_row, worst), columns=_MOVE_COLUMNS),
+            "habits": pd.DataFrame(
+                each.entry.row | with_interval("gain", "gain", each.gain) for each in habits
+            ),
+            "worst_moves": pd.DataFrame(
+                map(_move_row, review.worst_moves(threads)), columns=_MOVE_COLUMNS
+            ),
+            "examples": pd.DataFrame(
+                ([words, *_move_row(each)] for words, each in examples.items()),
+                columns=["habit", *_MOVE_COLUMNS],
+            ),
         },
         sheets=[sheet for sheet in sheets if sheet.rows],
-        afterword=_worst_in_words(worst),
-        charts=[
-            Chart(
-                name="costs",
-                kind="dots",
-                title=f"Where {name} loses its games",
-                subtitle=f"Against {review.opponent.label}, as master prices its moves. Bars are "
-                "95% intervals.",
-                x_label="Decision",
-                value_label="Games lost in 100",
-                points=[
-                    Point(table_of(review.setting), "", each.words.capitalize(), each.cost, 0.0)
-                    for each in stages
-                ],
-                mark_label="as good as master",
-            )
-        ],
+        afterword=[line for each in examples.items() for line in _example(review, *each)],
+        charts=_charts(review, stages, telling or habits),
         seed=review.seed,
     )
+
+
+def _charts(review: Review, stages: list[_Entry], habits: list[_Habit]) -> list[Chart]:
+    panel, name = table_of(review.setting), review.player.label
+    gains = Chart(
+        name="gains",
+        kind="dots",
+        title=f"What {name} would gain by mending each habit",
+        subtitle=f"Against {review.opponent.label}. {ABOUT_BARS}",
+        x_label="Habit",
+        value_label="Games saved in 100",
+        points=[Point(panel, "", each.entry.words.capitalize(), each.gain, 0.0) for each in habits],
+        mark_label="no gain",
+    )
+    costs = replace(
+        gains,
+        name="costs",
+        title=f"How master prices the moves of {name}",
+        x_label="Decision",
+        value_label="Games lost in 100",
+        points=[Point(panel, "", each.words.capitalize(), each.cost, 0.0) for each in stages],
+        mark_label="as good as master",
+    )
+    return [gains, costs]
 
 
 def _stages(review: Review) -> list[_Entry]:
@@ -107,54 +138,65 @@ def _stages(review: Review) -> list[_Entry]:
     return sorted(entries, key=lambda each: -each.cost.value)
 
 
-def _habits(review: Review) -> list[_Entry]:
-    entries = [
-        _Entry(
-            words, {"decision": DECISIONS[phase], "habit": words}, review.by_fault.at(phase, fault)
-        )
-        for phase, habits in _HABITS.items()
-        for fault, words in enumerate(habits)
-        if review.decisions.total[phase].any() and (phase != LEAD or fault > 1)
+def _habits(review: Review) -> list[_Habit]:
+    """From the one whose mending gains most."""
+    habits = []
+    for phase, names in _HABITS.items():
+        for fault, words in enumerate(names):
+            if review.decisions.total[phase].any() and (phase != LEAD or fault > ACTS):
+                columns, number = (
+                    {"decision": DECISIONS[phase], "habit": words},
+                    phase * FAULTS + fault,
+                )
+                entry = _Entry(words, columns, review.by_fault.at(phase, fault))
+                habits.append(_Habit(number, entry, review.gains.at(number, least=-1)))
+    return sorted(habits, key=lambda each: -each.gain.value)
+
+
+def _habits_sheet(habits: list[_Habit]) -> Sheet:
+    rows = [
+        [each.entry.words.capitalize(), plus_minus(each.gain, 1), plus_minus(each.entry.cost, 1)]
+        for each in habits
     ]
-    return sorted(entries, key=lambda each: -each.cost.value)
+    return Sheet("By habit, in 100 games", ["", "Gain if mended", "Price"], rows)
 
 
-def _sheet(title: str, entries: list[_Entry]) -> Sheet:
-    rows = [[each.words.capitalize(), plus_minus(each.cost, 1)] for each in entries]
-    return Sheet(title, ["", "Games lost in 100"], rows)
+def _stages_sheet(stages: list[_Entry]) -> Sheet:
+    rows = [[each.words.capitalize(), plus_minus(each.cost, 1)] for each in stages]
+    return Sheet("By decision and stage, in 100 games", ["", "Price"], rows)
 
 
-def _verdict(review: Review, stages: list[_Entry], habits: list[_Entry]) -> str:
+def _verdict(review: Review, habits: list[_Habit]) -> str:
+    name = review.player.label
     if review.loss.deals < FEWEST_DEALS:
-        return too_few(review.loss.deals, f"where {review.player.label} loses its games")
+        return too_few(review.loss.deals, f"where {name} loses its games")
     measured = (
-        f"{review.player.label} loses "
-        f"{of_100(review.loss.at())} against {review.opponent.label}, where "
+        f"{name} loses {of_100(review.loss.at())} against {review.opponent.label}, where "
         f"{100 / review.setting.players:.0f} is fair."
     )
     if review.cost.at().value < WORTH_A_LINE:
         return f"{measured} master finds next to nothing to improve in its moves."
-    return (
-        f"{measured} It loses most by {stages[0].words}: {of_100(stages[0].cost)}. Its dearest "
-        f"habit is that it {habits[0].words}. master prices all its mistakes at "
-        f"{plus_minus(review.cost.at())}."
+    widening = critical_value(len(habits)) / critical_value()
+    if not (clear := [each for each in habits if each.gain.value > widening * each.gain.margin]):
+        return f"{measured} These games show no single habit whose mending would help."
+    best, *rest = clear
+    verdict = (
+        f"{measured} The habit most worth mending is that it {best.entry.words}, which would save "
+        f"{of_100(best.gain)}."
     )
+    if rest:
+        verdict += f" The next is that it {rest[0].entry.words}: {plus_minus(rest[0].gain)}."
+    return verdict
 
 
 def _move_row(each: Confirmed) -> list[Any]:
-    suspect, mistake, cost, command = each
+    suspect, mistake, command = each
     place = [suspect.deal, suspect.seat, mistake.bout, DECISIONS[mistake.game.phase]]
     moves = [card_codes(mistake.move), card_codes(mistake.better)]
-    return [*place, *moves, mistake.cost, cost.value, cost.low, cost.high, command]
+    return [*place, *moves, suspect.cost, *astuple(mistake.cost), command]
 
 
-def _worst_in_words(worst: list[Confirmed]) -> list[str]:
-    lines = ["The worst moves, each confirmed by playing both moves out:"] if worst else []
-    for number, (suspect, mistake, cost, command) in enumerate(worst, 1):
-        lines += [
-            f"{number}. Bout {mistake.bout}, seat {suspect.seat}, {mistake.situation}. Its move: "
-            f"{mistake.words(mistake.move)}. Better: {mistake.words(mistake.better)}, by "
-            f"{of_100(cost)}.",
-            command,
-        ]
-    return lines
+def _example(review: Review, habit: str, example: Confirmed) -> list[str]:
+    names = [f"Seat {seat}" for seat in range(1, review.setting.players + 1)]
+    words = example.mistake.in_words(names)
+    return [f"A typical case in which it {habit}. {words}", example.command, ""]

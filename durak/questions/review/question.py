@@ -19,7 +19,7 @@ from strategies.registry import find
 
 @question(ReviewOptions)
 def review(asked: ReviewOptions) -> Result:
-    """Find where a `strategy` loses its games, and its worst moves."""
+    """Find which of a `strategy`'s habits would gain most if they were mended."""
     setting = Grid(asked.variant, asked.deck, asked.players).checked().only_setting("review")
     player, opponent = as_asked((asked.strategy, asked.against), asked)
     warn_if_far_from_home([find("master")], [setting])
@@ -33,5 +33,5 @@ def review(asked: ReviewOptions) -> Result:
         interruptibly(partial(reviewed.games_of, range(1, 1)))
         tick = partial(shown.update, total=deals * setting.players, label="Reviewing")
         reviewed.play(deals, workers.executor, tick)
-        found = answer(reviewed, interruptibly(partial(reviewed.worst_moves, workers.executor)))
+        found = interruptibly(partial(answer, reviewed, workers.executor))
     return Result(found, folder)

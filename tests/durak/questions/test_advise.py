@@ -88,3 +88,24 @@ def test_advice_on_a_large_hand_agrees_between_seeds_and_names_its_ties():
     assert first.table.loss_low[0] < second.table.loss_high[0]
     assert second.table.loss_low[0] < first.table.loss_high[0]
     assert all(f"Lead {with_signs(move)}" in first.verdict for move in ties[0])
+
+
+def test_taking_is_shown_among_many_covers():
+    hand = "8h 9h 10h Jh Qh Kh 8d 9d 10d Jd"
+    for options in ({"stock": 2, "seed": 1}, {"stock": 0, "opponent": "As"}):
+        table = durak.advise(hand, lead="7h 7d", trump="S", **options).table
+        assert ([] in table.move.tolist(), len(table) > 8) == (True, True)
+
+
+def test_a_certain_draw_is_called_a_draw():
+    unseen = [card for card in DECK if card not in ("6C", "AS", "KS")]
+    result = durak.advise("6c", others=1, discards=unseen, trump="s", stock=0, seed=1)
+    assert not result.table.exact[0]
+    assert result.verdict == "Lead 6♣: the game is then a draw, on every deal that was tried."
+
+
+def test_a_partial_hand_that_is_taken_for_the_whole_is_said_first(command):
+    line = ["--hand", "7h 8d", "--opponent", "9h", "--trump", "S", "--stock", 0]
+    assert command("advise", *line).out.split("\n\n")[1].startswith("This takes the 1 card of")
+    assert "give its size with --others" in command("advise", *line).words
+    assert "whole hand" not in command("advise", *line, "--others", 3).words

@@ -17,14 +17,13 @@ HABITS = ROOT / "studies" / "habits.py"
         ("ends_like_pairs", "lead", "ending", "leads"),
     ],
 )
-def test_a_planted_fault_comes_first_at_about_its_price_in_a_match(bot, decision, stages, habit):
+def test_a_planted_fault_comes_first_and_is_clearly_worth_mending(bot, decision, stages, habit):
     name, options = f"{HABITS}:{bot}", {"games": 6000, "seed": 2}
     tables = durak.review(name, **options).tables
     top = tables["costs"].iloc[0]
     assert (top.decision, top.stage in stages) == (decision, True)
     assert tables["habits"].habit[0].startswith(habit)
-    match = durak.run([name, "master"], players=2, deck=36, variant="classic", games=6000, seed=3)
-    assert tables["costs"].cost.sum() == pytest.approx(match.table.loss_share[0] - 0.5, rel=0.3)
+    assert tables["habits"].gain_low[0] > 0.03
 
 
 def test_master_has_no_mistakes():
@@ -42,7 +41,29 @@ def test_each_worst_move_is_marked_in_its_replay_at_any_thread_count(command):
     assert (worst.cost > 0).all()
     for row in worst.itertuples():
         told = command("", *shlex.split(row.replay)[1:]).out
-        assert "?? Here master" in told.split(f"Bout {row.bout},")[1].split("Bout")[0]
+        assert "?? A stronger player" in told.split(f"Bout {row.bout},")[1].split("Bout")[0]
+
+
+def test_a_habits_gain_is_that_of_a_bot_without_it(write):
+    bot = """
+        from durak import TAKE, cheapest_cover, lead_pairs as lead, master_move
+
+        def defend(view, mended=0):
+            own = cheapest_cover(view)
+            return TAKE if mended and own != TAKE and master_move(view) == TAKE else own
+    """
+    options = {"games": 3000, "seed": 1}
+    result = durak.review(write("mine.py", bot), **options)
+    habits = result.tables["habits"].set_index("habit")
+    assert habits.gain.is_monotonic_decreasing
+    table = {"players": 2, "deck": 36, "variant": "classic"}
+    losses = durak.run(
+        "mine.py,mine.py:mended=1", field="master", **table, **options
+    ).table.loss_share
+    assert habits.gain["beats when it should take"] == pytest.approx(losses[0] - losses[1])
+    examples = result.tables["examples"]
+    assert examples.habit[0] == habits.index[0]
+    assert f"A typical case in which it {habits.index[0]}. Bout" in " ".join(repr(result).split())
 
 
 def test_an_illegal_move_stops_a_review_with_its_rule(write):

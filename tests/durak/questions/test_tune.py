@@ -130,3 +130,13 @@ def test_tuning_a_plug_in_gains_on_fresh_deals(command):
     played = durak.run(strategies=[row.tuned, "pairs"], **SMALL | {"games": 40_000}).table
     assert played.loss_share[0] == pytest.approx(row.loss_share)
     assert "no parameters" in command("tune pairs").err
+
+
+def test_a_tuning_ends_against_opponents_that_it_never_met():
+    result = durak.tune("hoarder", against="expert", games=1000, generations=3, seed=1)
+    others = result.tables["other_opponents"].set_index("opponent")
+    assert others.index.tolist() == ["master", "counter"]
+    assert "not tuned on, the gain is" in result.verdict
+    table = {"players": 2, "deck": 36, "variant": "classic", "games": 2000, "seed": 1}
+    again = durak.run(result.table.tuned[0], field="counter", **table).table
+    assert others.loss_share["counter"] == pytest.approx(again.loss_share[0])

@@ -97,7 +97,7 @@ PINNED_TABLES = [
 
 def seeded_games(name, variant, players, deck):
     """Each seat's wins, each seat's losses as the fool, and the bouts."""
-    games = 20 if name == "search" else 2000
+    games = 20 if built_in()[name].is_slow else 2000
     lineup = [name, "pairs", *[name] * (players - 2)]
     table = durak.run(lineup=lineup, variant=variant, deck=deck, games=games, seed=1).table
     return [*table.wins, *table.fools, round(table.mean_bouts[0] * games)]

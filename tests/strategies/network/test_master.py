@@ -43,7 +43,7 @@ from strategies.network.master import SHIPPED
 from strategies.network.measures import longest_lead
 from strategies.network.weights import weights_hash
 from strategies.registry import fast_built_in, find_all
-from strategies.search.advice import _scored
+from strategies.search.choices import masters_choices
 from strategies.training.curriculum import house_rules
 from strategies.training.optimiser import gradient_of
 
@@ -134,7 +134,7 @@ def test_a_huge_hand_gets_a_bounded_choice():
     )
     deck = card_codes(ALL_CARDS)
     game = position(rules, [deck[:44], deck[44:]], deck=52)
-    assert len(_scored(game, False)[0]) == MOST_CANDIDATES
+    assert len(masters_choices(game)) == MOST_CANDIDATES
     assert play_out(game, rules, find_all(["master", "master"])).fault is None
 
 
@@ -164,8 +164,9 @@ def test_three_masters_with_a_big_deck_seldom_take_in_circles(variant):
 
 
 @pytest.mark.slow
-def test_with_nodes_it_plays_endings_exactly():
-    rules, lineup, seen = PRESETS["classic"], find_all(["master:nodes=1000000"] * 2), set()
+@pytest.mark.parametrize("name", ["master:nodes=1000000", "master:nodes=1000000:think=0.01"])
+def test_with_nodes_it_plays_endings_exactly(name):
+    rules, lineup, seen = PRESETS["classic"], find_all([name] * 2), set()
     for deal in range(1, 30):
         hands = replay_deal(rules, 16, lineup, 1, deal).hands
         best = durak.advise(hands[0], opponent=hands[1], trump="S", stock=0).table.iloc[0]
@@ -178,7 +179,7 @@ def test_with_nodes_it_plays_endings_exactly():
 
 def test_the_shipped_file_is_small_and_no_default_draws_on_it():
     assert SHIPPED.stat().st_size < 5_000_000
-    assert not {"master", "search"} & set(fast_built_in())
+    assert not {"master", "grandmaster", "search"} & set(fast_built_in())
 
 
 def test_master_travels_without_its_weights_and_refuses_other_ones():

@@ -15,7 +15,7 @@ from strategies.network.layers import SCALE, SHAPE, blank_networks
 from strategies.network.master import shipped_weights
 from strategies.network.traits import applies, parts_to_train, traits_of
 from strategies.network.weights import Part, in_floats, network_for, weights_hash
-from strategies.search.advice import _scored
+from strategies.search.choices import logits_of, masters_choices
 from strategies.training.parts import add_up_for_play
 
 HANDS = [["6C", "6D", "9H", "KC", "AS"], ["7C", "8D", "9C", "QH", "7S"]]
@@ -58,7 +58,8 @@ def test_the_traits_of_rules(variant, has, lacks):
 )
 def test_a_rule_that_changes_nothing_for_two_changes_no_score(variant, change):
     both = (variant, f"{variant}:{change}")
-    own, changed = (_scored(position(load_rules(each), HANDS), False)[1] for each in both)
+    games = (position(load_rules(each), HANDS) for each in both)
+    own, changed = (logits_of(game, masters_choices(game)) for game in games)
     assert np.array_equal(own, changed)
 
 

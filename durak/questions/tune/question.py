@@ -2,38 +2,33 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from statistics import median
 from typing import Any, Self
-
-import pandas as pd
 
 from durak.inputs.grid import Grid
 from durak.inputs.options import TuneOptions
 from durak.inputs.parsing import MAX_SEED
 from durak.questions.matches import matches, mean_loss
 from durak.questions.public import question
+from durak.questions.tune.answer import Check, answer_from, how_to_use
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
 from durak.runs.study import Play, Study, option, stored
-from reports.answer import Answer, Chart, Point, Sheet, with_interval
-from reports.text.names import titled
-from reports.text.numbers import losses, plus_minus
-from reports.text.players import cast
+from reports.answer import Answer
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
 from simulator.errors import InputError, named
 from simulator.game.rng import derive
-from simulator.players.player import SCRIPT, Player
-from simulator.shell import shell_word
-from simulator.stats.intervals import Estimate
+from simulator.players.player import Player
 from simulator.warnings import warn
-from simulator.words import counted, joined
+from simulator.words import counted
+from strategies.registry import find
 from strategies.tuning import Search, Steps
 
 CHECK_FACTOR = 20  # The final check has this many times the games of one candidate.
-MOST_ROUNDS_CHARTED = 60
+# The check goes on with the first two of these that the tuning never met, and with fewer games.
+OTHER_OPPONENTS, OTHERS_CHECK_FACTOR = ("master", "expert", "counter", "pairs"), 2
 
 
 @question(TuneOptions)
@@ -45,11 +40,13 @@ def tune(asked: TuneOptions) -> Result:
     take_stored_options(asked, Tune)
     if not asked.strategy.parameters:
         raise InputError(f"{asked.strategy.label} has no parameters to tune.")
+    met = {player.name for player in asked.against if not player.file}
     study = Tune(
         grid=Grid(asked.variant, asked.deck, asked.players).checked(),
         players=(asked.strategy, *asked.against),
         games=asked.games,
         generations=asked.generations,
+        others=tuple(name for name in OTHER_OPPONENTS if name not in met)[:2],
     )
     return execute(study, asked)
 
@@ -59,7 +56,7 @@ class Tune(Study):
     """Its players are the start and the opponents. Its experiments are the final check."""
 
     asked = TuneOptions
-    files = ("tuning.csv", "parameters.csv", "progress.png")
+    files = ("tuning.csv", "parameters.csv", "other_opponents.csv", "progress.png")
     topic = "Tuning"
 
     generations: int = option()
@@ -68,6 +65,7 @@ class Tune(Study):
     restart: Mapping[str, float] | None = stored(None)  # The values that it began again from.
     best: Mapping[str, float] | None = stored(None)
     is_settled: bool = stored(False, name="settled")
+    others: tuple[str, ...] = stored(())  # Built-in opponents for the final check alone.
 
     @property
     def tuned(self) -> Player:
@@ -142,83 +140,38 @@ class Tune(Study):
         if not self.losses:
             return ""
         rounds = counted(len(self.losses), "round")
-        return f"The best so far, after {rounds} and unchecked:\n{_how_to_use(self.tuned)}"
+        return f"The best so far, after {rounds} and unchecked:\n{how_to_use(self.tuned)}"
 
     def experiments(self) -> list[Experiment]:
         return [job.experiment for job in self.jobs()]
 
-    def jobs(self, tallies: list[Tally] | None = None) -> list[Job]:
-        check = self._trial([self.players[0], self.tuned], self.games * CHECK_FACTOR, self.seed)
-        for job, tally in zip(check, tallies or [], strict=False):
+    def _checks(self, tallies: list[Tally]) -> list[Check]:
+        both, opponents = [self.players[0], self.tuned], self.players[1:]
+        checks = [Check(opponents, self._trial(both, self.games * CHECK_FACTOR, self.seed))]
+        for other in map(find, self.others):
+            games = self.games * OTHERS_CHECK_FACTOR
+            checks.append(
+                Check([other], matches(both, [other], self.grid.settings, games, self.seed))
+            )
+        for job, tally in zip((j for each in checks for j in each.jobs), tallies, strict=False):
             job.add(tally)
-        return check
+        return checks
+
+    def jobs(self, tallies: list[Tally] | None = None) -> list[Job]:
+        return [job for check in self._checks(tallies or []) for job in check.jobs]
 
     def _trial(self, candidates: list[Player], games: int, seed: int) -> list[Job]:
         return matches(candidates, self.players[1:], self.grid.settings, games, seed)
 
     def answer(self, tallies: list[Tally]) -> Answer:
-        check = [job for job in self.jobs(tallies) if job.games]
-        return _answer(self, check)
-
-
-def _progress_chart(study: Tune, against: str) -> Chart:
-    step = -(-len(study.losses) // MOST_ROUNDS_CHARTED)
-    rounds = list(enumerate(study.losses, 1))[::-step][::-1]
-    return Chart(
-        name="progress",
-        kind="lines",
-        title="How the tuning went",
-        subtitle="The middle candidate of each round, with a bar from the best to the worst. "
-        "Each round has new deals.",
-        x_label="Round",
-        value_label="Games lost in 100, lower is better",
-        points=[
-            Point(f"Against {against}", "", number, Estimate(median(own), min(own), max(own)))
-            for number, own in rounds
-        ],
-    )
-
-
-def _answer(study: Tune, check: list[Job]) -> Answer:
-    (start, *opponents), best = study.players, study.tuned
-    before, after = (mean_loss(check, {number: 1}).within(0, 1) for number in (0, 1))
-    gain, games = mean_loss(check, {0: 1, 1: -1}).within(-1, 1), sum(job.games for job in check)
-    against = joined(opponent.label for opponent in opponents)
-    row = {
-        "strategy": start.spec,
-        "tuned": best.spec,
-        "games": games,
-        **with_interval("base_loss_share", "base_loss", before),
-        **with_interval("loss_share", "loss", after),
-        **with_interval("gain", "gain", gain),
-    }
-    values = [(name, start.parameters[name], value) for name, value in best.parameters.items()]
-    lines = [[name, f"{old:g}", f"{new:g}"] for name, old, new in values]
-    lines += [[], ["Games lost in 100", plus_minus(before, 2), plus_minus(after, 2)]]
-    size = f"{plus_minus(gain, 2, sign='+')} games in 100"
-    outcome = f"is {size}, or {losses(-gain.value)}"
-    if gain.low <= 0:
-        outcome = f"is not shown: {size}. Keep {start.label}, or try more --games"
-    notes = []
-    if study.is_settled:
-        notes.append(f"The search stopped after {len(study.losses):,} rounds: more would not help.")
-    return Answer(
-        title=titled(study.grid.settings, f"tuning {start.label} against {against}"),
-        tables={
-            "tuning": pd.DataFrame([row]),
-            "parameters": pd.DataFrame(values, columns=["parameter", "base_value", "value"]),
-        },
-        sheets=[Sheet("", ["Parameter", "Before", "Tuned"], lines)],
-        verdict=f"On {games:,} fresh games, the gain {outcome}.\n{_how_to_use(best)}",
-        cast=cast(study.players),
-        charts=[_progress_chart(study, against)],
-        notes=notes,
-        is_one_row=True,
-    )
-
-
-def _how_to_use(player: Player) -> str:
-    """A strategy from a notebook has no name that could be typed, so it gets new defaults."""
-    if player.file == SCRIPT:
-        return ", ".join(f"{name}={value}" for name, value in player.parameters.items())
-    return f"-s {shell_word(player.spec)}"
+        begun = (
+            Check(who, [job for job in jobs if job.games]) for who, jobs in self._checks(tallies)
+        )
+        checks = [check for check in begun if check.jobs]
+        if checks[0].opponents != self.players[1:]:
+            raise InputError("This run is unfinished, with no results yet. Run it again.")
+        answer = answer_from(self.players[0], self.tuned, self.grid.settings, self.losses, checks)
+        if self.is_settled:
+            rounds = len(self.losses)
+            answer.notes.append(f"The search stopped after {rounds:,} rounds: more would not help.")
+        return answer

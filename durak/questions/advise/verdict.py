@@ -1,0 +1,42 @@
+"""Advice in a sentence or two, for `advise` and for a hint."""
+
+from reports.text.games import order_words
+from reports.text.numbers import plus_minus
+from simulator.game.view import View
+from strategies.search.chances import Chances
+from strategies.solver.endings import hides_nothing
+
+MOST_NAMED = 8
+MANY_DRAWS = 0.1
+
+
+def move_in_words(view: View, judged: Chances) -> str:
+    return order_words(judged.phase(view), judged.cards, view.lead)
+
+
+def advice_in_words(view: View, ranked: list[Chances]) -> str:
+    best, *rest = ranked
+    move = move_in_words(view, best)
+    if not any(each.rollouts for each in ranked) and best.fool.value:
+        hope = f" The best try: {move}." if rest else ""
+        return f"Every move loses against best play.{hope}"
+    if not best.rollouts and not best.fool.value:
+        result = "forces a draw" if best.draw.value else "gets you out"
+        equal = [move_in_words(view, each) for each in rest if each.is_tied and not each.rollouts]
+        more = f"; and {len(equal) - MOST_NAMED} more" if len(equal) > MOST_NAMED else ""
+        also = f" Just as good: {'; '.join(equal[:MOST_NAMED])}{more}." if equal else ""
+        return f"{move}: it {result} against any play.{also}"
+    if hides_nothing(view):
+        return f"{move} is the best guess, but it is not proven: the ending is too large."
+    verdict = f"{move}: {_outcome(best)}."
+    if tied := [move_in_words(view, each) for each in rest if each.is_tied]:
+        return f"{verdict} These games cannot tell it from: {'; '.join(tied)}."
+    return verdict
+
+
+def _outcome(best: Chances) -> str:
+    if best.draw.value == 1:
+        return "the game is then a draw, on every deal that was tried"
+    fool = f"you are then the fool in {plus_minus(best.fool, unit='%')} of games"
+    is_often_drawn = best.draw.value >= MANY_DRAWS
+    return f"{fool}, and draw {best.draw.value:.0%}" if is_often_drawn else fool

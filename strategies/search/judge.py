@@ -1,0 +1,142 @@
+"""The one analysis of a position behind advice, hints and reviews.
+
+An ending in which nothing is hidden goes to the solver, and anything else to a race of rollouts.
+A move is a mistake only if that same analysis rules it out, so the advised move never is one.
+"""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.game.cards import Cards
+from simulator.game.state import GameState
+from simulator.game.view import View
+from simulator.native.records import Array
+from simulator.stats.intervals import Estimate
+from strategies.search.chances import Chances
+from strategies.search.choices import (
+    before_declining,
+    has_declined_to_pass,
+    legal_choices,
+    logits_of,
+    loss_chance,
+    masters_choices,
+    taking,
+)
+from strategies.search.exact_advice import (
+    HINT_NODES,
+    NODES,
+    Step,
+    is_quickly_cleared,
+    line_after,
+    solved,
+)
+from strategies.search.sampled_advice import Sampler
+from strategies.solver.endings import hides_nothing
+from strategies.solver.proofs import AFTER_DECLINING
+
+CANDIDATES = 24
+OWN_CANDIDATES = 12  # From the moves that master weighs in play.
+
+WORTH_TELLING = 0.03  # A smaller cost is no mistake.
+WORTH_EXAMINING = 0.02  # By the network's price, which only screens moves.
+CONFIRMING_SHARE = 0.06  # Its deals, against the race's rollouts.
+
+
+@dataclass(frozen=True)
+class Advice:
+    ranked: list[Chances]  # Best first.
+    legal_moves: int
+    candidates: int  # The moves that were tried in earnest.
+    line: list[Step]  # In an ending that the best move is proven to win or draw.
+
+
+class Ruling(NamedTuple):
+    """Why a choice is a mistake."""
+
+    better: Cards
+    cost: Estimate  # The loss share that the better choice would save.
+    is_proven: bool
+
+
+def advice(game: GameState, seed: int, wants_all: bool, threads: Executor) -> Advice:
+    ranked, legal = _analysis(game, seed, threads, NODES, wants_all), len(legal_choices(game))
+    asked, best = before_declining(game), ranked[0]
+    has_line = not best.rollouts and not best.fool.value
+    line = line_after(asked, best.move)[has_declined_to_pass(game) :] if has_line else []
+    return Advice(
+        ranked, legal, legal if hides_nothing(View(game)) else min(legal, CANDIDATES), line
+    )
+
+
+def hint(game: GameState, seed: int, threads: Executor) -> list[Chances]:
+    """The same analysis, but it gives up sooner on proving a large ending."""
+    return _analysis(game, seed, threads, HINT_NODES, wants_all=False)
+
+
+def _analysis(
+    game: GameState, seed: int, threads: Executor, nodes: int, wants_all: bool
+) -> list[Chances]:
+    """A defender who has declined to pass on gets the defences from the analysis of that offer."""
+    asked = before_declining(game)
+    sampler, moves = Sampler(asked, seed, threads), legal_choices(asked)
+    if hides_nothing(View(asked)):
+        ranked = solved(asked, moves, sampler, nodes)
+    else:
+        candidates = _candidates(asked, moves)
+        ranked = sampler.ranked(candidates, moves[~np.isin(moves, candidates) & wants_all])
+    if asked is game:
+        return ranked
+    best, *rest = (each for each in ranked if each.move & AFTER_DECLINING)
+    return [replace(best, is_tied=True), *rest]
+
+
+def _candidates(game: GameState, legal: Array) -> Array:
+    """The most promising choices. Taking is always among a defender's."""
+    own, of_all = (
+        moves[logits_of(game, moves).argsort(kind="stable")].tolist()
+        for moves in (masters_choices(game), legal)
+    )
+    return np.array([*dict.fromkeys([*taking(game), *own[:OWN_CANDIDATES], *of_all])][:CANDIDATES])
+
+
+def ruling_on(game: GameState, choice: Cards, seed: int, threads: Executor) -> Ruling | None:
+    """None unless the choice, which is one of `legal_choices`, is a mistake."""
+    sampler = Sampler(game, seed, threads)
+    return (_by_proof if hides_nothing(View(game)) else _by_rollouts)(game, choice, sampler)
+
+
+def _by_proof(game: GameState, choice: Cards, sampler: Sampler) -> Ruling | None:
+    if is_quickly_cleared(game, choice):
+        return None
+    ranked = solved(game, legal_choices(game), sampler, HINT_NODES)
+    proven = [each for each in ranked if not each.rollouts]
+    own = next((each for each in proven if each.move == choice), None)
+    if own is None or own.loss.value == proven[0].loss.value:
+        return None
+    return Ruling(proven[0].move, own.loss.less(proven[0].loss), is_proven=True)
+
+
+def _by_rollouts(game: GameState, choice: Cards, sampler: Sampler) -> Ruling | None:
+    price = loss_chance(game, np.array([choice])) - loss_chance(game, masters_choices(game))
+    if price < WORTH_EXAMINING or (better := _leader_over(choice, game, sampler)) is None:
+        return None
+    # The race may have flattered its leader, so the cost is measured on deals that it never saw.
+    deals = range(sampler.rollouts, round(sampler.rollouts * (1 + CONFIRMING_SHARE)))
+    best, other = sampler.chances(np.array([better, choice]), deals)
+    cost = other.loss.less(best.loss).within(-1, 1)
+    is_confirmed = other.move == choice and not other.is_tied and cost.value >= WORTH_TELLING
+    return Ruling(better, cost, is_proven=False) if is_confirmed else None
+
+
+def _leader_over(choice: Cards, game: GameState, sampler: Sampler) -> Cards | None:
+    """The race's leader when the choice drops out. The race is run no further than is needed."""
+    for number, ranked in enumerate(sampler.rounds(_candidates(game, legal_choices(game)))):
+        own = next((each for each in ranked if each.move == choice), None)
+        if own is None or not own.is_tied:
+            return ranked[0].move
+        if number and own.loss.value - ranked[0].loss.value < WORTH_TELLING:
+            break
+    return None

@@ -1,0 +1,73 @@
+"""`grandmaster`, and `think` for any learned player."""
+
+import random
+
+import pytest
+from support import SMALL
+
+import durak
+from simulator.game.cards import deck_of
+from simulator.game.notation import card_codes
+from strategies.registry import find
+
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
+PODKIDNOY = SMALL | {"variant": "podkidnoy"}
+
+
+def games_of(player, **options):
+    table = durak.run(lineup=[player, "master"], **PODKIDNOY | {"games": 60} | options).table
+    return table.drop(columns="strategy").to_dict()
+
+
+def test_grandmaster_is_master_that_thinks_at_any_thread_count():
+    assert games_of("grandmaster", threads=1) == games_of("master:think=1", threads=2)
+    assert games_of("grandmaster:think=0") == games_of("master") != games_of("grandmaster")
+
+
+@pytest.mark.parametrize(("players", "most"), [(2, 0.4), (4, 0.2)])
+def test_thinking_clearly_beats_master(players, most):
+    options = PODKIDNOY | {"players": players, "games": 600}
+    assert durak.run("grandmaster", field="master", **options).table.loss_high[0] < most
+
+
+def test_a_weights_file_thinks_with_its_own_network():
+    durak.learn("weak.npz", start="scratch", games=300, seed=1)
+    table = durak.run("weak.npz:think=0.3,grandmaster:think=0.3", **SMALL | {"games": 200}).table
+    assert table.loss_low[0] > 0.55
+
+
+@pytest.mark.parametrize("variant", ["classic", "podkidnoy", "perevodnoy"])
+def test_the_search_keeps_the_win_in_small_endings_with_or_without_a_turn_up(variant):
+    rng, wins = random.Random(1), 0
+    for number in range(60):
+        dealt = rng.sample(card_codes(deck_of(36)), 7)
+        start = {"hands": [dealt[:3], dealt[3:6]], "stock": dealt[6:]}
+        start = start if number % 2 else start | {"stock": "", "trump": "s"}
+        game = durak.Game(f"{variant}:hand_size=3", **start, seed=1)
+        table = durak.advise(game, all=True).table
+        assert table.exact.all()
+        winning = [durak.cards(" ".join(move)) for move in table.move[table.loss_share == 0]]
+        assert not winning or game.suggest("master:think=20") in winning
+        wins += 0 < len(winning) < len(table)
+    assert wins > 5
+
+
+def test_the_least_effort_and_the_largest_hands_stay_within_the_tree():
+    options = {"variant": "perevodnoy:attack_limit=52", "deck": 52, "games": 40, "seed": 1}
+    table = durak.run(
+        lineup="master:think=0.001,hoarder:keep_from=2:until_stock=0", **options
+    ).table
+    assert table.games[0] == 40
+
+
+def test_tune_leaves_think_as_it_is():
+    options = {"against": "pairs", "games": 4, "generations": 2, "seed": 1}
+    plain, thinking = (durak.tune(name, **options) for name in ("master", "master:think=0.01"))
+    assert plain.tables["parameters"].parameter.tolist() == ["slips", "nodes"]
+    assert "think" not in plain.table.tuned[0]
+    assert find(thinking.table.tuned[0]).parameters["think"] == 0.01
+
+
+def test_grandmaster_is_no_start_for_a_training(command):
+    assert "takes master, scratch" in command("learn x.npz --start grandmaster").err
