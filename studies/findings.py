@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from runs import HERE, RESULTS, played
 
+import durak
 from reports.text.names import name_of
 from reports.text.numbers import plus_minus
 from simulator.game.house_rules import load_rules
@@ -46,6 +47,14 @@ def level(
     return found.negated().shifted(1 / players) if measure.endswith("_edge") else found
 
 
+def first_seat(study: str, variant: str) -> Estimate:
+    """Its loss share, in a study of `run`."""
+    played(study)
+    table = durak.show(RESULTS / study, by="seat").table
+    (row,) = table[(table.variant == variant) & (table.seat == 1)].to_dict("records")
+    return estimate(row, "loss_share")
+
+
 def write_page() -> None:
     templates = Environment(
         loader=FileSystemLoader(HERE),
@@ -57,7 +66,7 @@ def write_page() -> None:
     templates.filters["bouts"] = lambda found: plus_minus(found, 1, scale=1)
     templates.filters["whole"] = lambda found: f"{found.value * 100:.0f}"
     templates.filters["in_prose"] = lambda name: name_of(replace(load_rules(name), name=name))
-    helpers = (rows, estimate, figure, level)
+    helpers = (rows, estimate, figure, level, first_seat)
     page = templates.get_template("findings.md.j2").render(
         {each.__name__: each for each in helpers}
     )

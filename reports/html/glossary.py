@@ -17,6 +17,11 @@ class Glossary:
     def __init__(self) -> None:
         self._unexplained = dict(_TERMS)
 
-    def new_terms_in(self, text: str) -> str:
-        used = [term for term in self._unexplained if re.search(term, text)]
-        return " ".join(map(self._unexplained.pop, used))
+    def new_terms_in(self, text: str, is_folded: bool = False) -> str:
+        """A reader may never open a fold, so what is explained there will be explained again."""
+        used = {term: words for term, words in self._unexplained.items() if re.search(term, text)}
+        if not is_folded:
+            self._unexplained = {
+                t: words for t, words in self._unexplained.items() if t not in used
+            }
+        return " ".join(used.values())

@@ -1,5 +1,6 @@
 """Advice where cards are hidden: `master` picks moves, and plays them out on shared deals."""
 
+import math
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -64,7 +65,7 @@ class Sampler:
         """
         used = 0
         for share in ROUND_SHARES:
-            deals = range(used, used + int(share * self.rollouts) // len(candidates))
+            deals = range(used, used + math.ceil(share * self.rollouts / len(candidates)))
             yield (ranked := self.chances(candidates, deals))
             candidates, used = np.array([each.move for each in ranked if each.is_tied]), deals.stop
 

@@ -88,7 +88,10 @@ class Tune(Study):
             )
         found = ("losses", "trials", "restart", "best", "is_settled")
         study = replace(self, **{name: getattr(before, name) for name in found})
-        return study, tallies if study._is_searched else []
+        # A finished run keeps its final check, which in an older one met no other opponents.
+        return (
+            (replace(study, others=before.others), tallies) if study._is_searched else (study, [])
+        )
 
     @property
     def _is_searched(self) -> bool:

@@ -92,9 +92,11 @@ def test_advice_on_a_large_hand_agrees_between_seeds_and_names_its_ties():
 
 def test_taking_is_shown_among_many_covers():
     hand = "8h 9h 10h Jh Qh Kh 8d 9d 10d Jd"
-    for options in ({"stock": 2, "seed": 1}, {"stock": 0, "opponent": "As"}):
+    for options in ({"stock": 2, "seed": 1}, {"stock": 0, "opponent": "6c 7c"}):
         table = durak.advise(hand, lead="7h 7d", trump="S", **options).table
-        assert ([] in table.move.tolist(), len(table) > 8) == (True, True)
+        assert [] in table.move.tolist()
+    every = durak.advise(hand, lead="7h 7d", trump="S", all=True, **options).table
+    assert every.move.tolist().index([]) >= 8
 
 
 def test_a_certain_draw_is_called_a_draw():

@@ -14,7 +14,7 @@ def test_a_new_strategy_passes_its_check_and_is_never_overwritten(command):
     assert "2 to 6 players" in report
     assert "In Fool with Couples for two, it beats" in report
     assert "loses to" in report
-    assert "search is left out" in report
+    assert "grandmaster and search are left out" in report
     Path("mine.py").write_text(
         Path("mine.py").read_text().replace(" and can_lead(view, attack)", "")
     )

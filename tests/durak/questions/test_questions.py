@@ -60,7 +60,7 @@ def test_compare_explains_itself(command):
     assert "pairs never led two unmatched cards" in unused
     assert "No clear change" not in unused
     assert (
-        "only by letting the deal pick who leads first"
+        "only by letting the deal pick the first leader"
         in command(line, "--vary", "first_lead=lowest_trump", "--games", "60k").words
     )
     varied = command(line, "--vary", "hand_size=4,5,6", "--format", "csv").table
@@ -255,7 +255,7 @@ def test_compare_says_what_is_not_legal_and_what_does_not_measure_skill(command)
     said = command(
         "compare classic simple --strong lowest --weak pairs --players 2 --games 20k --all"
     )
-    for words in ("not legal", "does not measure skill", "letting the deal pick"):
+    for words in ("not legal", "ignore the skill figures", "letting the deal pick"):
         assert words in said.words
 
 

@@ -85,7 +85,7 @@ def test_equal_players_get_no_winner():
 def test_a_rule_file_is_explained_first_and_impossible_tables_are_skipped(command, write):
     write("big.toml", "hand_size = 8")
     done = command("run -s pairs --variant big.toml --players 4-5 --deck 36 --games 100")
-    assert "big differs from Fool with Couples as follows. are dealt 8" in done.out
+    assert "big differs from Fool with Couples as follows. Players are dealt 8" in done.words
     assert "Skipped big, 36 cards, 5 players" in done.err
 
 

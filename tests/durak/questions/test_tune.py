@@ -58,7 +58,7 @@ def test_ctrl_c_prints_the_best_so_far_and_the_same_command_resumes(command, mon
     assert (stopped.status, shlex.split(best)) == (130, ["-s", three_rounds])
     assert best in command("show o").err
     resumed = command(TUNE, "--generations", 6, "--out", "o")
-    assert f"Played {3 * 12 * 200 + 2 * 20 * 200:,} games" in resumed.words
+    assert f"Played {3 * 12 * 200 + 2 * (20 + 2 + 2) * 200:,} games" in resumed.words
     assert (
         resumed.out == command(TUNE, "--generations", 6).out == command("show o --format json").out
     )

@@ -182,7 +182,7 @@ def test_runs_that_differ_only_in_their_players_get_one_conclusion(command):
     compared = durak.report(["compared-pairs", "compared-expert"]).read_text(encoding="utf-8")
     assert compared.count('class="answer"') == 1
     assert "when expert plays" in compared
-    assert compared.count("A bout is one attack") == 1
+    assert "A bout is one attack" in compared
 
 
 def test_a_player_is_not_said_to_agree_with_itself_or_on_too_few_games(command):

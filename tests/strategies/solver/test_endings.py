@@ -83,7 +83,7 @@ def test_an_ending_over_the_budget_tells_its_proofs_from_its_guesses(monkeypatch
     truth = durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING).table
     assert truth.exact.all()
     assert truth.move[truth.win == 1].tolist() == [["7D"]]
-    monkeypatch.setattr("strategies.search.exact_advice.NODES", 50_000)
+    monkeypatch.setattr("strategies.search.judge.NODES", 50_000)
     result = durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING)
     guesses, proofs = (result.table[result.table.exact == each] for each in (False, True))
     assert len(guesses) and len(proofs)
