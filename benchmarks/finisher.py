@@ -9,7 +9,10 @@ def decide(view: View) -> int:
         return choice
     least = loss_after(view, choice)
     for move in legal_moves(view):
-        if least > 0 and (loss := loss_after(view, move)) < least:
+        if least == 0:
+            break
+        loss = loss_after(view, move)
+        if loss < least:
             choice, least = move, loss
     return choice
 

@@ -63,7 +63,8 @@ def mistakes_in(
     Declining to pass on is judged together with the defence that follows it.
     """
     wanted = range(len(decisions)) if turns is None else turns
-    for turn in dict.fromkeys(turn + _is_a_decline(*decisions[turn]) for turn in wanted):
+    judged = (turn + 1 if _is_a_decline(*decisions[turn]) else turn for turn in wanted)
+    for turn in dict.fromkeys(judged):
         if turn < len(decisions) and (mistake := _mistake(turn, *decisions[turn], seed, threads)):
             yield mistake
 
@@ -76,12 +77,13 @@ def _mistake(turn: int, view: View, move: Cards, seed: int, threads: Executor) -
     game = game_behind(view)
     has_declined = has_declined_to_pass(game)
     asked = before_declining(game)
-    if not (ruling := ruling_on(asked, move | AFTER_DECLINING * has_declined, seed, threads)):
+    choice = move | AFTER_DECLINING if has_declined else move
+    if not (ruling := ruling_on(asked, choice, seed, threads)):
         return None
     better, should_defend = ruling.better & ~AFTER_DECLINING, ruling.better & AFTER_DECLINING
-    if has_declined and not should_defend:  # The mistake was to decline.
+    if has_declined and not should_defend:  # The player should have passed on.
         turn, game, move = turn - 1, asked, NOTHING
-    elif should_defend and not has_declined:  # The mistake was not to.
+    elif should_defend and not has_declined:  # The player should have declined to pass on.
         better = NOTHING
     return Mistake(turn, game, move, better, ruling.cost, ruling.is_proven)
 

@@ -4,8 +4,9 @@ Each round goes down the most promising line to the end of the game, scoring the
 position on the way, and then backs the values up. All values are the searcher's own losses.
 
 It does not assume a perfect opponent. At the opponent's turn a value is the mean of the best reply
-and of the one that the network likes most. A forced win is still worth exactly nothing lost, and in
-a lost ending the search picks the line in which the natural reply goes wrong.
+and of the one that the network likes most. A win against all the replies that the network weighs
+still counts as no loss at all, and in a lost ending the search picks the line in which the natural
+reply goes wrong.
 """
 
 import math
@@ -39,7 +40,7 @@ class _Node(Record):
     visits: Annotated[int, np.int32]
     parent: Annotated[int, np.int32]
     first_child: Annotated[int, np.int32]
-    children: Annotated[int, np.int16]  # None until it is expanded.
+    children: Annotated[int, np.int16]  # 0 until it is expanded.
     is_own_turn: Annotated[int, np.uint8]
     is_settled: Annotated[int, np.uint8]  # Whether more search could not change its loss.
 
@@ -53,6 +54,11 @@ def searched_move(view: View, network: Pointer, expansions: int) -> Cards:
     nodes = np.empty(expansions * NODES_AN_EXPANSION + 4 * MOST_CANDIDATES, _NODE)
     # A record doesn't keep its array alive, so the arrays are passed down from here.
     _grow(view, network, nodes, np.empty(1, _GAME), np.empty(1, _POSITION), expansions)
+    return _best_first_move(nodes)
+
+
+@compilable
+def _best_first_move(nodes: Array) -> Cards:
     best = first = nodes[_ROOT].first_child
     for child in range(first + 1, first + nodes[_ROOT].children):
         if nodes[child].loss < nodes[best].loss:

@@ -67,11 +67,10 @@ def decide(view: View, slips: Share = 0.0, nodes: Nodes = 0, think: Effort = 0.0
 @compilable
 def decide_exactly(view: View, slips: Share = 0.0, nodes: Nodes = 0, think: Effort = 0.0) -> Cards:
     slip = _slip(view, slips)
-    return (
-        _unless_disproven(view, best_move(view, own_network(view)), nodes)
-        if slip == NO_MOVE
-        else slip
-    )
+    if slip != NO_MOVE:
+        return slip
+    choice = best_move(view, own_network(view))
+    return _unless_disproven(view, choice, nodes) if is_solvable(view) else choice
 
 
 @compilable
@@ -92,7 +91,7 @@ def decide_with_thought(
 @compilable
 def _unless_disproven(view: View, choice: Cards, nodes: int) -> Cards:
     """The choice, or another move if the solver proves that one to be best."""
-    proven = proven_with_first(view, choice, nodes) if is_solvable(view) else NO_MOVE
+    proven = proven_with_first(view, choice, nodes)
     return choice if proven == NO_MOVE else proven
 
 

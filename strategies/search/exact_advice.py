@@ -18,7 +18,7 @@ from strategies.network.master import shipped_network
 from strategies.search.chances import Chances
 from strategies.search.choices import searched_choice
 from strategies.search.sampled_advice import Sampler
-from strategies.solver.endings import DRAWS, WINS, Solver, new_solver
+from strategies.solver.endings import DRAWS, WINS, Solver, new_solver, rival_of
 from strategies.solver.proofs import (
     AFTER_DECLINING,
     NO_MOVE,
@@ -134,12 +134,13 @@ def _solve(seen: GameState, games: Array, moves: Array, nodes: int, results: Arr
                 results[place] = _result_of(view, games, move, solver)
                 left_open -= results[place] != UNPROVEN
                 nodes -= max(1, granted - allowance[0])
-        share *= 8
+        share = min(8 * share, max(nodes, 1))
 
 
 @compilable
 def _result_of(view: View, games: Array, move: Cards, solver: Solver) -> int:
     determinize(view, games[0], 0)
     play_first_move(games[0], move)
-    other = view.attacker + view.defender - view.seat
-    return result_from(games[0], np.empty(1, _POSITION), view.seat, other, solver)
+    return result_from(
+        games[0], np.empty(1, _POSITION), view.seat, rival_of(view, view.seat), solver
+    )

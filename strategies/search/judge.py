@@ -42,7 +42,7 @@ OWN_CANDIDATES = 12  # From the moves that master weighs in play.
 
 WORTH_TELLING = 0.03  # A smaller cost is no mistake.
 WORTH_EXAMINING = 0.02  # By the network's price, which only screens moves.
-CONFIRMING_SHARE = 0.06  # Its deals, against the race's rollouts.
+CONFIRMING_SHARE = 0.06  # The deals that confirm a mistake, as a share of the race's rollouts.
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,9 @@ def advice(game: GameState, seed: int, wants_all: bool, threads: Executor) -> Ad
     ranked, legal = _analysis(game, seed, threads, NODES, wants_all), len(legal_choices(game))
     asked, best = before_declining(game), ranked[0]
     has_line = not best.rollouts and not best.fool.value
-    line = line_after(asked, best.move)[has_declined_to_pass(game) :] if has_line else []
+    line = line_after(asked, best.move) if has_line else []
+    if has_declined_to_pass(game):
+        line = line[1:]  # Its first step, the declining, is already made.
     return Advice(
         ranked, legal, legal if hides_nothing(View(game)) else min(legal, CANDIDATES), line
     )
@@ -86,7 +88,8 @@ def _analysis(
         ranked = solved(asked, moves, sampler, nodes)
     else:
         candidates = _candidates(asked, moves)
-        ranked = sampler.ranked(candidates, moves[~np.isin(moves, candidates) & wants_all])
+        others = moves[~np.isin(moves, candidates)] if wants_all else moves[:0]
+        ranked = sampler.ranked(candidates, others)
     if asked is game:
         return ranked
     best, *rest = (each for each in ranked if each.move & AFTER_DECLINING)
@@ -108,11 +111,18 @@ def ruling_on(game: GameState, choice: Cards, seed: int, threads: Executor) -> R
     return (_by_proof if hides_nothing(View(game)) else _by_rollouts)(game, choice, sampler)
 
 
+def _rivals_of(choice: Cards, ranked: list[Chances]) -> list[Chances]:
+    """A defence is held against other defences alone, unless it was wrong not to pass on."""
+    defences = [each for each in ranked if each.move & AFTER_DECLINING]
+    was_right_to_decline = choice & AFTER_DECLINING and any(each.is_tied for each in defences)
+    return defences if was_right_to_decline else ranked
+
+
 def _by_proof(game: GameState, choice: Cards, sampler: Sampler) -> Ruling | None:
     if is_quickly_cleared(game, choice):
         return None
     ranked = solved(game, legal_choices(game), sampler, HINT_NODES)
-    proven = [each for each in ranked if not each.rollouts]
+    proven = [each for each in _rivals_of(choice, ranked) if not each.rollouts]
     own = next((each for each in proven if each.move == choice), None)
     if own is None or own.loss.value == proven[0].loss.value:
         return None
@@ -136,7 +146,8 @@ def _leader_over(choice: Cards, game: GameState, sampler: Sampler) -> Cards | No
     for number, ranked in enumerate(sampler.rounds(_candidates(game, legal_choices(game)))):
         own = next((each for each in ranked if each.move == choice), None)
         if own is None or not own.is_tied:
-            return ranked[0].move
-        if number and own.loss.value - ranked[0].loss.value < WORTH_TELLING:
+            return _rivals_of(choice, ranked)[0].move
+        # The first round is too noisy to clear a move.
+        if number > 0 and own.loss.value - ranked[0].loss.value < WORTH_TELLING:
             break
     return None

@@ -21,11 +21,11 @@ from strategies.network.evaluation import best_move, evaluate, move_space
 from strategies.network.inputs import STAGES
 from strategies.network.layers import loss_share_of, network_in
 from strategies.network.measures import stage_of
+from strategies.search.judge import WORTH_TELLING
 
 # How a move differs from `master`'s. A habit is one such fault at one kind of decision.
 HOLDS_BACK, ACTS, TOO_FEW, TOO_MANY, SPENDS_TRUMPS, OTHER_CARDS = range(FAULTS := 6)
 _HABITS, _NO_HABIT = len(DECISIONS) * FAULTS, -1
-WORTH_SHOWING = 0.03
 
 
 class Reviewed(Record):
@@ -37,7 +37,7 @@ class Reviewed(Record):
     worst_cost: Annotated[float, np.float64]
     worst_turn: int
     habits_seen: int  # A bit for each.
-    # By habit: the loss saved by mending it, and its first move with a price worth showing.
+    # By habit: the loss saved by mending it, and its first move with a price worth telling.
     gains: Annotated[Array, np.float64, _HABITS]
     example_costs: Annotated[Array, np.float64, _HABITS]
     example_turns: Annotated[Array, np.int64, _HABITS]
@@ -78,7 +78,7 @@ def _note(view: View, network: Pointer, move: Cards, turn: int, notes: Reviewed)
     notes.costs[phase_of(view), stage, habit % FAULTS] += cost
     if cost > notes.worst_cost:
         notes.worst_cost, notes.worst_turn = cost, turn
-    if cost >= WORTH_SHOWING and not notes.example_costs[habit]:
+    if cost >= WORTH_TELLING and not notes.example_costs[habit]:
         notes.example_costs[habit], notes.example_turns[habit] = cost, turn
 
 

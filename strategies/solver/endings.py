@@ -57,6 +57,12 @@ Solver = tuple[Array, Array, Array, Array]
 
 
 @inlined
+def rival_of(view: View, seat: int) -> int:
+    """The other of the last two players."""
+    return view.attacker + view.defender - seat
+
+
+@inlined
 def is_solvable(view: View) -> bool:
     """Whether `master` and `search` use the solver. Their seeded games depend on this."""
     return not view.stock_size and hides_nothing(view)
@@ -67,7 +73,7 @@ def hides_nothing(view: View) -> bool:
     """Whether two are in, and each can tell where every card is."""
     if view.stock_size > count(view.turn_up) or view.players_in != 2:
         return False
-    other = view.attacker + view.defender - view.seat
+    other = rival_of(view, view.seat)
     hidden = view.cards_held(other) - count(view.known(other))
     return hidden == 0 or hidden == count(view.unseen)
 

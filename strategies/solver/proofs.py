@@ -6,11 +6,20 @@ from simulator.game.cards import NOTHING, Cards
 from simulator.game.move_lists import list_moves
 from simulator.game.positions import copy_position, determinize, play_move
 from simulator.game.state import GameState, Position
-from simulator.game.view import View
+from simulator.game.view import View, view_of
 from simulator.native.compiling import compilable
-from simulator.native.primitives import signed
 from simulator.native.records import Array
-from strategies.solver.endings import DRAWS, LOSES, NO, WINS, YES, Solver, can_force, new_solver
+from strategies.solver.endings import (
+    DRAWS,
+    LOSES,
+    NO,
+    WINS,
+    YES,
+    Solver,
+    can_force,
+    new_solver,
+    rival_of,
+)
 
 NO_MOVE = -1
 # Marks a defence that is weighed beside passes, and so first declines to pass.
@@ -33,7 +42,7 @@ def move_forces(view: View, games: Array, move: Cards, goal: int, solver: Solver
     """`can_force`, after a move in an ending that is solvable."""
     determinize(view, games[0], 0)
     play_first_move(games[0], move)
-    return can_force(games[0], view.seat, view.attacker + view.defender - view.seat, goal, solver)
+    return can_force(games[0], view.seat, rival_of(view, view.seat), goal, solver)
 
 
 @compilable
@@ -53,7 +62,7 @@ def result_from(game: GameState, starts: Array, seat: int, other: int, solver: S
 @compilable
 def proven_result(game: GameState, seat: int, nodes: int) -> int:
     """`result_from` a position with two in, by a solver of its own."""
-    other = signed(game.attacker) + signed(game.defender) - seat
+    other = rival_of(view_of(game), seat)
     return result_from(game, np.empty(1, _POSITION), seat, other, new_solver(nodes))
 
 

@@ -104,7 +104,10 @@ def _method(found: Advice, is_sampled: bool) -> str:
             )
         return method
     if any(each.rollouts for each in found.ranked):
-        return "Exact, but this ending is too large to solve whole: a ? marks master's guess."
+        return (
+            "Exact, but this ending is too large to solve whole. A ? marks how one game between "
+            "copies of master went; the first such move was chosen by a longer search."
+        )
     return "Exact, with best play on both sides."
 
 

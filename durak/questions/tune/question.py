@@ -171,7 +171,7 @@ class Tune(Study):
             Check(who, [job for job in jobs if job.games]) for who, jobs in self._checks(tallies)
         )
         checks = [check for check in begun if check.jobs]
-        if checks[0].opponents != self.players[1:]:
+        if not checks or checks[0].opponents != self.players[1:]:
             raise InputError("This run is unfinished, with no results yet. Run it again.")
         answer = answer_from(self.players[0], self.tuned, self.grid.settings, self.losses, checks)
         if self.is_settled:

@@ -1,6 +1,9 @@
 """`grandmaster`, and `think` for any learned player."""
 
+import os
 import random
+import subprocess
+import sys
 
 import pytest
 from support import SMALL
@@ -59,6 +62,27 @@ def test_the_least_effort_and_the_largest_hands_stay_within_the_tree():
         lineup="master:think=0.001,hoarder:keep_from=2:until_stock=0", **options
     ).table
     assert table.games[0] == 40
+
+
+def test_the_greatest_effort_gives_a_legal_move():
+    game = durak.Game("podkidnoy", hands=["7h 6d Kc", "9c 8h Qd"], trump="s", seed=1)
+    assert game.suggest("master:think=1000") in game.legal_moves()
+
+
+@pytest.mark.slow
+def test_no_search_reads_memory_that_it_has_freed():
+    """A record does not keep its array alive. With this setting, glibc spoils what is freed."""
+    script = """
+import durak
+lineup = "grandmaster:nodes=2000,search"
+print(durak.run(lineup=lineup, variant="podkidnoy", deck=36, games=10, seed=1))
+print(durak.replay(lineup="pairs,master", seed=1, deal=231, review=True))
+"""
+    said = [
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | more)
+        for more in ({}, {"MALLOC_PERTURB_": "165"})
+    ]
+    assert said[0] == said[1]
 
 
 def test_tune_leaves_think_as_it_is():

@@ -94,6 +94,17 @@ def test_failing_to_pass_on_is_marked_at_the_offer(threads):
     assert (mistake.turn, mistake.move, mistake.better) == (0, 0, durak.cards("7c"))
 
 
+def test_declining_is_no_mistake_where_a_defence_wins_too(threads):
+    game = durak.Game("perevodnoy", hands=["7h 7d 6d", "7c 8h 8d"], trump="s", seed=1)
+    game.play("7h")
+    decisions = []
+    for _ in ("decline", "take"):
+        decisions.append((game.view, 0))
+        game.play(0)
+    (mistake,) = mistakes_in(decisions, 1, threads)
+    assert (mistake.turn, mistake.better) == (1, durak.cards("7h 8h"))
+
+
 def test_a_game_is_advised_from_its_view_and_left_as_it_is():
     game = durak.Game("podkidnoy", seed=1, deal=2)
     before, advised = repr(game), durak.advise(game)
