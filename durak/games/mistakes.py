@@ -38,7 +38,13 @@ class Mistake:
         stock = (
             f"{counted(view.stock_size, 'card')} in the stock" if view.stock_size else "no stock"
         )
-        facing = f", with {card_names(view.lead)} unbeaten" if view.lead else ""
+        table = [
+            f"{card_names(view.beaten)} beaten by {card_names(view.covers)}" if view.beaten else "",
+            f"{card_names(view.lead)} {'being taken' if view.taking else 'unbeaten'}"
+            if view.lead
+            else "",
+        ]
+        facing = f", with {' and '.join(filter(None, table))}" if any(table) else ""
         others = (
             f"{names[seat - 1]} holds {view.cards_held(seat)}"
             + (f", among them {card_names(view.known(seat))}." if view.known(seat) else ".")

@@ -116,8 +116,8 @@ master = BuiltIn(
 grandmaster = replace(
     _deciding_by(master, decide_with_thought),
     about="Is master with think=1, and the strongest here. Near the end of the stock it tries its "
-    "best moves on imagined deals, and it searches two-player endings. A game takes it about forty "
-    "times as long.",
+    "best moves on imagined deals, and it searches two-player endings. It is about forty times "
+    "slower than master.",
     gist="learned the game by playing itself, and thinks ahead",
     colour="#882255",
     marker="H",

@@ -189,8 +189,8 @@ class TypedPosition:
         if not self.takes_a_hand_as_whole:
             return ""
         return (
-            f"This takes the {counted(self.sizes[0], 'card')} of {named('opponent')} for the whole "
-            f"hand; if there are more, give its size with {named('others')}."
+            f"This assumes that your opponent holds just the {counted(self.sizes[0], 'card')} of "
+            f"{named('opponent')}; if he has more, give the hand's size with {named('others')}."
         )
 
     def describe(self) -> list[str]:

@@ -19,6 +19,7 @@ from simulator.game.moves import TAKE
 from simulator.game.notation import card_codes
 from simulator.game.state import DECISIONS, DEFEND, GameState
 from simulator.game.view import View, game_behind
+from simulator.players.faults import describe_view
 from strategies.search.chances import Chances
 from strategies.search.choices import MOST_MOVES
 from strategies.search.exact_advice import Step
@@ -37,7 +38,8 @@ def advise(asked: AdviseOptions) -> Result:
     whose player to move is then advised.
     """
     if isinstance(asked.hand, Game):
-        setting, game, echo, proviso = setting_of(asked.hand), _state_of(asked), [], ""
+        setting, game, echo, proviso = setting_of(asked.hand), _state_of(asked), list[str](), ""
+        echo += map(str.strip, describe_view(View(game)))
         number = asked.hand.seed if asked.seed is None else asked.seed
     else:
         position, number = TypedPosition(asked), asked.seed_in_use

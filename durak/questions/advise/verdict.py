@@ -26,6 +26,8 @@ def advice_in_words(view: View, ranked: list[Chances]) -> str:
         more = f"; and {len(equal) - MOST_NAMED} more" if len(equal) > MOST_NAMED else ""
         also = f" Just as good: {'; '.join(equal[:MOST_NAMED])}{more}." if equal else ""
         return f"{move}: it {result} against any play.{also}"
+    if hides_nothing(view) and not rest:
+        return f"{move}: it is the only move."
     if hides_nothing(view):
         return f"{move} is the best guess, but it is not proven: the ending is too large."
     verdict = f"{move}: {_outcome(best)}."

@@ -71,13 +71,15 @@ def answer(review: Review, threads: Executor) -> Answer:
     """The judge works on the threads."""
     stages, habits, name = _stages(review), _habits(review), review.player.label
     telling = [h for h in habits if max(h.entry.cost.value, abs(h.gain.value)) >= WORTH_A_LINE]
-    worth_mending = [each for each in habits if each.gain.low > 0][:HABITS_SHOWN_AT_WORK]
+    widening = critical_value(len(habits)) / critical_value()  # Since they are picked from many.
+    clear = [each for each in habits if each.gain.value > widening * each.gain.margin]
+    worth_mending = clear[:HABITS_SHOWN_AT_WORK]
     found = ((each.entry.words, review.example_of(each.number, threads)) for each in worth_mending)
     examples = {words: example for words, example in found if example}
     sheets = [_habits_sheet(telling), _stages_sheet(stages)]
     return Answer(
         title=titled([review.setting], f"where {name} loses its games"),
-        verdict=_verdict(review, habits),
+        verdict=_verdict(review, clear),
         preface=[
             f"A habit's gain is how many games in 100 {name} saves when it plays the same deals "
             "again, with master's move in just those places. A price is what master expects such "
@@ -166,7 +168,7 @@ def _stages_sheet(stages: list[_Entry]) -> Sheet:
     return Sheet("By decision and stage, in 100 games", ["", "Price"], rows)
 
 
-def _verdict(review: Review, habits: list[_Habit]) -> str:
+def _verdict(review: Review, clear: list[_Habit]) -> str:
     name = review.player.label
     if review.loss.deals < FEWEST_DEALS:
         return too_few(review.loss.deals, f"where {name} loses its games")
@@ -176,9 +178,8 @@ def _verdict(review: Review, habits: list[_Habit]) -> str:
     )
     if review.cost.at().value < WORTH_A_LINE:
         return f"{measured} master finds next to nothing to improve in its moves."
-    widening = critical_value(len(habits)) / critical_value()
-    if not (clear := [each for each in habits if each.gain.value > widening * each.gain.margin]):
-        return f"{measured} These games show no single habit whose mending would help."
+    if not clear:
+        return f"{measured} These games are too few to be sure that mending any one habit helps."
     best, *rest = clear
     verdict = (
         f"{measured} The habit most worth mending is that it {best.entry.words}, which would save "
@@ -199,4 +200,8 @@ def _move_row(each: Confirmed) -> list[Any]:
 def _example(review: Review, habit: str, example: Confirmed) -> list[str]:
     names = [f"Seat {seat}" for seat in range(1, review.setting.players + 1)]
     words = example.mistake.in_words(names)
-    return [f"A typical case in which it {habit}. {words}", example.command, ""]
+    return [
+        f"A typical case in which it {habit}, from seat {example.suspect.seat}. {words}",
+        example.command,
+        "",
+    ]

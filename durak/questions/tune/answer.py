@@ -101,14 +101,16 @@ def _verdict(start: Player, own: Check, others: list[Check]) -> str:
     size = f"{plus_minus(own.gain, 2, sign='+')} games in 100"
     outcome = f"is {size}, or {losses(-own.gain.value)}"
     if own.gain.low <= 0:
-        outcome = f"is not shown: {size}. Keep {start.label}, or try more --games"
+        outcome = f"is too small to be sure of: {size}. Keep {start.label}, or try more --games"
     verdict = f"On {own.games:,} fresh games, the gain {outcome}."
     if not others:
         return verdict
     gains = joined(
         f"{plus_minus(each.gain, 1, sign='+')} against {each.against}" for each in others
     )
-    return f"{verdict} With opponents that it was not tuned on, the gain is {gains}."
+    carries_over = all(each.gain.low > 0 for each in others)
+    doubt = "" if carries_over or own.gain.low <= 0 else " So it does not clearly carry over."
+    return f"{verdict} With opponents that it was not tuned on, the gain is {gains}.{doubt}"
 
 
 def _progress_chart(losses: Sequence[Sequence[float]], against: str) -> Chart:

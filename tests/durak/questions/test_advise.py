@@ -108,6 +108,6 @@ def test_a_certain_draw_is_called_a_draw():
 
 def test_a_partial_hand_that_is_taken_for_the_whole_is_said_first(command):
     line = ["--hand", "7h 8d", "--opponent", "9h", "--trump", "S", "--stock", 0]
-    assert command("advise", *line).out.split("\n\n")[1].startswith("This takes the 1 card of")
-    assert "give its size with --others" in command("advise", *line).words
-    assert "whole hand" not in command("advise", *line, "--others", 3).words
+    assert command("advise", *line).out.split("\n\n")[1].startswith("This assumes that your")
+    assert "give the hand's size with --others" in command("advise", *line).words
+    assert "assumes" not in command("advise", *line, "--others", 3).words

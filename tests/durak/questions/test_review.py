@@ -63,7 +63,9 @@ def test_a_habits_gain_is_that_of_a_bot_without_it(write):
     assert habits.gain["beats when it should take"] == pytest.approx(losses[0] - losses[1])
     examples = result.tables["examples"]
     assert examples.habit[0] == habits.index[0]
-    assert f"A typical case in which it {habits.index[0]}. Bout" in " ".join(repr(result).split())
+    assert f"A typical case in which it {habits.index[0]}, from seat" in " ".join(
+        repr(result).split()
+    )
 
 
 def test_an_illegal_move_stops_a_review_with_its_rule(write):
