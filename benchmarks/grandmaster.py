@@ -17,8 +17,8 @@ from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
 from strategies.training.curriculum import house_rules
 
-SEED = 90_001  # The search was tuned on another. Change it if its results ever guide a choice.
-FINISHER = HERE / "finisher.py"  # It had no part in the tuning.
+SEED = 90_002  # The search was tuned on another. Change it if its results ever guide a choice.
+FINISHER = HERE / "finisher.py"  # No setting was chosen by playing it.
 
 
 def loss(player: str, opponent: Any, setting: Setting, games: int) -> Estimate:
@@ -37,21 +37,21 @@ def loss(player: str, opponent: Any, setting: Setting, games: int) -> Estimate:
 
 def against_master() -> None:
     for variant in ("classic", "five", "podkidnoy", "perevodnoy"):
-        loss("grandmaster", "master", Setting(PRESETS[variant], 36, 2), 10_000)
+        loss("grandmaster", "master", Setting(PRESETS[variant], 36, 2), 8000)
     loss("grandmaster", "master", Setting(PRESETS["podkidnoy"], 36, 4), 6000)
 
 
 def against_the_finisher() -> None:
     for variant in ("classic", "podkidnoy"):
         for player in ("master", "grandmaster"):
-            loss(player, FINISHER, Setting(PRESETS[variant], 36, 2), 8000)
+            loss(player, FINISHER, Setting(PRESETS[variant], 36, 2), 12_000)
 
 
 def new_rules() -> None:
     """With the deck and the number of players drawn too. The claims allow for all ten at once."""
     rng, widening, ahead = random.Random(SEED), critical_value(10) / critical_value(), 0
     for setting in (Setting(*house_rules(rng)) for _ in range(10)):
-        lost = loss("grandmaster", "master", setting, 2400)
+        lost = loss("grandmaster", "master", setting, 1500)
         ahead += lost.value + widening * lost.margin < 1 / setting.players
     print(f"clearly ahead under {ahead} of 10 house rules", flush=True)
 
@@ -73,11 +73,11 @@ def effort() -> None:
             "Two players, 36 cards",
             capital(name_of(PRESETS[variant])),
             f"think={think:g}",
-            loss(f"master:think={think}", "master", Setting(PRESETS[variant], 36, 2), 4000),
+            loss(f"master:think={think}", "master", Setting(PRESETS[variant], 36, 2), 3000),
             0.5,
         )
         for variant in ("classic", "podkidnoy")
-        for think in (0.05, 0.25, 1, 4)
+        for think in (0.03, 0.1, 0.3, 1, 3)
     ]
     chart = Chart(
         name="think",

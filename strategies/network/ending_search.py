@@ -4,9 +4,8 @@ Each round goes down the most promising line to the end of the game, scoring the
 position on the way, and then backs the values up. All values are the searcher's own losses.
 
 It does not assume a perfect opponent. At the opponent's turn a value is the mean of the best reply
-and of the one that the network likes most. A win against all the replies that the network weighs
-still counts as no loss at all, and in a lost ending the search picks the line in which the natural
-reply goes wrong.
+and of the one that the network likes most. A win against every reply still counts as no loss at
+all, and in a lost ending the search picks the line in which the natural reply goes wrong.
 """
 
 import math
@@ -15,6 +14,7 @@ from typing import Annotated
 import numpy as np
 
 from simulator.game.cards import Cards
+from simulator.game.move_lists import write_moves
 from simulator.game.positions import copy_position, determinize, play_move, stall_within
 from simulator.game.state import UNFINISHED, GameState, Position
 from simulator.game.view import View, view_of
@@ -27,7 +27,7 @@ from strategies.network.whole_losses import CERTAIN, final_loss, whole_loss_of
 
 IDLE_BOUTS = 10  # As in training, a line that goes round for this long counts as a stall.
 EXPLORATION = 0.05 * CERTAIN
-NODES_AN_EXPANSION = 16  # Room for twice the usual number of moves.
+NODES_AN_EXPANSION = 24  # Room for about twice the usual number of moves.
 
 _ROOT, _NO_PARENT = 0, -1
 
@@ -75,7 +75,8 @@ def _grow(
     stall_within(game, IDLE_BOUTS)
     copy_position(game, start)
     _set_leaf(root, _NO_PARENT, 0, CERTAIN // 2)
-    size = 1 + _expand(nodes, _ROOT, 1, game, view.seat, network)
+    legal = np.empty(MOST_CANDIDATES, np.int64)
+    size = 1 + _expand(nodes, _ROOT, 1, game, view.seat, network, legal)
     while expansions > 0 and root.children > 1 and not root.is_settled:
         copy_position(start, game)
         at = _ROOT
@@ -84,7 +85,7 @@ def _grow(
                 if size + MOST_CANDIDATES > len(nodes):
                     _back_up(nodes, nodes[at].parent)
                     return
-                size += _expand(nodes, at, size, game, view.seat, network)
+                size += _expand(nodes, at, size, game, view.seat, network, legal)
                 expansions -= nodes[at].children > 1  # A forced move needs no scoring.
             at = _most_promising(nodes, nodes[at])
             play_move(game, nodes[at].move)
@@ -99,10 +100,20 @@ def _set_leaf(node: _Node, parent: int, move: Cards, loss: int) -> None:
 
 
 @compilable
-def _expand(nodes: Array, at: int, free: int, game: GameState, seat: int, network: Pointer) -> int:
-    """Give a node its children, from the place `free` on. Returns their number."""
+def _expand(
+    nodes: Array, at: int, free: int, game: GameState, seat: int, network: Pointer, legal: Array
+) -> int:
+    """Give a node its children, from the place `free` on. Returns their number.
+
+    They are all the legal moves, unless those are too many for `legal`. Then they are the
+    network's own candidates, which now and then lack the one move that wins.
+    """
     node, moves, logits = nodes[at], move_space(), move_space()
-    found = evaluate(view_of(game), network, moves, logits, 0)
+    found = max(0, write_moves(view_of(game), legal))
+    for place in range(found):
+        moves[place] = legal[place]
+    if found != 1:
+        found = evaluate(view_of(game), network, moves, logits, found)
     node.first_child, node.children, node.is_own_turn = free, found, game.turn == seat
     if found == 1:
         _set_leaf(nodes[free], at, moves[0], node.loss)

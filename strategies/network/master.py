@@ -28,7 +28,7 @@ Nodes = Annotated[int, Between(0, 10**9)]
 Effort = Annotated[float, Between(0, 1000)]
 
 # For each decision, and for each unit of `think`.
-EXPANSIONS, DEALS = 150, 20
+EXPANSIONS, DEALS = 250, 40
 LOOKS_AHEAD_FROM_STOCK = 8  # With more, the luck of the draws drowns what it could find.
 
 _FINE = 1 << 30
@@ -116,7 +116,7 @@ master = BuiltIn(
 grandmaster = replace(
     _deciding_by(master, decide_with_thought),
     about="Is master with think=1, and the strongest here. Near the end of the stock it tries its "
-    "best moves on imagined deals, and it searches two-player endings. It is about forty times "
+    "best moves on imagined deals, and it searches two-player endings. It is about sixty times "
     "slower than master.",
     gist="learned the game by playing itself, and thinks ahead",
     colour="#882255",
