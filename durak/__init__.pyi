@@ -11,6 +11,7 @@ from .questions.learn.question import learn as learn
 from .questions.replay import replay as replay
 from .questions.report import report as report
 from .questions.review.question import review as review
+from .questions.run.question import moves as moves
 from .questions.run.question import run as run
 from .questions.series.question import series as series
 from .questions.show import show as show

@@ -78,8 +78,22 @@ class RunOptions(Storing):
     save_games: Option[Name, Path | None] = Option(
         parsing.read_destination, None, "FILE", "Write a row for each game, as .csv or .parquet."
     )
+    save_moves: Option[Name, Path | None] = Option(
+        parsing.read_destination, None, "FILE", "Write a row for each move, as .csv or .parquet."
+    )
     all: Switch = all_option()
     format = format_option()
+
+
+@dataclass
+class MovesOptions(RunOptions):
+    """Every move of the usual run would fill the memory, so this has smaller defaults."""
+
+    _: KW_ONLY
+    players: Sizes = players_option(2)
+    deck: Sizes = deck_option(36)
+    variant: RuleSets = variant_option("classic")
+    games: Games = games_option("10k", "Games at each table.")
 
 
 def _weak_option() -> Option[Bot, Any]:

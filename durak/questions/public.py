@@ -56,8 +56,9 @@ def question(
 def _parameters(kind: type[Options]) -> list[inspect.Parameter]:
     """The dataclass's own, with the types that callers write."""
     fields = inspect.signature(kind).parameters
-    return [
+    parameters = [
         fields[name].replace(annotation=get_args(fields[name].annotation)[0])
         for name in kind.entries()
         if name in fields
     ]
+    return sorted(parameters, key=lambda each: each.kind)

@@ -14,9 +14,12 @@ from durak.runs.folder import Folder, new_folder
 from durak.runs.forecast import Forecast
 from durak.runs.journal import JOURNAL, Journal
 from durak.runs.learned import warn_if_far_from_home
+from durak.runs.move_rows import jobs_writing_moves
 from durak.runs.plain_python import as_asked, warn_if_unrepeatable
 from durak.runs.result import Result, result_of
+from durak.runs.row_files import RowFile
 from durak.runs.saved_games import SavedGames
+from durak.runs.saved_moves import MovesInMemory, SavedMoves
 from durak.runs.study import Study
 from reports.render.progress import Progress, progress
 from simulator.batch.cluster import cluster_workers
@@ -29,23 +32,30 @@ from simulator.shell import shell_word
 from simulator.warnings import warn
 from simulator.words import counted
 
+REPLAYING = "Replaying stored games"
 
-def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Result:
+
+def execute(
+    study: Study,
+    asked: Storing,
+    saved_games: SavedGames | None = None,
+    moves: SavedMoves | MovesInMemory | None = None,
+) -> Result:
     study = replace(study, seed=asked.seed_in_use, players=as_asked(study.players, asked))
     workplace = workers_for(asked)
     warn_if_far_from_home(study.players_to_vouch_for(), study.grid.settings)
     with ExitStack() as stack:
         shown = stack.enter_context(progress(asked.quiet, asked.no_compile))
         folder = _folder(study, asked)
-        saved_games = SavedGames(save_games) if save_games else None
+        files: list[RowFile] = [each for each in (saved_games, moves) if isinstance(each, RowFile)]
         jobs, journal = study.jobs(), None
         if folder:
             stack.enter_context(folder.held())
             study, jobs = resumed(folder.path, study, asked.seed is None, asked.overwrite)
-        if saved_games:
+        for file in files:
             if folder:
-                saved_games.refuse_if_among(folder.path, study.files)
-            scratch = stack.enter_context(saved_games.held())
+                file.refuse_if_among(folder.path, study.files)
+            stack.enter_context(file.held())
         workers = stack.enter_context(workplace)
         _compile(jobs)
         threads = asked.threads or usable_cores()
@@ -53,6 +63,8 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
         if prepared is not study:
             study, jobs = prepared, prepared.jobs([job.tally for job in jobs])
             _compile(jobs)
+        if moves:
+            interruptibly(partial(moves.foretell_size, jobs, asked.quiet))
         run = _Run(study, jobs, workers, shown)
         if study.announces_its_time and not asked.quiet:
             run.forecast = Forecast()
@@ -60,17 +72,18 @@ def execute(study: Study, asked: Storing, save_games: Path | None = None) -> Res
             run.checkpoint = interruptibly(partial(Checkpoint, folder.path, study, jobs))
             folder.clear()
             folder.attach(study.attachments())
-            journal = Journal(folder.path / JOURNAL, jobs, save_games or folder.path)
+            saved_as = saved_games.path if saved_games else folder.path
+            journal = Journal(folder.path / JOURNAL, jobs, saved_as)
             run.checkpoint.before_commit = journal.sync
         elif saved_games:
-            journal = Journal(scratch, jobs, saved_games.path)
+            journal = Journal(saved_games.scratch, jobs, saved_games.path)
         try:
-            speed = run.finish(journal.follow_jobs() if journal and saved_games else [])
+            speed = run.finish(journal.follow_jobs() if journal and saved_games else [], moves)
             if journal and saved_games:
                 saved_games.write(journal, jobs, shown)
                 journal.remove()
         except KeyboardInterrupt as interruption:
-            _explain_stop(interruption, run, asked, save_games)
+            _explain_stop(interruption, run, asked, files)
             raise
     warn_if_unrepeatable([(job.experiment, range(1, job.tally.deals + 1)) for job in run.jobs])
     answer = run.study.conclude([job.tally for job in run.jobs])
@@ -106,12 +119,13 @@ def how_to_resume(folder: Path, asked: Storing) -> str:
 
 
 def _explain_stop(
-    interruption: KeyboardInterrupt, run: "_Run", asked: Storing, save_games: Path | None
+    interruption: KeyboardInterrupt, run: "_Run", asked: Storing, files: list[RowFile]
 ) -> None:
     if so_far := run.study.so_far():
         interruption.add_note(so_far)
-    if save_games:
-        interruption.add_note(f"Nothing was written to {save_games}.")
+    for file in files:
+        if not file.is_written:
+            interruption.add_note(f"Nothing was written to {file.path}.")
     if run.checkpoint:
         interruption.add_note(how_to_resume(run.checkpoint.folder, asked))
 
@@ -144,13 +158,15 @@ class _Run:
     forecast: Forecast | None = None
     games_played: int = 0
 
-    def finish(self, replays: list[Job]) -> str:
+    def finish(self, replays: list[Job], moves: SavedMoves | MovesInMemory | None) -> str:
         """Play to the end, and say how fast that went."""
         stored, began = _games(self.jobs), time.perf_counter()
         try:
-            self._play(replays, label="Replaying stored games")
+            self._play(replays, label=REPLAYING)
             for study in self.study.preliminaries(self._play):
                 self.study, self.jobs = study, study.jobs()
+            if moves:
+                self._play_for(moves)
             self._play(self.jobs)
         finally:
             self._commit(is_forced=True)
@@ -160,6 +176,13 @@ class _Run:
             f"{found}Played {counted(games, 'game')} in {seconds:.1f} s on "
             f"{counted(self.workers.slots(), 'thread')}: {games / seconds:,.0f} games a second."
         )
+
+    def _play_for(self, moves: SavedMoves | MovesInMemory) -> None:
+        with moves.writer(self.jobs) as write:
+            for replay, job in jobs_writing_moves(self.jobs, write, moves.as_text):
+                self._play([replay], label=REPLAYING)
+                total = sum(each.expected_games for each in self.jobs)
+                self._play([job], _games(self.jobs) - job.games, total)
 
     def _play(self, jobs: list[Job], done: int = 0, total: int = 0, label: str = "Playing") -> None:
         def tick() -> None:

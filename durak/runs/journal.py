@@ -51,7 +51,9 @@ class Journal:
             job.experiment = replace(job.experiment, keeps_games=True)
             job.take_games = partial(self._append, number)
             noted = Tally(self._deals(number))
-            missing.append(Job(job.experiment, job.tally.deals, None, job.take_games, noted))
+            missing.append(
+                Job(job.experiment, job.tally.deals, take_games=job.take_games, tally=noted)
+            )
         return [job for job in missing if not job.done]
 
     def sync(self) -> None:

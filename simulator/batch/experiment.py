@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -47,9 +47,12 @@ class Block:
 
     outcomes: Array  # By deal and arm.
     details: Array  # The same, if the experiment is detailed.
+    moves: Array = field(default_factory=lambda: np.empty(0))  # If it has a move logger.
 
 
 Scorer = Callable[[Block], Sums]
+# It fills a block from a first deal, in place of the usual kernel, and returns the block's moves.
+MoveLogger = Callable[["Experiment", GameState, Plan, int, Block], Array]
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ class Experiment:
     detailed: bool = False
     is_series: bool = False
     keeps_games: bool = False  # Whether tasks send back every outcome.
+    move_logger: MoveLogger | None = None
+    keeps_moves: bool = False  # Whether tasks send back what that logs.
     is_specialised: bool = False  # Whether its kernel is compiled for its strategies.
 
     @property
@@ -103,7 +108,10 @@ class Experiment:
         for first in deals[::size] or [deals.start]:
             block = Block(outcomes[: deals.stop - first], details[: deals.stop - first])
             try:
-                kernel(game, plan, first, block.outcomes, block.details)
+                if self.move_logger:
+                    block = replace(block, moves=self.move_logger(self, game, plan, first, block))
+                else:
+                    kernel(game, plan, first, block.outcomes, block.details)
             except Exception as error:
                 if not game.deal:  # Play never began, so no strategy is to blame.
                     raise
@@ -162,6 +170,7 @@ class Played:
     tally: Tally
     seconds: float
     outcomes: list[Array]
+    moves: list[Array]
 
 
 def play(experiment: Experiment, deals: range) -> Played:
@@ -169,13 +178,15 @@ def play(experiment: Experiment, deals: range) -> Played:
     experiment.rosters()  # Compiling is no part of the pace.
     began = time.perf_counter()
     sums: Sums = {}
-    outcomes = []
+    outcomes, moves = [], []
     for block in experiment.blocks(deals):
         for name, added in experiment.scorer(block).items():
             sums[name] = sums.get(name, 0) + added
         if experiment.keeps_games:
             outcomes.append(block.outcomes.copy())
-    return Played(Tally(len(deals), sums), time.perf_counter() - began, outcomes)
+        if experiment.keeps_moves:
+            moves.append(block.moves)
+    return Played(Tally(len(deals), sums), time.perf_counter() - began, outcomes, moves)
 
 
 def rotations(rules: Rules, players: int) -> tuple[Arm, ...]:

@@ -115,7 +115,7 @@ def _bout_loop(name: str, ask: Ask, is_open: bool) -> Callable[[GameState, Detai
 
 
 @inlined
-def _begin_game(game: GameState, outcome: Outcome, detail: Detail, detailed: bool) -> None:
+def begin_game(game: GameState, outcome: Outcome, detail: Detail, detailed: bool) -> None:
     deal_hands(game)
     outcome.first_attacker = game.attacker
     if detailed:
@@ -123,7 +123,7 @@ def _begin_game(game: GameState, outcome: Outcome, detail: Detail, detailed: boo
 
 
 @inlined
-def _note_outcome(game: GameState, outcome: Outcome) -> None:
+def note_outcome(game: GameState, outcome: Outcome) -> None:
     for seat in range(SEAT_SLOTS):
         outcome.lineup[seat] = game.lineup[seat]
         outcome.half_places[seat] = game.half_places[seat]
@@ -192,9 +192,9 @@ def kernels_asking(name: str, ask: Ask, is_open: bool) -> Kernels:
                         player = seating[lineups[arm, place]]
                         seat_player(game, place + 1, player, plan.rosters[variant, player])
                 outcome, detail = outcomes[row, arm], details[row * detailed, arm]
-                _begin_game(game, outcome, detail, detailed)
+                begin_game(game, outcome, detail, detailed)
                 play_bouts(game, detail, detailed)
-                _note_outcome(game, outcome)
+                note_outcome(game, outcome)
 
     def play_series(
         game: GameState, plan: Plan, first_series: int, outcomes: Array, details: Array
@@ -217,9 +217,9 @@ def kernels_asking(name: str, ask: Ask, is_open: bool) -> Kernels:
                     player = seating[plan.lineups[0, (dealer + seat) % seats]]
                     seat_player(game, seat, player, plan.rosters[0, player])
                 outcomes[row, number].dealer = dealer
-                _begin_game(game, outcomes[row, number], details[0, 0], False)
+                begin_game(game, outcomes[row, number], details[0, 0], False)
                 play_bouts(game, details[0, 0], False)
-                _note_outcome(game, outcomes[row, number])
+                note_outcome(game, outcomes[row, number])
                 if game.end == FOOL:
                     dealer = (dealer + lowest_index(game.still_in)) % seats
 

@@ -45,6 +45,7 @@ class Job:
     # A stopping rule: how many times wider than wanted the intervals still are.
     shortfall: Callable[[Tally], float] | None = None
     take_games: Callable[[Array], None] | None = None  # Gets the outcomes, in order.
+    take_moves: Callable[[Array], None] | None = None  # Gets the logged moves, in order.
     tally: Tally = field(default_factory=Tally)
     expected_deals: int = field(init=False)
 
@@ -84,7 +85,7 @@ def specialise(jobs: Sequence[Job]) -> None:
     """Give long jobs kernels of their own. One that may stop early counts the games behind it."""
     groups: dict[object, list[Job]] = {}
     for job in jobs:
-        if not job.experiment.is_specialised:
+        if not job.experiment.is_specialised and not job.experiment.move_logger:
             groups.setdefault((job.experiment.players, job.experiment.is_open), []).append(job)
     for group in groups.values():
         games = sum(
@@ -143,6 +144,9 @@ class _Queue:
         if self.job.take_games:
             for outcomes in played.outcomes:
                 self.job.take_games(outcomes)
+        if self.job.take_moves:
+            for moves in played.moves:
+                self.job.take_moves(moves)
         self.job.add(played.tally)
         if self.job.is_at_a_look:
             specialise([self.job])

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from simulator.game.cards import deck_of, rank
 from simulator.game.rules import Rules, Setup
 
 
@@ -23,6 +24,15 @@ class Setting(NamedTuple):
     @property
     def columns(self) -> dict[str, Any]:
         return {"variant": self.rules.name, "players": self.players, "deck": self.deck}
+
+    @property
+    def lowest_rank(self) -> int:
+        return rank(deck_of(self.deck))
+
+    @property
+    def first_stock(self) -> int:
+        """The cards that are left after the deal."""
+        return self.deck - self.players * self.rules.hand_size
 
     @property
     def obstacle(self) -> str | None:

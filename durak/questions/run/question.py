@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from durak.inputs.options import RunOptions
+import pandas as pd
+
+from durak.inputs.options import MovesOptions, RunOptions
 from durak.inputs.seating import Seating
 from durak.inputs.shared_options import games_or_cap
 from durak.questions.public import question
@@ -12,8 +14,10 @@ from durak.questions.run import charts
 from durak.questions.run.answer import Results, kept_grouping, sections_of
 from durak.questions.run.scoring import FieldScorer, RunScorer
 from durak.runs.execute import execute
-from durak.runs.result import Result
+from durak.runs.result import Result, save_files
 from durak.runs.resuming import take_stored_options
+from durak.runs.saved_games import SavedGames
+from durak.runs.saved_moves import MovesInMemory, SavedMoves
 from durak.runs.study import PlayedStudy, Study, option, stored
 from reports.answer import Answer
 from reports.html.contents import Section
@@ -21,6 +25,7 @@ from simulator.batch.experiment import Experiment
 from simulator.batch.standings import LOSSES, OPENING_FACTORS, Grouping, Standings, cells_of
 from simulator.batch.tally import Tally
 from simulator.errors import InputError, named
+from strategies.search.move_log import log_moves
 
 
 @question(RunOptions)
@@ -29,6 +34,23 @@ def run(asked: RunOptions) -> Result:
 
     With a `field`, each strategy plays that many games alone among copies of it.
     """
+    return _played(asked, SavedMoves(asked.save_moves) if asked.save_moves else None)
+
+
+@question(MovesOptions)
+def moves(asked: MovesOptions) -> pd.DataFrame:
+    """A row for each decision in the games of `run`, with `master`'s price for the move."""
+    if asked.save_moves:
+        raise InputError("moves returns its rows. To write a file instead, give run save_moves.")
+    kept = MovesInMemory()
+    save_files(_played(asked, kept))
+    return kept.table()
+
+
+def _played(asked: RunOptions, moves: SavedMoves | MovesInMemory | None) -> Result:
+    saved_games = SavedGames(asked.save_games) if asked.save_games else None
+    if saved_games and isinstance(moves, SavedMoves) and saved_games.target == moves.target:
+        raise InputError(f"Give {saved_games.option} and {moves.option} a file each.")
     take_stored_options(asked, Run)
     seating = Seating.of(asked)
     study = Run(
@@ -39,8 +61,9 @@ def run(asked: RunOptions) -> Result:
         by=asked.by or (("seat",) if seating.lineup else ("strategy",)),
         games=games_or_cap(asked),
         precision=asked.precision,
+        keeps_moves=moves is not None,
     )
-    return execute(study, asked, asked.save_games)
+    return execute(study, asked, saved_games, moves)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +74,7 @@ class Run(Study):
     lineup: tuple[int, ...] = stored()
     has_field: bool = stored(False)
     by: Grouping = option()
+    keeps_moves: bool = False
 
     @property
     def seating(self) -> Seating:
@@ -67,6 +91,8 @@ class Run(Study):
             )
             scorer = FieldScorer(standings) if self.has_field else RunScorer(standings)
             experiment = self.seating.experiment(setting, scorer, self.seed)
+            if self.keeps_moves:
+                experiment = replace(experiment, move_logger=log_moves, keeps_moves=True)
             experiments.append(replace(experiment, detailed=bool(openings)))
         return experiments
 
