@@ -61,7 +61,7 @@ class Commands(click.Group):
 
     PURPOSES = (
         ("Settle an argument", "run compare sweep series"),
-        ("Play better", "play advise replay"),
+        ("Play better", "tips play advise replay"),
         ("Write and improve a bot", "new check review duel tournament tune learn"),
         ("Share results", "report show"),
         ("Look things up", "rules strategies"),
@@ -181,6 +181,23 @@ def series(given: dict[str, Any]) -> None:
       durak series --lineup pairs,pairs,lowest --variant simple
     """
     ask(options.SeriesOptions, given)
+
+
+@asking(
+    options.TipsOptions, click.Argument(["variants"], nargs=-1, shell_complete=complete_variant)
+)
+def tips(given: dict[str, Any]) -> None:
+    """Rules of thumb for the table, each proved by play.
+
+    It takes about half a minute. Without --out, the run and its charts are saved in a new folder
+    under durak-results.
+
+    \b
+    Examples:
+      durak tips
+      durak tips podkidnoy --players 3 --bot follower.py
+    """
+    ask(options.TipsOptions, with_a_folder(with_variants(given)))
 
 
 @asking(options.ShowOptions)

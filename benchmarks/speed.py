@@ -31,6 +31,11 @@ def start_up() -> None:
     print(f"first 1,000 games of pairs: {measured([*ONE_TABLE, '--games=1k'], **cold)[0]:.1f} s")
     small, large = (measured([*ONE_TABLE, f"--games={n}"], **cold)[1] for n in ("1M", "100M"))
     print(f"peak memory, 100M games over 1M: {large / small:.3f} ({large:.0f} MB)")
+    saving = [*ONE_TABLE, "--save-moves=moves.parquet"]
+    small, large = (measured([*saving, f"--games={n}"])[1] for n in ("50k", "500k"))
+    print(
+        f"peak memory with --save-moves, 500k games over 50k: {large / small:.3f} ({large:.0f} MB)"
+    )
     report_ratio(
         "seconds for 1,000 games over importing numba and pandas",
         lambda: measured([*ONE_TABLE, "--games=1k"])[0],
@@ -139,8 +144,31 @@ def storing() -> None:
     report_ratio("with --out over without", stored_speed, plain, rounds=7)
 
 
+def moves() -> None:
+    masters, file = {"lineup": "master,master", "threads": 2}, SCRATCH / "moves.parquet"
+    plain = partial(speed, GAMES // 10, **masters)
+    report_ratio(
+        "master,master with Parquet over without", partial(plain, save_moves=file), plain, 5
+    )
+
+
+def tips() -> None:
+    report_seconds("the default tips", lambda: measured([DURAK, "tips"])[0], rounds=3)
+
+
 if __name__ == "__main__":
-    in_play = (engine, open_bouts, threads, plug_in, questions, tournament, storing, stepping)
+    in_play = (
+        engine,
+        open_bouts,
+        threads,
+        plug_in,
+        questions,
+        tournament,
+        storing,
+        stepping,
+        moves,
+        tips,
+    )
     for part in (start_up, default_study, first_run, *in_play):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

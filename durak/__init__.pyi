@@ -16,6 +16,7 @@ from .questions.run.question import run as run
 from .questions.series.question import series as series
 from .questions.show import show as show
 from .questions.sweep.question import sweep as sweep
+from .questions.tips.question import tips as tips
 from .questions.tournament.question import tournament as tournament
 from .questions.tune.question import tune as tune
 from .runs.result import Result as Result

@@ -1,5 +1,6 @@
 """What every question produces, before it takes any format."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
@@ -37,11 +38,12 @@ class Point(NamedTuple):
 class Chart:
     """`lines` has numbers along x; `dots` lists x down the side; `heat` crosses series with x.
 
-    In a `scatter`, x only names a point.
+    A `grid` is a table of shaded shares, with a row for each series. In a `scatter`, x only names
+    a point.
     """
 
     name: str
-    kind: Literal["lines", "dots", "heat", "scatter"]
+    kind: Literal["lines", "dots", "heat", "grid", "scatter"]
     title: str
     subtitle: str
     x_label: str
@@ -51,6 +53,9 @@ class Chart:
     mark_label: str = ""
     scale: float = 100  # Shares are drawn as percentages.
     strategies: tuple[str, ...] = ()  # The study's labels, which share out the colours.
+    series_label: str = ""  # Down the side of a grid.
+    x_order: Sequence[str] = ()  # A grid's columns.
+    x_names: Mapping[int, str] = field(default_factory=dict)  # In place of the numbers along x.
 
     @property
     def shown_panels(self) -> list[str]:
@@ -58,7 +63,7 @@ class Chart:
 
     @property
     def series_in_legend(self) -> list[str]:
-        return [name for name in self.each("series") if name and self.kind != "heat"]
+        return [name for name in self.each("series") if name and self.kind not in ("heat", "grid")]
 
     @property
     def caption(self) -> str:

@@ -2,7 +2,23 @@
 
 from collections.abc import Iterable
 
-NUMBER_WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven")
+NUMBER_WORDS = (
+    "none",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+)
+
+
+def spelled_out(number: int) -> str:
+    return NUMBER_WORDS[number] if number < len(NUMBER_WORDS) else str(number)
 
 
 def joined(items: Iterable[object], conjunction: str = "and") -> str:

@@ -66,8 +66,9 @@ def test_the_notebook_runs_and_shows_charts_and_tables():
         "nbclient.execute(book, kernel_name='python3'); nbformat.write(book, 'done.ipynb')"
     )
     subprocess.run([sys.executable, "-c", script], cwd="examples", check=True)
-    shown = str(
-        nbformat.read(Path("examples/done.ipynb"), 4).cells[3].outputs[-1].data["text/html"]
-    )
+    cells = nbformat.read(Path("examples/done.ipynb"), 4).cells
+    charts = [each.outputs[-1].data for each in cells if each.get("id", "").endswith("-chart")]
+    assert ["image/png" in each for each in charts] == [True] * 3
+    shown = str(cells[3].outputs[-1].data["text/html"])
     assert shown.count("<img") == 4
     assert "<table" in shown

@@ -28,6 +28,7 @@ def surface():
         "tune": durak.tune("hoarder", games=10, generations=1),
         "learn": durak.learn("x.npz", games=10),
         "review": durak.review("pairs", games=10),
+        "tips": durak.tips(games=2),
         "advise": durak.advise("7h", opponent="8h", trump="s", stock=0),
     }
     found = {f"durak.{name}": members(getattr(durak, name)) for name in durak.__all__}
@@ -36,6 +37,7 @@ def surface():
     for name, result in questions.items():
         found[f"figures of {name}"] = list(result.figures)
         found |= {f"table {name} {key}": list(table) for key, table in result.tables.items()}
+    found["table moves"] = list(durak.moves(games=1))
     return found | {f"strategy {name}": list(find(name).parameters) for name in built_in()}
 
 

@@ -234,6 +234,28 @@ class SeriesOptions(Storing):
 
 
 @dataclass
+class TipsOptions(Storing):
+    command = "tips"
+
+    variant: RuleSets = variant_option("classic")
+    _: KW_ONLY
+    players: Sizes = players_option(2)
+    deck: Sizes = deck_option(36)
+    games: Games = games_option("30k", "Games against master that prove each tip.")
+    search_games: Option[Count, int | None] = Option(
+        parsing.read_count,
+        None,
+        "N",
+        "The size of the search. A larger one finds smaller tips.",
+        shown_default="as --games",
+    )
+    bot: Option[Name, Path | None] = Option(
+        parsing.read_destination, None, "FILE.py", "Write the player who follows the tips."
+    )
+    format = format_option()
+
+
+@dataclass
 class ShowOptions(Options):
     command = "show"
 

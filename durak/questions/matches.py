@@ -50,13 +50,23 @@ class _Scorer:
         return sums_of_products("losses", {str(number): row for number, row in enumerate(own)})
 
 
-def mean_loss(jobs: list[Job], weights: dict[int, float]) -> Estimate:
-    """A weighted sum of the candidates' loss shares, averaged over the independent jobs."""
+def loss_in(job: Job, candidate: int) -> Estimate:
+    ratio = Ratio(str(candidate), unit=LOSS_UNIT * job.experiment.seats)
+    return moments_of(job.tally, "losses").share(ratio)
+
+
+def mean_loss(jobs: list[Job], weights: dict[int, float], shares: Sequence[float] = ()) -> Estimate:
+    """A weighted sum of the candidates' loss shares, averaged over the independent jobs.
+
+    The jobs count alike, unless each is given its share.
+    """
     parts = []
     for job in jobs:
         unit = LOSS_UNIT * job.experiment.seats
         contrast = [(weight, Ratio(str(number), unit=unit)) for number, weight in weights.items()]
         parts.append(moments_of(job.tally, "losses").estimate(contrast))
-    value = sum(part.value for part in parts) / len(parts)
-    margin = sum(part.margin**2 for part in parts) ** 0.5 / len(parts)
+    shared = list(zip(parts, shares or [1] * len(parts), strict=True))
+    total = sum(share for _, share in shared)
+    value = sum(part.value * share for part, share in shared) / total
+    margin = sum((part.margin * share) ** 2 for part, share in shared) ** 0.5 / total
     return Estimate(value, value - margin, value + margin)

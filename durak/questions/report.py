@@ -13,6 +13,7 @@ from durak.questions.compare.question import compare
 from durak.questions.public import question
 from durak.questions.run.question import run
 from durak.questions.show import open_run
+from durak.questions.tips.shipped import how_to_play
 from durak.questions.tournament.question import tournament
 from durak.runs.execute import how_to_resume
 from durak.runs.folder import PAGE, Folder, new_folder
@@ -72,14 +73,18 @@ def _source(opened: OpenedRun) -> Source:
 
 
 def _sections(runs: list[OpenedRun]) -> list[Section]:
-    """Runs that differ only in their players are told together."""
+    """Runs that differ only in their players are told together. A standard study gets tips."""
     alike: list[list[PlayedStudy[Study]]] = []
     for each in runs:
         fitting = (own for own in alike if all(each.study.is_told_with(run.study) for run in own))
         if not (group := next(fitting, [])):
             alike.append(group)
         group.append(PlayedStudy(each.study, each.stored.tallies, each.answer))
-    return [section for own in alike for section in own[0].study.sections(own)]
+    sections = [section for own in alike for section in own[0].study.sections(own)]
+    standard = [each.study for each in runs if each.folder.name == "seats"]
+    if standard and not any(section.advice for section in sections):
+        sections.append(how_to_play(standard[0].grid))
+    return sections
 
 
 def _place_on_the_page(folder: Path) -> int:

@@ -10,6 +10,7 @@ from durak.questions.public import question
 from durak.questions.run.question import Run
 from durak.questions.series.question import Series
 from durak.questions.sweep.question import Sweep
+from durak.questions.tips.question import TipsStudy
 from durak.questions.tournament.question import Tournament
 from durak.questions.tune.question import Tune
 from durak.runs.opened import OpenedRun, folders_of_runs
@@ -20,7 +21,8 @@ from simulator.errors import InputError, named
 from simulator.words import joined
 
 _STUDIES: dict[str, type[Study]] = {
-    study.asked.command: study for study in (Run, Compare, Duel, Tournament, Series, Tune, Sweep)
+    study.asked.command: study
+    for study in (Run, Compare, Duel, Tournament, Series, Tune, Sweep, TipsStudy)
 }
 
 

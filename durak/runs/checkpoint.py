@@ -9,7 +9,7 @@ from pathlib import Path
 
 from durak.runs.record import RUN_FILE, StoredRun, encoded_study, read_run, write_run
 from durak.runs.safe_files import FileInUse
-from durak.runs.study import Study, written
+from durak.runs.study import Kind, Study, written
 from simulator.batch.runner import Job
 from simulator.errors import InputError, named, switched_on
 from simulator.game.rules import Rules
@@ -55,7 +55,7 @@ class Checkpoint:
                 self.commit()
 
 
-def resumed(folder: Path, study: Study, any_seed: bool, overwrite: bool) -> tuple[Study, list[Job]]:
+def resumed(folder: Path, study: Kind, any_seed: bool, overwrite: bool) -> tuple[Kind, list[Job]]:
     """The study and its jobs, going on from what the folder holds. Nothing is written."""
     stored = read_run(folder) if (folder / RUN_FILE).exists() else None
     if stored is None or overwrite:

@@ -1,11 +1,13 @@
 """Carrying out a study: prepare, play and answer."""
 
 import time
+from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
+from typing import Generic
 
 from durak.inputs.parsing import NEW_FOLDER
 from durak.inputs.shared_options import Playing, Storing, Working
@@ -20,7 +22,7 @@ from durak.runs.result import Result, result_of
 from durak.runs.row_files import RowFile
 from durak.runs.saved_games import SavedGames
 from durak.runs.saved_moves import MovesInMemory, SavedMoves
-from durak.runs.study import Study
+from durak.runs.study import Kind, Study
 from reports.render.progress import Progress, progress
 from simulator.batch.cluster import cluster_workers
 from simulator.batch.experiment import play
@@ -36,11 +38,13 @@ REPLAYING = "Replaying stored games"
 
 
 def execute(
-    study: Study,
+    study: Kind,
     asked: Storing,
     saved_games: SavedGames | None = None,
     moves: SavedMoves | MovesInMemory | None = None,
+    then: Callable[[Kind], None] = lambda study: None,
 ) -> Result:
+    """`then` is given the study as it ended."""
     study = replace(study, seed=asked.seed_in_use, players=as_asked(study.players, asked))
     workplace = workers_for(asked)
     warn_if_far_from_home(study.players_to_vouch_for(), study.grid.settings)
@@ -86,6 +90,7 @@ def execute(
             _explain_stop(interruption, run, asked, files)
             raise
     warn_if_unrepeatable([(job.experiment, range(1, job.tally.deals + 1)) for job in run.jobs])
+    then(run.study)
     answer = run.study.conclude([job.tally for job in run.jobs])
     answer.notes.append(speed)
     if any(player.is_plain_python for player in study.players):
@@ -119,7 +124,7 @@ def how_to_resume(folder: Path, asked: Storing) -> str:
 
 
 def _explain_stop(
-    interruption: KeyboardInterrupt, run: "_Run", asked: Storing, files: list[RowFile]
+    interruption: KeyboardInterrupt, run: "_Run[Kind]", asked: Storing, files: list[RowFile]
 ) -> None:
     if so_far := run.study.so_far():
         interruption.add_note(so_far)
@@ -147,10 +152,10 @@ def _compile(jobs: list[Job]) -> None:
 
 
 @dataclass
-class _Run:
+class _Run(Generic[Kind]):
     """A study while it is played."""
 
-    study: Study
+    study: Kind
     jobs: list[Job]
     workers: Workers
     shown: Progress
@@ -168,6 +173,9 @@ class _Run:
             if moves:
                 self._play_for(moves)
             self._play(self.jobs)
+            while revised := self.study.revised([job.tally for job in self.jobs]):
+                self.study, self.jobs = revised[0], revised[0].jobs(revised[1])
+                self._play(self.jobs)
         finally:
             self._commit(is_forced=True)
         games, seconds = self.games_played, time.perf_counter() - began

@@ -132,6 +132,10 @@ class Study(ABC):
         """Games that decide what the experiments are. It yields itself as each step leaves it."""
         return iter(())
 
+    def revised(self, tallies: list[Tally]) -> tuple[Self, list[Tally]] | None:
+        """What to play on with, if its finished experiments call for a change."""
+        return None
+
     def so_far(self) -> str:
         """What is worth telling when the run is stopped."""
         return ""

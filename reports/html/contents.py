@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from reports.answer import Answer, Chart, Finding, Sheet
 from simulator.game.rules import Rules
 from simulator.players.player import Player
 from simulator.players.transcript import Transcript
+
+
+class Advice(NamedTuple):
+    words: str
+    worth: str
+    example: str = ""
+    trump_sign: str = ""  # In the example.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,11 +24,13 @@ class Section:
     topic: str  # Its entry in the contents.
     question: str
     answer: Sequence[str]  # A sentence or two.
-    charts: Sequence[Chart]  # The first is shown.
+    charts: Sequence[Chart]
+    charts_shown: int = 1  # The others are folded.
     findings: Sequence[Finding] = ()  # What it offers for the first screen.
     notes: Sequence[str] = ()  # What the answer cannot be read without.
     sortable: Sheet | None = None  # A table that is itself the answer, and so is shown.
-    key: str = ""  # How to read that table.
+    advice: Sequence[Advice] = ()
+    key: str = ""  # How to read that table, or the advice.
     more: Sequence[str] = ()
     sheets: Sequence[Sheet] = ()
 

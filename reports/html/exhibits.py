@@ -60,13 +60,14 @@ def _sheet(chart: Chart, panel: str) -> Sheet:
             [str(p.x), plus_minus(p.across or p.estimate), plus_minus(p.estimate)] for p in points
         ]
         return Sheet(panel, ["", chart.x_label, chart.value_label], pairs)
+    points = [p._replace(x=chart.x_names[int(p.x)]) for p in points] if chart.x_names else points
     cells = {(p.series, str(p.x)): _cell(p, places, chart.scale) for p in points}
     series, xs = (list(dict.fromkeys(key[part] for key in cells)) for part in (0, 1))
     levels = mean_marks(chart, points)
     is_worth_showing = chart.mark_label and any(levels.values())
     marks = {str(x): f"{mark:.{places}f}" for x, mark in levels.items() if is_worth_showing}
-    if chart.kind == "heat" or len(series) > len(xs):
-        xs = series if chart.kind == "heat" else xs
+    if chart.kind in ("heat", "grid") or len(series) > len(xs):
+        xs = series if chart.kind == "heat" else [*chart.x_order] or xs
         rows = [[name, *(cells.get((name, x), "") for x in xs)] for name in series]
         if marks:
             rows.append([chart.mark_label, *marks.values()])

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -45,7 +44,7 @@ def page(title: str | None, sections: Sequence[Section], sources: Sequence[Sourc
         title=title or f"{games_named(variants)}: what {roughly(games)} games show",
         findings=_headlines(sections),
         sections=sections,
-        exhibit_of=partial(exhibit_of, colours=colours),
+        exhibits_of=lambda charts, number: [exhibit_of(each, number, colours) for each in charts],
         explain=Glossary().new_terms_in,
         the_game=THE_GAME,
         variants=_worth_describing(variants),

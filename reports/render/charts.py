@@ -23,6 +23,8 @@ from reports.render.plotting import (
 INK, FAINT_INK, GRID = "#1f2328", "#59636e", "#e1e4e8"
 GREY = "#aab1b9"
 FIGURE_WIDTH = 9.0
+ROUGHEST_IN_A_GRID = 0.15
+_ALWAYS_BLACK = "#000001"  # On a shaded cell, where a dark page must not lighten it.
 
 _THEME: dict[Any, Any] = {
     "font.size": 10,
@@ -137,6 +139,8 @@ def panel_height(chart: Chart) -> float:
     """In inches."""
     if chart.kind in ("lines", "scatter"):
         return 3.0 if chart.kind == "lines" else 3.6
+    if chart.kind == "grid":
+        return 1.1 + 0.34 * len(chart.each("series"))
     if chart.kind == "heat":
         return 1.6 + 0.36 * len(chart.each("series"))
     rows = max(len({p.x for p in chart.points if p.panel == each}) for each in chart.each("panel"))
@@ -158,7 +162,13 @@ def draw_panel(axes: Axes, chart: Chart, panel: str) -> None:
     points = [point for point in chart.points if point.panel == panel]
     # Ticks are made when they are first shown, under whatever style is in force by then.
     axes.tick_params(color=FAINT_INK, labelcolor=INK, grid_color=GRID)
-    kinds = {"lines": _draw_lines, "dots": _draw_dots, "heat": _draw_heat, "scatter": _draw_scatter}
+    kinds = {
+        "lines": _draw_lines,
+        "dots": _draw_dots,
+        "heat": _draw_heat,
+        "grid": _draw_grid,
+        "scatter": _draw_scatter,
+    }
     kinds[chart.kind](axes, chart, points)
 
 
@@ -180,6 +190,8 @@ def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
     axes.set(xlabel=chart.x_label, ylabel=chart.value_label)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.xaxis.set_major_formatter("{x:,.0f}")
+    if chart.x_names:
+        axes.set_xticks(xs, [chart.x_names[x] for x in xs])
     axes.grid(axis="y")
 
 
@@ -251,7 +263,7 @@ def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:
         room = (axes.figure.get_figwidth() - 1.4) / len(names)  # type: ignore[union-attr]
         figure = f"{point.estimate.value * chart.scale:.{1 if room > 0.38 else 0}f}"
         axes.text(
-            column, row, figure, ha="center", va="center", c="#000001", size=min(10, room * 27)
+            column, row, figure, ha="center", va="center", c=_ALWAYS_BLACK, size=min(10, room * 27)
         )
     places = range(len(names))
     axes.set_xticks(
@@ -263,6 +275,23 @@ def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:
     )
     axes.set_yticks(places, [lettered(name, 24) for name in names])
     axes.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(names) - 0.5, -0.5), xlabel=chart.x_label)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+
+
+def _draw_grid(axes: Axes, chart: Chart, points: list[Point]) -> None:
+    """A figure that luck may have moved far is left out."""
+    rows, columns = chart.each("series"), list(chart.x_order)
+    for point in (point for point in points if point.estimate.margin < ROUGHEST_IN_A_GRID):
+        row, column = rows.index(point.series), columns.index(str(point.x))
+        shade = _DIVERGING(0.5 + point.estimate.value / 2)
+        axes.add_patch(Rectangle((column - 0.47, row - 0.46), 0.94, 0.92, color=shade, lw=0))
+        figure = f"{point.estimate.value * chart.scale:.0f}"
+        axes.text(column, row, figure, ha="center", va="center", c=_ALWAYS_BLACK)
+    axes.set_xticks(range(len(columns)), [lettered(name, 8, 3) for name in columns], size=8.5)
+    axes.set_yticks(range(len(rows)), rows, size=8.5)
+    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
+    axes.set(xlabel=chart.x_label, ylabel=chart.series_label)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
 

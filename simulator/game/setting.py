@@ -35,6 +35,11 @@ class Setting(NamedTuple):
         return self.deck - self.players * self.rules.hand_size
 
     @property
+    def fair_loss(self) -> float:
+        """The loss share of each of equal players."""
+        return 1 / self.players
+
+    @property
     def obstacle(self) -> str | None:
         return self.rules.obstacle(self.deck, self.players)
 

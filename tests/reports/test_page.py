@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import durak
+from durak.questions.tips import shipped
 
 NAMES = ["<b>x</b>", "$\\frac$", "[red]", "=1+1", "кухня", "W" * 200]
 
@@ -94,3 +95,15 @@ def test_a_sweeps_table_sorts_by_any_column(browser):
         cells = tab.locator(".sortable td:nth-last-child(3)").all_inner_texts()
         bouts = [float(cell.split()[0]) for cell in cells]
         assert (len(bouts), bouts) == (6, sorted(bouts, reverse=is_descending))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["classic", "perevodnoy"])
+def test_tips_print_on_one_sheet(browser, name):
+    tab = browser.new_page()
+    tab.goto(durak.report(shipped.FOLDER / name, out="tips.html").resolve().as_uri())
+    tab.emulate_media(media="print")
+    assert tab.locator("figure:visible").count() == 3
+    for paper in ("A4", "Letter"):
+        printed = tab.pdf(format=paper, margin=dict.fromkeys(["top", "bottom", "left"], "15mm"))
+        assert printed.count(b"/Type /Page\n") == 1

@@ -28,6 +28,7 @@ _QUESTIONS = {
 _NEXT_STEPS = """Next, try:
 durak report    for a page to share
 durak compare   for what a rule changes
+durak tips      for how to play
 durak play      for a game against master"""
 
 

@@ -64,7 +64,7 @@ def test_it_resumes_and_extends_to_the_bytes_of_a_fresh_run(command, sample):
     assert "Played 0 games" in resumed.words
     more = "--generations=5" if line[0] == "tune" else "--games=6000"
     extended = command("", *line, "--out=o", more)
-    assert "stored. Played" in extended.words or line[0] == "tune"
+    assert "stored. Played" in extended.words or line[0] in ("tune", "tips")
     assert extended[:2] == (0, command("", *line, more).out)
     assert extended.out == command("show o --format=csv").out
 

@@ -63,6 +63,7 @@ def wait_until(condition):
         "tournament -s mine.py -s pairs -s lowest --games 10k",
         "series -s mine.py --players 3 --games 10k",
         "tune mine.py --generations 2 --games 500",
+        "tips --games 200",
     ],
 )
 def test_every_question_gives_the_bytes_of_a_local_run(command, write, cluster, client, line):
@@ -78,6 +79,11 @@ def test_weights_travel_to_the_workers(client):
     shutil.copy("mine.npz", "copy.npz")
     options = {**SMALL, "strategies": "mine.npz,copy.npz,master:slips=0.1"}
     assert durak.run(**options, scheduler=client).table.equals(durak.run(**options).table)
+
+
+def test_workers_send_back_the_moves(client):
+    table = SMALL | {"lineup": "master,pairs", "games": 300}
+    assert durak.moves(scheduler=client, **table).equals(durak.moves(**table))
 
 
 def test_a_stored_run_moves_between_this_machine_and_a_cluster(client):

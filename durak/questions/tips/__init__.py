@@ -1,0 +1,1 @@
+"""Rules of thumb for the table, each proved by play."""

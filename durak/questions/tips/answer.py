@@ -1,0 +1,181 @@
+"""Tips and their proof, in words and tables."""
+
+from dataclasses import astuple, dataclass, replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from durak.questions.tips.charts import table_behind
+from durak.questions.tips.examples import Example
+from reports.answer import Answer, Chart, Sheet, with_interval
+from reports.html.contents import Advice, Section
+from reports.text.names import name_of, titled
+from reports.text.numbers import ABOUT_LUCK, players_in_words, plus_minus, whole
+from reports.text.players import cast
+from reports.text.rules import house_rule_notes
+from simulator.game.setting import Setting
+from simulator.players.player import Player
+from simulator.stats.intervals import Estimate
+from simulator.words import capitalised, spelled_out
+from strategies.tips.habit import Tip
+from strategies.tips.sentences import sentence, usual_play
+
+TOPIC = "How to play"
+
+
+class ProvedTip(NamedTuple):
+    tip: Tip
+    worth: Estimate
+    worth_against: dict[str, Estimate]  # Each of the two opponents in the mix.
+    example: Example | None
+
+    @property
+    def advice(self) -> Advice:
+        worth = f"Saves {plus_minus(self.worth, 1)} games in 100"
+        helps = [name for name, each in self.worth_against.items() if each.low > 0]
+        if len(helps) == 1:
+            (other,) = (each for name, each in self.worth_against.items() if name not in helps)
+            worth += (
+                f", but {'helps' if other.high < 0 else 'clearly helps'} only against {helps[0]}"
+            )
+        example = (self.example.words, self.example.trump_sign) if self.example else ()
+        return Advice(sentence(self.tip), f"{worth}.", *example)
+
+
+class Outcome(NamedTuple):
+    """The loss shares against one opponent."""
+
+    opponent: Player
+    with_tips: Estimate
+    without_tips: Estimate
+
+
+@dataclass(frozen=True)
+class Proof:
+    setting: Setting
+    tips: list[ProvedTip]
+    outcomes: list[Outcome]  # Against the two of the mix, and then the outsider.
+    charts: list[Chart]
+
+    def answer(self) -> Answer:
+        listed = []
+        for number, advice in enumerate((each.advice for each in self.tips), 1):
+            example = [f"For example: {advice.example}"] if advice.example else []
+            listed += [f"{number}. {advice.words} {advice.worth}", *example, ""]
+        return Answer(
+            title=titled([self.setting], "how should I play?"),
+            verdict=self._verdict,
+            preface=[
+                *house_rule_notes((self.setting.rules,)),
+                self._usual_play,
+                "",
+                *listed,
+                f"{self._key} {ABOUT_LUCK}",
+            ],
+            tables={
+                "tips": self._tips_table(),
+                "opponents": self._opponents_table(),
+                **{chart.name: table_behind(chart) for chart in self.charts},
+            },
+            sheets=[self._opponents_sheet()],
+            charts=self.charts,
+            cast=cast(each.opponent for each in self.outcomes),
+            afterword=[self._ending],
+        )
+
+    def section(self) -> Section:
+        return Section(
+            topic=TOPIC,
+            question=titled([self.setting], "how should I play?"),
+            answer=[self._verdict],
+            notes=[self._usual_play],
+            advice=[each.advice for each in self.tips],
+            key=f"{self._key} {self._ending}",
+            charts=self.charts,
+            charts_shown=len(self.charts),
+            sheets=[self._opponents_sheet()],
+        )
+
+    def brief_section(self) -> Section:
+        """For the standard report, which folds all but the tips themselves."""
+        whole_section, (rules, deck, players) = self.section(), self.setting
+        table = f"{name_of(rules)}, for {players_in_words([players])} with {deck} cards"
+        return replace(
+            whole_section,
+            question="How should I play?",
+            answer=[f"In {table}: {self._usual_words}"],
+            notes=[],
+            advice=[Advice(each.words, each.worth) for each in whole_section.advice],
+            key="",
+            more=[self._verdict, whole_section.key],
+            charts_shown=0,
+        )
+
+    @property
+    def _verdict(self) -> str:
+        if not self.tips:
+            return "No tip clearly helped in these games. More --games may find some."
+        simple, size = self.outcomes[0], len(self.tips)
+        tips = "One tip cuts" if size == 1 else f"{capitalised(spelled_out(size))} tips cut"
+        return (
+            f"{tips} a beginner's losses from {whole(simple.without_tips)} games in 100 to "
+            f"{whole(simple.with_tips)} against {simple.opponent.label}, a simple computer player."
+        )
+
+    @property
+    def _usual_play(self) -> str:
+        return capitalised(self._usual_words)
+
+    @property
+    def _usual_words(self) -> str:
+        exceptions = " The tips are exceptions, and a later one overrides an earlier."
+        return f"as a rule, {usual_play(self.setting.rules)}.{exceptions if self.tips else ''}"
+
+    @property
+    def _key(self) -> str:
+        simple, strong, _ = (each.opponent.label for each in self.outcomes)
+        return (
+            "A tip's saving is for a player who follows the others, "
+            f"against an equal mix of {simple} and {strong}. A plain card is any but a trump."
+        )
+
+    @property
+    def _ending(self) -> str:
+        simple, strong, outsider = (
+            f"{plus_minus(each.with_tips, 1)} against {each.opponent.label}"
+            for each in self.outcomes
+        )
+        return (
+            f"In 100 games, a player who follows just these loses {simple}, {strong}, and "
+            f"{outsider}, which had no part in choosing them. "
+            f"Equal players lose {self.setting.fair_loss * 100:.0f}."
+        )
+
+    def _tips_table(self) -> pd.DataFrame:
+        mix = [each.opponent.label for each in self.outcomes[:2]]
+        stems = ["worth", *(f"against_{name}" for name in mix)]
+        figures = [f"{stem}{end}" for stem in stems for end in ("", "_low", "_high")]
+        rows = [
+            [
+                each.advice.words,
+                *(end for it in (each.worth, *each.worth_against.values()) for end in astuple(it)),
+                each.advice.example,
+            ]
+            for each in self.tips
+        ]
+        return pd.DataFrame(rows, columns=["tip", *figures, "example"])
+
+    def _opponents_table(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"opponent": each.opponent.label}
+            | with_interval("loss_share", "loss", each.with_tips)
+            | with_interval("without_tips", "without_tips", each.without_tips)
+            for each in self.outcomes
+        )
+
+    def _opponents_sheet(self) -> Sheet:
+        rows = [
+            [each.opponent.label, plus_minus(each.without_tips, 1), plus_minus(each.with_tips, 1)]
+            for each in self.outcomes
+        ]
+        return Sheet("Games lost in 100", ["Against", "Without tips", "With them"], rows)

@@ -1,0 +1,95 @@
+"""A position from play for each tip, in which it changes the move."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reports.text.games import order_words
+from simulator.game.cards import Cards, count
+from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.setting import Setting
+from simulator.game.state import THROW_IN
+from simulator.game.view import View, phase_of
+from simulator.players.player import Player
+from simulator.players.transcript import replay_deal
+from simulator.words import counted
+from strategies.plugins.borrowed_moves import master_move
+from strategies.tips.catalogue import HABITS
+from strategies.tips.habit import Tip, Tips, without
+from strategies.tips.player import TipsPlayer, as_numbers, move_by
+
+USUAL_DEALS, MOST_DEALS = 60, 3000  # The second is for a tip that has no example at all by then.
+EXTRA_CARDS = 2  # A hand this far over its usual size is still easy to take in.
+
+
+class Example(NamedTuple):
+    """Stored runs hold these fields in this order."""
+
+    phase: int
+    trumps: Cards
+    stock_size: int
+    hand: Cards
+    lead: Cards
+    beaten: Cards
+    covers: Cards
+    move: Cards
+    without_the_tip: Cards
+
+    @property
+    def trump_sign(self) -> str:
+        return SUIT_SIGNS[suit_index(self.trumps)]
+
+    @property
+    def words(self) -> str:
+        stock = f"{counted(self.stock_size, 'card')} left" if self.stock_size else "no stock"
+        facts = [f"Trumps {self.trump_sign}, {stock}.", f"You hold {card_names(self.hand)}."]
+        if self.beaten:
+            facts.append(f"So far {card_names(self.covers)} beat {card_names(self.beaten)}.")
+        if self.lead:
+            facing = "The defender takes" if self.phase == THROW_IN else "You face"
+            facts.append(f"{facing} {card_names(self.lead)}.")
+        better, worse = (
+            order_words(self.phase, move, self.lead).replace("Do not pass on", "Defend")
+            for move in (self.move, self.without_the_tip)
+        )
+        verb = re.sub(r"(nothing|[\dJQKA]).*", "", better)  # Up to its first card.
+        worse = worse.removeprefix(verb) if worse.startswith(verb) else worse[0].lower() + worse[1:]
+        return f"{' '.join(facts)} {better} rather than {worse}."
+
+
+def examples_of(
+    tips: Tips, opponents: Sequence[Player], setting: Setting, seed: int
+) -> tuple[Example | None, ...]:
+    """The best has a small hand, and a move that `master` makes too."""
+    everything = as_numbers(tips)
+    the_others = {tip: as_numbers(without(tips, tip)) for tip in tips}
+    best: dict[Tip, tuple[tuple[bool, int], Example]] = {}  # Each with its flaws.
+    wanted = set(tips)
+
+    def watch(view: View) -> None:
+        for tip in [tip for tip in wanted if view.seat == 1 and _holds(tip, view)]:
+            move, other = move_by(view, everything), move_by(view, the_others[tip])
+            if move != other:
+                too_many = max(0, count(view.hand) - setting.rules.hand_size - EXTRA_CARDS)
+                found = (master_move(view) != move, too_many), _example(view, move, other)
+                best[tip] = min(best.get(tip, found), found, key=lambda each: each[0])
+                if not any(found[0]):
+                    wanted.remove(tip)
+
+    for deal in range(1, MOST_DEALS + 1):
+        wanted -= best.keys() if deal > USUAL_DEALS else set()
+        if wanted:
+            others = [opponents[deal % len(opponents)]] * (setting.players - 1)
+            lineup = [TipsPlayer.of(tips), *others]
+            replay_deal(setting.rules, setting.deck, lineup, seed, deal, watch)
+    return tuple(best[tip][1] if tip in best else None for tip in tips)
+
+
+def _holds(tip: Tip, view: View) -> bool:
+    return HABITS[tip.name].phase == phase_of(view) and tip.fewest <= view.stock_size <= tip.most
+
+
+def _example(view: View, move: Cards, other: Cards) -> Example:
+    table = view.lead, view.beaten, view.covers
+    facts = phase_of(view), view.trumps, view.stock_size, view.hand, *table, move, other
+    return Example(*map(int, facts))

@@ -1,0 +1,181 @@
+"""The study behind `durak tips`: a search, and then a proof on deals that it never saw."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import starmap
+from typing import Any, Self
+
+from durak.inputs.grid import Grid
+from durak.inputs.options import TipsOptions
+from durak.inputs.parsing import MAX_SEED
+from durak.questions.matches import loss_in, mean_loss
+from durak.questions.public import question
+from durak.questions.tips.answer import TOPIC, Outcome, Proof, ProvedTip
+from durak.questions.tips.bot_file import refuse_if_unfit, write_bot
+from durak.questions.tips.charts import COLUMNS, charts_of
+from durak.questions.tips.examples import Example, examples_of
+from durak.questions.tips.masters_play import self_play
+from durak.questions.tips.search import ROUNDS, Round, trial
+from durak.runs.execute import execute
+from durak.runs.result import Result
+from durak.runs.resuming import take_stored_options
+from durak.runs.study import Play, PlayedStudy, Study, option, stored
+from reports.answer import Answer
+from reports.html.contents import Section
+from simulator.batch.experiment import Experiment
+from simulator.batch.runner import Job
+from simulator.batch.tally import Tally
+from simulator.errors import InputError
+from simulator.game.rng import derive
+from simulator.game.setting import Setting
+from simulator.shell import as_argument, command_text
+from simulator.stats.intervals import Estimate
+from strategies.registry import find
+from strategies.tips.catalogue import HABITS
+from strategies.tips.habit import Tip, Tips, without
+
+OPPONENTS = ("pairs", "master", "counter")
+IN_THE_MIX = 2  # The last has no part in choosing the tips.
+SEARCH, PROOF, OUTSIDER, PICTURES, EXAMPLES = range(5)  # Each has deals of its own.
+PICTURED = 1 / 4  # The games of `master` against itself, as a share of `games`.
+
+StoredTips = tuple[tuple[Any, ...], ...]  # A stored run gives back plain tuples.
+
+
+@question(TipsOptions)
+def tips(asked: TipsOptions) -> Result:
+    """Find rules of thumb for one table, and prove each by play.
+
+    `bot` writes the player who follows them, as a plug-in.
+    """
+    take_stored_options(asked, TipsStudy)
+    grid = Grid(asked.variant, asked.deck, asked.players).checked()
+    setting = grid.only_setting("tips")
+    study = TipsStudy(
+        grid=grid,
+        players=tuple(map(find, OPPONENTS)),
+        games=asked.games,
+        search_games=asked.search_games or asked.games,
+    )
+    if not (bot := asked.bot):
+        return execute(study, asked)
+    refuse_if_unfit(bot)
+    result = execute(study, asked, then=lambda done: write_bot(bot, done.tips, setting))
+    duel = command_text("duel", as_argument(bot), "pairs", *setting_flags(setting))
+    result.notes.append(f"Wrote the player to {bot}. Try it:\n{duel}")
+    return result
+
+
+def setting_flags(setting: Setting) -> list[str]:
+    """Those that differ from the defaults of `tips` and `duel`."""
+    flags = {"variant": setting.rules.spec, "players": setting.players, "deck": setting.deck}
+    changed = {name: value for name, value in flags.items() if value != getattr(TipsOptions, name)}
+    return [word for name, value in changed.items() for word in (f"--{name}", str(value))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TipsStudy(Study):
+    """Its players are the opponents. Its experiments are `master`'s own games, and the proof."""
+
+    asked = TipsOptions
+    files = (
+        "tips.csv",
+        "opponents.csv",
+        *(f"{n}.{end}" for n in COLUMNS for end in ("csv", "png")),
+    )
+    topic = TOPIC
+
+    search_games: int = option()
+    rounds: int = stored(0)  # Of the search, so far.
+    found: StoredTips = stored(())
+    dropped: StoredTips = stored(())  # Those that a proof left in doubt.
+    examples: tuple[tuple[int, ...] | None, ...] = stored(())
+
+    @property
+    def setting(self) -> Setting:
+        return self.grid.settings[0]
+
+    @property
+    def tips(self) -> Tips:
+        if any(name not in HABITS for name, *_ in self.found):
+            raise InputError("These tips are from a newer release. Upgrade durak-sim to open them.")
+        return tuple(starmap(Tip, (each for each in self.found if each not in self.dropped)))
+
+    def player_options(self) -> dict[str, Any]:
+        return {}
+
+    def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
+        """More games prove the same tips again, and give the dropped ones another chance."""
+        study = replace(before, players=self.players, games=self.games)
+        if before.dropped and self.games > before.games:
+            return replace(study, dropped=(), examples=()), tallies[:1]
+        return study, tallies
+
+    def preliminaries(self, play: Play) -> Iterator[Self]:
+        study, mix = self, self.players[:IN_THE_MIX]
+        for number in range(self.rounds, ROUNDS):
+            a_try = Round(self.setting, mix, self.search_games, self._seed(SEARCH, number), play)
+            study = replace(study, rounds=number + 1, found=a_try.improve(study.tips, number))
+            yield study
+
+    def revised(self, tallies: list[Tally]) -> tuple[Self, list[Tally]] | None:
+        """Two tips may do the same job, so only the most doubtful one goes before a new proof."""
+        worths = self._worths(self.jobs(tallies)[1 : 1 + IN_THE_MIX])
+        if doubtful := [tip for tip in self.tips if worths[tip].low <= 0]:
+            worst = min(doubtful, key=lambda tip: worths[tip].value)
+            return replace(self, dropped=(*self.dropped, worst), examples=()), tallies[:1]
+        if len(self.examples) < len(self.tips):
+            mix, seed = self.players[:IN_THE_MIX], self._seed(EXAMPLES)
+            return replace(self, examples=examples_of(self.tips, mix, self.setting, seed)), tallies
+        return None
+
+    def experiments(self) -> list[Experiment]:
+        return [job.experiment for job in self.jobs()]
+
+    def jobs(self, tallies: list[Tally] | None = None) -> list[Job]:
+        """The followers have all the tips, none, and then all but each in turn."""
+        tips, setting, seed = self.tips, self.setting, self._seed(PROOF, len(self.dropped))
+        lists = [tips, (), *(without(tips, tip) for tip in tips)]
+        own_games = self_play(self.players[1], setting, self._seed(PICTURES))
+        outsiders_seed = self._seed(OUTSIDER)
+        jobs = [
+            Job(own_games, max(1, round(self.games * PICTURED))),
+            *trial(lists, self.players[:IN_THE_MIX], setting, self.games, seed),
+            *trial(lists[:2], self.players[IN_THE_MIX:], setting, self.games, outsiders_seed),
+        ]
+        for job, tally in zip(jobs, tallies or [], strict=False):
+            job.add(tally)
+        return jobs
+
+    def answer(self, tallies: list[Tally]) -> Answer:
+        return self.proof(tallies).answer()
+
+    def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
+        return [run.study.proof(run.tallies).section() for run in runs]
+
+    def proof(self, tallies: list[Tally]) -> Proof:
+        own_games, *jobs = self.jobs(tallies)
+        if len(self.examples) < len(self.tips) or not all(job.games for job in [own_games, *jobs]):
+            raise InputError("These tips are not proved yet. Run their command again.")
+        worths = self._worths(jobs[:IN_THE_MIX])
+        against = {name: self._worths([jobs[n]]) for n, name in enumerate(self.labels[:IN_THE_MIX])}
+        proved = [
+            ProvedTip(
+                tip,
+                worths[tip],
+                {name: own[tip] for name, own in against.items()},
+                Example(*example) if example else None,
+            )
+            for tip, example in zip(self.tips, self.examples, strict=True)
+        ]
+        outcomes = [
+            Outcome(opponent, loss_in(job, 0), loss_in(job, 1))
+            for opponent, job in zip(self.players, jobs, strict=True)
+        ]
+        return Proof(self.setting, proved, outcomes, charts_of(own_games.tally, self.setting))
+
+    def _worths(self, jobs: list[Job]) -> dict[Tip, Estimate]:
+        return {tip: mean_loss(jobs, {own: 1, 0: -1}) for own, tip in enumerate(self.tips, 2)}
+
+    def _seed(self, purpose: int, number: int = 0) -> int:
+        return derive(derive(self.seed, purpose), number) & MAX_SEED

@@ -1,0 +1,1 @@
+"""Rules of thumb that a person can follow, and the player who follows them."""

@@ -1,0 +1,128 @@
+"""durak tips."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import durak
+from durak.questions.show import open_run
+from durak.questions.tips import shipped
+from durak.questions.tips.examples import Example
+from durak.runs import execute
+from simulator.game.rules import PRESETS
+from strategies.tips.habit import Tip
+
+SMALL = "tips --games 600 --seed 1 --format csv"
+
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
+
+@pytest.fixture
+def classic():
+    """The shipped run, in a folder of its own."""
+    return shutil.copytree(shipped.FOLDER / "classic", "o")
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_each_shipped_tip_clearly_helps_and_has_an_example(name):
+    result = durak.show(shipped.FOLDER / name)
+    assert result.finished
+    assert 1 <= len(result.table) <= 7
+    assert (result.table.worth_low > 0).all()
+    assert result.table.example.str.contains("rather than").all()
+
+
+def test_the_written_player_does_as_the_tips_say_on_other_deals(command, classic):
+    assert "Played 0 games" in command("tips --out o --bot follower.py").words
+    source, claimed = Path("follower.py").read_text(), durak.show("o").tables["opponents"]
+    comments = " ".join(line.strip("# ") for line in source.splitlines() if "# " in line)
+    assert all(tip in comments for tip in durak.show("o").table.tip)
+    table = {"players": 2, "deck": 36, "variant": "classic", "seed": 2}
+    measured = durak.run("follower.py,pairs", games="100k", **table).table.iloc[0]
+    margins = measured.loss_high - measured.loss_low + claimed.loss_high[0] - claimed.loss_low[0]
+    assert measured.loss_share == pytest.approx(claimed.loss_share[0], abs=margins / 2)
+    assert measured.loss_high < 0.42
+
+
+def test_an_edited_or_foreign_bot_is_never_replaced(command, classic, write):
+    line = "tips --out o --bot"
+    assert command(line, "follower.py").status == command(line, "follower.py").status == 0
+    edited = write("follower.py", "# Mine.\n" + Path("follower.py").read_text())
+    for name in (edited, write("mine.py", "x = 1"), write("notes.txt", "x")):
+        before = Path(name).read_bytes()
+        assert (command(line, name).status, Path(name).read_bytes()) == (2, before)
+    assert "Cannot write" in command(line, "no/such/folder.py").err
+
+
+def test_a_stopped_search_goes_on_to_the_same_tips_on_any_threads(command, monkeypatch):
+    whole, run_jobs, calls = command(SMALL, "--threads=1"), execute.run_jobs, iter(range(9))
+
+    def stop_soon(*arguments):
+        if next(calls, None) is None:
+            raise KeyboardInterrupt
+        run_jobs(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(execute, "run_jobs", stop_soon)
+        assert command(SMALL, "--out=o").status == 130
+    assert "unfinished" in command("show o").err
+    assert command(SMALL, "--out=o", "--threads=3").out == whole.out
+    assert (whole.table.worth_low > 0).all()
+    assert whole.table.worth.max() > 0.1
+
+
+def test_a_tip_that_the_proof_leaves_in_doubt_is_dropped(command, monkeypatch):
+    useless, good = Tip("lead_a_high_spare", 0, 25), Tip("lead_many_with_trumps", 0, 0, 2)
+    monkeypatch.setattr("durak.questions.tips.search.Round.improve", lambda *_: (good, useless))
+    (tip,) = command(SMALL, "--out=o").table.tip
+    assert tip.endswith("trumps and all.")
+    assert open_run(Path("o")).study.dropped == (useless,)
+
+
+def test_no_tips_is_an_answer_too(command):
+    done = command("tips --games 2 --seed 1 --out o --bot plain.py")
+    assert (done.status, "No tip clearly helped" in done.words) == (0, True)
+    assert list(durak.show("o").table)[:4] == ["tip", "worth", "worth_low", "worth_high"]
+    assert command("report o").status == 0
+    duel = durak.run("plain.py,lowest", players=2, deck=36, variant="classic", games=100)
+    assert duel.table.loss_share.tolist() == [0.5, 0.5]
+
+
+def test_the_pictures_count_what_the_moves_show():
+    tables = durak.show(shipped.FOLDER / "classic").tables
+    moves = durak.moves(lineup="master,master", games=3000, seed=1)
+    last_leads = moves[(moves.decision == "lead") & (moves.stock_size == 0)]
+    drawn = tables["leads"].set_index(["stock", "lead"]).share
+    assert drawn["none"].sum() == pytest.approx(1)
+    assert drawn["none", "4 or more"] == pytest.approx(
+        (last_leads.cards_played > 3).mean(), abs=0.02
+    )
+    takes = tables["takes"].set_index(["stock", "cover"]).take_rate["10 to 14"]
+    assert takes["several trumps"] > takes["plain cards to 10"]
+    cards = tables["cards"].set_index(["kind", "rank"])
+    assert cards.worth_low["trump", 14] > 0 > cards.worth_high["plain", 6]
+
+
+def test_an_example_reads_as_a_position_and_a_choice():
+    hand, lead = durak.cards("7h Qs"), durak.cards("9h")
+    spades = durak.same_suit(durak.cards("As"))
+    example = Example(1, spades, 12, hand, lead, 0, 0, durak.TAKE, durak.cards("9h Qs"))
+    assert example.words == (
+        "Trumps ♠, 12 cards left. You hold 7♥ Q♠. You face 9♥. Take rather than beat with Q♠."
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("--variant five --players 2", "come with durak-sim"),
+        ("--variant classic:hand_size=4 --players 2", "durak tips --variant classic:hand_size=4<"),
+        ("--variant classic --players 3", "durak tips --players 3<"),
+    ],
+)
+def test_the_standard_report_has_shipped_tips_or_the_command(command, table, words):
+    command(f"report -s pairs --deck 36 --games 60 --out o {table}")
+    page = Path("o/report.html").read_text(encoding="utf-8")
+    assert ">How to play<" in page
+    assert words in page
