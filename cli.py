@@ -189,7 +189,7 @@ def series(given: dict[str, Any]) -> None:
 def tips(given: dict[str, Any]) -> None:
     """Rules of thumb for the table, each proved by play.
 
-    It takes about half a minute. Without --out, the run and its charts are saved in a new folder
+    It takes under a minute. Without --out, the run and its charts are saved in a new folder
     under durak-results.
 
     \b

@@ -145,8 +145,8 @@ def storing() -> None:
 
 
 def moves() -> None:
-    masters, file = {"lineup": "master,master", "threads": 2}, SCRATCH / "moves.parquet"
-    plain = partial(speed, GAMES // 10, **masters)
+    file = SCRATCH / "moves.parquet"
+    plain = partial(speed, GAMES // 10, lineup="master,master", threads=2)
     report_ratio(
         "master,master with Parquet over without", partial(plain, save_moves=file), plain, 5
     )

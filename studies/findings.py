@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from runs import HERE, RESULTS, played
 
 import durak
+from durak.questions.tips import shipped
 from reports.text.names import name_of
 from reports.text.numbers import plus_minus
 from simulator.game.house_rules import load_rules
@@ -55,6 +56,10 @@ def first_seat(study: str, variant: str) -> Estimate:
     return estimate(row, "loss_share")
 
 
+def tips(variant: str, table: str) -> list[Any]:
+    return list(durak.show(shipped.FOLDER / variant).tables[table].to_dict("records"))
+
+
 def write_page() -> None:
     templates = Environment(
         loader=FileSystemLoader(HERE),
@@ -66,7 +71,7 @@ def write_page() -> None:
     templates.filters["bouts"] = lambda found: plus_minus(found, 1, scale=1)
     templates.filters["whole"] = lambda found: f"{found.value * 100:.0f}"
     templates.filters["in_prose"] = lambda name: name_of(replace(load_rules(name), name=name))
-    helpers = (rows, estimate, figure, level, first_seat)
+    helpers = (rows, estimate, figure, level, first_seat, tips)
     page = templates.get_template("findings.md.j2").render(
         {each.__name__: each for each in helpers}
     )
@@ -76,5 +81,6 @@ def write_page() -> None:
 
 if __name__ == "__main__":
     write_page()
+    durak.show(shipped.FOLDER / "classic").figures["takes"].savefig(DOCS / "charts" / "takes.png")
     for study, chart in CHARTS.items():
         shutil.copy(RESULTS / study / f"{chart}.png", DOCS / "charts")

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from support import ROOT
 
 import durak
 from durak.questions.show import open_run
@@ -126,3 +127,8 @@ def test_the_standard_report_has_shipped_tips_or_the_command(command, table, wor
     page = Path("o/report.html").read_text(encoding="utf-8")
     assert ">How to play<" in page
     assert words in page
+
+
+def test_the_readme_has_the_three_best_shipped_tips():
+    best = durak.show(shipped.FOLDER / "classic").table.nlargest(3, "worth").tip
+    assert all(tip in (ROOT / "README.md").read_text(encoding="utf-8") for tip in best)

@@ -56,7 +56,8 @@ def test_every_tip_is_a_whole_sentence():
 
 def test_a_tip_names_its_stage_and_threshold():
     assert sentence(Tip("take_rather_than_trump_high", 9, 10)) == (
-        "While ten or more cards are in the stock, take rather than spend a trump of nine or higher."
+        "While ten or more cards are in the stock, "
+        "take rather than spend a trump of nine or higher."
     )
 
 
