@@ -61,4 +61,4 @@ def _parameters(kind: type[Options]) -> list[inspect.Parameter]:
         for name in kind.entries()
         if name in fields
     ]
-    return sorted(parameters, key=lambda each: each.kind)
+    return sorted(parameters, key=lambda each: each.kind)  # Keyword-only ones must come last.

@@ -27,7 +27,8 @@ from reports.html.page import MARK, page
 from simulator.errors import InputError, named
 from simulator.game.rules import PRESETS, Rules
 
-STANDARD_RUNS = ("strategies", "seats", "variants", "tournament")
+SEATS = "seats"  # The one run that every standard study has.
+STANDARD_RUNS = ("strategies", SEATS, "variants", "tournament")
 SEAT_GAMES = 40_000
 
 PlannedRun = tuple[Callable[..., Result], dict[str, Any]]  # A question, and its own options.
@@ -81,7 +82,9 @@ def _sections(runs: list[OpenedRun]) -> list[Section]:
             alike.append(group)
         group.append(PlayedStudy(each.study, each.stored.tallies, each.answer))
     sections = [section for own in alike for section in own[0].study.sections(own)]
-    standard = [each.study for each in runs if each.folder.name == "seats"]
+    standard = [
+        each.study for each in runs if each.folder.name == SEATS and each.study.command == "run"
+    ]
     if standard and not any(section.advice for section in sections):
         sections.append(how_to_play(standard[0].grid))
     return sections

@@ -44,7 +44,7 @@ def open_run(name: Path, by: tuple[str, ...] | None = None) -> OpenedRun:
     if by is not None:
         if not isinstance(study, Run):
             raise InputError(
-                f"{named('by')} is for results of run, and {folder} holds a {study.command}."
+                f"{named('by')} is for results of run, and {folder} holds those of {study.command}."
             )
         study = study.regrouped(by)
     if not any(job.games for job in jobs):

@@ -93,6 +93,7 @@ def execute(
     then(run.study)
     answer = run.study.conclude([job.tally for job in run.jobs])
     answer.notes.append(speed)
+    answer.notes.extend(f"Saved the {file.rows} in {file.path}" for file in files)
     if any(player.is_plain_python for player in study.players):
         answer.notes.append("Plug-ins ran as plain Python, thousands of times slower.")
     return result_of(answer, asked, folder)

@@ -16,8 +16,8 @@ def throw_in_low_trumps(view: View, move: Cards, rank: int) -> Cards:
 
 @habit(THROW_IN, RANKS)
 def throw_in_trumps_to_force_a_take(view: View, move: Cards, rank: int) -> Cards:
-    """If the defender has beaten three cards and you have nothing else to throw in, add a trump up
-    to {rank}."""
+    """If the defender has beaten three cards or more and you have nothing else to throw in, add a
+    trump up to {rank}."""
     if count(view.beaten) >= 3 and not view.taking and not move:
         move = cheapest(view, playable(view) & ~at_least(rank + 1))
     return move
@@ -73,7 +73,8 @@ def give_a_taker_no_trumps(view: View, move: Cards, _: int) -> Cards:
 def keep_a_short_hand_from_going_out(view: View, move: Cards, number: int) -> Cards:
     """Throw nothing at a defender who has beaten it all and holds fewer than {number} cards, unless
     it empties your hand."""
-    if not view.taking and view.cards_held(view.defender) < number and move != view.hand:
+    empties_the_hand = move == view.hand and count(move) <= view.room
+    if not view.taking and view.cards_held(view.defender) < number and not empties_the_hand:
         move = NOTHING
     return move
 
@@ -126,6 +127,6 @@ def beat_rather_than_pass_on(view: View, move: Cards, _: int) -> Cards:
 @habit(PASS_ON)
 def pass_on_with_no_trumps(view: View, move: Cards, _: int) -> Cards:
     """Don't pass on with a trump, unless it empties your hand."""
-    if move != view.hand:
+    if move != view.hand or count(move) > view.room:
         move &= ~view.trumps
     return move

@@ -78,7 +78,7 @@ def take_rather_than_trump_often(view: View, move: Cards, number: int) -> Cards:
 
 @habit(DEFEND, (1, 2, 3))
 def take_to_keep_some_trumps(view: View, move: Cards, number: int) -> Cards:
-    """Take rather than spend a trump, unless that leaves you at least {number} more."""
+    """Take rather than spend a trump, unless you would still hold {number} or more."""
     trumps = view.hand & view.trumps
     if move & trumps and count(trumps & ~move) < number:
         move = TAKE

@@ -18,8 +18,9 @@ RANKS = range(3, 15)
 class Habit:
     """Its function's docstring is its sentence, with `{rank}` or `{number}` for the threshold.
 
-    `--bot` copies the function's body, so that must keep to the names in `durak` and in usual.py,
-    and end with its only `return move`. Stored runs hold the function's name, and mean this change.
+    The threshold's argument has that same name. `--bot` copies the function's body, so that must
+    keep to the names in `durak` and in usual.py, and end with its only `return move`. Stored runs
+    hold the function's name, and mean this change.
     """
 
     change: Change

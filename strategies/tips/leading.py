@@ -65,8 +65,8 @@ def open_with_a_twin(view: View, move: Cards, rank: int) -> Cards:
 def lead_the_lowest_rank_together(view: View, move: Cards, _: int) -> Cards:
     """Lead the plain twins of your cheapest card along with it."""
     twins = view.hand & ~view.trumps & same_rank(cheapest(view, view.hand))
-    if count(twins) > 1:
-        move = longest_lead(view, twins, 4)
+    if count(longest_lead(view, twins)) > 1:
+        move = longest_lead(view, twins)
     return move
 
 
@@ -74,30 +74,33 @@ def lead_the_lowest_rank_together(view: View, move: Cards, _: int) -> Cards:
 def lead_the_lowest_pair(view: View, move: Cards, rank: int) -> Cards:
     """Lead your lowest plain pair or set, if it is no higher than {rank}."""
     pairs = paired(view.hand & ~view.trumps) & ~at_least(rank + 1)
-    move = longest_lead(view, pairs & same_rank(lowest(pairs)), 4) or move
+    longest = longest_lead(view, pairs & same_rank(lowest(pairs)))
+    move = longest if count(longest) > 1 else move
     return move
 
 
 @habit(LEAD, RANKS)
 def lead_many_low_cards(view: View, move: Cards, rank: int) -> Cards:
     """Lead as many plain cards as you can, but none higher than {rank}."""
-    longest = longest_lead(view, view.hand & ~view.trumps & ~at_least(rank + 1), 6)
-    move = longest if count(longest) > 1 else move
+    longest = longest_lead(view, view.hand & ~view.trumps & ~at_least(rank + 1))
+    if count(longest) > 1 or move & at_least(rank + 1):
+        move = longest or cheapest(view, view.hand)
     return move
 
 
 @habit(LEAD, RANKS[:-1])
 def lead_many_with_low_trumps(view: View, move: Cards, rank: int) -> Cards:
-    """Lead as many cards as you can, even with trumps up to {rank}."""
-    longest = longest_lead(view, view.hand & ~(view.trumps & at_least(rank + 1)), 6)
-    move = longest if count(longest) > count(move) else move
+    """Lead as many cards as you can, but no trump higher than {rank}."""
+    longest = longest_lead(view, view.hand & ~(view.trumps & at_least(rank + 1)))
+    is_dear = move & view.trumps & at_least(rank + 1)
+    move = longest if count(longest) > count(move) or (is_dear and longest) else move
     return move
 
 
 @habit(LEAD)
 def lead_many_with_trumps(view: View, move: Cards, _: int) -> Cards:
     """Lead as many cards as you can, trumps and all."""
-    longest = longest_lead(view, view.hand, 6)
+    longest = longest_lead(view, view.hand)
     move = longest if count(longest) > count(move) else move
     return move
 

@@ -21,7 +21,7 @@ from strategies.tips.catalogue import HABITS, in_order
 from strategies.tips.habit import Habit, Tip, Tips
 
 MOST_TIPS = 7
-FIELDS = 5  # Of a tip as numbers: its phase, habit, threshold, and fewest and most cards.
+PHASE, HABIT, THRESHOLD, FEWEST, MOST = range(FIELDS := 5)  # Of a tip as numbers.
 
 _tips_at = pointer_maker(np.int64)
 
@@ -30,9 +30,9 @@ ByNumber = Callable[[int, View, Cards, int], Cards]
 
 def as_numbers(tips: Iterable[Tip]) -> Array:
     """A row for each tip. The rows that are left over hold at no decision."""
-    numbers = np.full((MOST_TIPS + 1, FIELDS), -1, np.int64)
-    for row, (name, *rest) in zip(numbers, in_order(tips), strict=False):
-        row[:] = HABITS[name].phase, list(HABITS).index(name), *rest
+    numbers = np.full((MOST_TIPS, FIELDS), -1, np.int64)
+    for place, (name, *rest) in enumerate(in_order(tips)):
+        numbers[place] = HABITS[name].phase, list(HABITS).index(name), *rest
     return numbers.ravel()
 
 
@@ -67,9 +67,9 @@ def move_by(view: View, tips: Pointer) -> Cards:
         move = usual.defend(view)
     else:
         move = usual.add(view)
-    for at in range(0, (MOST_TIPS + 1) * FIELDS, FIELDS):
-        if tips[at] == phase and tips[at + 3] <= view.stock_size <= tips[at + 4]:
-            move = _change(tips[at + 1], view, move, tips[at + 2])
+    for at in range(0, MOST_TIPS * FIELDS, FIELDS):
+        if tips[at + PHASE] == phase and tips[at + FEWEST] <= view.stock_size <= tips[at + MOST]:
+            move = _change(tips[at + HABIT], view, move, tips[at + THRESHOLD])
     return move if phase in (LEAD, DEFEND) else usual.as_many_as_fit(view, move)
 
 

@@ -13,6 +13,7 @@ FACES = ("jack", "queen", "king", "ace")
 _SMOOTHED = {
     ", if it is no higher than ace": "",
     "but none higher than ace": "the cheaper the better",
+    "but none higher than king": "but keep your aces",
     "all ace or higher": "all aces",
     "cards of ace or higher": "aces",
     "a card of ace or higher": "an ace",
@@ -51,7 +52,7 @@ def _stage(fewest: int, most: int) -> str:
 
 def usual_play(rules: Rules) -> str:
     """What usual.py does."""
-    words = "lead your cheapest card, and beat as cheaply as you can"
+    words = "lead your lowest card, and beat with your lowest, but use trumps last"
     adding = {"throw in": rules.throw_in, "pass on with": rules.passing}
     if verbs := [verb for verb, value in adding.items() if value != "none"]:
         words += f"; {joined(verbs)} all that you can, but no trumps while the stock lasts"

@@ -52,7 +52,7 @@ def _lines_of(tip: Tip) -> str:
     habit, threshold = HABITS[tip.name], str(tip.threshold)
     if habit.threshold_is_a_rank and tip.threshold >= JACK:
         threshold = FACES[tip.threshold - JACK].upper()
-    lines = re.sub(r"\b(rank|number)\b", threshold, _body(habit.change))
+    lines = re.sub(r"\b(rank|number)\b(?!\()", threshold, _body(habit.change))
     if condition := _stock_condition(tip.fewest, tip.most):
         lines = f"if {condition}:\n{textwrap.indent(lines, INDENT)}"
     return _comment(sentence(tip)) + lines

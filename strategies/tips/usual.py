@@ -1,4 +1,7 @@
-"""What a beginner plays, which tips then change. Like the habits, it is in the public words."""
+"""What a beginner plays, which tips then change. Like the habits, it is in the public words.
+
+`--bot` copies these functions, which is why they repeat some helpers of the engine.
+"""
 
 from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.leads import legal_leads
@@ -35,7 +38,7 @@ def as_many_as_fit(view: View, pool: Cards) -> Cards:
 
 
 @compilable
-def longest_lead(view: View, pool: Cards, most: int) -> Cards:
+def longest_lead(view: View, pool: Cards, most: int = 6) -> Cards:
     """Of the leads of up to `most` of these cards, the cheapest of the longest, or nothing."""
     best = cheapest(view, pool)
     if most > 1 and count(pool) > 1:

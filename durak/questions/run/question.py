@@ -14,6 +14,7 @@ from durak.questions.run import charts
 from durak.questions.run.answer import Results, kept_grouping, sections_of
 from durak.questions.run.scoring import FieldScorer, RunScorer
 from durak.runs.execute import execute
+from durak.runs.learned import warn_if_far_from_home
 from durak.runs.result import Result, save_files
 from durak.runs.resuming import take_stored_options
 from durak.runs.saved_games import SavedGames
@@ -25,6 +26,7 @@ from simulator.batch.experiment import Experiment
 from simulator.batch.standings import LOSSES, OPENING_FACTORS, Grouping, Standings, cells_of
 from simulator.batch.tally import Tally
 from simulator.errors import InputError, named
+from strategies.registry import find
 from strategies.search.move_log import log_moves
 
 
@@ -59,10 +61,12 @@ def _played(asked: RunOptions, moves: SavedMoves | MovesInMemory | None) -> Resu
         lineup=seating.lineup,
         has_field=seating.has_field,
         by=asked.by or (("seat",) if seating.lineup else ("strategy",)),
-        games=games_or_cap(asked),
+        games=asked.games if isinstance(moves, MovesInMemory) else games_or_cap(asked),
         precision=asked.precision,
         keeps_moves=moves is not None,
     )
+    if moves:  # It prices every move, whoever plays.
+        warn_if_far_from_home([find("master")], study.grid.settings)
     return execute(study, asked, saved_games, moves)
 
 

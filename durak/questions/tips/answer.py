@@ -12,13 +12,14 @@ from reports.html.contents import Advice, Section
 from reports.text.names import name_of, titled
 from reports.text.numbers import ABOUT_LUCK, players_in_words, plus_minus, whole
 from reports.text.players import cast
-from reports.text.rules import house_rule_notes
+from reports.text.rules import about
 from simulator.game.setting import Setting
 from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
 from simulator.words import capitalised, spelled_out
 from strategies.tips.habit import Tip
 from strategies.tips.sentences import sentence, usual_play
+from strategies.training.curriculum import is_within_the_curriculum
 
 TOPIC = "How to play"
 
@@ -34,10 +35,9 @@ class ProvedTip(NamedTuple):
         worth = f"Saves {plus_minus(self.worth, 1)} games in 100"
         helps = [name for name, each in self.worth_against.items() if each.low > 0]
         if len(helps) == 1:
-            (other,) = (each for name, each in self.worth_against.items() if name not in helps)
-            worth += (
-                f", but {'helps' if other.high < 0 else 'clearly helps'} only against {helps[0]}"
-            )
+            ((other, its),) = (each for each in self.worth_against.items() if each[0] not in helps)
+            worth += f", but helps only against {helps[0]}"
+            worth += f", and costs games against {other}" if its.high < 0 else ""
         example = (self.example.words, self.example.trump_sign) if self.example else ()
         return Advice(sentence(self.tip), f"{worth}.", *example)
 
@@ -48,6 +48,10 @@ class Outcome(NamedTuple):
     opponent: Player
     with_tips: Estimate
     without_tips: Estimate
+
+    @property
+    def gain(self) -> float:
+        return self.without_tips.value - self.with_tips.value
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,8 @@ class Proof:
             title=titled([self.setting], "how should I play?"),
             verdict=self._verdict,
             preface=[
-                *house_rule_notes((self.setting.rules,)),
+                about(self.setting.rules),
+                *self._caution,
                 self._usual_play,
                 "",
                 *listed,
@@ -77,7 +82,7 @@ class Proof:
                 "opponents": self._opponents_table(),
                 **{chart.name: table_behind(chart) for chart in self.charts},
             },
-            sheets=[self._opponents_sheet()],
+            sheets=[],
             charts=self.charts,
             cast=cast(each.opponent for each in self.outcomes),
             afterword=[self._ending],
@@ -85,10 +90,10 @@ class Proof:
 
     def section(self) -> Section:
         return Section(
-            topic=TOPIC,
+            topic=f"{TOPIC} {name_of(self.setting.rules)}",
             question=titled([self.setting], "how should I play?"),
             answer=[self._verdict],
-            notes=[self._usual_play],
+            notes=[" ".join([self._usual_play, *self._caution])],
             advice=[each.advice for each in self.tips],
             key=f"{self._key} {self._ending}",
             charts=self.charts,
@@ -102,6 +107,7 @@ class Proof:
         table = f"{name_of(rules)}, for {players_in_words([players])} with {deck} cards"
         return replace(
             whole_section,
+            topic=TOPIC,
             question="How should I play?",
             answer=[f"In {table}: {self._usual_words}"],
             notes=[],
@@ -114,13 +120,20 @@ class Proof:
     @property
     def _verdict(self) -> str:
         if not self.tips:
-            return "No tip clearly helped in these games. More --games may find some."
-        simple, size = self.outcomes[0], len(self.tips)
+            return (
+                "No tip clearly helped in these games. A new run with more --games may find some."
+            )
+        best, size = max(self.outcomes[:2], key=lambda each: each.gain), len(self.tips)
         tips = "One tip cuts" if size == 1 else f"{capitalised(spelled_out(size))} tips cut"
         return (
-            f"{tips} a beginner's losses from {whole(simple.without_tips)} games in 100 to "
-            f"{whole(simple.with_tips)} against {simple.opponent.label}, a simple computer player."
+            f"{tips} a beginner's losses from {whole(best.without_tips)} games in 100 to "
+            f"{whole(best.with_tips)} against {best.opponent.label}, a computer player."
         )
+
+    @property
+    def _caution(self) -> list[str]:
+        is_known = is_within_the_curriculum(self.setting.rules, self.setting.deck)
+        return [] if is_known else ["master never learned a table like this, so don't copy it."]
 
     @property
     def _usual_play(self) -> str:

@@ -32,7 +32,7 @@ def charts_of(tally: Tally, setting: Setting) -> list[Chart]:
         name="takes",
         kind="grid",
         title="When master takes what it could beat",
-        subtitle="How many in 100 such attacks it takes.",
+        subtitle="How many in 100 such attacks it takes. Low is up to ten.",
         x_label="What beating would cost",
         value_label="Takes in 100",
         series_label="Cards in the stock",

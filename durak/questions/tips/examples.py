@@ -1,6 +1,5 @@
 """A position from play for each tip, in which it changes the move."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ from simulator.game.state import THROW_IN
 from simulator.game.view import View, phase_of
 from simulator.players.player import Player
 from simulator.players.transcript import replay_deal
-from simulator.words import counted
 from strategies.plugins.borrowed_moves import master_move
 from strategies.tips.catalogue import HABITS
 from strategies.tips.habit import Tip, Tips, without
@@ -41,20 +39,17 @@ class Example(NamedTuple):
 
     @property
     def words(self) -> str:
-        stock = f"{counted(self.stock_size, 'card')} left" if self.stock_size else "no stock"
+        stock = f"{self.stock_size} in the stock" if self.stock_size else "no stock"
         facts = [f"Trumps {self.trump_sign}, {stock}.", f"You hold {card_names(self.hand)}."]
         if self.beaten:
-            facts.append(f"So far {card_names(self.covers)} beat {card_names(self.beaten)}.")
+            facts.append(f"Already on the table: {card_names(self.beaten | self.covers)}.")
         if self.lead:
             facing = "The defender takes" if self.phase == THROW_IN else "You face"
             facts.append(f"{facing} {card_names(self.lead)}.")
         better, worse = (
-            order_words(self.phase, move, self.lead).replace("Do not pass on", "Defend")
-            for move in (self.move, self.without_the_tip)
+            order_words(self.phase, move, self.lead) for move in (self.move, self.without_the_tip)
         )
-        verb = re.sub(r"(nothing|[\dJQKA]).*", "", better)  # Up to its first card.
-        worse = worse.removeprefix(verb) if worse.startswith(verb) else worse[0].lower() + worse[1:]
-        return f"{' '.join(facts)} {better} rather than {worse}."
+        return f"{' '.join(facts)} {better}. Without this tip: {worse[0].lower()}{worse[1:]}."
 
 
 def examples_of(

@@ -14,8 +14,8 @@ from strategies.search.move_log import log_moves
 
 # Stored runs hold sums in the order of these lists.
 STAGES = {"20 or more": 20, "15 to 19": 15, "10 to 14": 10, "5 to 9": 5, "1 to 4": 1, "none": 0}
-PRICES = ("plain cards to 10", "a plain J–A", "a trump to 10", "a trump J–A", "several trumps")
-LEADS = ("a plain card to 10", "a plain J–A", "a trump", "2 or 3 cards", "4 or more")
+PRICES = ("low plain cards", "a plain J–A", "a low trump", "a trump J–A", "several trumps")
+LEADS = ("a low plain card", "a plain J–A", "a trump", "2 or 3 cards", "4 or more")
 KINDS = ("trump", "plain")
 RANKS = range(2, ACE + 1)
 

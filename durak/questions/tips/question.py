@@ -25,7 +25,7 @@ from reports.html.contents import Section
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
-from simulator.errors import InputError
+from simulator.errors import InputError, named
 from simulator.game.rng import derive
 from simulator.game.setting import Setting
 from simulator.shell import as_argument, command_text
@@ -37,6 +37,7 @@ from strategies.tips.habit import Tip, Tips, without
 OPPONENTS = ("pairs", "master", "counter")
 IN_THE_MIX = 2  # The last has no part in choosing the tips.
 SEARCH, PROOF, OUTSIDER, PICTURES, EXAMPLES = range(5)  # Each has deals of its own.
+WITH_ALL, WITH_NONE, FIRST_LACKING_ONE = range(3)  # The followers in the proof.
 PICTURED = 1 / 4  # The games of `master` against itself, as a share of `games`.
 
 StoredTips = tuple[tuple[Any, ...], ...]  # A stored run gives back plain tuples.
@@ -73,6 +74,11 @@ def setting_flags(setting: Setting) -> list[str]:
     return [word for name, value in changed.items() for word in (f"--{name}", str(value))]
 
 
+def _without_the_proof(tallies: list[Tally]) -> list[Tally]:
+    """`master`'s own games come first, and do not depend on the tips."""
+    return tallies[:1]
+
+
 @dataclass(frozen=True, kw_only=True)
 class TipsStudy(Study):
     """Its players are the opponents. Its experiments are `master`'s own games, and the proof."""
@@ -105,10 +111,15 @@ class TipsStudy(Study):
         return {}
 
     def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
-        """More games prove the same tips again, and give the dropped ones another chance."""
+        """More games prove the found tips again, and give the dropped ones another chance."""
+        if self.games < before.games and before.rounds == ROUNDS:
+            raise InputError(
+                f"These tips were proved with {before.games:,} games. Give {named('games')} at "
+                "least that many, or see them with durak show."
+            )
         study = replace(before, players=self.players, games=self.games)
         if before.dropped and self.games > before.games:
-            return replace(study, dropped=(), examples=()), tallies[:1]
+            return replace(study, dropped=(), examples=()), _without_the_proof(tallies)
         return study, tallies
 
     def preliminaries(self, play: Play) -> Iterator[Self]:
@@ -120,10 +131,13 @@ class TipsStudy(Study):
 
     def revised(self, tallies: list[Tally]) -> tuple[Self, list[Tally]] | None:
         """Two tips may do the same job, so only the most doubtful one goes before a new proof."""
-        worths = self._worths(self.jobs(tallies)[1 : 1 + IN_THE_MIX])
+        _own_games, *proof = self.jobs(tallies)
+        worths = self._worths(proof[:IN_THE_MIX])
         if doubtful := [tip for tip in self.tips if worths[tip].low <= 0]:
             worst = min(doubtful, key=lambda tip: worths[tip].value)
-            return replace(self, dropped=(*self.dropped, worst), examples=()), tallies[:1]
+            return replace(self, dropped=(*self.dropped, worst), examples=()), _without_the_proof(
+                tallies
+            )
         if len(self.examples) < len(self.tips):
             mix, seed = self.players[:IN_THE_MIX], self._seed(EXAMPLES)
             return replace(self, examples=examples_of(self.tips, mix, self.setting, seed)), tallies
@@ -133,15 +147,22 @@ class TipsStudy(Study):
         return [job.experiment for job in self.jobs()]
 
     def jobs(self, tallies: list[Tally] | None = None) -> list[Job]:
-        """The followers have all the tips, none, and then all but each in turn."""
         tips, setting, seed = self.tips, self.setting, self._seed(PROOF, len(self.dropped))
         lists = [tips, (), *(without(tips, tip) for tip in tips)]
-        own_games = self_play(self.players[1], setting, self._seed(PICTURES))
+        own_games = self_play(
+            self.players[OPPONENTS.index("master")], setting, self._seed(PICTURES)
+        )
         outsiders_seed = self._seed(OUTSIDER)
         jobs = [
             Job(own_games, max(1, round(self.games * PICTURED))),
             *trial(lists, self.players[:IN_THE_MIX], setting, self.games, seed),
-            *trial(lists[:2], self.players[IN_THE_MIX:], setting, self.games, outsiders_seed),
+            *trial(
+                lists[:FIRST_LACKING_ONE],
+                self.players[IN_THE_MIX:],
+                setting,
+                self.games,
+                outsiders_seed,
+            ),
         ]
         for job, tally in zip(jobs, tallies or [], strict=False):
             job.add(tally)
@@ -169,13 +190,14 @@ class TipsStudy(Study):
             for tip, example in zip(self.tips, self.examples, strict=True)
         ]
         outcomes = [
-            Outcome(opponent, loss_in(job, 0), loss_in(job, 1))
+            Outcome(opponent, loss_in(job, WITH_ALL), loss_in(job, WITH_NONE))
             for opponent, job in zip(self.players, jobs, strict=True)
         ]
         return Proof(self.setting, proved, outcomes, charts_of(own_games.tally, self.setting))
 
     def _worths(self, jobs: list[Job]) -> dict[Tip, Estimate]:
-        return {tip: mean_loss(jobs, {own: 1, 0: -1}) for own, tip in enumerate(self.tips, 2)}
+        lacking = enumerate(self.tips, FIRST_LACKING_ONE)
+        return {tip: mean_loss(jobs, {own: 1, WITH_ALL: -1}) for own, tip in lacking}
 
     def _seed(self, purpose: int, number: int = 0) -> int:
         return derive(derive(self.seed, purpose), number) & MAX_SEED

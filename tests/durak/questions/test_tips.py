@@ -9,10 +9,12 @@ from support import ROOT
 import durak
 from durak.questions.show import open_run
 from durak.questions.tips import shipped
+from durak.questions.tips.bot_file import write_bot
 from durak.questions.tips.examples import Example
 from durak.runs import execute
 from simulator.game.rules import PRESETS
 from strategies.tips.habit import Tip
+from strategies.tips.player import TipsPlayer
 
 SMALL = "tips --games 600 --seed 1 --format csv"
 
@@ -31,7 +33,7 @@ def test_each_shipped_tip_clearly_helps_and_has_an_example(name):
     assert result.finished
     assert 1 <= len(result.table) <= 7
     assert (result.table.worth_low > 0).all()
-    assert result.table.example.str.contains("rather than").all()
+    assert result.table.example.str.contains("Without this tip").all()
 
 
 def test_the_written_player_does_as_the_tips_say_on_other_deals(command, classic):
@@ -69,6 +71,7 @@ def test_a_stopped_search_goes_on_to_the_same_tips_on_any_threads(command, monke
         assert command(SMALL, "--out=o").status == 130
     assert "unfinished" in command("show o").err
     assert command(SMALL, "--out=o", "--threads=3").out == whole.out
+    assert "proved with 600 games" in command("tips --out o --games 599").words
     assert (whole.table.worth_low > 0).all()
     assert whole.table.worth.max() > 0.1
 
@@ -91,7 +94,7 @@ def test_no_tips_is_an_answer_too(command):
 
 
 def test_the_pictures_count_what_the_moves_show():
-    tables = durak.show(shipped.FOLDER / "classic").tables
+    tables = durak.tips(games="12k", search_games=1, seed=2).tables
     moves = durak.moves(lineup="master,master", games=3000, seed=1)
     last_leads = moves[(moves.decision == "lead") & (moves.stock_size == 0)]
     drawn = tables["leads"].set_index(["stock", "lead"]).share
@@ -100,7 +103,7 @@ def test_the_pictures_count_what_the_moves_show():
         (last_leads.cards_played > 3).mean(), abs=0.02
     )
     takes = tables["takes"].set_index(["stock", "cover"]).take_rate["10 to 14"]
-    assert takes["several trumps"] > takes["plain cards to 10"]
+    assert takes["several trumps"] > takes["low plain cards"]
     cards = tables["cards"].set_index(["kind", "rank"])
     assert cards.worth_low["trump", 14] > 0 > cards.worth_high["plain", 6]
 
@@ -110,7 +113,8 @@ def test_an_example_reads_as_a_position_and_a_choice():
     spades = durak.same_suit(durak.cards("As"))
     example = Example(1, spades, 12, hand, lead, 0, 0, durak.TAKE, durak.cards("9h Qs"))
     assert example.words == (
-        "Trumps ♠, 12 cards left. You hold 7♥ Q♠. You face 9♥. Take rather than beat with Q♠."
+        "Trumps ♠, 12 in the stock. You hold 7♥ Q♠. You face 9♥. Take. "
+        "Without this tip: beat with Q♠."
     )
 
 
@@ -132,3 +136,13 @@ def test_the_standard_report_has_shipped_tips_or_the_command(command, table, wor
 def test_the_readme_has_the_three_best_shipped_tips():
     best = durak.show(shipped.FOLDER / "classic").table.nlargest(3, "worth").tip
     assert all(tip in (ROOT / "README.md").read_text(encoding="utf-8") for tip in best)
+
+
+def test_a_written_player_with_every_kind_of_decision_compiles_and_plays_the_same_games():
+    study, table = open_run(shipped.FOLDER / "perevodnoy").study, {"variant": "perevodnoy"}
+    write_bot(Path("bot.py"), study.tips, study.setting)
+    written, inner = (
+        durak.run(lineup=[each, "pairs"], deck=36, games=2000, seed=1, **table).table.wins.tolist()
+        for each in ("bot.py", TipsPlayer.of(study.tips))
+    )
+    assert written == inner

@@ -56,9 +56,17 @@ def test_the_counts_follow_from_the_cards():
     assert by_pairs.could_beat.tolist() == (by_pairs.move != "").tolist()
 
 
-def test_master_pays_nothing_and_expects_what_happens():
+def test_a_plug_in_that_plays_masters_moves_pays_nothing():
+    copy = durak.Strategy("", *[durak.master_move] * 4)
+    assert (durak.moves(lineup=[copy, copy], games=20, seed=1).cost == 0).all()
+
+
+def test_a_precision_stops_the_moves_early():
+    assert 0 < durak.moves(lineup="pairs,pairs", precision="5%", seed=1).game.max() < 10_000
+
+
+def test_master_expects_what_happens():
     own = durak.moves(lineup="master,master", games=2000, seed=1)
-    assert (own.cost == 0).all()
     fifths = own.groupby(pd.qcut(own.loss_chance, 5), observed=True)[["loss_chance", "loss"]].mean()
     assert fifths.loss.tolist() == pytest.approx(fifths.loss_chance.tolist(), abs=0.04)
     assert durak.moves(lineup="random,random", games=50, seed=1).cost.mean() > 0.02

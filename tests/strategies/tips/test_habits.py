@@ -2,19 +2,24 @@
 
 import re
 import runpy
-from itertools import product
+from functools import cache
+from itertools import islice, product, starmap
 from pathlib import Path
 
 import pytest
 
 import durak
+from durak.games.mistakes import kept
 from simulator.game.house_rules import load_rules
+from simulator.game.legality import is_legal_move
 from simulator.game.setting import Setting
+from simulator.game.state import DECISIONS
+from simulator.game.view import game_behind
 from simulator.players.transcript import replay_deal
-from strategies.registry import find
+from strategies.registry import find_all
 from strategies.tips.catalogue import HABITS, in_order, stages_at, variations_of
 from strategies.tips.habit import Tip
-from strategies.tips.player import TipsPlayer
+from strategies.tips.player import as_numbers, move_by
 from strategies.tips.sentences import sentence
 from strategies.tips.source import plug_in_source
 
@@ -27,23 +32,58 @@ def written(tips):
     return "bot.py"
 
 
+@cache
+def positions():
+    """Of every kind of decision, with large hands and small ones."""
+    views = []
+    for variant, players, deal in product(VARIANTS, (2, 3), range(1, 9)):
+        lineup = find_all(["random", "hoarder", "pairs"][:players])
+        replay_deal(load_rules(variant), 36, lineup, 1, deal, lambda view: views.append(kept(view)))
+    return views
+
+
+# What the habits that make exceptions are exceptions to.
+EARLIER = {
+    "lead": Tip("lead_many_low_cards", 14),
+    "defend": Tip("take_rather_than_trump"),
+    "throw_in": Tip("throw_in_low_trumps", 14),
+    "pass_on": Tip("pass_on_with_low_trumps", 14),
+}
+
+
 @pytest.mark.parametrize("name", HABITS)
-def test_the_written_habit_plays_the_games_of_the_compiled_one(name):
-    thresholds = HABITS[name].thresholds
-    tips = [Tip("lead_many_low_cards", 10, 3)] if name != "lead_many_low_cards" else []
-    tips.append(Tip(name, thresholds[len(thresholds) * 2 // 3], 0, 19))
-    decisions = runpy.run_path(written(tips))
+def test_a_habit_changes_moves_legally_and_its_written_form_does_the_same(name):
+    habit, decision = HABITS[name], DECISIONS[HABITS[name].phase]
+    tip = Tip(name, habit.thresholds[len(habit.thresholds) // 2], 0, 19)
+    other, changes = EARLIER[decision], 0
+    for earlier in [[], [other]] if in_order([tip, other])[0].name != name else [[]]:
+        from_the_file = runpy.run_path(written([*earlier, tip]))[decision]
+        with_it, without_it = as_numbers([*earlier, tip]), as_numbers(earlier)
+        views = (view for view in positions() if view.decision == decision)
+        for view in islice((v for v in views if move_by(v, with_it) != move_by(v, without_it)), 10):
+            assert is_legal_move(game_behind(view), from_the_file(view))
+            assert from_the_file(view) == move_by(view, with_it)
+            changes += 1
+    assert changes
 
-    def watch(view):
-        if view.seat == 1 and view.decision in decisions:
-            from_the_file.append(durak.card_names(decisions[view.decision](view)))
 
-    for variant, deal in product(VARIANTS, (1, 2)):
-        from_the_file, lineup = [], [TipsPlayer.of(tips), find("random"), find("pairs")]
-        game = replay_deal(load_rules(variant), 36, lineup, 1, deal, watch)
-        own = [m for b in game.bouts for m in b["moves"] if m["seat"] == 1]
-        played = [durak.cards(m["cards"]) for m in own if m["decision"] in decisions]
-        assert (game.fault, from_the_file) == (None, [*map(durak.card_names, played)])
+@pytest.mark.parametrize(
+    ("variant", "hand", "tips", "lead"),
+    [
+        (
+            "classic",
+            "8h 10h Jd Jh Ks",
+            [("lead_an_odd_card", 13), ("lead_many_low_cards", 12)],
+            "Jd",
+        ),
+        ("five", "6s 10d Jc Jd Kd", [("lead_the_lowest_pair", 14)], "6s"),
+        ("classic", "6s 10d Jc Jd Kd", [("lead_the_lowest_pair", 14)], "Jc Jd"),
+        ("classic", "6s 6h 9c 9d Ah", [("lead_many_with_low_trumps", 9)], "6s 6h 9c 9d"),
+    ],
+)
+def test_a_lead_is_what_the_sentences_say(variant, hand, tips, lead):
+    view = durak.Game(variant, hands=[hand, "7c 7d 8c 8d Qc"], trump="h").view
+    assert move_by(view, as_numbers(starmap(Tip, tips))) == durak.cards(lead)
 
 
 def test_every_tip_is_a_whole_sentence():
