@@ -53,17 +53,21 @@ def preset_tables() -> list[Setting]:
 
 
 def every_table() -> None:
+    against_every_strategy(preset_tables(), games=8000)
+
+
+def against_every_strategy(settings: list[Setting], games: int) -> None:
     """One `master` among copies of each other strategy, allowing for all the matches at once."""
-    settings, names = preset_tables(), fast_built_in()
+    names = fast_built_in()
     count = len(settings) * len(names)
-    jobs = matches([find("master")], list(map(find, names)), settings, 8000 * count, SEED)
+    jobs = matches([find("master")], list(map(find, names)), settings, games * count, SEED)
     with local_threads(usable_cores()) as workers:
         run_jobs(jobs, workers, lambda: None)
     leads = []
     for (setting, name), job in zip(product(settings, names), jobs, strict=True):
         loss = mean_loss([job], {0: 1})
         margin = loss.margin * critical_value(count) / critical_value()
-        leads.append((1 / setting.players - loss.value, margin, setting.title, name))
+        leads.append((setting.fair_loss - loss.value, margin, setting.title, name))
     lead, margin, title, name = min(leads)
     print(f"clearly ahead in {sum(each[0] > each[1] for each in leads)} of {count} matches")
     print(f"narrowest: {lead:.1%} ±{margin:.1%} against {name} at {title}", flush=True)

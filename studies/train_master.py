@@ -1,15 +1,13 @@
 """Rebuilds the shipped weights of `master` from nothing. If stopped, it goes on where it was."""
 
+import math
 import random
-import time
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
 from packing import packed
+from rebuilding import RESULTS, finished, share_asked
 
-from durak.runs.training_run import at_the_start, save_as, train
-from simulator.batch.workers import local_threads, usable_cores
+from durak.runs.training_run import at_the_start
 from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
 from strategies.network.master import SHIPPED
@@ -20,7 +18,6 @@ from strategies.training.trainer import GAMES_A_ROUND
 FIRST = TrainingConfig(settings=(), games=24_000_000, seed=1, start="scratch")
 SECOND_GAMES, SECOND_SEED = 2_000_000, 2
 MOST_BYTES, SETTINGS_SAMPLED = 4_980_000, 3000
-CHECKPOINT = Path(__file__).parents[1] / "durak-results" / "master.npz"
 
 
 def second_share(setting: Setting) -> int:
@@ -33,37 +30,31 @@ def second_share(setting: Setting) -> int:
     return 50 if rules.name in PRESETS else 14
 
 
-def second_config() -> TrainingConfig:
+def second_config(games: int) -> TrainingConfig:
     settings, rng = master_curriculum(SECOND_SEED), random.Random(SECOND_SEED)
-    drawn = rng.choices(settings, [*map(second_share, settings)], k=SECOND_GAMES // GAMES_A_ROUND)
-    return TrainingConfig(tuple(drawn), SECOND_GAMES, SECOND_SEED, start="the first course")
+    drawn = rng.choices(settings, [*map(second_share, settings)], k=-(-games // GAMES_A_ROUND))
+    return TrainingConfig(tuple(drawn), games, SECOND_SEED, start="the first course")
 
 
-def finished(file: WeightsFile) -> WeightsFile:
-    began = time.monotonic()
-
-    def tick(games: int) -> None:
-        minutes = (time.monotonic() - began) / 60
-        print(f"\r{games:,} of {file.config.games:,} games, {minutes:.1f} min", end="")
-
-    with local_threads(usable_cores()) as workers:
-        trained = train(file, partial(save_as, CHECKPOINT), [], workers.executor, tick)
-    print()
-    return trained
-
-
-def main() -> None:
-    CHECKPOINT.parent.mkdir(exist_ok=True)
-    file = read_weights(str(CHECKPOINT)) if CHECKPOINT.exists() else at_the_start(FIRST, None)
-    if file.config == FIRST:
-        file = WeightsFile(finished(file).weights, second_config(), games_done=0)
-    weights, games = finished(file).weights, FIRST.games + SECOND_GAMES
-    sample = random.Random(FIRST.seed).sample(master_curriculum(FIRST.seed), SETTINGS_SAMPLED)
+def main(share: float) -> None:
+    checkpoint = RESULTS / f"master-{share:g}.npz"
+    first, second_games = (
+        replace(FIRST, games=round(FIRST.games * share)),
+        round(SECOND_GAMES * share),
+    )
+    file = read_weights(str(checkpoint)) if checkpoint.exists() else at_the_start(first, None)
+    if file.config == first:
+        weights = finished(file, checkpoint).weights
+        file = WeightsFile(weights, second_config(second_games), games_done=0)
+    weights, games = finished(file, checkpoint).weights, first.games + second_games
+    settings = master_curriculum(FIRST.seed)
+    sample = random.Random(FIRST.seed).sample(settings, math.ceil(SETTINGS_SAMPLED * share))
     small = WeightsFile(packed(weights, sample, MOST_BYTES), replace(FIRST, games=games), games)
-    SHIPPED.write_bytes(small.to_bytes())
-    CHECKPOINT.unlink()
-    print(f"Wrote {SHIPPED}")
+    target = SHIPPED if share == 1 else RESULTS / SHIPPED.name
+    target.write_bytes(small.to_bytes())
+    checkpoint.unlink()
+    print(f"Wrote {target}")
 
 
 if __name__ == "__main__":
-    main()
+    main(share_asked())

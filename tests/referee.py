@@ -81,20 +81,35 @@ class Referee:
         assert self.stock or self.rules.full_deal == "yes"
         assert self.game["turn_up"] in (self.stock[-1:] or self.game["hands"][-1])
         opener, end = self.first_attacker(), None
+        defender = self.left_of(opener)
         for record in self.game["bouts"]:
             assert end is None
-            bout = Bout(self, opener, record["moves"])
+            bout = Bout(self, opener, defender, record["moves"])
             end = self.finish(bout, record)
             assert self.all_cards() == dealt
-            held_off = not bout.unbeaten and bout.defender in self.still_in
-            opener = bout.defender if held_off else self.left_of(bout.defender)
+            opener, defender = (None, None) if end else self.next_bout(bout)
             self.is_first_bout = False
+        assert self.game["result"] == self.result(end)
+
+    def next_bout(self, bout):
+        held_off = not bout.unbeaten and bout.defender in self.still_in
+        opener = bout.defender if held_off else self.left_of(bout.defender)
+        return opener, self.left_of(opener)
+
+    def passed_to(self, bout):
+        return self.left_of(bout.defender)
+
+    def other_throwers(self, bout):
+        return self.round_from(bout.defender)[1:]
+
+    def result(self, end):
         shared = (len(self.out) + 1 + len(self.hands)) / 2
-        assert self.game["result"] == {
+        return {
             "end": end,
             "winner": self.out[0] if self.out else None,
             "fool": self.still_in[0] if end == "fool" else None,
             "places": [self.out.index(s) + 1 if s in self.out else shared for s in self.hands],
+            "losers": self.still_in if end == "fool" else [],
         }
 
     def all_cards(self):
@@ -145,10 +160,14 @@ class Referee:
         assert (set(record["beaten"]), set(record["cover"])) == (set(beaten), set(covers))
         assert list(map(set, record["draws"])) == list(map(set, draws.values()))
         assert (record["lead"], record["out"]) == (record["moves"][0]["cards"], leaving)
+        return self.go_out(leaving, defender)
+
+    def go_out(self, leaving, defender):
+        rules = self.rules
         if len(leaving) == len(self.still_in):
             if rules.last_bout == "draw":
                 return "draw"
-            leaving = others
+            leaving = leaving[:-1]
         self.out += leaving
         self.still_in = [seat for seat in self.still_in if seat not in leaving]
         if len(self.still_in) == 1:
@@ -157,14 +176,62 @@ class Referee:
         return "stall" if self.idle >= rules.stall_limit and can_stall else None
 
 
+class TeamReferee(Referee):
+    def side(self, seat):
+        return [other for other in self.hands if other % 2 == seat % 2]
+
+    def partners_from(self, seat):
+        """Those of its side who are still in, going to its left and ending with itself."""
+        own = [other for other in self.side(seat) if other in self.still_in]
+        return sorted(own, key=lambda other: (other <= seat, other))
+
+    def next_bout(self, bout):
+        attackers_next, defenders_next = (
+            self.partners_from(seat)[0] for seat in (bout.attacker, bout.defender)
+        )
+        if bout.unbeaten:
+            return attackers_next, defenders_next
+        return bout.defender if bout.defender in self.still_in else defenders_next, attackers_next
+
+    def passed_to(self, bout):
+        return self.partners_from(bout.attacker)[0]
+
+    def other_throwers(self, bout):
+        return self.partners_from(bout.attacker)
+
+    def go_out(self, leaving, defender):
+        self.still_in, self.losers = [s for s in self.still_in if s not in leaving], []
+        if not self.still_in and self.rules.last_bout == "draw":
+            return "draw"
+        if len({seat % 2 for seat in self.still_in}) < 2:
+            self.losers = self.side([*self.still_in, defender][0])
+            return "fool"
+        is_circling = self.rules.passing != "none" and self.idle >= self.rules.stall_limit
+        return "stall" if is_circling else None
+
+    def result(self, end):
+        seats, half = list(self.hands), len(self.hands) // 2
+
+        def place(seat):
+            shared = seats[half:] if seat in self.losers else seats[:half] if self.losers else seats
+            return sum(shared) / len(shared)
+
+        places = [*map(place, seats)]
+        return {"end": end, "winner": None, "fool": None, "places": places, "losers": self.losers}
+
+
+def judge(game, rules):
+    (TeamReferee if rules.teams == "yes" else Referee)(game, rules).judge()
+
+
 class Bout:
     """Goes through a bout as the rules tell it, and requires the moves to be just those asked."""
 
-    def __init__(self, referee, opener, moves):
+    def __init__(self, referee, opener, defender, moves):
         self.referee, self.rules, self.moves = referee, referee.rules, list(moves)
         self.hands, self.trump = referee.hands, referee.trump
         self.opener = self.attacker = opener
-        self.defender = referee.left_of(opener)
+        self.defender = defender
         self.limit = referee.limit_for(self.defender)
         self.unbeaten, self.beaten, self.covers = [], [], []
         self.lead()
@@ -223,7 +290,7 @@ class Bout:
         is_allowed = {"always": True, "after_first_bout": not self.referee.is_first_bout}
         if not is_allowed.get(self.rules.passing) or len(shape(self.unbeaten)) > 1:
             return False
-        following = self.referee.left_of(self.defender)
+        following = self.referee.passed_to(self)
         limit = self.referee.limit_for(following)
         if not self.add(self.defender, "pass_on", limit - len(self.unbeaten)):
             return False
@@ -248,7 +315,7 @@ class Bout:
         return not self.unbeaten
 
     def throwers(self):
-        others = self.referee.round_from(self.defender)[1:]
+        others = self.referee.other_throwers(self)
         allowed = {"attacker": [], "neighbours": others[:1], "all": others}
         if self.rules.throw_in == "none":
             return []

@@ -18,7 +18,7 @@ from simulator.game.state import GameState
 from simulator.game.steps import begin_bout
 from simulator.players.roster import Addresses
 from strategies.network.layers import blank_networks
-from strategies.network.master import shipped_weights
+from strategies.network.master import shipped_parts
 from strategies.network.traits import traits_of
 from strategies.network.weights import at_setting
 from strategies.training.parts import add_up_for_play
@@ -50,12 +50,14 @@ def position(rules, hands, stock=(), trump="S", deck=36, opener=1):
 
 
 @st.composite
-def tables(draw):
+def tables(draw, in_teams=False):
     """Random house rules, with a deck and a player count that can be dealt."""
     shapes = draw(st.sets(st.sampled_from(SHAPES), max_size=6))
     choices = {name: list(key.sentences) for name, key in KEYS.items() if isinstance(key, Choice)}
     rules = {name: draw(st.sampled_from(values)) for name, values in choices.items()}
-    players = draw(st.integers(2, 7))
+    players = draw(st.sampled_from([4, 6]) if in_teams else st.integers(2, 7))
+    rules |= {"teams": "yes"} if in_teams else {}
+    rules["teams"] = rules["teams"] if players in (4, 6) else "no"
     hand_size = draw(st.integers(1, min(8, 52 // players)))
     fewest = players * hand_size + (rules["full_deal"] == "no")
     deck = 4 * draw(st.integers(max(2, -(-fewest // 4)), 13))
@@ -67,7 +69,7 @@ def tables(draw):
 def examples_at(table, games, hoarding=0):
     game, network, room = GameState.blank(), blank_networks(1)[0], Example.array(200 * games)
     game.setup = table[0].setup(*table[1:])
-    weights = at_setting(shipped_weights().weights, traits_of(game.setup))
+    weights = at_setting(shipped_parts(table[0].has_teams), traits_of(game.setup))
     add_up_for_play(weights, weights[None], np.zeros(0, np.int64), network)
     given = game, Addresses.array(0), network.ctypes.data
     return weights, room[: play_for_examples(*given, 0, hoarding, 1, 1, games, room)]

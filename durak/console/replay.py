@@ -13,6 +13,6 @@ def replay(asked: ReplayOptions) -> None:
         if asked.format == "json":
             text = json.dumps(as_data(game, views)) + "\n"
         else:
-            text = f"\n{narrate(game, views)}" if number else narrate(game, views)
+            text = "\n" * bool(number) + narrate(game, views, asked.variant[0].has_teams)
         if not print_output(text, asked.format):
             return

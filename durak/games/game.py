@@ -13,7 +13,7 @@ import numpy as np
 from durak.games.given_cards import Written, lay_out
 from durak.games.typed_moves import is_defence_before_its_turn, read_move
 from durak.inputs import parsing
-from durak.inputs.grid import Grid
+from durak.inputs.grid import Grid, usual_players
 from durak.inputs.parsing import MAX_GAMES, MAX_SEED, Bot, Variant
 from reports.text.escaping import printable
 from simulator.errors import InputError, StrategyError, quoted
@@ -34,6 +34,7 @@ from simulator.players.stepping import ENDED, REFUSED, moves_at, step
 from simulator.players.strategy import Strategy
 from simulator.players.transcript import start_game, take_turn
 from simulator.warnings import collecting_warnings
+from simulator.words import joined
 from strategies.registry import built_in
 from strategies.search.choices import loss_chance, masters_choices
 
@@ -64,7 +65,7 @@ class Game:
         if hands is not None and not (_is_a_list(hands) and players in (None, len(hands))):
             raise InputError("hands needs one entry for each player, as in ['7h 7s', '9h As'].")
         players = len(hands) if hands is not None else players
-        self._rules, setup = _setting(variant, deck, 2 if players is None else players)
+        self._rules, setup = _setting(variant, deck, players)
         self.seed = (
             parsing.fresh_seed() if seed is None else whole_number(seed, "seed", 0, MAX_SEED)
         )
@@ -223,6 +224,8 @@ class Game:
         ]
         if (losses := self.losses) is None:
             lines += describe_view(view)[: 2 if view.beaten else 1]
+        elif losses.count(1) > 1:
+            lines.append(f"Seats {joined(range(losses.index(1) + 1, view.players + 1, 2))} lose")
         elif 1 in losses:
             lines.append(f"Seat {losses.index(1) + 1} is the fool")
         else:
@@ -257,16 +260,20 @@ def _is_a_list(value: object) -> bool:
     return isinstance(value, Collection) and not (is_number or isinstance(value, str | Mapping))
 
 
-def _setting(variant: Any, deck: int, players: int) -> tuple[Rules, Setup]:
+def _setting(variant: Any, deck: int, players: int | None) -> tuple[Rules, Setup]:
     is_preset = isinstance(variant, str) and variant.partition(":")[0] in PRESETS
-    is_plain = is_preset and type(deck) is type(players) is int
+    is_plain = is_preset and type(deck) is int and (players is None or type(players) is int)
     return (_known_setting if is_plain else _read_setting)(variant, deck, players)
 
 
-def _read_setting(variant: Any, deck: int, players: int) -> tuple[Rules, Setup]:
+def _read_setting(variant: Any, deck: int, players: int | None) -> tuple[Rules, Setup]:
     variants = parsing.read_variants(variant, "variant")
-    sizes = parsing.read_decks(deck, "deck"), parsing.read_players(players, "players")
-    rules, cards, seats = Grid(variants, *sizes).checked().only_setting("Game")
+    counts = (
+        usual_players(variants) if players is None else parsing.read_players(players, "players")
+    )
+    rules, cards, seats = (
+        Grid(variants, parsing.read_decks(deck, "deck"), counts).checked().only_setting("Game")
+    )
     return rules, rules.setup(cards, seats)
 
 

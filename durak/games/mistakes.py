@@ -46,7 +46,8 @@ class Mistake:
         ]
         facing = f", with {' and '.join(filter(None, table))}" if any(table) else ""
         others = (
-            f"{names[seat - 1]} holds {view.cards_held(seat)}"
+            f"{names[seat - 1]}{', a partner,' * view.is_partner(seat)} "
+            f"holds {view.cards_held(seat)}"
             + (f", among them {card_names(view.known(seat))}." if view.known(seat) else ".")
             for seat in range(1, view.players + 1)
             if seat != view.seat and view.is_in(seat)

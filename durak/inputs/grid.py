@@ -1,13 +1,20 @@
 """The settings of a study: every variant with every deck and player count."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any
 
+from durak.inputs.option import Options
 from simulator.errors import InputError, named
-from simulator.game.rules import Rules
+from simulator.game.rules import TEAM_SIZES, Rules
 from simulator.game.setting import Setting
 
 MAX_SETTINGS = 1000
+
+
+def usual_players(variants: Iterable[Rules], otherwise: tuple[int, ...] = (2,)) -> tuple[int, ...]:
+    return TEAM_SIZES[:1] if any(rules.has_teams for rules in variants) else otherwise
 
 
 @dataclass(frozen=True)
@@ -15,6 +22,18 @@ class Grid:
     variants: tuple[Rules, ...]
     decks: tuple[int, ...]
     players: tuple[int, ...]
+
+    @classmethod
+    def of(cls, asked: Options, **changed: Any) -> "Grid":
+        """The settings that were asked for, or those with some of its fields `changed`.
+
+        With teams, a default number of players that cannot form two sides gives way to four.
+        """
+        grid = cls(*(asked.settled[name] for name in ("variant", "deck", "players")))
+        grid = replace(grid, **changed)
+        if "players" in asked.given or set(grid.players) & set(TEAM_SIZES):
+            return grid
+        return replace(grid, players=usual_players(grid.variants, grid.players))
 
     def checked(self) -> "Grid":
         size = len(self.variants) * len(self.decks) * len(self.players)
@@ -24,7 +43,7 @@ class Grid:
             first = self._all_settings()[0]
             raise InputError(
                 f"Cannot deal {first.title}: {first.obstacle}. "
-                "Use fewer players, a bigger deck or other rules."
+                "Use another number of players, a bigger deck or other rules."
             )
         return self
 

@@ -390,7 +390,7 @@ class AdviseOptions(Seeded):
         parsing.whole_from(1, MAX_PLAYERS - 1),
         1,
         "N",
-        "When you throw in: how many places to your left the defender sits.",
+        "When you throw in, or lead with teams: how many places to your left the defender sits.",
     )
     turn_up: Option[CardsText, int] = _cards_option("The card under the stock.", "CARD")
     discards: Option[CardsText, int] = _cards_option("Cards known to have left the game.")

@@ -1,5 +1,6 @@
 """Who plays at a table: a pool that is drawn and rotated, a fixed lineup, or a field."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 
@@ -60,7 +61,9 @@ class Seating:
 
     def grid(self, asked: Seated) -> Grid:
         """The settings that were asked for. A lineup fixes their number of players."""
-        players = (len(self.lineup),) if self.lineup else asked.players
+        if not self.lineup:
+            return Grid.of(asked).checked()
+        players = (len(self.lineup),)
         if "players" in asked.given and asked.players != players:
             raise InputError(
                 f"{named('lineup')} already seats {len(self.lineup)} players. "
@@ -74,11 +77,9 @@ class Seating:
     def _arms(self, setting: Setting) -> tuple[Arm, ...]:
         rules, _, players = setting
         if self.has_field:
-            field, seats = len(self.pool), range(players)
-            return tuple(
-                Arm(rules, tuple(own if seat == place else field for seat in seats))
-                for own, place in product(range(field), seats)
-            )
+            field = len(self.pool)
+            turns = product(range(field), range(setting.sides))
+            return tuple(Arm(rules, setting.lineup(side, own, field)) for own, side in turns)
         if self.is_drawn:
             return rotations(rules, players)
         return (Arm(rules, self.lineup or (0,) * players),)
@@ -90,13 +91,14 @@ class Seating:
             return {"lineup": tuple(self.players[number] for number in self.lineup)}
         return {"strategies": self.players}
 
-    def describe(self) -> str:
+    def describe(self, settings: Iterable[Setting] = ()) -> str:
         labels = [player.label for player in self.players]
+        by_sides = " With teams, a side is one strategy." * any(s.rules.has_teams for s in settings)
         if self.lineup:
             return f"In seat order: {', '.join(labels[number] for number in self.lineup)}."
         if self.has_field:
             who = labels[0] if len(self.pool) == 1 else "Each strategy"
-            return f"{who} takes each seat in turn, alone among copies of {labels[-1]}."
+            return f"{who} takes each seat in turn, alone among copies of {labels[-1]}.{by_sides}"
         if len(labels) == 1:
             return f"{labels[0]} plays every seat."
-        return f"{joined(labels)} take turns in the seats."
+        return f"{joined(labels)} take turns in the seats.{by_sides}"

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from durak.inputs.grid import Grid
+from durak.inputs.grid import Grid, usual_players
 from durak.inputs.options import CheckOptions
 from durak.inputs.shared_options import Playing
 from durak.questions.public import question
@@ -16,16 +16,18 @@ from reports.answer import Answer, Sheet
 from reports.text.names import name_of, table_of
 from reports.text.numbers import plus_minus
 from simulator.errors import named
+from simulator.game.house_rules import load_rules
 from simulator.game.rules import PRESETS
 from simulator.limits import MAX_PLAYERS
 from simulator.players.player import SCRIPT, Player
 from simulator.shell import as_argument, command_text
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
-from simulator.words import joined
+from simulator.words import NUMBER_WORDS, joined
 from strategies.registry import built_in, fast_built_in, find
 
 TIMED_SECONDS = 0.3
+IN_TEAMS = load_rules("perevodnoy:teams=yes")
 
 
 @question(CheckOptions)
@@ -35,15 +37,17 @@ def check(asked: CheckOptions) -> Result:
     Its speed and strength are measured under `variant`. An illegal move raises `StrategyError`.
     """
     player, number, seed = asked.strategy, asked.games, asked.seed_in_use
-    setting = Grid(asked.variant, (36,), (2,)).checked().only_setting("check")
+    setting = (
+        Grid(asked.variant, (36,), usual_players(asked.variant)).checked().only_setting("check")
+    )
     options: dict[str, Any] = asked.passed_on(Playing) | {"seed": seed, "variant": setting.rules}
     # A random opponent brings about positions that sensible ones never would.
     pool: Any = list(dict.fromkeys([player, find("pairs"), find("random")]))
-    variants = list(dict.fromkeys([*PRESETS.values(), setting.rules]))
+    variants = list(dict.fromkeys([*PRESETS.values(), IN_TEAMS, setting.rules]))
     everywhere: dict[str, Any] = {"variant": variants, "players": f"2-{MAX_PLAYERS}"}
     tried = run(pool, games=max(1, number // 20), **options | everywhere).tables["endings"]
-    pace = _speed(player, options)
-    relative_pace = pace / _speed("pairs", options | {"no_compile": False})
+    pace = _speed(player, setting.players, options)
+    relative_pace = pace / _speed("pairs", setting.players, options | {"no_compile": False})
     opponents = [name for name in fast_built_in() if name != player.spec]
     pairings = (tournament([pool[0], name], games=number, **options) for name in opponents)
     rows = [
@@ -70,15 +74,15 @@ def check(asked: CheckOptions) -> Result:
     slow = [name for name, strategy in built_in().items() if strategy.is_slow]
     variant = setting.rules.spec if "variant" in asked.given else None
     duel = _how_to_duel(player, slow[-1], variant)
-    own_rules = f" and {name_of(setting.rules)}" if len(variants) > len(PRESETS) else ""
+    own_rules = f", and {name_of(setting.rules)}" if len(variants) > len(PRESETS) + 1 else ""
     hint = "" if variant else f" To judge it under other rules, give {named('variant')}."
     verdict = (
-        f"{player.label} made no illegal move at {len(tried)} tables. That is every preset"
-        f"{own_rules}, with both decks and 2 to {tried.players.max()} players where the rules "
-        "allow.\n"
-        f"In {name_of(setting.rules)} for two, it {ranking}. It plays {pace:,.0f} games a "
-        f"second against itself on one thread, {relative_pace:.2g} times the speed of "
-        f"pairs.{hint}\n"
+        f"{player.label} made no illegal move at {len(tried)} tables. That is every preset, "
+        f"one of them in teams too{own_rules}, with both decks and 2 to {tried.players.max()} "
+        "players where the rules allow.\n"
+        f"In {name_of(setting.rules)} for {NUMBER_WORDS[setting.players]}, it {ranking}. It plays "
+        f"{pace:,.0f} games a second against itself on one thread, {relative_pace:.2g} times the "
+        f"speed of pairs.{hint}\n"
         f"{joined(slow)} are left out because they are slow. To try one:\n{duel}"
     )
     lines = [[name, plus_minus(share, 1)] for name, share in shares.items()]
@@ -107,7 +111,7 @@ def _how_to_duel(player: Player, opponent: str, variant: str | None) -> str:
     return command_text("duel", as_argument(player.spec), opponent, *flag)
 
 
-def _speed(spec: Any, options: dict[str, Any]) -> float:
+def _speed(spec: Any, players: int, options: dict[str, Any]) -> float:
     """Runs grow until one is long enough to time; what a run of one game costs is taken off."""
 
     def seconds(games: int) -> float:
@@ -119,7 +123,7 @@ def _speed(spec: Any, options: dict[str, Any]) -> float:
             "quiet": True,
         }
         began = time.perf_counter()
-        run(lineup=[spec, spec], deck=36, games=games, **local)
+        run(lineup=[spec] * players, deck=36, games=games, **local)
         return time.perf_counter() - began
 
     overhead, games = min(seconds(1), seconds(1)), 4

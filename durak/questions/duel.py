@@ -37,12 +37,16 @@ def duel(asked: DuelOptions) -> Result:
     """Play mirrored deals until one is stronger, they are equal within `margin`, or `games` end.
 
     With more than two players the two take turns in each seat, among players of `field`.
+    With teams each plays a whole side.
     """
     take_stored_options(asked, Duel)
-    grid = Grid(asked.variant, asked.deck, asked.players).checked()
-    players = [asked.first, asked.second, asked.field][: grid.only_setting("duel").players]
+    grid = Grid.of(asked).checked()
+    players = [asked.first, asked.second, asked.field][: grid.only_setting("duel").sides]
     if len(players) == 2:
-        asked.ignore("field", f"with two players, {asked.first.label} meets {asked.second.label}")
+        asked.ignore(
+            "field",
+            f"with two players or two sides, {asked.first.label} meets {asked.second.label}",
+        )
     study = Duel(
         grid=grid,
         players=tuple(with_distinct_labels(players)),
@@ -53,22 +57,21 @@ def duel(asked: DuelOptions) -> Result:
 
 
 def mirrored_arms(setting: Setting) -> tuple[Arm, ...]:
-    """The first strategy in each seat and, unless those are the same games, the second."""
-    seats = range(setting.players)
-    turns = [(FIRST, SECOND)] if setting.players == 2 else [(FIRST, FIELD), (SECOND, FIELD)]
+    """The first strategy on each side and, unless those are the same games, the second."""
+    turns = [(FIRST, SECOND)] if setting.sides == 2 else [(FIRST, FIELD), (SECOND, FIELD)]
     return tuple(
-        Arm(setting.rules, tuple(player if seat == own else others for seat in seats))
+        Arm(setting.rules, setting.lineup(side, player, others))
         for player, others in turns
-        for own in seats
+        for side in range(setting.sides)
     )
 
 
 @dataclass(frozen=True)
 class _Scorer:
-    players: int
+    sides: int
 
     def __call__(self, block: Block) -> Sums:
-        first, second = (losses_of(block.outcomes, self.players, side) for side in (FIRST, SECOND))
+        first, second = (losses_of(block.outcomes, self.sides, each) for each in (FIRST, SECOND))
         return sums_of_products("duel", {"first": first, "second": second})
 
 
@@ -89,18 +92,18 @@ class Duel(Study):
 
     def experiments(self) -> list[Experiment]:
         setting = self.setting
-        scorer = _Scorer(setting.players)
+        scorer = _Scorer(setting.sides)
         return [Experiment(setting.deck, self.players, mirrored_arms(setting), scorer, self.seed)]
 
     def loss_share(self, side: str) -> Ratio:
-        return Ratio(side, unit=LOSS_UNIT * self.setting.players)
+        return Ratio(side, unit=LOSS_UNIT * self.setting.sides)
 
     def difference(self, tally: Tally) -> Estimate:
         contrast = [(1, self.loss_share("first")), (-1, self.loss_share("second"))]
         return anytime_estimate(moments_of(tally, "duel"), contrast)
 
     def _shares(self, tally: Tally) -> list[Estimate]:
-        if self.setting.players == 2:  # The shares add up to 1, so the difference gives both.
+        if self.setting.sides == 2:  # The shares add up to 1, so the difference gives both.
             gap = self.difference(tally)
             return [Estimate(*((1 + end) / 2 for end in astuple(e))) for e in (gap, gap.negated())]
         moments = moments_of(tally, "duel")

@@ -1,4 +1,4 @@
-"""Players who each take every seat in turn, among copies of one opponent."""
+"""Players who each take every seat or side in turn, among copies of one opponent."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,33 +25,32 @@ def matches(
 ) -> list[Job]:
     """A job for each setting and opponent, on its own deals. A candidate has `games` in all."""
     pairings, jobs = list(product(settings, opponents)), []
-    for number, ((rules, deck, players), opponent) in enumerate(pairings):
-        seats = range(players)
+    for number, (setting, opponent) in enumerate(pairings):
         arms = tuple(
-            Arm(rules, tuple(own if seat == place else len(candidates) for seat in seats))
-            for own, place in product(range(len(candidates)), seats)
+            Arm(setting.rules, setting.lineup(side, own, len(candidates)))
+            for own, side in product(range(len(candidates)), range(setting.sides))
         )
-        scorer, own_seed = _Scorer(players), (seed + number) & MAX_SEED
-        experiment = Experiment(deck, (*candidates, opponent), arms, scorer, own_seed)
-        jobs.append(Job(experiment, -(-games // (len(pairings) * players))))
+        scorer, own_seed = _Scorer(setting.sides), (seed + number) & MAX_SEED
+        experiment = Experiment(setting.deck, (*candidates, opponent), arms, scorer, own_seed)
+        jobs.append(Job(experiment, -(-games // (len(pairings) * setting.sides))))
     return jobs
 
 
 @dataclass(frozen=True)
 class _Scorer:
-    players: int
+    sides: int
 
     def __call__(self, block: Block) -> Sums:
-        lost = losses_by_seat(block.outcomes, self.players)
-        candidates = lost.shape[1] // self.players
-        by_arm_and_seat = lost.reshape(len(lost), candidates, self.players, self.players)
-        # In a candidate's nth arm it has the nth seat.
+        lost = losses_by_seat(block.outcomes, self.sides)
+        candidates = lost.shape[1] // self.sides
+        by_arm_and_seat = lost.reshape(len(lost), candidates, self.sides, self.sides)
+        # In a candidate's nth arm it has the nth side.
         own = total_of_last_axis(by_arm_and_seat.diagonal(axis1=2, axis2=3)).T
         return sums_of_products("losses", {str(number): row for number, row in enumerate(own)})
 
 
 def loss_in(job: Job, candidate: int) -> Estimate:
-    ratio = Ratio(str(candidate), unit=LOSS_UNIT * job.experiment.seats)
+    ratio = Ratio(str(candidate), unit=LOSS_UNIT * job.experiment.sides)
     return moments_of(job.tally, "losses").share(ratio)
 
 
@@ -62,7 +61,7 @@ def mean_loss(jobs: list[Job], weights: dict[int, float], shares: Sequence[float
     """
     parts = []
     for job in jobs:
-        unit = LOSS_UNIT * job.experiment.seats
+        unit = LOSS_UNIT * job.experiment.sides
         contrast = [(weight, Ratio(str(number), unit=unit)) for number, weight in weights.items()]
         parts.append(moments_of(job.tally, "losses").estimate(contrast))
     shared = list(zip(parts, shares or [1] * len(parts), strict=True))

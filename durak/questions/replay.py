@@ -22,6 +22,7 @@ from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import unknown
 from simulator.files import whole_number
 from simulator.game.notation import card_codes, cards_from_codes
+from simulator.game.state import LOSS_UNIT
 from simulator.game.view import View
 from simulator.players.transcript import Transcript, compile_replay, replay_deal
 
@@ -111,7 +112,7 @@ def _lost_games(experiment: Experiment, deals: range, strategy: int) -> Iterator
     for start in deals[::FOOL_SEARCH_STEP]:
         step = range(start, min(start + FOOL_SEARCH_STEP, deals.stop))
         outcomes = interruptibly(partial(next, experiment.blocks(step))).outcomes
-        is_fool = outcomes["half_places"] == 2 * experiment.seats
+        is_fool = outcomes["losses"] == LOSS_UNIT
         lost = (is_fool & (outcomes["lineup"] == strategy)).any(axis=-1)
         yield from ((start + int(row), int(arm)) for row, arm in np.argwhere(lost))
 

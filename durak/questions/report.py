@@ -104,7 +104,7 @@ def _play_standard_study(
     home: Path | None, target: Path | None, asked: ReportOptions
 ) -> list[Path]:
     """Each run is stored in a folder of its own, under `home` or a new folder."""
-    grid = Grid(asked.variant, asked.deck, asked.players).checked()
+    grid = Grid.of(asked).checked()
     if target:
         _refuse_if_taken(target)
     pool, planned = cast(Any, asked.strategies), dict[str, PlannedRun]()

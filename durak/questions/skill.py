@@ -33,10 +33,11 @@ def skill_observations(mixed: Array, players: int) -> dict[str, Array]:
     def by_deal(values: Array) -> Array:
         return total_of_last_axis(values.reshape(deals, games * players))
 
-    weak_losses, weak_seats = by_deal(losses_by_seat(mixed, players) * is_weak), by_deal(is_weak)
+    losses = losses_by_seat(mixed, players)
+    weak_losses, weak_seats = by_deal(losses * is_weak), by_deal(is_weak)
     return {
         "weak losses": weak_losses,
         "weak seats": weak_seats,
-        "strong losses": games * LOSS_UNIT - weak_losses,
+        "strong losses": by_deal(losses) - weak_losses,
         "strong seats": games * players - weak_seats,
     }

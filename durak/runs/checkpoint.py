@@ -92,11 +92,11 @@ def _differences(before: Study, now: Study) -> Iterator[str]:
         for key in rules.differences(old_rules):
             yield f"{key} in {rules.name} was {old_rules.written(key)}, not {rules.written(key)}"
     for old_player, player in zip(before.players, now.players, strict=True):
-        stored_hash = old_player.source_hash
+        stored_hash, settings = old_player.source_hash, now.grid.settings
         if isinstance(player, PluginPlayer):
             if change := change_since(stored_hash, old_player, player, now.grid.variants):
                 yield change
-        elif player.is_learned and stored_hash != player.source_hash:
+        elif player.is_learned and old_player.hash_at(settings) != player.hash_at(settings):
             yield f"it was played with other weights for {player.label}"
         elif old_player.file and not player.is_learned:  # Built-in strategies never change.
             yield f"the plug-in {old_player.file} has been replaced"

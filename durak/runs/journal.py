@@ -15,12 +15,14 @@ import numpy as np
 from durak.runs.safe_files import sync, writing
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
+from simulator.game.state import LOSS_UNIT
 from simulator.native.records import Array
 
 JOURNAL = ".durak-games"
 GAMES_AT_A_TIME = 2**17
 
 # Part of the stored format. A winner or fool of 0 is nobody; the lineup has a byte for each seat.
+# With teams, the fool is the first seat of the losing side.
 _GAME = np.dtype(
     [
         ("lineup", "u1", 8),
@@ -76,8 +78,9 @@ class Journal:
         games = np.zeros(len(played), _GAME)
         games["lineup"], games["bouts"] = played["lineup"], played["bouts"]
         games["end"] = played["end"]
-        games["winner"] = _seat_placed(played, 1)
-        games["fool"] = _seat_placed(played, self._jobs[number].experiment.seats)
+        # Slot 0 is nobody's, and so is what `argmax` gives where no seat fits.
+        games["winner"] = (played["half_places"] == 2).argmax(axis=1)
+        games["fool"] = (played["losses"] == LOSS_UNIT).argmax(axis=1)
         games["first_leader"] = played["first_attacker"]
         with writing(self._saved_as), self._file(number).open("ab") as file:
             file.write(games.tobytes())
@@ -94,9 +97,3 @@ class Journal:
     def _size(job: Job) -> int:
         """The bytes of one deal."""
         return len(job.experiment.arms) * _GAME.itemsize
-
-
-def _seat_placed(outcomes: Array, place: int) -> Array:
-    """The seat that has a place to itself, or 0."""
-    has_place = outcomes["half_places"] == 2 * place
-    return np.where(has_place.sum(axis=1) == 1, has_place.argmax(axis=1), 0)

@@ -34,12 +34,18 @@ def _essentials(setting: Setting) -> tuple[object, ...]:
     """What changes the game too much for skill to carry over."""
     rules, _, players = setting
     growth = (rules.throw_in != "none", rules.passing != "none")
-    return (*growth, rules.defence, max(map(len, rules.leads)) > 1, players > 2)
+    return (*growth, rules.defence, max(map(len, rules.leads)) > 1, players > 2, rules.teams)
 
 
 def warn_if_far_from_home(players: Iterable[Player], settings: Sequence[Setting]) -> None:
     for player in players:
-        if far := far_settings(player, settings):
+        has_teams = any(setting.rules.has_teams for setting in settings)
+        if has_teams and isinstance(player, LearnedPlayer) and not player.knows_teams:
+            warn(
+                f"{player.stem} never learned teams, and plays as if it had no partner. "
+                "durak learn can teach it."
+            )
+        elif far := far_settings(player, settings):
             more = f" (and {counted(len(far) - 1, 'more table')})" if len(far) > 1 else ""
             warn(
                 f"{player.stem} learned nothing like {far[0].title}{more}, and may play it badly. "

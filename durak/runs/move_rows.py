@@ -21,7 +21,7 @@ DECIMALS = 6  # Of the network's figures, so that machines agree on them.
 
 _CARD_SETS = ("hand", "lead", "beaten", "covers", "move")
 MOVE_COLUMNS = GAME_COLUMNS | {
-    **dict.fromkeys(["game", "turn", "bout", "seat"], "int64"),
+    **dict.fromkeys(["game", "turn", "bout", "seat", "side"], "int64"),
     **dict.fromkeys(["strategy", "decision", "trump", *_CARD_SETS], "string"),
     **dict.fromkeys(["stock_size", "cards_held", "cards_played", "trumps_played"], "int64"),
     "could_beat": "bool",
@@ -35,6 +35,7 @@ def rows_of(experiment: Experiment, log: Array, games_before: int, as_text: AsTe
     columns = game_columns(experiment, log["deal"], log["lineup"], as_text) | {
         "game": games_before + (log["deal"] - 1) * len(experiment.arms) + log["arm"] + 1,
         **{name: log[name] for name in ("turn", "bout", "seat")},
+        "side": (log["seat"] - 1) % experiment.sides + 1,
         "strategy": repeating(labels, log["lineup"][np.arange(len(log)), log["seat"]]),
         "decision": repeating(DECISIONS, log["phase"]),
         "trump": repeating(SUIT_LETTERS, np.bitwise_count(log["trumps"] // CLUBS - 1)),

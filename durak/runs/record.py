@@ -62,6 +62,7 @@ _PLAYER = {
     "parameters": "parameters",
     "no_compile": "is_plain_python",
 }
+_LEARNED = _PLAYER | {"team_hash": "team_hash"}
 _GAME = {
     "variant": "variant",
     "deck": "deck",
@@ -110,7 +111,9 @@ def encoded_study(study: Study) -> dict[str, Any]:
         "command": study.command,
         "grid": {"variants": variants, **_encoded(study.grid, _GRID)},
         "strategies": [
-            _encoded(player, _PLAYER) | {"learned": player.is_learned} for player in study.players
+            _encoded(player, _LEARNED if player.is_learned else _PLAYER)
+            | {"learned": player.is_learned}
+            for player in study.players
         ],
         **_encoded(study, study.stored_names()),
     }
@@ -126,7 +129,7 @@ def _decoded(record: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
 
 def _decoded_player(record: dict[str, Any]) -> Player:
     if record.get("learned"):
-        return LearnedPlayer(**_decoded(record, _PLAYER))
+        return LearnedPlayer(**_decoded(record, _LEARNED))
     kind = PluginPlayer if record["file"] else BuiltInPlayer
     return kind(**_decoded(record, _PLAYER))
 

@@ -17,7 +17,7 @@ class SavedGames(RowFile):
     columns = GAME_COLUMNS | {
         "end": "string",
         **dict.fromkeys(["winner", "fool", "first_leader", "bouts"], "int64"),
-        **dict.fromkeys(["winner_strategy", "fool_strategy"], "string"),
+        **dict.fromkeys(["winner_strategy", "fool_strategy", "losers"], "string"),
     }
     first_columns = 12
 
@@ -33,15 +33,20 @@ class SavedGames(RowFile):
     def _rows(self, experiment: Experiment, first: int, games: Array) -> pd.DataFrame:
         deals = 1 + (first + np.arange(len(games))) // len(experiment.arms)
         labels = [self.as_text(player.label) for player in experiment.players]
-        lineups = games["lineup"]
+        lineups, seats = games["lineup"], range(1, experiment.seats + 1)
+        sides = [
+            " ".join(map(str, seats[side :: experiment.sides])) for side in range(experiment.sides)
+        ]
+        fools = games["fool"] * (experiment.sides == experiment.seats)  # A side has no one fool.
         columns = game_columns(experiment, deals, lineups, self.as_text) | {
             "end": repeating(ENDS, games["end"]),
             "winner": _seats(games["winner"]),
-            "fool": _seats(games["fool"]),
+            "fool": _seats(fools),
             "first_leader": games["first_leader"],
             "bouts": games["bouts"],
             "winner_strategy": repeating(labels, _players_in(games["winner"], lineups)),
-            "fool_strategy": repeating(labels, _players_in(games["fool"], lineups)),
+            "fool_strategy": repeating(labels, _players_in(fools, lineups)),
+            "losers": repeating(sides, games["fool"].astype(int) - 1),
         }
         return pd.DataFrame(columns)
 

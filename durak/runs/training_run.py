@@ -38,8 +38,9 @@ def epoch_games(config: TrainingConfig) -> int:
 
 
 def at_the_start(config: TrainingConfig, start: Player | None) -> WeightsFile:
-    weights = start.weights if isinstance(start, LearnedPlayer) else untrained_weights(config.seed)
-    return WeightsFile(weights, config, 0)
+    if isinstance(start, LearnedPlayer):
+        return WeightsFile(start.weights_at(config.settings), config, 0)
+    return WeightsFile(untrained_weights(config.seed), config, 0)
 
 
 def save_as(path: Path, file: WeightsFile) -> None:

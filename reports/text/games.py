@@ -11,7 +11,7 @@ from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.view import View, game_behind, phase_of
 from simulator.players.faults import describe_view
 from simulator.players.transcript import Transcript
-from simulator.words import NUMBER_WORDS
+from simulator.words import NUMBER_WORDS, joined
 
 
 class Step(NamedTuple):
@@ -53,6 +53,7 @@ def seen(view: View) -> Seen:
         "covers": card_codes(view.covers),
         "room": view.room,
         "taking": view.taking,
+        "partners": [seat for seat in seats if view.is_partner(seat)],
     }
     return Seen(facts, describe_view(view))
 
@@ -134,6 +135,10 @@ def outcome(game: Transcript) -> str:
         return f"Seat {seat} ({game.lineup[seat - 1]})"
 
     winner, fool, places = (game.result[key] for key in ("winner", "fool", "places"))
+    if len(losers := game.result.get("losers", ())) > 1:  # Older stored games list none.
+        return f"Seats {joined(losers)} lose, and are the fools."
+    if game.result["end"] == "draw" and len(set(places)) == 1 and len(places) > 2:
+        return "The last players went out together: a draw."
     ending = {
         "fool": fool and f"{player(fool)} is the fool.",
         "draw": f"The last {NUMBER_WORDS[places.count(max(places))]} went out together: a draw.",
@@ -148,12 +153,14 @@ def cost_words(cost: float, is_proven: bool) -> str:
     return f"the mistake costs about {cost * 100:.0f} games in 100"
 
 
-def narrate(game: Transcript, views: list[Seen]) -> str:
+def narrate(game: Transcript, views: list[Seen], has_teams: bool = False) -> str:
     lines = [f"Deal {game.deal} of seed {game.seed}: {game.variant}, {game.deck} cards"]
     lines += [
         f"Seat {seat} ({name}): {with_signs(hand)}"
         for seat, (name, hand) in enumerate(zip(game.lineup, game.hands, strict=True), 1)
     ]
+    seats = range(1, len(game.hands) + 1)
+    lines += [f"Seats {joined(seats[::2])} play against {joined(seats[1::2])}."] * has_teams
     turn_up = with_signs([game.turn_up])
     source = "the turn-up" if game.stock else "the dealer's last card"
     lines.append(f"Trumps are {turn_up[-1]}: {source} is {turn_up}.")

@@ -50,6 +50,12 @@ _RULE_PHRASES: dict[str, str | dict[str, str]] = {
         "after_first_bout": "passing on after the first bout",
     },
     "full_deal": {"no": "keeping a card to turn up", "yes": "dealing the whole deck"},
+    "teams": {"no": "playing without teams", "yes": "playing in teams"},
+    "later_lead": {
+        "same": "starting every game alike",
+        "left_of_dealer": "starting later games on the fool's left",
+        "right_of_dealer": "starting later games on the fool's right",
+    },
 }
 _OUR_WORDS = (
     *PRESETS.keys() - _TITLES.keys(),

@@ -1,5 +1,7 @@
 """Rules in a player's words."""
 
+from collections.abc import Iterable
+
 from reports.text.names import capital, name_of
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
@@ -34,6 +36,16 @@ def about(rules: Rules) -> str:
     return next(iter(house_rule_notes((rules,))), ABOUT_PRESETS[rules.base])
 
 
+def scale_note(settings: Iterable[Setting]) -> str:
+    """For figures that set games with teams beside games without."""
+    if len({setting.rules.has_teams for setting in settings}) < 2:
+        return ""
+    return (
+        "Loss shares with and without teams have different scales: a fair side loses 50 games in "
+        "100, but a fair player of four loses 25. So each is judged against its fair share."
+    )
+
+
 def who_leads_first(variants: tuple[Rules, ...]) -> list[str]:
     rules_in_use = dict.fromkeys(rules.first_lead for rules in variants)
     if len(rules_in_use) == 1:
@@ -44,6 +56,11 @@ def who_leads_first(variants: tuple[Rules, ...]) -> list[str]:
 def seat_name(seat: int, setting: Setting) -> str:
     """By its part in the game, if it has one."""
     leaders = {"left_of_dealer": 1, "right_of_dealer": setting.players - 1}
+    if setting.rules.has_teams:  # Both of those leaders sit on an odd seat, and the dealer doesn't.
+        odd_side = (
+            "the first leader's side" if setting.rules.first_lead in leaders else "seat 1's side"
+        )
+        return odd_side if seat % 2 else "the dealer's side"
     if seat == leaders.get(setting.rules.first_lead):
         return "the first leader"
     return "the dealer" if seat == setting.players else f"seat {seat}"

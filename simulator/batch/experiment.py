@@ -10,6 +10,7 @@ import numpy as np
 from simulator.batch.playing import (
     DRAWN,
     OPEN_KERNELS,
+    SIDES,
     STRAIGHT_KERNELS,
     Detail,
     Outcome,
@@ -19,10 +20,9 @@ from simulator.batch.playing import (
 from simulator.batch.specialising import specialised_kernels
 from simulator.batch.tally import Sums, Tally
 from simulator.game.rng import deal_key
-from simulator.game.rules import Rules, Setup
+from simulator.game.rules import FIRST_LEADS, Rules, Setup
 from simulator.game.setting import Setting
 from simulator.game.state import GameState
-from simulator.limits import MAX_STRATEGIES
 from simulator.native.records import Array
 from simulator.players.decisions import Decisions
 from simulator.players.faults import strategy_error
@@ -76,6 +76,10 @@ class Experiment:
         return len(self.arms[0].lineup)
 
     @property
+    def sides(self) -> int:
+        return self.arms[0].rules.sides(self.seats)
+
+    @property
     def pooled(self) -> bool:
         return any(arm.lineup[0] >= DRAWN for arm in self.arms)
 
@@ -115,7 +119,8 @@ class Experiment:
             except Exception as error:
                 if not game.deal:  # Play never began, so no strategy is to blame.
                     raise
-                rules = self.arms[game.arm].rules
+                # In an evening, `later_lead` may have changed who leads.
+                rules = self.arms[game.arm].rules.led_by(FIRST_LEADS[game.setup.first_lead])
                 raise strategy_error(error, game, rules, self.players, self.seed) from None
             yield block
 
@@ -160,7 +165,7 @@ class Experiment:
 
 
 def _blank_seating() -> Array:
-    return np.arange(DRAWN + MAX_STRATEGIES, dtype=np.uint8)
+    return np.arange(SIDES + 2, dtype=np.uint8)
 
 
 @dataclass(frozen=True)
@@ -190,8 +195,9 @@ def play(experiment: Experiment, deals: range) -> Played:
 
 
 def rotations(rules: Rules, players: int) -> tuple[Arm, ...]:
-    """The arms that move a pool's seating round the table."""
+    """The arms that move a pool's seating round the table. With teams, a side is one strategy."""
+    first, sides = SIDES if rules.has_teams else DRAWN, rules.sides(players)
     return tuple(
-        Arm(rules, tuple(DRAWN + (seat + turn) % players for seat in range(players)))
-        for turn in range(players)
+        Arm(rules, tuple(first + (seat + turn) % sides for seat in range(players)))
+        for turn in range(sides)
     )

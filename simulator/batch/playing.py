@@ -6,7 +6,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from simulator.game.cards import Cards, count_pairs
-from simulator.game.dealing import deal_hands, shuffle
+from simulator.game.dealing import deal_hands, lead_after_a_fool, shuffle
+from simulator.game.going_out import next_dealer
 from simulator.game.open_bouts import apply_move
 from simulator.game.rng import FIRST_DEALER, SEATING, deal_key, derive
 from simulator.game.shapes import SHAPES, shape_of
@@ -24,12 +25,13 @@ from simulator.game.view import view_of
 from simulator.limits import MAX_STRATEGIES
 from simulator.native.closures import call_closure
 from simulator.native.compiling import inlined, kernel, renamed
-from simulator.native.primitives import count, high_product, lowest_index, signed
+from simulator.native.primitives import count, high_product, signed
 from simulator.native.records import Array, Record
 from simulator.players.roster import seat_player
 
 # A lineup's entries below this are strategies; `DRAWN + n` is place n of a pool's seating.
 DRAWN = MAX_STRATEGIES
+SIDES = DRAWN + MAX_STRATEGIES  # This place and the next have two different ones, for teams.
 
 _SHAPE_COUNT = len(SHAPES)
 
@@ -54,7 +56,7 @@ class Outcome(Record):
     half_places: Annotated[Array, np.uint8, SEAT_SLOTS]
     losses: Annotated[Array, np.int16, SEAT_SLOTS]
     bouts: Annotated[int, np.int32]
-    losers: Annotated[int, np.uint8]  # How many share last place.
+    losers: Annotated[int, np.uint8]  # Without teams, how many share last place.
     end: Annotated[int, np.uint8]
     first_attacker: Annotated[int, np.uint8]
     dealer: Annotated[int, np.uint8]  # In a series: the place round the table, from 0.
@@ -148,6 +150,7 @@ def draw_seating(drawn: Array, pool_size: int, players: int, key: int) -> None:
     for place in range(pool_size):
         drawn[place] = place
     _shuffle_first(drawn, pool_size, min(players, pool_size), derive(stream, 0))
+    drawn[SIDES - DRAWN], drawn[SIDES - DRAWN + 1] = drawn[0], drawn[1]
     if players > pool_size:
         for place in range(pool_size, players):
             drawn[place] = drawn[place - pool_size]
@@ -204,8 +207,8 @@ def kernels_asking(name: str, ask: Ask, is_open: bool) -> Kernels:
         The first arm's lineup gives the players' order round the table.
         """
         seats, length, seating = plan.lineups.shape[1], outcomes.shape[1], plan.seating
-        game.setup = plan.setups[0]
         for row in range(len(outcomes)):
+            game.setup = plan.setups[0]
             first_deal = (first_series + row - 1) * length + 1
             key = deal_key(plan.seed, first_deal)
             if plan.is_pooled:
@@ -220,8 +223,10 @@ def kernels_asking(name: str, ask: Ask, is_open: bool) -> Kernels:
                 begin_game(game, outcomes[row, number], details[0, 0], False)
                 play_bouts(game, details[0, 0], False)
                 note_outcome(game, outcomes[row, number])
+                game.setup.first_lead = plan.setups[0].first_lead
                 if game.end == FOOL:
-                    dealer = (dealer + lowest_index(game.still_in)) % seats
+                    dealer = (dealer + next_dealer(game)) % seats
+                    game.setup.first_lead = lead_after_a_fool(game)
 
     return Kernels(kernel(renamed(play_deals, name)), kernel(renamed(play_series, name)))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from simulator.batch.experiment import Block
 from simulator.batch.tally import Sums, Tally
-from simulator.game.state import DRAW, ENDS, LOSS_UNIT, STALL
+from simulator.game.state import DRAW, ENDS, FOOL, LOSS_UNIT, STALL
 from simulator.limits import MAX_PLAYERS
 from simulator.native.compiling import inlined, kernel
 from simulator.native.primitives import count
@@ -37,18 +37,19 @@ _DEALS_AT_A_TIME = 256
 
 
 @cache
-def _packed_scores(players: int) -> Array:
+def _packed_scores(players: int, sides: int) -> Array:
     """A seat's two words, but for its loss and the bouts: by end, losers and half place."""
     words = np.zeros((len(ENDS), MAX_PLAYERS + 1, 2 * MAX_PLAYERS + 2, 2), np.int64)
-    half_places = range(2, 2 * players + 1)
+    partners = players // sides - 1  # Who share a seat's places.
+    half_places = range(2 + partners, 2 * players - partners + 1)
     for end, losers, half_place in product(range(len(ENDS)), range(1, players + 1), half_places):
         counters = {
             SEATS: 1,
-            WINS: half_place == 2,
-            FOOLS: half_place == 2 * players,
+            WINS: half_place == half_places[0],
+            FOOLS: half_place == half_places[-1],
             DRAWS: end == DRAW,
             STALLS: end == STALL,
-            WITH_WINNER: losers < players,
+            WITH_WINNER: end == FOOL if partners else losers < players,
             HALF_PLACES: half_place,
         }
         for counter, value in counters.items():
@@ -150,6 +151,7 @@ class Standings:
 
     strategies: int
     players: int
+    sides: int
     hand_size: int
     groupings: tuple[Grouping, ...]
 
@@ -165,7 +167,7 @@ class Standings:
                 block.outcomes,
                 block.details,
                 self.players,
-                _packed_scores(self.players),
+                _packed_scores(self.players, self.sides),
                 strides,
                 cells.reshape(-1, _DEALS + 1),
             )

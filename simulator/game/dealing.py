@@ -17,6 +17,7 @@ from simulator.native.compiling import inlined
 from simulator.native.primitives import high_product, wrapping_product
 
 RIGHT_OF_DEALER = code("first_lead", "right_of_dealer")
+_LATER_LEADS = (-1, code("first_lead", "left_of_dealer"), RIGHT_OF_DEALER)  # By their own codes.
 LOWEST_TRUMP = code("first_lead", "lowest_trump")
 ALWAYS = code("passing", "always")
 
@@ -87,3 +88,10 @@ def first_attacker(game: GameState) -> int:
             if game.hands[seat] & lowest(dealt & game.trumps):
                 return seat
     return 1
+
+
+@inlined
+def lead_after_a_fool(game: GameState) -> int:
+    """The code of the `first_lead` that holds in an evening's next game."""
+    setup = game.setup
+    return _LATER_LEADS[setup.later_lead] if setup.later_lead else setup.first_lead

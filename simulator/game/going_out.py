@@ -1,4 +1,4 @@
-"""Going out and the end of a game. Places and losses are decided here and nowhere else."""
+"""Going out and the end of a game. Places and losses are decided here, or in teams.py."""
 
 import numpy as np
 
@@ -62,3 +62,19 @@ def finish(game: GameState, end: int) -> None:
     for seat in each(game.still_in):
         game.half_places[lowest_index(seat)] = 2 * game.setup.players - losers + 1
         game.losses[lowest_index(seat)] = LOSS_UNIT // losers
+
+
+@inlined
+def awaits_its_loss(game: GameState, seat: int) -> bool:
+    """A player who is out has lost nothing, unless he has partners who play on."""
+    return game.end == UNFINISHED and (game.still_in >> seat & 1 != 0 or game.setup.teams != 0)
+
+
+@inlined
+def next_dealer(game: GameState) -> int:
+    """After a game with a fool: of the losers, the first who is left with the most cards."""
+    dealer, most = 0, -1
+    for seat in range(1, game.setup.players + 1):
+        if game.losses[seat] and count(game.hands[seat]) > most:
+            dealer, most = seat, count(game.hands[seat])
+    return dealer

@@ -23,11 +23,11 @@ MAX_NAME_LENGTH = 200
 
 # Well-known rules that have no key, by the words that people try for them.
 _RULES_WE_LACK = {
-    "team|partner|alliance|2v2|2x2|команд": "teams",
     "joker|джокер": "jokers",
     "swap|exchange|trump_six|six_of_trump|обмен": "swapping the trump six for the turn-up",
     "re_?deal|misdeal|mulligan|пересдач": "redeals",
 }
+_WORDS_FOR_TEAMS = "partner|alliance|2v2|2x2|3v3|команд"
 
 Variant = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -67,6 +67,8 @@ def _known_settings(written: Mapping[str, Any], known: Collection[str]) -> dict[
 
 
 def _refuse_rules_we_lack(word: object) -> None:
+    if re.search(_WORDS_FOR_TEAMS, plain_word(word)):
+        raise InputError(f"For partnerships, add teams=yes to a preset in place of {quoted(word)}.")
     for pattern, rule in _RULES_WE_LACK.items():
         if re.search(pattern, plain_word(word)):
             raise InputError(f"durak does not play with {rule}, so remove {quoted(word)}.")

@@ -62,9 +62,11 @@ class Number(Key):
 class Choice(Key):
     """One of some words, each with its sentence. The first is the default, and encodes as 0."""
 
-    def __init__(self, true: str = "", false: str = "", **sentences: str) -> None:
+    def __init__(
+        self, true: str = "", false: str = "", also_true: tuple[str, ...] = (), **sentences: str
+    ) -> None:
         """`true` and `false` are the values that yes and no stand for, if they stand for any."""
-        self.synonyms = dict.fromkeys(("true", "yes", "on"), true)
+        self.synonyms = dict.fromkeys(("true", "yes", "on", *also_true), true)
         self.synonyms |= dict.fromkeys(("false", "no", "off"), false)
         self.sentences, self.default = sentences, next(iter(sentences))
 

@@ -2,7 +2,7 @@
 
 from simulator.game.cards import CLUBS, NOTHING, Cards, above, count, each, lowest, same_rank
 from simulator.game.rules import code
-from simulator.game.seats import left_of
+from simulator.game.seats import left_of, next_partner
 from simulator.game.shapes import shape_of
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
 from simulator.native.compiling import inlined
@@ -93,8 +93,16 @@ def room_to_throw_in(game: GameState) -> int:
 
 
 @inlined
+def next_defender(game: GameState) -> int:
+    """Whom a pass would go to."""
+    if game.setup.teams:
+        return next_partner(game.attacker, game.still_in)
+    return left_of(game.defender, game.still_in)
+
+
+@inlined
 def room_to_pass(game: GameState) -> int:
-    limit = min(game.attack_limit, count(game.hands[left_of(game.defender, game.still_in)]))
+    limit = min(game.attack_limit, count(game.hands[next_defender(game)]))
     return int(limit) - count(game.lead)
 
 

@@ -12,12 +12,13 @@ from simulator.game.legality import (
     PARTIAL,
     is_legal_addition,
     is_legal_defence,
+    next_defender,
     playable_by,
     room_to_pass,
     room_to_throw_in,
 )
 from simulator.game.rules import code
-from simulator.game.seats import left_of
+from simulator.game.seats import left_of, side_of
 from simulator.game.state import (
     DEFEND,
     LEAD,
@@ -34,8 +35,9 @@ from simulator.game.steps import (
     play_defence,
     play_lead,
 )
+from simulator.game.teams import go_on_by_sides
 from simulator.native.compiling import inlined
-from simulator.native.primitives import select
+from simulator.native.primitives import select, signed
 
 ATTACKER, NEIGHBOURS, ALL = (code("throw_in", who) for who in ("attacker", "neighbours", "all"))
 NOTHING_AFTER_TAKE = code("after_take", "nothing")
@@ -91,7 +93,7 @@ def _add(game: GameState, cards: Cards, room: int) -> None:
 def _pass_on(game: GameState, cards: Cards) -> None:
     _add(game, cards, room_to_pass(game))
     if cards:
-        game.attacker, game.defender = game.defender, left_of(game.defender, game.still_in)
+        game.attacker, game.defender = game.defender, next_defender(game)
         _offer_passing(game)
     else:
         game.phase = DEFEND
@@ -119,9 +121,10 @@ def who_may_throw_in(game: GameState) -> int:
     if game.setup.after_take == NOTHING_AFTER_TAKE and game.is_taking:
         return 0
     if rule == ALL:
-        return int(game.still_in & ~(1 << game.defender))
+        defending = side_of(game.defender) if game.setup.teams else 1 << signed(game.defender)
+        return int(game.still_in & ~defending)
     if rule == NEIGHBOURS:
-        return int(1 << game.attacker | 1 << left_of(game.defender, game.still_in))
+        return int(1 << game.attacker | 1 << next_defender(game))
     return int(1 << game.attacker) if rule == ATTACKER else 0
 
 
@@ -134,9 +137,10 @@ def _throw_in(game: GameState, cards: Cards) -> None:
 
 @inlined
 def next_to_ask(game: GameState) -> int:
-    """The attacker, and then the others from the defender's left."""
+    """The attacker, and then the others from the defender's left or, with teams, from his own."""
+    last = select(game.setup.teams, game.attacker, game.defender)
     is_attackers_turn = game.to_ask >> game.attacker & 1
-    return select(is_attackers_turn, game.attacker, left_of(game.defender, game.to_ask))
+    return select(is_attackers_turn, game.attacker, left_of(last, game.to_ask))
 
 
 @inlined
@@ -163,16 +167,19 @@ def _end_bout(game: GameState) -> None:
         _refill(game)
     game.bouts += 1
     game.idle_bouts = select(discarded | (stock_size - game.stock_size), 0, game.idle_bouts + 1)
-    if not game.stock_size:
-        go_out(game, seats_without_cards(game))
-    stall_if_idle(game)
     if discarded or game.setup.opening_limit != UNTIL_DISCARD:
         game.attack_limit, game.lead_shapes = game.setup.attack_limit, game.setup.usual_leads
     game.may_pass = game.setup.passing != NO_PASSING
-    # A defender who beat everything leads if still in, so then the search starts one seat back.
-    leader = left_of(defender - 1 + game.is_taking, game.still_in)
+    was_taken = game.is_taking
     game.beaten = game.covers = game.is_taking = 0
-    begin_bout(game, leader)
+    if game.setup.teams:
+        go_on_by_sides(game, was_taken)
+        return
+    if not game.stock_size:
+        go_out(game, seats_without_cards(game))
+    stall_if_idle(game)
+    # A defender who beat everything leads if still in, so then the search starts one seat back.
+    begin_bout(game, left_of(defender - 1 + was_taken, game.still_in))
 
 
 @inlined

@@ -11,6 +11,7 @@ from simulator.limits import MAX_PLAYERS
 from simulator.native.records import Record
 
 OPENING_LIMIT = 5
+TEAM_SIZES = (4, 6)  # The numbers of players that can form two sides.
 
 
 def _rule(key: Key, worth_telling: Callable[["Rules"], bool] = lambda _: True) -> Any:
@@ -60,7 +61,8 @@ class Rules:
     )
     max_players: int = _rule(Number(5, 2, MAX_PLAYERS, "Up to {} can play."))
     stall_limit: int = _rule(
-        Number(100, 10, 100_000, "Three or more stall after {:,} bouts with no discard or draw.")
+        Number(100, 10, 100_000, "Three or more stall after {:,} bouts with no discard or draw."),
+        lambda rules: not rules.has_teams or rules.passing != "none",
     )
 
     throw_in: str = _rule(
@@ -117,14 +119,47 @@ class Rules:
         lambda rules: rules.full_deal == "yes",
     )
 
+    teams: str = _rule(
+        Choice(
+            no="Everyone plays for himself.",
+            yes="The odd seats play against the even seats. Partners win or lose together, and "
+            "never attack each other.",
+            true="yes",
+            false="no",
+            also_true=("2", "2v2", "2x2", "3v3", "3x3"),
+        ),
+        lambda rules: rules.has_teams,
+    )
+    later_lead: str = _rule(
+        Choice(
+            same="Every game of an evening starts like the first.",
+            left_of_dealer="After a game with a fool, he deals and the seat on his left leads.",
+            right_of_dealer="After a game with a fool, he deals and the seat on his right leads.",
+        ),
+        lambda rules: rules.later_lead != "same",
+    )
+
+    @property
+    def has_teams(self) -> bool:
+        return self.teams == "yes"
+
+    def sides(self, players: int) -> int:
+        """Without teams, each player is a side of his own."""
+        return 2 if self.has_teams else players
+
+    def led_by(self, first_lead: str) -> "Rules":
+        """The rules of one game in an evening, in which `later_lead` may stand in for the rule."""
+        is_as_usual = first_lead in ("same", self.first_lead)
+        return self if is_as_usual else replace(self, first_lead=first_lead, file="")
+
     @property
     def attack_can_grow(self) -> bool:
         return self.throw_in != "none" or self.passing != "none"
 
     @property
     def is_open(self) -> bool:
-        """Whether a bout is more than a lead and a defence, under limits that never change."""
-        return self.attack_can_grow or self.opening_limit != "none"
+        """Whether straight bouts will not do. They have fixed limits, and go to the left."""
+        return self.attack_can_grow or self.opening_limit != "none" or self.has_teams
 
     @property
     def spec(self) -> str:
@@ -147,6 +182,8 @@ class Rules:
 
     def obstacle(self, deck: int, players: int) -> str | None:
         """Why these cards cannot be dealt to so many, if they cannot."""
+        if self.has_teams and players not in TEAM_SIZES:
+            return "two sides need four or six players"
         if players > self.max_players:
             raised = replace(self, max_players=players)
             how = (
@@ -180,6 +217,8 @@ class Rules:
 
 
 KEYS: dict[str, Key] = {each.name: each.metadata["key"] for each in fields(Rules) if each.metadata}
+
+FIRST_LEADS = KEYS["first_lead"].values.split(", ")  # In the order of their codes.
 
 
 def refuse_newer_rules(stored: Mapping[str, object], file: str) -> None:

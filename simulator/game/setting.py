@@ -1,9 +1,11 @@
 """Where a game is played: the rules, the deck and the number of players."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from simulator.game.cards import deck_of, rank
 from simulator.game.rules import Rules, Setup
+
+Seated = TypeVar("Seated")
 
 
 class Setting(NamedTuple):
@@ -35,9 +37,18 @@ class Setting(NamedTuple):
         return self.deck - self.players * self.rules.hand_size
 
     @property
+    def sides(self) -> int:
+        """The first so many seats stand for them all, since partners share their results."""
+        return self.rules.sides(self.players)
+
+    def lineup(self, side: int, own: Seated, others: Seated) -> tuple[Seated, ...]:
+        """One player on a side, counted from 0, and another in every other seat."""
+        return tuple(own if seat % self.sides == side else others for seat in range(self.players))
+
+    @property
     def fair_loss(self) -> float:
         """The loss share of each of equal players."""
-        return 1 / self.players
+        return 1 / self.sides
 
     @property
     def obstacle(self) -> str | None:

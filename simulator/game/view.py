@@ -174,6 +174,11 @@ class View:
         return bool(game_behind(self).may_pass)
 
     @property
+    def teams(self) -> bool:
+        """The rule: whether the odd seats play against the even seats."""
+        return bool(game_behind(self).setup.teams)
+
+    @property
     def decision(self) -> str:
         """Which is due: `lead`, `defend`, `throw_in` or `pass_on`."""
         return DECISIONS[game_behind(self).phase]
@@ -195,17 +200,26 @@ class View:
         game = game_behind(self)
         return bool(game.still_in >> _checked(game, seat) & 1)
 
+    def is_partner(self, seat: int) -> bool:
+        """Whether another seat is on your side."""
+        distance = _checked(game_behind(self), seat) - self.seat
+        return self.teams and distance != 0 and distance % 2 == 0
+
     def cards_held(self, seat: int) -> int:
         """The number of cards in a seat's hand."""
         game = game_behind(self)
         return count(game.hands[_checked(game, seat)])
 
     def loss_share(self, seat: int) -> float:
-        """The seat's share of the loss. Before the end, those who are still in share it."""
+        """The seat's share of the loss. Before the end, those who are still in share it.
+
+        With teams it is the side's, and a half before the end.
+        """
         game = game_behind(self)
         if self.is_over:
             return int(game.losses[_checked(game, seat)]) / LOSS_UNIT
-        return self.is_in(seat) / self.players_in
+        shared = self.is_in(seat) / self.players_in
+        return 0.5 if self.teams else shared
 
     def known(self, seat: int) -> Cards:
         """The cards that everyone knows a seat to hold: taken ones, and the turn-up once drawn."""

@@ -80,7 +80,7 @@ def describe_view(view: View) -> list[str]:
     }[phase_of(view)]
     beaten = f"Beaten: {card_names(view.beaten)}, with {card_names(view.covers)}"
     others = [
-        f"Seat {seat} holds {view.cards_held(seat)}"
+        f"Seat {seat}{', a partner,' * view.is_partner(seat)} holds {view.cards_held(seat)}"
         + (f", among them {card_names(view.known(seat))}" if view.known(seat) else "")
         for seat in range(1, view.players + 1)
         if seat != view.seat

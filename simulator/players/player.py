@@ -1,7 +1,7 @@
 """Who takes part in a study: a strategy with a label and values for its parameters."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import ClassVar, Self
@@ -74,6 +74,10 @@ class Player(ABC):
     def data_for(self, setting: Setting) -> Array | None:
         """What its compiled code reads at this setting, through `GameState.player_data`."""
         return None
+
+    def hash_at(self, settings: Iterable[Setting]) -> str:
+        """What decides its games at these settings."""
+        return self.source_hash
 
     def has_changed(self) -> bool:
         """Whether finding it again would give another player, as after an edit of its file."""

@@ -14,7 +14,7 @@ from simulator.game.notation import card_codes
 from simulator.game.positions import play_move
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
-from simulator.game.state import DECISIONS, DEFEND, ENDS, FOOL, UNFINISHED, GameState
+from simulator.game.state import DECISIONS, DEFEND, ENDS, LOSS_UNIT, UNFINISHED, GameState
 from simulator.game.view import View
 from simulator.native.compiling import kernel
 from simulator.players.faults import strategy_error
@@ -105,11 +105,13 @@ def play_out(
         transcript.fault = strategy_error(error, game, rules, lineup, seed)
         return transcript
     places = [int(game.half_places[seat]) / 2 for seat in seats]
+    losers = [seat for seat in seats if game.losses[seat] == LOSS_UNIT]
     transcript.result = {
         "end": ENDS[game.end],
         "winner": places.index(1) + 1 if 1 in places else None,
-        "fool": places.index(len(lineup)) + 1 if game.end == FOOL else None,
+        "fool": losers[0] if len(losers) == 1 else None,
         "places": places,
+        "losers": losers,
     }
     return transcript
 

@@ -29,12 +29,11 @@ from strategies.network.layers import (
     sum_rows,
 )
 from strategies.network.move_features import FIXED_ROWS, hand_after, note_cards, write_move
+from strategies.network.rows import rank_row, rank_states
 from strategies.network.shared_features import (
     SharedFeatures,
     first_hand_row,
     head_of,
-    rank_row,
-    rank_states,
     shared_features_of,
     write_gates,
     write_shared,

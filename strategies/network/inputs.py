@@ -115,7 +115,7 @@ OWN_SIZE_GATE = _block("own_size_gate", SITUATIONS, SIZES)
 RIVAL_SIZE_GATE = _block("rival_size_gate", SITUATIONS, SIZES)
 GATE_ROWS = 7
 
-MOST_ROWS = 128  # The most rows that describe one position, without its gates.
+MOST_ROWS = 160  # The most rows that describe one position, without its gates.
 MOST_HAND_CARDS, MOST_MOVED_CARDS = 12, 6  # Only the highest get rows of their own.
 
 # The later layers are chosen by the decision, the stage, and whether three are in.
@@ -124,3 +124,17 @@ HEADS, HEAD_ROWS = math.prod(HEAD.sizes), 18
 HEAD_LAYERS = _block("head_layers", HEADS, HEAD_ROWS)
 
 FORMAT_1_LAYOUT = LAYOUT.copy()  # Files of format 1 list no blocks. New blocks go below this line.
+
+# These are written only with teams. The partner and the next rival are the ones next in rotation.
+# By the decision and whether you are the attacker, and the others still in on each side.
+SIDES = _block("sides", 2 * PHASES, STAGES, 3, 3)
+PARTNER = _block("partner", 2, STAGES, SIZES, 4)  # His cards, and his known trumps.
+NEXT_RIVAL = _block("next_rival", 2, STAGES, SIZES, 4)
+SIDE_SIZES = _block("side_sizes", 2, 14, 14)  # The cards of all your partners, and of all rivals.
+PARTNER_RANKS = _block("partner_ranks", 2, 2, RANKS, RANK_STATES)
+NEXT_RIVAL_RANKS = _block("next_rival_ranks", 2, 2, RANKS, RANK_STATES)
+# After a move: the known cards that your partners and the other rivals hold of the table's ranks.
+SUPPORT = _block("support", KINDS, 4, 4, 3)
+# After a move: its outcome and whether the stock is gone, and your, the partner's and the next
+# rival's cards.
+RACE = _block("race", 8, 5, 6, 6)

@@ -9,9 +9,11 @@ import math
 import numpy as np
 
 from simulator.game.cards import Cards
+from simulator.game.going_out import awaits_its_loss
 from simulator.game.positions import copy_position, determinize, play_move, stall_within
 from simulator.game.rng import derive
-from simulator.game.state import UNFINISHED, GameState, Position
+from simulator.game.seats import side_of
+from simulator.game.state import GameState, Position
 from simulator.game.view import View, random_below, view_of
 from simulator.native.compiling import compilable, inlined
 from simulator.native.records import Array
@@ -93,10 +95,12 @@ def _race(
 def _later_opinions(game: GameState, seat: int, network: Pointer) -> int:
     """The network plays every seat. If the seat's game ends, its loss stands in for the rest."""
     moves, logits, total, wanted = move_space(), move_space(), 0, LATER_OPINIONS
-    while wanted and game.end == UNFINISHED and game.still_in >> seat & 1:
+    while wanted and awaits_its_loss(game, seat):
         found = evaluate(view_of(game), network, moves, logits, 0)
         best = place_of_least(logits, found)
-        if game.turn == seat and found > 1:
+        # Once the seat is out, its partners speak for it.
+        speakers = 1 << seat if game.still_in >> seat & 1 else side_of(seat)
+        if speakers >> game.turn & 1 and found > 1:
             total, wanted = total + whole_loss_of(logits[best]), wanted - 1
         play_move(game, moves[best])
     return total + wanted * final_loss(game, seat)

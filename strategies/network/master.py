@@ -1,5 +1,6 @@
 """`master` plays the move that its network likes best, and `grandmaster` thinks first."""
 
+import hashlib
 import math
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,12 +17,13 @@ from simulator.players.strategy import Between, BuiltIn, Decision
 from strategies.network.ending_search import searched_move
 from strategies.network.evaluation import best_move, evaluate, move_space, own_network
 from strategies.network.look_ahead import move_after_looking_ahead
-from strategies.network.weights import network_for, weights_hash
+from strategies.network.weights import Weights, network_for, weights_hash
 from strategies.network.weights_file import WeightsFile, read_weights
 from strategies.solver.endings import hides_nothing, is_solvable
 from strategies.solver.proofs import NO_MOVE, proven_with_first
 
 SHIPPED = Path(__file__).with_name("master.npz")
+SHIPPED_TEAMS = SHIPPED.with_name("teams.npz")  # The parts that are added with teams.
 
 Share = Annotated[float, Between(0, 1)]
 Nodes = Annotated[int, Between(0, 10**9)]
@@ -44,8 +46,20 @@ def shipped_hash() -> str:
     return weights_hash(shipped_weights().weights)
 
 
+@cache
+def shipped_team_hash() -> str:
+    """Of the file, which is far quicker than unpacking it."""
+    return hashlib.sha256(SHIPPED_TEAMS.read_bytes()).hexdigest()[:20]
+
+
+@cache
+def shipped_parts(has_teams: bool) -> Weights:
+    added = read_weights(str(SHIPPED_TEAMS)).weights if has_teams else {}
+    return {**shipped_weights().weights, **added}
+
+
 def shipped_network(setup: Setup) -> Array:
-    return network_for(shipped_weights().weights, setup)
+    return network_for(shipped_parts(bool(setup.teams)), setup)
 
 
 @compilable

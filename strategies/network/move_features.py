@@ -36,7 +36,9 @@ from strategies.network.inputs import (
     THROWS_IN,
 )
 from strategies.network.measures import longest_lead, rank_heights, size_class
-from strategies.network.shared_features import SharedFeatures, card_class, highest_of, row
+from strategies.network.rows import row
+from strategies.network.shared_features import SharedFeatures, card_class, highest_of
+from strategies.network.team_features import write_team_move
 
 FIXED_ROWS = 14
 CERTAIN = 256
@@ -58,7 +60,7 @@ _HAS_A_BEATER = _chances_of_a_beater()
 def write_move(
     view: View, shared: SharedFeatures, notes: Pointer, phase: int, move: Cards, rows: Pointer
 ) -> int:
-    """Returns the number of rows: `FIXED_ROWS`, and two from `notes` for each card that moves."""
+    """Returns the number of rows: `FIXED_ROWS`, two for each card that moves, and two for teams."""
     kind, hand, attack = _after(view, phase, move)
     stage, trumps, is_ending = shared.stage, view.trumps, int(view.stock_size == 0)
     is_answered, defends = kind <= PASSES_ON, int(kind >= BEATS)
@@ -99,7 +101,8 @@ def write_move(
         rows[10] = _next_lead(view, kind, hand, theirs, attack, cover)
     if shared.attack_limit:
         rows[13] = _open_prospects(view, shared, kind, hand, move)
-    return _write_moved_cards(view, notes, hand, rows, FIXED_ROWS)
+    size = _write_moved_cards(view, notes, hand, rows, FIXED_ROWS)
+    return write_team_move(view, shared.rival, kind, hand, move, rows, size) if view.teams else size
 
 
 @inlined

@@ -1,6 +1,6 @@
 """A player whose strategy is `master`'s, with the shipped weights or with others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +15,15 @@ from simulator.players.strategy import BuiltIn, Strategy, parameters_of
 from simulator.warnings import warn
 from simulator.words import counted, joined
 from strategies.code_key import as_built_in
-from strategies.network.master import master, shipped_hash, shipped_weights, strategy_for
+from strategies.network.master import (
+    master,
+    shipped_hash,
+    shipped_parts,
+    shipped_team_hash,
+    shipped_weights,
+    strategy_for,
+)
+from strategies.network.traits import TEAMS
 from strategies.network.weights import Weights, network_for, weights_hash
 from strategies.network.weights_file import TrainingConfig, WeightsFile, read_weights
 
@@ -30,6 +38,7 @@ class LearnedPlayer(Player):
     is_learned = True
     untuned = ("think",)  # More is always stronger, and only costs time.
 
+    team_hash: str = ""  # Of the shipped file that counts only at settings with teams.
     own_weights: Weights | None = field(default=None, compare=False, repr=False)
     config: TrainingConfig | None = field(default=None, compare=False, repr=False)
     file_stamp: object = field(default=None, compare=False, repr=False)
@@ -53,7 +62,12 @@ class LearnedPlayer(Player):
         defaults = {key: each.default for key, each in parameters_of(strategy).items()}
         player = cls.of(shipped_weights(), name)
         return replace(
-            player, name=name, about=strategy.about, parameters=defaults, own_weights=None
+            player,
+            name=name,
+            about=strategy.about,
+            parameters=defaults,
+            own_weights=None,
+            team_hash=shipped_team_hash(),
         )
 
     @classmethod
@@ -74,12 +88,18 @@ class LearnedPlayer(Player):
         return self.file or self.name
 
     @property
-    def weights(self) -> Weights:
+    def knows_teams(self) -> bool:
+        return self.own_weights is None or TEAMS in self.own_weights
+
+    def hash_at(self, settings: Iterable[Setting]) -> str:
+        return self.source_hash + self.team_hash * _has_teams(settings)
+
+    def weights_at(self, settings: Sequence[Setting]) -> Weights:
         if self.own_weights is not None:
             return self.own_weights
-        if shipped_hash() != self.source_hash:
+        if self.hash_at(settings) != shipped_hash() + shipped_team_hash() * _has_teams(settings):
             raise DurakError(f"This copy of durak-sim has other weights for {self.label}.")
-        return shipped_weights().weights
+        return shipped_parts(_has_teams(settings))
 
     def strategy(self) -> Strategy:
         return strategy_for(self.parameters)
@@ -88,7 +108,11 @@ class LearnedPlayer(Player):
         return Decisions(self.strategy(), self.parameters, as_built_in, kinds)
 
     def data_for(self, setting: Setting) -> Array:
-        return network_for(self.weights, setting.setup)
+        return network_for(self.weights_at([setting]), setting.setup)
+
+
+def _has_teams(settings: Iterable[Setting]) -> bool:
+    return any(setting.rules.has_teams for setting in settings)
 
 
 @lru_cache(maxsize=8)

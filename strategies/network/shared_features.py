@@ -9,19 +9,20 @@ from simulator.game.cards import (
     count,
     each,
     first_cards,
-    rank_counts,
     same_suit,
 )
+from simulator.game.legality import next_defender
 from simulator.game.open_bouts import ATTACKER
 from simulator.game.seats import left_of
 from simulator.game.state import DEFEND, PASS_ON
 from simulator.game.view import View, game_behind, phase_of
 from simulator.native.compiling import inlined
-from simulator.native.primitives import bit_length, lowest_index, select
+from simulator.native.primitives import bit_length, select
 from simulator.native.vectors import Pointer
 from strategies.network import inputs
-from strategies.network.inputs import InputBlock
-from strategies.network.measures import longest_lead, rank_heights, size_class, stage_of
+from strategies.network.measures import longest_lead, size_class, stage_of
+from strategies.network.rows import row, write_ranks
+from strategies.network.team_features import write_sides
 
 
 class SharedFeatures(NamedTuple):
@@ -34,18 +35,10 @@ class SharedFeatures(NamedTuple):
 
 
 @inlined
-def row(block: InputBlock, a: int, b: int, c: int, d: int) -> int:
-    """Numbers beyond a block's range share its last rows."""
-    sizes = block.sizes
-    place = min(a, sizes[0] - 1) * sizes[1] + min(b, sizes[1] - 1)
-    return block.first + (place * sizes[2] + min(c, sizes[2] - 1)) * sizes[3] + min(d, sizes[3] - 1)
-
-
-@inlined
 def shared_features_of(view: View) -> SharedFeatures:
     game, phase = game_behind(view), phase_of(view)
     rival = select(phase == DEFEND, view.attacker, view.defender)
-    rival = select(phase == PASS_ON, left_of(view.seat, game.still_in), rival)
+    rival = select(phase == PASS_ON, next_defender(game), rival)
     theirs, unseen = view.known(rival), view.unseen
     hidden = view.cards_held(rival) - count(theirs)
     if hidden == count(unseen):
@@ -59,31 +52,6 @@ def shared_features_of(view: View) -> SharedFeatures:
 @inlined
 def head_of(view: View, shared: SharedFeatures) -> int:
     return row(inputs.HEAD, phase_of(view), shared.stage, view.players_in - 2, 0)
-
-
-@inlined
-def rank_states(view: View, cards: Cards) -> int:
-    """In each rank's four bits, the number of its plain cards, and four more for the trump."""
-    trumps = (cards & view.trumps) >> lowest_index(view.trumps)
-    return rank_counts(cards & ~view.trumps) | trumps << 2
-
-
-@inlined
-def rank_row(view: View, first_row: int, states: int, shift: int) -> int:
-    """The row of the rank whose four bits begin at `shift`."""
-    height = rank_heights(view) >> shift & 15
-    return first_row + inputs.RANK_STATES * height + (states >> shift & 7)
-
-
-@inlined
-def write_ranks(view: View, cards: Cards, first_row: int, rows: Pointer, size: int) -> int:
-    """A row for each rank among the cards, naming no plain suit. Returns the new size."""
-    states = rank_states(view, cards)
-    while states:
-        shift = lowest_index(states) & 60
-        rows[size] = rank_row(view, first_row, states, shift)
-        states, size = states & ~(15 << shift), size + 1
-    return size
 
 
 @inlined
@@ -139,6 +107,8 @@ def write_shared(view: View, shared: SharedFeatures, hand: Cards, rows: Pointer)
     for card in each(highest_of(view.hand, inputs.MOST_HAND_CARDS)):
         rows[size] = row(inputs.HAND_CARDS, shared.stage, 0, 0, 0) + card_class(view, shared, card)
         size += 1
+    if view.teams:
+        size = write_sides(view, shared.rival, rows, size)
     if view.players_in == 2:
         return size
     neighbour, smallest = _other_neighbour(view, shared.rival)

@@ -13,7 +13,7 @@ from simulator.game.rules import PRESETS, Setup
 from simulator.game.shapes import SHAPES, shape_mask
 from simulator.native.records import Array
 
-TRAIT_BITS = 37
+TRAIT_BITS = 39
 (
     TWO_PLAYERS,
     THREE_OR_MORE,
@@ -53,6 +53,8 @@ TRAIT_BITS = 37
     SIX_CARDS,
     HAND_OF_EIGHT,
     LIKE_A_PRESET,  # For two players with 36 cards.
+    TEAMS,
+    THREE_A_SIDE,
 ) = (1 << bit for bit in range(TRAIT_BITS))
 
 # Leads that a hand can often make. Rarer ones hardly change the game.
@@ -88,6 +90,7 @@ def traits_of(setup: Setup) -> int:
     traits |= (TWO_PLAYERS if players == 2 else THREE_OR_MORE) | FOUR_OR_MORE * (players >= 4)
     traits |= HAND_OF_THREE << (min(max(hand, 3), 7) - 3) | HAND_OF_EIGHT * (hand >= 8)
     traits |= SMALL_DECK * (deck <= 28) | LARGE_DECK * (deck >= 44)
+    traits |= (TEAMS | THREE_A_SIDE * (players == 6)) * bool(setup.teams)
     has_usual_leads = leads == (_CLASSIC_LEADS if traits & FIXED_ATTACK else _GROUP_LEADS)
     is_usual = has_usual_leads and (players, deck) == (2, 36) and not traits & _UNLIKE_A_PRESET
     return traits | LIKE_A_PRESET * is_usual
@@ -125,7 +128,7 @@ _WAYS_TO_LEAD = (SELDOM_SEVERAL, BY_GROUPS, BY_SPARES, BY_LOOSE_CARDS)
 EVERY_SETTING = 0
 
 # Each part is named by the traits that a setting needs for it. The more general come first.
-PARTS = (
+SOLO_PARTS = (
     EVERY_SETTING,
     *_BOUTS,
     *_crossed((TWO_PLAYERS, *_WAYS_TO_LEAD), _KINDS_OF_BOUT),
@@ -137,6 +140,17 @@ PARTS = (
     LIKE_A_PRESET | FIXED_ATTACK | HAND_OF_FIVE,
     *_crossed([LIKE_A_PRESET | THROWING_IN | HAND_OF_SIX], (NO_PASSING, PASSING)),
 )
+# With teams these are added to the others.
+TEAM_PARTS = tuple(
+    TEAMS | traits
+    for traits in (
+        EVERY_SETTING,
+        *_BOUTS,
+        *_crossed([THREE_A_SIDE], _ATTACKS),
+        *(SELDOM_SEVERAL, BY_SPARES, BY_LOOSE_CARDS, PARTIAL_DEFENCE, LARGE_DECK),
+    )
+)
+PARTS = (*SOLO_PARTS, *TEAM_PARTS)
 
 
 def applies(part: int, traits: int) -> bool:
@@ -153,9 +167,12 @@ def traits_of_each(setups: Array) -> Array:
 
 
 def parts_to_train(settings: Array) -> list[int]:
-    """For settings with these traits. Of parts that apply to the same ones, only the first."""
+    """For settings with these traits. Of parts that apply to the same ones, only the first.
+
+    A training that is all in teams leaves the play without them as it was.
+    """
     firsts: dict[bytes, int] = {}
-    for part in PARTS:
+    for part in TEAM_PARTS if which_apply(TEAMS, settings).all() else PARTS:
         users = which_apply(part, settings)
         if users.any():
             firsts.setdefault(users.tobytes(), part)

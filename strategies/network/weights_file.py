@@ -17,7 +17,7 @@ from simulator.game.setting import Setting
 from simulator.native.records import Array
 from strategies.network.inputs import FORMAT_1_LAYOUT, LAYOUT, rows_of
 from strategies.network.layers import SHAPE, WIDTH
-from strategies.network.traits import EVERY_SETTING, PARTS
+from strategies.network.traits import EVERY_SETTING, PARTS, TEAMS
 from strategies.network.weights import Part, TrainingState, Weights
 
 FORMAT_VERSION = 2
@@ -159,7 +159,7 @@ def _decoded_weights(archive: zipfile.ZipFile) -> Weights:
 def _decoded_state(archive: zipfile.ZipFile, rows: int) -> TrainingState:
     """The rows of blocks that are newer than the file start as zeros."""
     parts = _array(archive, "trained", (-1,), "i8")
-    if parts[0] != EVERY_SETTING:
+    if parts[0] not in (EVERY_SETTING, TEAMS):
         raise ValueError
     newer = (0, SHAPE[0] - rows)
     exact = _array(archive, "exact", (len(parts), rows, WIDTH), "f4")

@@ -18,7 +18,7 @@ from strategies.network.master import shipped_network
 from strategies.search.chances import Chances
 from strategies.search.choices import searched_choice
 from strategies.search.sampled_advice import Sampler
-from strategies.solver.endings import DRAWS, WINS, Solver, new_solver, rival_of
+from strategies.solver.endings import DRAWS, WINS, Solver, has_two_sides, new_solver, rival_of
 from strategies.solver.proofs import (
     AFTER_DECLINING,
     NO_MOVE,
@@ -116,7 +116,7 @@ def _as_a_guess(played: Chances) -> Chances:
 
 
 def _exact(view: View, move: Cards, result: int) -> Chances:
-    is_first_out = result == WINS and view.players == 2
+    is_first_out = result == WINS and has_two_sides(view)
     facts = (is_first_out, result == DRAWS, result < DRAWS, (1 - result) / 2)
     win, draw, fool, loss = (Estimate(*[float(fact)] * 3) for fact in facts)
     return Chances(int(move), win, draw, fool, loss, 0)

@@ -84,12 +84,12 @@ def _note(view: View, network: Pointer, move: Cards, turn: int, notes: Reviewed)
 
 @compilable
 def _play(game: GameState, own: int, network: Pointer, mended: int, notes: Reviewed) -> float:
-    """The seat's loss, with `master`'s move in place of one habit or else with notes taken."""
+    """The side's loss, with `master`'s move in place of one habit or else with notes taken."""
     view, turn = view_of(game), 0
     deal_hands(game)
     while game.end == UNFINISHED:
         move = ask_player(game)
-        if game.turn == own and is_legal_move(game, move):
+        if game.lineup[game.turn] == 0 and is_legal_move(game, move):
             if mended == _NO_HABIT:
                 _note(view, network, move, turn, notes)
             elif phase_of(view) == mended // FAULTS:
@@ -104,13 +104,14 @@ def _play(game: GameState, own: int, network: Pointer, mended: int, notes: Revie
 def review_deals(
     game: GameState, roster: Array, network: Array, seed: int, first_deal: int, games: Array
 ) -> None:
-    """Player 0 takes each seat in turn among copies of player 1, into `games[deal, seat - 1]`."""
-    players, weights = games.shape[1], network_in(network)
+    """Player 0 takes each side in turn among copies of player 1, into `games[deal, side - 1]`."""
+    sides, weights = games.shape[1], network_in(network)
     for row in range(len(games)):
         shuffle(game, seed, first_deal + row)
-        for own in range(1, players + 1):
-            for seat in range(1, players + 1):
-                seat_player(game, seat, int(seat != own), roster[int(seat != own)])
+        for own in range(1, sides + 1):
+            for seat in range(1, game.setup.players + 1):
+                player = int((seat - own) % sides != 0)
+                seat_player(game, seat, player, roster[player])
             notes = games[row, own - 1]
             notes.loss = _play(game, own, weights, _NO_HABIT, notes)
             for habit in range(_HABITS):

@@ -8,9 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from simulator.game.going_out import awaits_its_loss
 from simulator.game.positions import copy_position, determinize, play_move
 from simulator.game.rng import deal_key
-from simulator.game.state import LOSS_UNIT, UNFINISHED, GameState, Position
+from simulator.game.state import LOSS_UNIT, GameState, Position
 from simulator.game.view import View, view_of
 from simulator.native.compiling import compilable, kernel
 from simulator.native.records import Array
@@ -22,7 +23,7 @@ from strategies.network.layers import network_in
 from strategies.network.master import shipped_network
 from strategies.search.chances import Chances
 from strategies.search.rollouts import begin_rollout
-from strategies.solver.endings import WINS, hides_nothing
+from strategies.solver.endings import WINS, has_two_sides, hides_nothing
 from strategies.solver.proofs import UNPROVEN, proven_result
 
 # Effort is counted rather than timed, so that a seed gives the same advice anywhere.
@@ -139,11 +140,12 @@ def _roll_out(
 def _play_on(game: GameState, seat: int, network: Pointer, solves: bool) -> int:
     """The seat's loss, or `_FIRST_OUT`."""
     view = view_of(game)
-    while game.end == UNFINISHED and game.still_in >> seat & 1:
+    while awaits_its_loss(game, seat):
         if solves and hides_nothing(view):
             solves, result = False, proven_result(game, seat, SOLVING_NODES)
             if result != UNPROVEN:
-                is_first_out = result == WINS and view.players == 2
+                is_first_out = result == WINS and has_two_sides(view)
                 return _FIRST_OUT if is_first_out else (WINS - result) * LOSS_UNIT // 2
         play_move(game, best_move(view, network))
-    return _FIRST_OUT if game.half_places[seat] == 2 else int(game.losses[seat])
+    has_won = game.losses[seat] == 0 if view.teams else game.half_places[seat] == 2
+    return _FIRST_OUT if has_won else int(game.losses[seat])

@@ -63,6 +63,12 @@ def rival_of(view: View, seat: int) -> int:
 
 
 @inlined
+def has_two_sides(view: View) -> bool:
+    """Whether whoever wins the ending is the game's winner too."""
+    return view.players == 2 or view.teams
+
+
+@inlined
 def is_solvable(view: View) -> bool:
     """Whether `master` and `search` use the solver. Their seeded games depend on this."""
     return not view.stock_size and hides_nothing(view)

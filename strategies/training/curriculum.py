@@ -9,7 +9,7 @@ from itertools import islice, product
 import numpy as np
 
 from simulator.game.keys import Choice
-from simulator.game.rules import KEYS, PRESETS, Rules, Setup
+from simulator.game.rules import KEYS, PRESETS, TEAM_SIZES, Rules, Setup
 from simulator.game.setting import Setting
 from simulator.game.shapes import SHAPES
 from simulator.native.records import Array
@@ -34,6 +34,18 @@ _SHARES = {
 # House rules: for two players and 36 cards, and then at any setting.
 _HOUSE_RULES = (51_000, 17_350)
 _MOST_NEED = 4
+_NEVER_DRAWN = ("teams", "later_lead")  # The first has its own curriculum, and the second no play.
+
+# Of 10,000 rounds in teams: each preset for four with 36 cards, and at each of its other settings.
+_TEAM_SHARES = {
+    "classic": (1500, 100),
+    "five": (300, 50),
+    "prostoy": (300, 50),
+    "simple": (200, 50),
+    "podkidnoy": (2400, 400),
+    "perevodnoy": (1100, 200),
+}
+_TEAM_HOUSE_RULES = 1650
 
 
 def house_rules(rng: random.Random) -> Setting:
@@ -43,7 +55,7 @@ def house_rules(rng: random.Random) -> Setting:
         changes = {
             name: rng.choice(list(key.sentences))
             for name, key in KEYS.items()
-            if isinstance(key, Choice)
+            if isinstance(key, Choice) and name not in _NEVER_DRAWN
         }
         drawn = {
             **changes,
@@ -89,6 +101,20 @@ def master_curriculum(seed: int) -> list[Setting]:
     ]
 
 
+def team_curriculum(seed: int) -> list[Setting]:
+    rng, settings = random.Random(seed), list[Setting]()
+    for name, (usual, others) in _TEAM_SHARES.items():
+        rules = replace(PRESETS[name], teams="yes", max_players=max(TEAM_SIZES))
+        for size in product((36, 52), TEAM_SIZES):
+            if not rules.obstacle(*size):
+                settings += [Setting(rules, *size)] * (usual if size == (36, 4) else others)
+    drawn = (
+        Setting(replace(rules, teams="yes"), deck, rng.choice((4, 4, 6)))
+        for rules, deck, _ in iter(partial(house_rules, rng), None)
+    )
+    return [*settings, *islice((each for each in drawn if not each.obstacle), _TEAM_HOUSE_RULES)]
+
+
 def _by_need(settings: Iterable[Setting], rng: random.Random) -> Iterator[Setting]:
     return (setting for setting in settings if rng.random() * _MOST_NEED < _need(setting))
 
@@ -117,4 +143,5 @@ def is_well_practised(rules: Rules, deck: int, players: int) -> bool:
     if rules.attack_can_grow and (deck, players) == (52, 2):
         return False  # Its games are the longest of all, and few were played.
     minor = {"first_lead", "last_bout", "refill", "max_players", "stall_limit", "full_deal"}
+    minor |= {"teams", "later_lead"}
     return deck in (36, 52) and any(minor >= {*rules.differences(own)} for own in PRESETS.values())

@@ -70,8 +70,8 @@ def play_for_examples(
     `exploring` moves in a thousand are random, and in `hoarding` games of a thousand, divided by
     the number of players, one seat begins by hoarding.
 
-    With the roster of some `opponents`, the learner has one seat among copies of one of them, and
-    `game.lineup` numbers it after them. Otherwise it has every seat.
+    With the roster of some `opponents`, the learner has one seat or side among copies of one of
+    them, and `game.lineup` numbers it after them. Otherwise it has every seat.
     """
     network, view, learner = network_at(network_address), view_of(game), len(opponents)
     moves, logits, found = move_space(), move_space(), 0
@@ -110,7 +110,8 @@ def seat_and_deal(game: GameState, opponents: Array, seed: int, deal: int) -> in
     opponent = high_product(derive(lots, 2), len(opponents))
     for seat in range(1, game.setup.players + 1):
         game.lineup[seat] = len(opponents)
-        if len(opponents) and seat != own_seat:
+        is_own = seat == own_seat or (game.setup.teams and (seat - own_seat) % 2 == 0)
+        if len(opponents) and not is_own:
             seat_player(game, seat, opponent, opponents[opponent])
     shuffle(game, seed, deal)
     deal_hands(game)

@@ -32,6 +32,7 @@ EXAMPLES_A_TASK = 200 * GAMES_A_TASK  # Any more are not learned from.
 
 # For a training of `USUAL_GAMES`. A longer one does better with smaller steps.
 RATE_FROM_SCRATCH, RATE_FROM_A_START, USUAL_GAMES = 0.002, 0.0003, 150_000
+RATE_FOR_NEW_PARTS = 0.001  # As when a player who knows no teams learns them.
 FIRST_EXPLORING, LAST_EXPLORING = 0.04, 0.01
 # A short training from scratch errs enough by itself, and learns sooner if it explores less.
 SHORT_EXPLORING = 0.5
@@ -52,13 +53,14 @@ class Trainer:
         is_from_scratch: bool,
     ) -> None:
         self._settings, self._opponents, self.games, self._seed = settings, opponents, games, seed
-        self._rate = RATE_FROM_SCRATCH if is_from_scratch else RATE_FROM_A_START
-        self._rate *= min(1.0, USUAL_GAMES / games) ** 0.2
         self._exploring = SHORT_EXPLORING if is_from_scratch and games <= USUAL_GAMES else 1.0
         self._setups = setups_of(settings)
         self._order = np.random.RandomState(seed % 2**32).permutation(len(settings))
         self._traits = traits_of_each(self._setups)
         self._start, self._parts = start, parts_to_train(self._traits)
+        from_a_start = RATE_FROM_A_START if self._parts[0] in start else RATE_FOR_NEW_PARTS
+        self._rate = RATE_FROM_SCRATCH if is_from_scratch else from_a_start
+        self._rate *= min(1.0, USUAL_GAMES / games) ** 0.2
         # Each part gets only its share of a step, so several of them bear longer steps.
         self._rate *= sum(which_apply(part, self._traits).mean() for part in self._parts) ** 0.25
         self._fixed = {needs: part for needs, part in start.items() if needs not in self._parts}

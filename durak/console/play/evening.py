@@ -24,6 +24,7 @@ from reports.text.names import table_of
 from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import InputError, named
 from simulator.game.cards import NOTHING, Cards, count
+from simulator.game.going_out import next_dealer
 from simulator.game.notation import card_codes, card_names
 from simulator.game.setting import Setting
 from simulator.game.view import View, game_behind
@@ -40,7 +41,7 @@ Seat = tuple[str, Player | None]  # A name, and who plays; nobody for the person
 
 def play(asked: PlayOptions) -> None:
     players = asked.players if "players" in asked.given else (len(asked.against) + 1,)
-    setting = Grid(asked.variant, asked.deck, players).checked().only_setting("play")
+    setting = Grid.of(asked, players=players).checked().only_setting("play")
     if len(asked.against) >= setting.players:
         raise InputError(f"{named('players')} leaves no seat for some of {named('against')}.")
     warn_if_far_from_home(asked.against, [setting])
@@ -60,6 +61,7 @@ class _Evening:
         self._seats: list[Seat] = [(YOU, None), *zip(names, opponents, strict=True)]
         self._setting, self._seed, self._threads = setting, seed, threads
         self._screen, self._fools = Screen(), Counter[str]()
+        self._had_a_fool = False  # In the last game.
         self._typed_ahead = ""  # A defence that was typed at the offer to pass on.
 
     def warm_up(self) -> None:
@@ -97,11 +99,15 @@ class _Evening:
 
     def _game(self, deal: int) -> Game:
         rules, deck, players = self._setting
+        rules = rules.led_by(rules.later_lead) if self._had_a_fool else rules
         return Game(cast(Any, rules), players, deck, self._seed, deal)
 
     def _play_deal(self, deal: int) -> None:
         game, decisions = self._game(deal), list[Decision]()
         self._screen.say(f"\nDeal {deal}. The turn-up is {card_names(game.view.turn_up)}.")
+        if self._setting.rules.has_teams:
+            own = self._names[self._names.index(YOU) % 2 :: 2]
+            self._screen.say(f"You play with {joined(name for name in own if name != YOU)}.")
         while not game.is_over:
             view, hands = game.view, game.hands
             name, player = self._seats[view.seat - 1]
@@ -165,17 +171,18 @@ class _Evening:
                 self._screen.say("You are out." if name == YOU else f"{name} is out.")
 
     def _tell_of_the_end(self, game: Game) -> None:
-        losses = game.losses or []
-        if 1 in losses:
-            place = losses.index(1)
-            fool = self._names[place]
-            self._fools[fool] += 1
-            self._screen.say("\nYou are the fool." if fool == YOU else f"\n{fool} is the fool.")
-            self._seats = (
-                self._seats[place + 1 :] + self._seats[: place + 1]
-            )  # The last seat deals.
-        else:
+        fools = [
+            name for name, loss in zip(self._names, game.losses or (), strict=True) if loss == 1
+        ]
+        self._fools.update(fools)
+        self._had_a_fool = bool(fools)
+        if not fools:
             self._screen.say("\nNobody is the fool.")
+            return
+        verb = "are the fools" if fools[1:] else "are the fool" if YOU in fools else "is the fool"
+        self._screen.say(f"\n{joined(fools)} {verb}.")
+        dealer = next_dealer(game_behind(game.view))
+        self._seats = self._seats[dealer:] + self._seats[:dealer]  # The last seat deals.
 
     def _review(self, decisions: list[Decision]) -> None:
         with progress(quiet=False):

@@ -54,12 +54,14 @@ class Screen:
     def show_position(self, view: View, names: list[str]) -> None:
         turn_up = f", turn-up {card_names(view.turn_up)}" if view.stock_size else ""
         others = [
-            f"{name} holds {view.cards_held(seat)}"
+            f"{name}{' (partner)' * view.is_partner(seat)} holds {view.cards_held(seat)}"
             for seat, name in enumerate(names, 1)
             if seat != view.seat and view.is_in(seat)
         ]
         sign = SUIT_SIGNS[suit_index(view.trumps)]
         self.say(f"\nTrumps {sign}, stock {view.stock_size}{turn_up}; {', '.join(others)}.")
+        if view.teams and view.seat != view.defender:  # It is not always the next seat.
+            self.say(f"{names[view.defender - 1]} defends.")
         if view.beaten:
             self.say(f"Beaten: {card_names(view.beaten)}, with {card_names(view.covers)}")
         if view.lead:

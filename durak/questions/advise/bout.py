@@ -9,7 +9,8 @@ from simulator.game.legality import beats_one_for_one, room_to_throw_in
 from simulator.game.notation import card_names
 from simulator.game.open_bouts import may_be_passed_on, next_to_ask, who_may_throw_in
 from simulator.game.rules import Rules
-from simulator.game.seats import left_of
+from simulator.game.seats import left_of, side_of
+from simulator.game.setting import Setting
 from simulator.game.shapes import NO_SHAPE, SHAPES, shape_of
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
 
@@ -27,14 +28,21 @@ class Bout:
     beaten: Cards
     covers: Cards
     defender: int  # A seat, or 0 when you are to lead.
+    has_teams: bool
+    led_to: int = 0  # With teams, the seat that you are to lead to, if that was named.
 
     @classmethod
-    def of(cls, asked: AdviseOptions, players: int) -> "Bout":
-        if not asked.throw_in:
-            asked.ignore("defender", f"it is for {switched_on('throw_in')}")
-            return cls(asked.lead, asked.beaten, asked.covers, YOU if asked.lead else 0)
-        require(asked.defender < players, f"{named('defender')} is past the last other player")
-        return cls(asked.lead, asked.beaten, asked.covers, YOU + asked.defender)
+    def of(cls, asked: AdviseOptions, setting: Setting) -> "Bout":
+        table, has_teams = (asked.lead, asked.beaten, asked.covers), setting.rules.has_teams
+        if not asked.throw_in and (asked.lead or not has_teams or "defender" not in asked.given):
+            asked.ignore("defender", f"it is for {switched_on('throw_in')}, or a lead with teams")
+            return cls(*table, YOU if asked.lead else 0, has_teams)
+        defender, option = YOU + asked.defender, named("defender")
+        require(defender <= setting.players, f"{option} is past the last other player")
+        require(not has_teams or asked.defender % 2, f"{option} names your partner")
+        return (
+            cls(*table, defender, has_teams) if asked.throw_in else cls(*table, 0, True, defender)
+        )
 
     @property
     def attack(self) -> Cards:
@@ -73,11 +81,12 @@ class Bout:
             )
 
     def attacker(self, sizes: list[int]) -> int:
-        """The nearest player on the defender's right who holds cards, given the other hands."""
+        """The nearest rival on the defender's right who holds cards, given the other hands."""
         seats = len(sizes) + 1
         if not self.defender:
             return YOU
-        to_the_right = [(self.defender - step - 1) % seats + 1 for step in range(1, seats)]
+        steps = range(1, seats, 2 if self.has_teams else 1)
+        to_the_right = [(self.defender - step - 1) % seats + 1 for step in steps]
         holding = (seat for seat in to_the_right if seat == YOU or sizes[seat - 2])
         return next(holding, to_the_right[0])
 
@@ -85,7 +94,9 @@ class Bout:
         """In a game that has its hands and its limits."""
         game.lead, game.beaten, game.covers = self.lead, self.beaten, self.covers
         game.attacker = game.opener = attacker
-        game.turn, game.defender = YOU, self.defender or left_of(YOU, int(game.still_in))
+        rivals = int(game.still_in) & (side_of(YOU + 1) if self.has_teams else -1)
+        require(not self.led_to or rivals >> self.led_to & 1, "the defender has no cards")
+        game.turn, game.defender = YOU, self.defender or self.led_to or left_of(YOU, rivals)
         game.phase = THROW_IN if self.you_throw_in else DEFEND if self.defender else LEAD
         require(count(self.attack) <= game.attack_limit, "the attack is over the bout's limit")
         whose = "you hold" if self.defender == YOU else "the defender held"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from durak.inputs.grid import Grid
+from durak.inputs.grid import Grid, usual_players
 from durak.inputs.options import AdviseOptions
 from durak.inputs.parsing import read_players
 from durak.questions.advise.bout import YOU, Bout, require
@@ -10,6 +10,8 @@ from simulator.errors import InputError, named
 from simulator.files import whole_number
 from simulator.game.cards import NOTHING, Cards, count, deck_of, first_cards, same_suit
 from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.rules import TEAM_SIZES
+from simulator.game.seats import side_of
 from simulator.game.setting import Setting
 from simulator.game.state import UNFINISHED, GameState
 from simulator.words import counted, joined
@@ -22,6 +24,8 @@ def _setting_and_known_cards(asked: AdviseOptions) -> tuple[Setting, list[Cards]
     if "players" not in asked.given:
         hands = 1 if is_one_hand else max(1, len(known))
         players = read_players(1 + (len(asked.others) if asked.others else hands), named("players"))
+        if not asked.others and players[0] < min(TEAM_SIZES):
+            players = usual_players(asked.variant, players)
     setting = Grid(asked.variant, asked.deck, players).checked().only_setting("advise")
     if setting.players == 2 and is_one_hand:
         require(len(set(known)) == len(known), f"a card is given twice in {named('opponent')}")
@@ -35,7 +39,7 @@ class TypedPosition:
     def __init__(self, asked: AdviseOptions) -> None:
         setting, self.known = _setting_and_known_cards(asked)
         self.setting, self.assumed, self.takes_a_hand_as_whole = setting, list[str](), False
-        self.hand, self.bout = asked.hand, Bout.of(asked, setting.players)
+        self.hand, self.bout = asked.hand, Bout.of(asked, setting)
         self.turn_up, self.discards = asked.turn_up, asked.discards
         require(
             len(self.known) < setting.players,
@@ -179,6 +183,8 @@ class TypedPosition:
         seats_in = [seat for seat in range(1, players + 1) if game.hands[seat]]
         attacker = self.bout.attacker(self.sizes)
         game.still_in = sum(1 << seat for seat in {*seats_in, attacker, self.bout.defender or YOU})
+        has_rivals = game.still_in & side_of(YOU + 1)
+        require(has_rivals or not self.bout.has_teams, "the other side has no cards, and has won")
         self._set_limits(game)
         self.bout.set_up(game, attacker)
         return game
@@ -199,6 +205,7 @@ class TypedPosition:
             f"{size}{f' (with {card_names(known)})' if known else ''}"
             for size, known in zip(self.sizes, self.known, strict=True)
         ]
+        also = ", and so is the fourth" * (self.setting.players == 6)
         is_miscounted = (
             self.stock > 0 and (self._unaccounted(self.stock) + count(self.discards)) % 2
         )
@@ -206,6 +213,9 @@ class TypedPosition:
             f"You hold {card_names(self.hand)} and {self.bout.describe()}.",
             f"Trumps {SUIT_SIGNS[suit_index(self.trumps)]}{turn_up}, stock {self.stock}. "
             f"Cards in other hands: {', '.join(hands)}.",
+            f"Counting from your left, your partner is the second{also}."
+            if self.bout.has_teams
+            else "",
             f"Discards: {card_names(self.discards)}." if self.discards else "",
             f"Assumed: {joined(self.assumed)}." if self.assumed else "",
             "Cards leave the game in twos, so one of these counts is off by one."

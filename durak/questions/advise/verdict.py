@@ -21,7 +21,8 @@ def advice_in_words(view: View, ranked: list[Chances]) -> str:
         hope = f" The best try: {move}." if rest else ""
         return f"Every move loses against best play.{hope}"
     if not best.rollouts and not best.fool.value:
-        result = "forces a draw" if best.draw.value else "gets you out"
+        winning = "wins for your side" if view.teams else "gets you out"
+        result = "forces a draw" if best.draw.value else winning
         equal = [move_in_words(view, each) for each in rest if each.is_tied and not each.rollouts]
         more = f"; and {len(equal) - MOST_NAMED} more" if len(equal) > MOST_NAMED else ""
         also = f" Just as good: {'; '.join(equal[:MOST_NAMED])}{more}." if equal else ""
@@ -30,15 +31,16 @@ def advice_in_words(view: View, ranked: list[Chances]) -> str:
         return f"{move}: it is the only move."
     if hides_nothing(view):
         return f"{move} is the best guess, but it is not proven: the ending is too large."
-    verdict = f"{move}: {_outcome(best)}."
+    verdict = f"{move}: {_outcome(view, best)}."
     if tied := [move_in_words(view, each) for each in rest if each.is_tied]:
         return f"{verdict} These games cannot tell it from: {'; '.join(tied)}."
     return verdict
 
 
-def _outcome(best: Chances) -> str:
+def _outcome(view: View, best: Chances) -> str:
     if best.draw.value == 1:
         return "the game is then a draw, on every deal that was tried"
-    fool = f"you are then the fool in {plus_minus(best.fool, unit='%')} of games"
+    losing = "your side then loses" if view.teams else "you are then the fool"
+    fool = f"{losing} in {plus_minus(best.fool, unit='%')} of games"
     is_often_drawn = best.draw.value >= MANY_DRAWS
-    return f"{fool}, and draw {best.draw.value:.0%}" if is_often_drawn else fool
+    return f"{fool}, and {best.draw.value:.0%} are drawn" if is_often_drawn else fool

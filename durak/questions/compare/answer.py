@@ -11,7 +11,7 @@ from reports.answer import Answer
 from reports.html.contents import Section
 from reports.text.names import capital, examples_note, games_named, name_parts
 from reports.text.players import cast, seat_caution, weak_in_words
-from reports.text.rules import difference, house_rule_notes
+from reports.text.rules import difference, house_rule_notes, scale_note
 from simulator.words import capitalised, joined
 
 MOST_NAMED = 3
@@ -58,7 +58,9 @@ def _question(opinion: Opinion) -> str:
 def _differences(opinion: Opinion) -> list[str]:
     base = opinion.comparisons[0].base.rules
     others = (each.setting.rules for each in opinion.comparisons if not each.is_of_decks)
-    return [*house_rule_notes((base,)), *dict.fromkeys(difference(rules, base) for rules in others)]
+    scales = scale_note(each for own in opinion.comparisons for each in (own.base, own.setting))
+    changes = dict.fromkeys(difference(rules, base) for rules in others)
+    return [*house_rule_notes((base,)), *changes, *filter(None, [scales])]
 
 
 def sections_of(opinions: list[Opinion], is_trained: bool, suggestion: str) -> Iterator[Section]:

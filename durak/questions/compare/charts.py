@@ -1,6 +1,7 @@
 """A chart of each measure under each variant, and one of what the panel found."""
 
 from durak.questions.compare.measures import Comparison, Measure, Opinion
+from durak.questions.compare.scoring import BASE, OTHER
 from durak.questions.compare.tables import WITHOUT_STALLS
 from durak.questions.compare.verdicts import Findings
 from reports.answer import Chart, Point
@@ -38,7 +39,7 @@ def of_measures(opinions: list[Opinion], who: str, findings: Findings) -> list[C
             value_label=value_label,
             points=_points(comparisons, family),
             finding=" ".join(map(str, findings.on(family))),
-            mark_label="fair share" if measures[0].offset else "",
+            mark_label="fair share" if measures[0].is_an_edge else "",
             scale=measures[0].scale,
         )
         for family, (title, value_label) in _TITLES.items()
@@ -55,9 +56,10 @@ def _points(comparisons: list[Comparison], family: str) -> list[Point]:
         for measure in comparison.family(family):
             panel, row = place = _place(comparison, measure)
             base, other, change = comparison.shown(measure)
-            mark = 0.0 if measure.offset else None
+            mark = 0.0 if measure.is_an_edge else None
             note = plus_minus(change, scale=measure.scale, sign="+")
-            base, other = base.shifted(-measure.offset), other.shifted(-measure.offset)
+            base = base.shifted(-comparison.fair(measure, BASE))
+            other = other.shifted(-comparison.fair(measure, OTHER))
             of_the_base.setdefault(place, Point(panel, base_name, row, base, mark))
             others.append(Point(panel, name, row, other, mark, note))
     return [*of_the_base.values(), *others]

@@ -42,17 +42,20 @@ def findings(own: list[Comparison], claims: int) -> Iterator[Finding]:
         if found := [each for each, its in zip(own, standings, strict=True) if its == words]:
             most = max(found, key=lambda each: abs(_change_of_gap(each)))
             before, after = (whole(_worst_seat(most, side)) for side in (BASE, OTHER))
+            worst = "worse side" if most.setting.rules.has_teams else "worst seat"
             example = f"{example_from(most, own)}, " if len(found) > 1 else ""
             yield Finding(
                 f"is {words} {most.names[0]}{at(found, own)}",
-                f"{example}the worst seat loses {after} games in 100 rather than {before}",
+                f"{example}the {worst} loses {after} games in 100{most.on_its_scale(OTHER)} "
+                f"rather than {before}{most.on_its_scale(BASE)}",
                 abs(_change_of_gap(most)) / felt.LOSS_SHARE,
             )
 
 
 def _worst_seat(comparison: Comparison, side: str) -> Estimate:
-    edges = (comparison.level(seat, side) for seat in comparison.family("seat_edge"))
-    return min(edges, key=lambda edge: edge.value).negated().shifted(1 / comparison.base.players)
+    seats = comparison.family("seat_edge")
+    worst = min((comparison.level(seat, side) for seat in seats), key=lambda edge: edge.value)
+    return worst.negated().shifted(comparison.fair(seats[0], side))
 
 
 def _change_of_gap(comparison: Comparison) -> float:

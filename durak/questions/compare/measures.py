@@ -35,7 +35,6 @@ class Measure:
     label: str
     family: str  # The chart that shows it.
     terms: Contrast
-    offset: float = 0.0
     shape: Shape | None = None
     leaves_out_stalls: bool = False
 
@@ -49,8 +48,13 @@ class Measure:
         return 1 if self.family in _COUNTS else 100
 
     @property
+    def is_an_edge(self) -> bool:
+        """Whether it is the fair share less a loss share."""
+        return self.family in ("seat_edge", "first_lead_edge")
+
+    @property
     def is_of_losses(self) -> bool:
-        return self.family in ("seat_edge", "first_lead_edge", "skill_gap")
+        return self.is_an_edge or self.family == "skill_gap"
 
     def on(self, side: str) -> Contrast:
         def named(name: str) -> str:
@@ -63,7 +67,7 @@ class Measure:
 
 def _measures(players: int, shapes: list[Shape], more: list[str]) -> list[Measure]:
     def edge(name: str, label: str, family: str, losses: str) -> Measure:
-        return Measure(name, label, family, [(-1, Ratio(losses, unit=LOSS_UNIT))], 1 / players)
+        return Measure(name, label, family, [(-1, Ratio(losses, unit=LOSS_UNIT))])
 
     def plain(name: str, label: str, ratio: Ratio) -> Measure:
         return Measure(name, label, name, [(1, ratio)])
@@ -191,6 +195,15 @@ class Comparison:
         shape = measure.shape
         return shape is not None and (shape not in rules.leads or sum(shape) > rules.attack_limit)
 
+    def fair(self, measure: Measure, side: str) -> float:
+        """What an edge is counted from. It differs between games with teams and without."""
+        return (self.base if side == BASE else self.setting).fair_loss * measure.is_an_edge
+
+    def on_its_scale(self, side: str) -> str:
+        """What must follow a loss share in words, if the two are on different scales."""
+        fair = (self.base if side == BASE else self.setting).fair_loss
+        return f" (fair is {fair * 100:.0f})" if self.base.sides != self.setting.sides else ""
+
     def level(self, measure: Measure, side: str) -> Estimate:
         if self.is_forbidden(measure, side):
             return Estimate(0.0, 0.0, 0.0)
@@ -201,11 +214,12 @@ class Comparison:
             return estimate.within(*possible.get(measure.family, (0, 1)))
         ((weight, ratio),) = terms
         share = self.moments_for(measure).share(ratio)
-        return (share if weight > 0 else share.negated()).shifted(measure.offset)
+        return (share if weight > 0 else share.negated()).shifted(self.fair(measure, side))
 
     def change(self, measure: Measure, comparisons: int = 1) -> Estimate:
         contrast = minus(measure.on(OTHER), measure.on(BASE))
         change = self.moments_for(measure).estimate(contrast, comparisons, self._reach(measure))
+        change = change.shifted(self.fair(measure, OTHER) - self.fair(measure, BASE))
         if self.is_same_game:
             return Estimate(change.value, change.value, change.value)
         widest = {"mean_bouts": math.inf, "mean_attack": 25, "skill_gap": 2}.get(measure.family, 1)
@@ -218,10 +232,13 @@ class Comparison:
         """The two levels and the change for people, who count a seat's losses, not its edge."""
         base, other = self.level(measure, BASE), self.level(measure, OTHER)
         change = self.change(measure, comparisons)
-        if not measure.offset:
+        if not measure.is_an_edge:
             return base, other, change
-        fair = measure.offset
-        return base.negated().shifted(fair), other.negated().shifted(fair), change.negated()
+        base, other = (
+            edge.negated().shifted(self.fair(measure, side))
+            for edge, side in ((base, BASE), (other, OTHER))
+        )
+        return base, other, change.negated()
 
     def times_led(self, shape: Shape) -> int:
         return sum(self.moments.total(f"{side} {shape_name(shape)}") for side in (BASE, OTHER))

@@ -75,7 +75,7 @@ def _example(disputes: list[_Dispute], first: Opinion) -> str:
     what = measure.label.lower().replace(" loses", "'s losses")
     return (
         f"{capitalised(example_from(comparison, alike))}, {comparison.names[1]} moves "
-        f"{what if measure.offset else f'the {what}'} {levels(theirs)}"
+        f"{what if measure.is_an_edge else f'the {what}'} {levels(theirs)}"
         f"{' in 100' if measure.scale == 100 else ''} when {name} plays, but {levels(ours)} when "
         f"{first.strong.label} does."
     )

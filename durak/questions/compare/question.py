@@ -65,14 +65,14 @@ def _grid(asked: CompareOptions) -> Grid:
         if more:
             raise InputError(f"{named('vary')} takes one key here. durak sweep takes several.")
         if decks := varied_decks(change):
-            return Grid((base,), _with_a_base_deck(decks, asked), asked.players)
+            return Grid.of(asked, variants=(base,), decks=_with_a_base_deck(decks, asked))
         variants = _varied(base, change)
     if not 2 <= len(variants) <= MAX_VARIANTS:
         raise InputError(
             f"compare needs from 2 to {MAX_VARIANTS} variants, such as classic and five, "
             f"or one with {named('vary')} hand_size=4,5,6 or {named('vary')} deck=36,28."
         )
-    return Grid(variants, asked.deck, asked.players)
+    return Grid.of(asked, variants=variants)
 
 
 def _with_a_base_deck(decks: tuple[int, ...], asked: CompareOptions) -> tuple[int, ...]:

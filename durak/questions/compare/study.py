@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -129,7 +130,7 @@ class Compare(Study):
         if trial.training is not None:
             return 2
         is_spared = len(self._panel) > 1 and self._panel[trial.member].is_learned
-        return 1 if is_spared else trial.group[0].players
+        return 1 if is_spared else max(setting.sides for setting in trial.group)
 
     def experiments(self) -> list[Experiment]:
         return [self._experiment(trial) for trial in self._trials]
@@ -142,7 +143,10 @@ class Compare(Study):
         seed = derive(self.seed, deck) & MAX_SEED if self._is_another_deck(trial) else self.seed
         if trial.training is None:
             for rules in variants:
-                arms += [Arm(rules, (STRONG,) * players), *rotations(rules, players)[:mixed]]
+                arms += [
+                    Arm(rules, (STRONG,) * players),
+                    *islice(cycle(rotations(rules, players)), mixed),
+                ]
             pair = self.players[2 * trial.member :][:2]
             return Experiment(deck, pair, tuple(arms), scorer, seed, detailed=True)
         # Each variant has a pair of its own, whose two take alternate seats and then swap.

@@ -37,7 +37,7 @@ def configs(grid: Grid, start: Player, games: int) -> list[TrainingConfig]:
         for place, rules in enumerate(grid.variants):
             own = Grid((rules,), grid.decks, grid.players).settings or grid.settings
             seed = TRAININGS * grid.variants[:place].count(rules) + training
-            wanted.append(TrainingConfig(tuple(own), games, seed, start.stem, start.source_hash))
+            wanted.append(TrainingConfig(tuple(own), games, seed, start.stem, start.hash_at(own)))
     return wanted
 
 

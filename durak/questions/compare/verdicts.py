@@ -8,6 +8,7 @@ from durak.questions.compare.changes import SEATS, TOPICS, changes_in
 from durak.questions.compare.fairness import at, example_from
 from durak.questions.compare.measures import Comparison, Opinion
 from durak.questions.compare.panel import on_the_panel
+from durak.questions.compare.scoring import BASE, OTHER
 from durak.questions.felt import COST_OF_WEAK_PLAY
 from reports.answer import Finding
 from reports.text.names import capital
@@ -112,13 +113,19 @@ class Findings:
                 whole(each, most.measure.scale) for each in most.comparison.shown(most.measure)
             )
             example = f"{example_from(most.comparison, own)}, " if len(found) > 1 else ""
+            old_scale, scale = (
+                most.comparison.on_its_scale(side) * most.measure.is_an_edge
+                for side in (BASE, OTHER)
+            )
             yield Finding(
                 claim + at([each.comparison for each in found], own),
-                f"{example}{topic.figure.format(after)} rather than {before}",
+                f"{example}{topic.figure.format(after)}{scale} rather than {before}{old_scale}",
                 most.weight,
             )
 
     def _cautions(self, own: list[Comparison]) -> Iterator[Finding]:
+        if "later_lead" in own[0].setting.rules.differences(own[0].base.rules):
+            yield Finding("Who leads later games matters only in an evening, so try durak series")
         first_leads = {own[0].base.rules.first_lead, own[0].setting.rules.first_lead}
         if len(first_leads) > 1 and "lowest_trump" in first_leads:
             yield Finding(

@@ -41,7 +41,7 @@ class Exam:
 
     @cached_property
     def fair_share(self) -> float:
-        return fmean(1 / setting.players for setting in self.grid.settings)
+        return fmean(setting.fair_loss for setting in self.grid.settings)
 
     @property
     def _yardstick(self) -> Player:
@@ -81,12 +81,12 @@ class Exam:
         rows = [
             {**setting.columns, "strategy": player.label, "opponent": opponent, "games": games}
             | with_interval("loss_share", "loss", loss)
-            | {"fair_loss": 1 / setting.players}
-            | with_interval("gain", "gain", loss.negated().shifted(1 / setting.players))
+            | {"fair_loss": setting.fair_loss}
+            | with_interval("gain", "gain", loss.negated().shifted(setting.fair_loss))
             for setting, opponent, games, loss in results
         ]
         lines = [
-            [table_of(setting), opponent, plus_minus(loss, 1), f"{100 / setting.players:.1f}"]
+            [table_of(setting), opponent, plus_minus(loss, 1), f"{100 * setting.fair_loss:.1f}"]
             for setting, opponent, _, loss in results
         ]
         training = counted(file.games_done, "game")
@@ -95,7 +95,7 @@ class Exam:
             title=titled(self.grid.settings, f"{player.label} after {training} of training"),
             preface=[
                 *house_rule_notes(self.grid.variants),
-                "It takes each seat in turn among copies of the opponent, on fresh deals. The "
+                "It takes each seat or side in turn against the opponent, on fresh deals. The "
                 f"figures are games lost in 100, counting a draw as half. {ABOUT_LUCK}",
             ],
             tables={"exam": pd.DataFrame(rows), "curve": curve.astype({"games": int})},

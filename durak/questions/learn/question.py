@@ -22,6 +22,7 @@ from reports.render.progress import progress
 from simulator.batch.workers import local_threads
 from simulator.errors import InputError, named, quoted, switched_on
 from simulator.files import stamp_of
+from simulator.game.setting import Setting
 from simulator.players.player import Player
 from simulator.words import counted
 from strategies.network.player import LearnedPlayer
@@ -37,7 +38,7 @@ def learn(asked: LearnOptions) -> Result:
 
     The file is then a strategy. If training is stopped, the same call goes on from it.
     """
-    grid, path = Grid(asked.variant, asked.deck, asked.players).checked(), asked.file
+    grid, path = Grid.of(asked).checked(), asked.file
     opponents = as_asked(asked.against or (), asked)
     _check_place(asked)
     config = TrainingConfig(
@@ -45,8 +46,8 @@ def learn(asked: LearnOptions) -> Result:
         games=asked.games,
         seed=asked.seed_in_use,
         start=asked.start.spec if asked.start else "scratch",
-        start_hash=asked.start.source_hash if asked.start else "",
-        against=tuple(map(_identity, opponents)),
+        start_hash=asked.start.hash_at(grid.settings) if asked.start else "",
+        against=tuple(_identity(each, grid.settings) for each in opponents),
     )
     with ExitStack() as stack:
         stack.enter_context(_held(path))
@@ -87,9 +88,10 @@ def _what_is_left(asked: LearnOptions, is_saved: bool) -> str:
     )
 
 
-def _identity(opponent: Player) -> tuple[str, str]:
+def _identity(opponent: Player, settings: Sequence[Setting]) -> tuple[str, str]:
     """A built-in strategy never changes, unless it is learned."""
-    return opponent.spec, opponent.source_hash if opponent.file or opponent.is_learned else ""
+    can_change = opponent.file or opponent.is_learned
+    return opponent.spec, opponent.hash_at(settings) if can_change else ""
 
 
 def _check_place(asked: LearnOptions) -> None:
@@ -143,6 +145,6 @@ def _has_same_opponents(before: TrainingConfig, opponents: Sequence[Player]) -> 
     return all(
         not change_since(stored_hash, None, each, variants)
         if isinstance(each, PluginPlayer)
-        else stored_hash == _identity(each)[1]
+        else stored_hash == _identity(each, before.settings)[1]
         for (_, stored_hash), each in zip(before.against, opponents, strict=True)
     )

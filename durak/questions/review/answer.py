@@ -174,7 +174,7 @@ def _verdict(review: Review, clear: list[_Habit]) -> str:
         return too_few(review.loss.deals, f"where {name} loses its games")
     measured = (
         f"{name} loses {of_100(review.loss.at())} against {review.opponent.label}, where "
-        f"{100 / review.setting.players:.0f} is fair."
+        f"{100 * review.setting.fair_loss:.0f} is fair."
     )
     if review.cost.at().value < WORTH_A_LINE:
         return f"{measured} master finds next to nothing to improve in its moves."
@@ -192,7 +192,7 @@ def _verdict(review: Review, clear: list[_Habit]) -> str:
 
 def _move_row(each: Confirmed) -> list[Any]:
     suspect, mistake, command = each
-    place = [suspect.deal, suspect.seat, mistake.bout, DECISIONS[mistake.game.phase]]
+    place = [suspect.deal, int(mistake.game.turn), mistake.bout, DECISIONS[mistake.game.phase]]
     moves = [card_codes(mistake.move), card_codes(mistake.better)]
     return [*place, *moves, suspect.cost, *astuple(mistake.cost), command]
 
@@ -201,7 +201,7 @@ def _example(review: Review, habit: str, example: Confirmed) -> list[str]:
     names = [f"Seat {seat}" for seat in range(1, review.setting.players + 1)]
     words = example.mistake.in_words(names)
     return [
-        f"A typical case in which it {habit}, from seat {example.suspect.seat}. {words}",
+        f"A typical case in which it {habit}, from seat {example.mistake.game.turn}. {words}",
         example.command,
         "",
     ]

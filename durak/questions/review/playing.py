@@ -32,7 +32,7 @@ EXAMPLES_KEPT, EXAMPLES_TRIED = 101, 8  # Of each habit.
 class Suspect(NamedTuple):
     cost: float
     deal: int
-    seat: int
+    side: int  # Without teams, the seat.
     turn: int
 
 
@@ -80,11 +80,11 @@ class Review:
             ranges = (range(first, min(first + DEALS_A_TASK, deals + 1)) for first in batch)
             for first, games in zip(batch, threads.map(self.games_of, ranges), strict=True):
                 self._add(first, games)
-                tick(self.loss.deals * self.setting.players)
+                tick(self.loss.deals * self.setting.sides)
 
     def games_of(self, deals: range) -> Array:
         (rules, deck, seats), game = self.setting, GameState.blank()
-        game.setup, games = rules.setup(deck, seats), Reviewed.array(len(deals), seats)
+        game.setup, games = rules.setup(deck, seats), Reviewed.array(len(deals), self.setting.sides)
         players = (self.player, self.opponent)
         roster, network = Roster(players, self.setting), shipped_network(game.setup)
         try:
@@ -130,14 +130,10 @@ class Review:
                 return each
         return None
 
-    def lineup(self, own_seat: int) -> list[Player]:
-        seats = range(1, self.setting.players + 1)
-        return [self.player if seat == own_seat else self.opponent for seat in seats]
-
     def _confirmed(self, suspects: list[Suspect], threads: Executor) -> Iterator[Confirmed]:
         rules, deck, _ = self.setting
         for suspect in suspects:
-            lineup = self.lineup(suspect.seat)
+            lineup = list(self.setting.lineup(suspect.side - 1, self.player, self.opponent))
             decisions = self._decisions(suspect, lineup)
             if suspect.turn < len(decisions):  # Plain Python may not repeat its game.
                 for mistake in mistakes_in(decisions, self.seed, threads, [suspect.turn]):

@@ -20,18 +20,18 @@ from strategies.registry import find
 @question(ReviewOptions)
 def review(asked: ReviewOptions) -> Result:
     """Find which of a `strategy`'s habits would gain most if they were mended."""
-    setting = Grid(asked.variant, asked.deck, asked.players).checked().only_setting("review")
+    setting = Grid.of(asked).checked().only_setting("review")
     player, opponent = as_asked((asked.strategy, asked.against), asked)
     warn_if_far_from_home([find("master")], [setting])
     folder = folder_for_files(asked.out, "review", FILES)
     reviewed = Review(setting, player, opponent, asked.seed_in_use)
-    deals = -(-asked.games // setting.players)
+    deals = -(-asked.games // setting.sides)
     with (
         progress(asked.quiet, asked.no_compile) as shown,
         local_threads(thread_count(asked)) as workers,
     ):
         interruptibly(partial(reviewed.games_of, range(1, 1)))
-        tick = partial(shown.update, total=deals * setting.players, label="Reviewing")
+        tick = partial(shown.update, total=deals * setting.sides, label="Reviewing")
         reviewed.play(deals, workers.executor, tick)
         found = interruptibly(partial(answer, reviewed, workers.executor))
     return Result(found, folder)

@@ -77,7 +77,7 @@ class Results:
         if self.seating.has_field and factor != "strategy":
             alone = (self.seating.players[0], self.seating.players[-1])
             return replace(self.seating, players=alone).describe()
-        return self.seating.describe()
+        return self.seating.describe(self.settings)
 
     def findings(self, factor: str) -> list[Finding]:
         if factor == "strategy":
@@ -94,6 +94,8 @@ class Results:
     def question(self, factor: str) -> str:
         if factor == "strategy" and self.seating.has_field and len(self.labels) == 1:
             return f"how does {self.labels[0]} do against {self.seating.players[-1].label}?"
+        if factor == "seat" and all(setting.rules.has_teams for setting in self.settings):
+            return "which side is safer?"
         return _QUESTIONS[factor]
 
     def charts(self, factor: str) -> list[Chart]:
@@ -132,10 +134,13 @@ class Results:
         summary = tables.summary_sheet(shown, self.shown_by)
         in_full = [*tables.result_sheets(shown), tables.endings_sheet(whole_games)]
         key = [
-            self.seating.describe(),
+            self.seating.describe(self.settings),
             *(who_leads_first(self.variants) if "seat" in asked else []),
         ]
-        key += [tables.key(self.shown_by, bool(summary)), examples_note(self.settings)]
+        key += [
+            tables.key(self.shown_by, bool(summary), self.settings),
+            examples_note(self.settings),
+        ]
         first, *more = map(self.question, asked)
         openings = [factor for factor in self.by if factor in OPENING_FACTORS]
         return Answer(

@@ -41,10 +41,14 @@ def _gap(better: Row, worse: Row) -> float:
 
 def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
     """The first is the answer, and any others are its exceptions."""
+    rows = [row for row in rows if int(row.factors["seat"]) <= row.setting.sides]
     settings, is_mixed = settings_of(rows), len(set(seating.lineup)) > 1
 
     def seat(row: Row) -> str:
         number = int(row.factors["seat"])
+        if is_mixed and row.setting.rules.has_teams:
+            partners = (seating.players[each].label for each in seating.lineup[number - 1 :: 2])
+            return f"the side of {joined(dict.fromkeys(partners))} (seat {number})"
         if is_mixed:
             return f"seat {number} ({row.factors['strategy']})"
         return seat_name(number, row.setting)
@@ -63,14 +67,17 @@ def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
     orders = [ranked(own, LOSSES) for own in by_setting(rows)]
     uneven = [own for own in orders if are_clearly_apart(own[0], own[-1], LOSSES, len(rows))]
     if not uneven:
+        if all(setting.rules.has_teams for setting in settings):
+            return [Finding("These games show neither side to be safer than the other")]
         return [Finding("These games show no seat to be safer than another")]
     leaders = {row.setting.title: seat(row) for row in clear_leaders(rows, LOSSES)}
     names, findings = Counter(leaders.values()).most_common(), []
     for name, times in names:
         own = [order for order in uneven if leaders.get(order[0].setting.title) == name]
         at = where([order[0].setting for order in own], settings)
-        claim = f"{capitalised(name)} is clearly safest{at}"
-        if name == "the first leader" and len(names) == 1 and 2 * times >= len(settings):
+        best = "safer" if own[0][0].setting.rules.has_teams else "safest"
+        claim = f"{capitalised(name)} is clearly {best}{at}"
+        if name.startswith("the first leader") and len(names) == 1 and 2 * times >= len(settings):
             claim = "Lead first if you can"
         findings.append(finding(claim, own))
     if findings and (unclear := [each for each in settings if each.title not in leaders]):

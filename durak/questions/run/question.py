@@ -91,7 +91,11 @@ class Run(Study):
         experiments = []
         for setting in self.grid.settings:
             standings = Standings(
-                len(self.players), setting.players, setting.rules.hand_size, groupings
+                len(self.players),
+                setting.players,
+                setting.sides,
+                setting.rules.hand_size,
+                groupings,
             )
             scorer = FieldScorer(standings) if self.has_field else RunScorer(standings)
             experiment = self.seating.experiment(setting, scorer, self.seed)
@@ -101,7 +105,7 @@ class Run(Study):
         return experiments
 
     def games_a_deal(self, experiment: Experiment) -> int:
-        return experiment.seats if self.has_field else len(experiment.arms)
+        return experiment.sides if self.has_field else len(experiment.arms)
 
     def player_options(self) -> dict[str, Any]:
         return self.seating.options()

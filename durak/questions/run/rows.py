@@ -24,7 +24,7 @@ class Row:
             standings.FOOLS: 1 - self.cell.mean(standings.DRAWS) - self.cell.mean(standings.STALLS),
             standings.LOSSES: 1.0,
         }
-        return max(0.0, with_one[counter]) / self.setting.players
+        return max(0.0, with_one[counter]) / self.setting.sides
 
     def excess(self, counter: int, comparisons: int = 1) -> Estimate:
         """The rate less the fair share."""

@@ -28,14 +28,14 @@ class RunScorer:
 
 @dataclass(frozen=True)
 class FieldScorer:
-    """Each strategy has an arm for each seat. Every grouping must begin with the strategy."""
+    """Each strategy has an arm for each side. Every grouping must begin with the strategy."""
 
     standings: Standings
 
     def __call__(self, block: Block) -> Sums:
-        seats, by_strategy = self.standings.players, []
-        for first in range(0, block.outcomes.shape[1], seats):
-            own = (each[:, first : first + seats] for each in (block.outcomes, block.details))
+        sides, by_strategy = self.standings.sides, []
+        for first in range(0, block.outcomes.shape[1], sides):
+            own = (each[:, first : first + sides] for each in (block.outcomes, block.details))
             by_strategy.append(self.standings(Block(*map(np.ascontiguousarray, own))))
         return {
             grouping: np.stack([sums[grouping][own] for own, sums in enumerate(by_strategy)])

@@ -22,6 +22,7 @@ from simulator.batch.standings import (
     Cell,
     Grouping,
 )
+from simulator.game.setting import Setting
 
 _WINNING = "To win is to go out first"
 _LOSING = "To lose is to be the fool, or to share a draw or a stall"
@@ -102,10 +103,12 @@ def result_sheets(rows: list[Row]) -> list[Sheet]:
     return sheets
 
 
-def key(by: Grouping, is_summary: bool) -> str:
+def key(by: Grouping, is_summary: bool, settings: list[Setting]) -> str:
+    teams = " With teams, a side wins once all its players are out, and the others are all fools."
+    teams *= any(setting.rules.has_teams for setting in settings)
     if is_summary:
-        return f"{_WINNING if by == ('strategy',) else _LOSING}, and {_FAIR}."
-    return f"Figures are games in 100. {_WINNING}. {_LOSING}, and {_FAIR}. {ABOUT_LUCK}"
+        return f"{_WINNING if by == ('strategy',) else _LOSING}, and {_FAIR}.{teams}"
+    return f"Figures are games in 100. {_WINNING}. {_LOSING}, and {_FAIR}.{teams} {ABOUT_LUCK}"
 
 
 def summary_sheet(rows: list[Row], by: Grouping) -> Sheet | None:

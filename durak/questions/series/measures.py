@@ -98,7 +98,7 @@ class Evening:
         share = moments_of(self._tally, f"{factor} {number}").share(
             Ratio("losses", "games", LOSS_UNIT)
         )
-        return Measure("loss_share", "", share, 1 / self.setting.players)
+        return Measure("loss_share", "", share, self.setting.fair_loss)
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -139,7 +139,7 @@ class Evening:
                 "spread",
                 "Spread of the players' losses (games)",
                 Estimate(*map(math.sqrt, (variance.value, variance.low, variance.high))),
-                math.sqrt(length * lot * (players - 1) / players),
+                math.sqrt(length * lot * (1 - self.setting.fair_loss)),
                 scale=1,
             ),
             *(

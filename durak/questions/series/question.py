@@ -60,7 +60,8 @@ class Series(Study):
     @property
     def _who(self) -> str:
         if self.seating.is_drawn:
-            return f"The seats are drawn among {joined(self.labels)} for each evening."
+            seats = "sides" if all(each.has_teams for each in self.grid.variants) else "seats"
+            return f"The {seats} are drawn among {joined(self.labels)} for each evening."
         return self.seating.describe()
 
     def player_options(self) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from reports.html.contents import Section
 from reports.text.names import capital, name_of, name_parts, titled
 from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK, plus_minus, widest_margin
 from reports.text.players import cast, seat_caution, weak_in_words
+from reports.text.rules import scale_note
 from simulator.players.player import Player
 from simulator.words import joined
 
@@ -97,7 +98,7 @@ class Results:
         return Answer(
             title=titled([row.setting for row in self.played], "which rules are best?"),
             verdict="\n\n".join(filter(None, [said, self._confirmation()])),
-            preface=[self._key()],
+            preface=[f"{self._key()} {scale_note(row.setting for row in self.rows)}".strip()],
             tables={"sweep": pd.DataFrame(map(self._data, self.rows)), "ranking": self._ranked()},
             sheets=[*self._ranking_sheets(), *map(self._sheet, self._by_count.values())],
             cast=cast([self.strong]),

@@ -38,7 +38,7 @@ def sweep(asked: SweepOptions) -> Result:
     take_stored_options(asked, Sweep)
     decks = _decks(asked)
     study = Sweep(
-        grid=Grid(_variants(asked, decks), decks, asked.players).checked(),
+        grid=Grid.of(asked, variants=_variants(asked, decks), decks=decks).checked(),
         players=tuple(with_distinct_labels([asked.strong, asked.weak or usual_weak(asked.strong)])),
         games=games_or_cap(asked),
         precision=asked.precision,

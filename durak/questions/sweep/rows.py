@@ -64,12 +64,12 @@ class Row:
         return self._figures(self.rivals)
 
     def _figures(self, claims: int) -> dict[str, Estimate]:
-        moments, players = self.moments, self.setting.players
-        seats = [Ratio(f"seat {seat + 1}", unit=LOSS_UNIT) for seat in range(players)]
+        moments, sides = self.moments, self.setting.sides
+        seats = [Ratio(f"seat {seat + 1}", unit=LOSS_UNIT) for seat in range(sides)]
         leader = moments.share(Ratio("leader", unit=LOSS_UNIT), claims)
         return {
             "seat_gap": widest_gap(moments, seats, claims),
-            "first_lead_edge": leader.negated().shifted(1 / players),
+            "first_lead_edge": leader.negated().shifted(self.setting.fair_loss),
             "skill_gap": moments.estimate(SKILL_GAP, claims).within(-1, 1),
             "mean_bouts": moments.estimate([(1, Ratio("bouts", "ended"))], claims, 2).within(
                 1, math.inf

@@ -158,10 +158,11 @@ class Proof:
             f"{plus_minus(each.with_tips, 1)} against {each.opponent.label}"
             for each in self.outcomes
         )
+        who = "side that" if self.setting.rules.has_teams else "player who"
         return (
-            f"In 100 games, a player who follows just these loses {simple}, {strong}, and "
+            f"In 100 games, a {who} follows just these loses {simple}, {strong}, and "
             f"{outsider}, which had no part in choosing them. "
-            f"Equal players lose {self.setting.fair_loss * 100:.0f}."
+            f"Equals lose {self.setting.fair_loss * 100:.0f}."
         )
 
     def _tips_table(self) -> pd.DataFrame:

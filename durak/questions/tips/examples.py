@@ -74,8 +74,7 @@ def examples_of(
     for deal in range(1, MOST_DEALS + 1):
         wanted -= best.keys() if deal > USUAL_DEALS else set()
         if wanted:
-            others = [opponents[deal % len(opponents)]] * (setting.players - 1)
-            lineup = [TipsPlayer.of(tips), *others]
+            lineup = setting.lineup(0, TipsPlayer.of(tips), opponents[deal % len(opponents)])
             replay_deal(setting.rules, setting.deck, lineup, seed, deal, watch)
     return tuple(best[tip][1] if tip in best else None for tip in tips)
 

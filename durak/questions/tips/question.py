@@ -50,7 +50,7 @@ def tips(asked: TipsOptions) -> Result:
     `bot` writes the player who follows them, as a plug-in.
     """
     take_stored_options(asked, TipsStudy)
-    grid = Grid(asked.variant, asked.deck, asked.players).checked()
+    grid = Grid.of(asked).checked()
     setting = grid.only_setting("tips")
     study = TipsStudy(
         grid=grid,

@@ -34,6 +34,7 @@ _IN_A_CROWD = (
     "With three or more players the two take alternate seats, and the losses of all of "
     "a strategy's seats are added up, so 50 is still even."
 )
+_IN_TEAMS = "With teams each of the two plays a whole side, and then they swap."
 
 
 @question(TournamentOptions)
@@ -47,7 +48,7 @@ def tournament(asked: TournamentOptions) -> Result:
     if len(pool) < 2:
         raise InputError(f"A tournament needs two strategies or more in {named('strategies')}.")
     study = Tournament(
-        grid=Grid(asked.variant, asked.deck, asked.players).checked(),
+        grid=Grid.of(asked).checked(),
         players=pool,
         games=games_or_cap(asked),
         precision=asked.precision,
@@ -76,7 +77,7 @@ class Tournament(Study):
                 for pair in played
                 for swap in range(GAMES_A_PAIR)
             )
-            scorer = PairScorer(len(self.players), players)
+            scorer = PairScorer(len(self.players), rules.sides(players))
             experiments.append(Experiment(deck, self.players, arms, scorer, self.seed))
         return experiments
 
@@ -101,7 +102,8 @@ class Tournament(Study):
             preface=[
                 *house_rule_notes(self.grid.variants),
                 f"{'A draw counts as half.' if self.gauntlet else _ABOUT_ELO} {ABOUT_LUCK}",
-                *([_IN_A_CROWD] if max(self.grid.players) > 2 else []),
+                *([_IN_A_CROWD] if any(each.sides > 2 for each in settings) else []),
+                *([_IN_TEAMS] if any(each.rules.has_teams for each in settings) else []),
             ],
             tables=self._tables(standings),
             sheets=sheets,

@@ -26,10 +26,10 @@ MATRIX_COLUMNS = 8
 @dataclass(frozen=True)
 class PairScorer:
     strategies: int
-    players: int
+    sides: int
 
     def __call__(self, block: Block) -> Sums:
-        lost = losses_by_seat(block.outcomes, self.players)
+        lost = losses_by_seat(block.outcomes, self.sides)
         # A pair's first member holds the odd seats in one arm, and the even seats in the next.
         first_lost = total_of_last_axis(lost[:, ::2, ::2]) + total_of_last_axis(lost[:, 1::2, 1::2])
         by_pairing = first_lost.astype(np.int64)

@@ -42,7 +42,7 @@ def tune(asked: TuneOptions) -> Result:
         raise InputError(f"{asked.strategy.label} has no parameters to tune.")
     met = {player.name for player in asked.against if not player.file}
     study = Tune(
-        grid=Grid(asked.variant, asked.deck, asked.players).checked(),
+        grid=Grid.of(asked).checked(),
         players=(asked.strategy, *asked.against),
         games=asked.games,
         generations=asked.generations,

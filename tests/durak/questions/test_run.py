@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from referee import Referee
+from referee import judge
 from support import ONE_TABLE, SMALL
 
 import durak
@@ -168,7 +168,7 @@ def test_replay_shows_the_games_of_a_run(command):
     table = "-s pairs -s random --players 3 --deck 52 --variant prostoy --seed 4"
     games = replayed(command, f"{table} --deal 1-50")
     for game in games:
-        Referee(game, PRESETS["prostoy"]).judge()
+        judge(game, PRESETS["prostoy"])
     lost = [
         g for g in games if g["result"]["fool"] and g["lineup"][g["result"]["fool"] - 1] == "pairs"
     ]

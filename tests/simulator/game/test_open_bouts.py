@@ -31,7 +31,7 @@ IMPORT = "from durak import *\n"
 @settings(max_examples=25)
 @given(table=tables())
 def test_both_loops_play_the_same_games(table):
-    rules = replace(table[0], throw_in="none", passing="none", opening_limit="none")
+    rules = replace(table[0], throw_in="none", passing="none", opening_limit="none", teams="no")
     seating = Seating(tuple(find_all(["pairs", "random", "expert"])))
 
     def games():

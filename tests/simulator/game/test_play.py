@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from referee import Referee, can_pair_off, shape
+from referee import can_pair_off, judge, shape
 from support import cards, position, tables
 
 from simulator.game.cards import ALL_CARDS, count, each, rank, rank_total
@@ -35,7 +35,7 @@ seeds = st.integers(0, 2**63 - 1)
 
 @pytest.mark.parametrize("name", built_in())
 @settings(max_examples=60)
-@given(table=tables(), seed=seeds)
+@given(table=tables() | tables(in_teams=True), seed=seeds)
 def test_games_end_and_satisfy_the_referee(name, table, seed):
     rules, deck, players = table
     lineup = find_all(
@@ -43,14 +43,14 @@ def test_games_end_and_satisfy_the_referee(name, table, seed):
     )
     game = replay_deal(rules, deck, lineup, seed, 1)
     assert game.fault is None
-    Referee(vars(game), rules).judge()
+    judge(vars(game), rules)
 
 
 def test_the_referee_notices_a_changed_game():
     game = replay_deal(PRESETS["classic"], 36, find_all(["pairs", "pairs"]), 1, 1)
     game.bouts.pop()
     with pytest.raises(AssertionError):
-        Referee(vars(game), PRESETS["classic"]).judge()
+        judge(vars(game), PRESETS["classic"])
 
 
 def everything_seen(view):
@@ -78,8 +78,8 @@ def redealt(view, rng):
 
 
 @pytest.mark.parametrize("name", built_in())
-@settings(max_examples=8)
-@given(table=tables(), seed=seeds)
+@settings(max_examples=12)
+@given(table=tables() | tables(in_teams=True), seed=seeds)
 def test_redealing_the_hidden_cards_changes_no_view_and_no_move(name, table, seed):
     rules, deck, players = table
     seen = []

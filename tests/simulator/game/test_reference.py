@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from referee import Referee, shape
+from referee import Referee, judge, shape
 from scipy.stats import chisquare
 from support import ROOT, cards, position
 
@@ -25,9 +25,11 @@ from strategies.registry import find_all
 REFERENCE = ROOT / "tests" / "reference"
 ENDINGS = [json.loads(line) for line in (REFERENCE / "endings.jsonl").read_text().splitlines()]
 OPEN_GAMES = [
-    json.loads(line) for line in (REFERENCE / "open_games.jsonl").read_text().splitlines()
+    json.loads(line)
+    for kind in ("open", "team")
+    for line in (REFERENCE / f"{kind}_games.jsonl").read_text().splitlines()
 ]
-RATES = pd.concat([pd.read_csv(REFERENCE / name) for name in ("rates.csv", "open_rates.csv")])
+RATES = pd.concat([pd.read_csv(REFERENCE / f"{kind}rates.csv") for kind in ("", "open_", "team_")])
 RATES = RATES.groupby(["variant", "deck", "lineup"])
 
 
@@ -55,7 +57,7 @@ def test_open_game_move_by_move(case):
     game = play_out(start, rules, find_all(case["lineup"]))
     assert moves(game.bouts) == moves(case["bouts"])
     assert case["result"].items() <= game.result.items()
-    Referee(vars(game), rules).judge()
+    judge(vars(game), rules)
 
 
 def test_the_beginners_of_durak_analysis():
@@ -71,13 +73,14 @@ def test_rates_agree_within_four_standard_errors(table):
     variant, deck, lineup = table
     theirs = RATES.get_group(table).reset_index()
     ours = durak.run(lineup=lineup, deck=deck, variant=variant, games="1M", seed=1).table
+    players, ours = len(ours), ours[: len(theirs)]  # With teams, only seat 1 is listed.
     both_samples = math.sqrt(1 / theirs.games[0] + 1 / ours.games[0])
     for rate in ("win_rate", "fool_rate", "draw_rate", "stall_rate"):
         spread = np.sqrt(ours[rate] * (1 - ours[rate]))
         assert ((ours[rate] - theirs[rate]).abs() <= 4 * spread * both_samples).all(), rate
     # Rare stalls carry much of the variance of a game's length, so it takes the whole sample.
     seating = Seating.of(RunOptions.read({"lineup": lineup}, {}))
-    experiment = seating.experiment(Setting(load_rules(variant), deck, len(ours)), None, seed=1)
+    experiment = seating.experiment(Setting(load_rules(variant), deck, players), None, seed=1)
     blocks = experiment.blocks(range(1, 1_000_001))
     spread = np.concatenate([block.outcomes["bouts"].copy() for block in blocks]).std()
     assert abs(ours.mean_bouts[0] - theirs.mean_bouts[0]) <= 4 * spread * both_samples

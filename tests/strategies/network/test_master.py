@@ -185,6 +185,6 @@ def test_the_shipped_file_is_small_and_no_default_draws_on_it():
 def test_master_travels_without_its_weights_and_refuses_other_ones():
     (master,) = find_all(["master"])
     assert len(sent := pickle.dumps(master)) < 10_000
-    assert weights_hash(pickle.loads(sent).weights) == master.source_hash
+    assert weights_hash(pickle.loads(sent).weights_at([])) == master.source_hash
     with pytest.raises(durak.DurakError, match="other weights for master"):
         replace(master, source_hash="0").data_for(Setting(PRESETS["classic"], 36, 2))
