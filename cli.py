@@ -61,7 +61,7 @@ class Commands(click.Group):
 
     PURPOSES = (
         ("Settle an argument", "run compare sweep series"),
-        ("Play better", "tips play advise replay"),
+        ("Play better", "tips serve play advise replay"),
         ("Write and improve a bot", "new check review duel tournament tune learn"),
         ("Share results", "report show"),
         ("Look things up", "rules strategies"),
@@ -257,6 +257,7 @@ def advise(given: dict[str, Any]) -> None:
       durak advise --hand "9h As" --lead 7h --opponent "Kd 8s" --trump S --stock 0
       durak advise --variant podkidnoy --hand "7s 9d Qd Ac Kc" --trump S \\
         --beaten 7h --covers 9h --throw-in
+      durak advise --game game.txt
     """
     ask(options.AdviseOptions, given)
 
@@ -290,13 +291,15 @@ def learn(given: dict[str, Any]) -> None:
 
 @asking(options.ReviewOptions)
 def review(given: dict[str, Any]) -> None:
-    """Find the habits that cost a strategy most.
+    """Find the worst moves of your game, or a strategy's worst habits.
 
-    Each habit is mended in turn with master's moves, to see what that gains. Without --out, the
-    charts are saved in a new folder under durak-results.
+    NAME is a game record or a strategy. Each habit of a strategy is mended in turn with master's
+    moves, to see what that gains. Without --out, the charts are saved in a new folder under
+    durak-results.
 
     \b
     Examples:
+      durak review game.txt
       durak review mine.py
       durak review pairs --variant podkidnoy --players 3
     """
@@ -305,19 +308,38 @@ def review(given: dict[str, Any]) -> None:
 
 @asking(options.PlayOptions)
 def play(given: dict[str, Any]) -> None:
-    """Play a game yourself, with hints and a review.
+    """Play in the terminal, with hints and a review.
 
     \b
     Examples:
       durak play
       durak play --against grandmaster
       durak play --variant podkidnoy --players 3 --against master:slips=0.25
+      durak play --game durak-results/games/game-1.txt
     """
     from durak.console.play.evening import play
     from durak.inputs.reading_options import reading
 
     with reading(options.PlayOptions, given) as asked:
         play(asked)
+
+
+@asking(options.ServeOptions)
+def serve(given: dict[str, Any]) -> None:
+    """Play, review and get advice in the browser.
+
+    It needs the web extra, and listens only on this computer.
+
+    \b
+    Examples:
+      durak serve
+      durak serve --variant kitchen.toml --against mine.py --port 8000
+    """
+    from durak.inputs.reading_options import reading
+    from durak.web.serving import serve
+
+    with reading(options.ServeOptions, given) as asked:
+        serve(asked)
 
 
 @commands.command()

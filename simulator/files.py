@@ -32,6 +32,11 @@ def stamp_of(path: str) -> object:
 
 def read_text(path: str, kind: str) -> str:
     """A file's text, with Unix line ends. Bytes that are not Unicode become U+FFFD."""
+    data = read_bytes(path, kind)
+    return re.sub(r"\r+\n?", "\n", data.decode(json.detect_encoding(data), errors="replace"))
+
+
+def read_bytes(path: str, kind: str) -> bytes:
     if not is_file(path):
         raise InputError(f"There is no {kind} {quoted(path)}. Check the name and the folder.")
     try:
@@ -41,7 +46,7 @@ def read_text(path: str, kind: str) -> str:
         raise InputError(f"Cannot read {quoted(path)}: {error.strerror}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{quoted(path)} is over the limit of 1 MB for a {kind}.")
-    return re.sub(r"\r+\n?", "\n", data.decode(json.detect_encoding(data), errors="replace"))
+    return data
 
 
 def parse_toml(text: str) -> dict[str, Any]:

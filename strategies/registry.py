@@ -40,6 +40,12 @@ def built_in() -> dict[str, BuiltIn]:
     return dict(sorted(found.items()))
 
 
+def is_built_in(spec: str) -> bool:
+    """Whether `find` would open no file for it."""
+    is_a_file = re.fullmatch(_FILE, spec.strip(), re.IGNORECASE | re.DOTALL)
+    return spec.partition(":")[0].strip().lower() in built_in() and not is_a_file
+
+
 def fast_built_in() -> list[str]:
     """The names that defaults draw on."""
     return [name for name, strategy in built_in().items() if strategy.is_in_defaults]

@@ -6,11 +6,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from operator import index
 from os import PathLike
-from typing import Any, Self, SupportsIndex, cast
+from typing import Any, NamedTuple, Self, SupportsIndex, cast
 
 import numpy as np
 
+from durak.games.course import Course
 from durak.games.given_cards import Written, lay_out
+from durak.games.records.reading import Record, load_record
+from durak.games.records.replaying import replayed
+from durak.games.records.writing import full_record, seats_record
 from durak.games.typed_moves import is_defence_before_its_turn, read_move
 from durak.inputs import parsing
 from durak.inputs.grid import Grid, usual_players
@@ -39,6 +43,15 @@ from strategies.registry import built_in
 from strategies.search.choices import loss_chance, masters_choices
 
 _warnings_given: list[str] = []  # Each is given once, and not again in every game.
+_NOTES = ("memory", "random_numbers_used")  # What a strategy changes, beside the cards.
+
+
+class Turn(NamedTuple):
+    """An entry of `Game.history`."""
+
+    seat: int
+    decision: str
+    move: Cards
 
 
 class Game:
@@ -46,6 +59,8 @@ class Game:
 
     Or it starts from `hands`, seat 1's first, and a `stock` in the order of drawing, whose last
     card is the turn-up. With no stock, name the `trump` suit. Any other cards have been discarded.
+
+    Or it goes on from a full `record`, which is a file or its text.
     """
 
     def __init__(
@@ -59,7 +74,17 @@ class Game:
         hands: Sequence[Written] | None = None,
         stock: str | Iterable[str] = "",
         trump: str = "",
+        record: str | PathLike[str] | None = None,
     ) -> None:
+        self._players: dict[object, Player] = {}  # Those that `suggest` has been asked for.
+        self._rosters: dict[int, tuple[Player, Roster]] = {}  # For each of them, by its id.
+        self._me, self._against = 1, list[str]()  # For the heading of a record.
+        if record is not None:
+            others = (variant, players, deck, seed, deal, hands is None, stock, trump)
+            if others != ("classic", None, 36, None, 1, True, "", ""):
+                raise InputError("A record holds the whole game, so give no other argument.")
+            self._go_on_from(record if isinstance(record, Record) else load_record(record))
+            return
         if hands is None and (read_cards(stock) or trump):
             raise InputError("stock and trump need hands too.")
         if hands is not None and not (_is_a_list(hands) and players in (None, len(hands))):
@@ -70,14 +95,38 @@ class Game:
             parsing.fresh_seed() if seed is None else whole_number(seed, "seed", 0, MAX_SEED)
         )
         self.deal = whole_number(deal, "deal", 1, MAX_GAMES)
-        self._players: dict[object, Player] = {}  # Those that `suggest` has been asked for.
-        self._rosters: dict[int, tuple[Player, Roster]] = {}  # For each of them, by its id.
         self._hold(state.GameState.array(1))
         self._game.setup = setup
         start_game(self._game, self.seed, self.deal)
         if hands is not None:
             lay_out(self._game, hands, stock, trump)
+        self._begin_history()
         self._is_over = False
+
+    def _begin_history(self) -> None:
+        self._start: bytes = self._room.tobytes()
+        self._moves: list[Cards] = []
+        self._notes: dict[int, list[Any]] = {}  # After so many moves, if the last changed them.
+
+    def _go_on_from(self, record: Record) -> None:
+        if not record.is_full:
+            raise InputError(
+                "This record holds only what one seat saw. A game can go on only from a full one, "
+                "with every hand and the stock."
+            )
+        course = replayed(record, to_my_turn=False).course
+        self._rules, self._me, self._against = course.rules, record.me, record.against
+        self.seed, self.deal = record.seed or 0, record.deal
+        self._hold(state.GameState.array(1))
+        self._put(course.positions[0])
+        self._begin_history()
+        self._put(course.now)
+        self._moves += course.moves
+
+    def _put(self, position: state.GameState) -> None:
+        self._room[0] = position
+        self._is_over = View(self._game).is_over
+        self._after.clear()
 
     def _hold(self, room: Any) -> None:
         self._room, self._game, self._address = room, room[0], room.ctypes.data
@@ -115,6 +164,36 @@ class Game:
             [view.loss_share(seat + 1) for seat in range(view.players)] if self._is_over else None
         )
 
+    @property
+    def history(self) -> list[Turn]:
+        """Every move so far, declines too, each with its `seat`, `decision` and `move`."""
+        steps = course_of(self).steps()
+        return [Turn(each.seat, View(each.before).decision, each.move) for each in steps]
+
+    def undo(self) -> None:
+        """Take back the last move, whoever made it."""
+        if not self._moves:
+            raise InputError("There is no move to take back.")
+        self._notes.pop(len(self._moves), None)
+        self._moves.pop()
+        self._put(course_of(self).now)
+        for name, notes in zip(_NOTES, next(reversed(self._notes.values()), ()), strict=False):
+            self._room[name] = notes
+
+    def record(self, seat: int | None = None) -> str:
+        """The game as text: in full, or only what one `seat` saw."""
+        course = course_of(self)
+        start, players = course.positions[0], course.setting.players
+        if start.bouts or start.phase != state.LEAD:
+            raise InputError("An older release pickled this game, and did not keep its moves.")
+        if seat is None:
+            return full_record(course, self._me, self._against, self.seed, self.deal)
+        seat = whole_number(seat, "seat", 1, players)
+        sizes = {View(start).cards_held(each + 1) for each in range(players)}
+        if start.discards or not start.shown or sizes != {self._rules.hand_size}:
+            raise InputError("A record of one seat starts from a whole deal, unlike this game.")
+        return seats_record(course, seat, self._against if seat == self._me else ())
+
     def legal_moves(self) -> list[Cards]:
         return moves_at(self._address).tolist()  # type: ignore[no-any-return]
 
@@ -146,11 +225,13 @@ class Game:
         if self._after and cards in self._after:
             self._room[:] = self._after[cards]
             self._is_over = View(self._game).is_over
+            self._notes[len(self._moves) + 1] = [self._room[name].copy() for name in _NOTES]
         elif cards & ~ALL_CARDS or (status := step(self._address, cards)) == REFUSED:
             rule = broken_rule(View(self._game), cards, self._rules)
             raise InputError(f"That is not allowed: {rule}.")
         else:
             self._is_over = status == ENDED
+        self._moves.append(cards)
         self._after.clear()
 
     def suggest(self, strategy: Bot = "master") -> Cards:
@@ -163,8 +244,7 @@ class Game:
             move = take_turn(trial)
         except Exception as error:
             raise StrategyError(fault_in_words(error, trial, self._rules, player)) from None
-        notes = ("memory", "random_numbers_used")
-        if any((room[name] != self._room[name]).any() for name in notes):
+        if any((room[name] != self._room[name]).any() for name in _NOTES):
             room["closures"] = room["player_data"] = 0  # A game holds no address.
             self._after[move] = room
         return move
@@ -190,6 +270,11 @@ class Game:
         room = stored["_room"]
         is_current = room.dtype == state.GameState.dtype()
         self._hold(room.copy() if is_current else _from_an_older_layout(room, self._rules))
+        if is_current and "_moves" in stored:
+            self._moves, self._notes = self._moves.copy(), self._notes.copy()
+        else:
+            self._me, self._against = 1, []
+            self._begin_history()
 
     def _roster(self, player: Player) -> Roster:
         if id(player) not in self._rosters:
@@ -234,6 +319,16 @@ class Game:
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+def course_of(game: Game) -> Course:
+    start = np.frombuffer(game._start, game._room.dtype)[0]
+    return Course.of(game._rules, start, game._moves)
+
+
+def head_record(game: Game, me: int, against: Sequence[str]) -> None:
+    """Say in the game's record whose game it is."""
+    game._me, game._against = me, list(against)
 
 
 def setting_of(game: Game) -> Setting:

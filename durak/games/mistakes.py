@@ -32,6 +32,14 @@ class Mistake:
     def bout(self) -> int:
         return int(self.game.bouts) + 1
 
+    @property
+    def move_in_words(self) -> str:
+        return order_words(int(self.game.phase), self.move, int(self.game.lead))
+
+    @property
+    def better_in_words(self) -> str:
+        return order_words(int(self.game.phase), self.better, int(self.game.lead))
+
     def in_words(self, names: Sequence[str]) -> str:
         """The position as the player saw it, both moves and the cost. The names are by seat."""
         view = View(self.game)
@@ -52,13 +60,11 @@ class Mistake:
             for seat in range(1, view.players + 1)
             if seat != view.seat and view.is_in(seat)
         )
-        played, better = (
-            order_words(phase_of(view), m, view.lead) for m in (self.move, self.better)
-        )
         return (
             f"Bout {self.bout}, trumps {SUIT_SIGNS[suit_index(view.trumps)]}, {stock}, holding "
-            f"{card_names(view.hand)}{facing}. {' '.join(others)} Played: {played}. Better: "
-            f"{better}; {cost_words(self.cost.value, self.is_proven)}."
+            f"{card_names(view.hand)}{facing}. {' '.join(others)} "
+            f"Played: {self.move_in_words}. Better: {self.better_in_words}; "
+            f"{cost_words(self.cost.value, self.is_proven)}."
         )
 
 

@@ -92,6 +92,11 @@ class Options:
         if self.given.get(name, False) is not False:
             warn(f"{named(name)} has no effect: {reason}.")
 
+    def refuse_all_but(self, allowed: set[str], holder: str) -> None:
+        """For an option that settles what the others would."""
+        if others := sorted(self.given.keys() - allowed):
+            raise InputError(f"{holder} holds the whole game, so remove {named(others[0])}.")
+
     def passed_on(self, kind: type["Options"]) -> dict[str, Any]:
         """What was given of some shared options, for a question that this one asks in turn."""
         shared = kind.entries().keys() - {"study", "format"}

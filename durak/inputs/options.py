@@ -332,7 +332,15 @@ class ReplayOptions(Seeded):
 class ReviewOptions(Working):
     command = "review"
 
-    strategy: OnePlayer = strategy_option(None, "NAME", is_argument=True, is_required=True)
+    strategy: Option[parsing.Bot, "Player | parsing.GameRecord"] = Option(
+        parsing.read_strategy_or_record,
+        None,
+        "NAME",
+        "A strategy, or a game record.",
+        is_argument=True,
+        is_required=True,
+        names_files=True,
+    )
     _: KW_ONLY
     against: OnePlayer = strategy_option("master", "NAME", "Who plays the other seats.")
     players: Sizes = players_option(2)
@@ -343,6 +351,20 @@ class ReviewOptions(Working):
         parsing.read_destination, None, "DIR", "Where to save the charts and the tables."
     )
     format = format_option()
+
+
+def _record_option(help: str) -> Option[Name, parsing.GameRecord | None]:
+    return Option(parsing.read_game_record, None, "FILE", help)
+
+
+def _games_folder_option() -> Option[Name, Path | None]:
+    return Option(
+        parsing.read_destination,
+        None,
+        "DIR",
+        "Where games are saved.",
+        shown_default="durak-results/games",
+    )
 
 
 @dataclass
@@ -362,6 +384,39 @@ class PlayOptions(Seeded):
     players: Sizes = players_option(2)
     deck: Sizes = deck_option(36)
     variant: RuleSets = variant_option("classic")
+    game: Option[Name, parsing.GameRecord | None] = _record_option("A saved game to go on with.")
+    out: Option[Name, Path | None] = _games_folder_option()
+
+
+@dataclass
+class ServeOptions(Options):
+    command = "serve"
+
+    _: KW_ONLY
+    port: Option[int | str, int | None] = Option(
+        parsing.whole_from(0, 65535),
+        None,
+        "N",
+        "The port on 127.0.0.1; 0 takes any that is free.",
+        shown_default="8036, if it is free",
+    )
+    no_browser: Switch = switch("Only print the address.")
+    against: Pool = Option(
+        parsing.read_strategies,
+        None,
+        "NAME",
+        "More opponents to offer, such as your own bot.",
+        flags=("--against", "-s"),
+        is_list=True,
+    )
+    variant: RuleSets = Option(
+        parsing.read_variants,
+        None,
+        "NAME",
+        "More rules to offer, such as a rule file.",
+        is_list=True,
+    )
+    out: Option[Name, Path | None] = _games_folder_option()
 
 
 def _cards_option(help: str, metavar: str = "CARDS") -> Option[CardsText, int]:
@@ -373,9 +428,12 @@ class AdviseOptions(Seeded):
     command = "advise"
 
     hand: Option[CardsText | parsing.GameInPlay, Any] = Option(
-        parsing.read_hand_or_game, None, "CARDS", "Your cards.", is_required=True
+        parsing.read_hand_or_game, None, "CARDS", "Your cards."
     )
     _: KW_ONLY
+    game: Option[Name, parsing.GameRecord | None] = _record_option(
+        "An unfinished game record, in place of the other options."
+    )
     trump: Option[str, int | None] = Option(
         parsing.read_trumps, None, "SUIT", "The trump suit, or the card that shows it."
     )

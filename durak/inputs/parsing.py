@@ -13,7 +13,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, Union, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Union, cast, runtime_checkable
 
 from simulator.errors import InputError, named, quoted, unknown
 from simulator.files import is_file, plain_word, whole_number
@@ -322,6 +322,28 @@ class GameInPlay(Protocol):
 
 def read_hand_or_game(value: CardsText | GameInPlay, option: str) -> int | GameInPlay:
     return value if isinstance(value, GameInPlay) else read_card_set(value, option)
+
+
+class GameRecord(NamedTuple):
+    """A record's file or its text, which a higher layer reads."""
+
+    source: str
+
+
+def read_game_record(value: Name, option: str) -> GameRecord:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{option} takes a game record: a file, or its text.")
+    return GameRecord(os.fspath(value))
+
+
+def read_strategy_or_record(value: Bot, option: str) -> "Player | GameRecord":
+    from strategies.registry import is_built_in
+
+    text = os.fspath(value).lower() if isinstance(value, str | os.PathLike) else ""
+    is_data = is_file(str(value)) and not text.endswith((".py", ".npz")) and not is_built_in(text)
+    if is_data or text.endswith(".txt") or "\n" in text.strip():
+        return read_game_record(cast(Name, value), option)
+    return read_strategy(value, option)
 
 
 def read_hands(value: Any, option: str) -> list[int]:

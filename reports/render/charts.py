@@ -193,6 +193,10 @@ def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
     if chart.x_names:
         axes.set_xticks(xs, [chart.x_names[x] for x in xs])
     axes.grid(axis="y")
+    for number, point in enumerate(point for point in points if point.note):
+        place = int(point.x), point.estimate.value * chart.scale
+        axes.plot(*place, "o", ms=11, mfc="none", mec=FAINT_INK)
+        _write_beside(axes, place, point.note, is_below=bool(number % 2))
 
 
 def _draw_dots(axes: Axes, chart: Chart, points: list[Point]) -> None:
@@ -235,21 +239,21 @@ def _draw_scatter(axes: Axes, chart: Chart, points: list[Point]) -> None:
     axes.margins(y=0.16)  # Room for the notes.
     axes.grid()
     for number, point in enumerate(point for point in points if point.note):
-        _write_beside(axes, chart, point, is_below=number % 2 == 0)
+        x, y = (
+            each.value * chart.scale for each in (point.across or point.estimate, point.estimate)
+        )
+        _write_beside(axes, (x, y), point.note, is_below=number % 2 == 0)
 
 
-def _write_beside(axes: Axes, chart: Chart, point: Point, is_below: bool) -> None:
+def _write_beside(axes: Axes, spot: tuple[float, float], note: str, is_below: bool) -> None:
     """The note runs towards the middle of the panel, so that it stays inside."""
-    x, y = (each.value * chart.scale for each in (point.across or point.estimate, point.estimate))
-    is_on_the_right = x > sum(axes.get_xlim()) / 2
+    is_on_the_right = spot[0] > sum(axes.get_xlim()) / 2
     place: dict[str, Any] = {
         "ha": "right" if is_on_the_right else "left",
         "va": "top" if is_below else "bottom",
     }
     offset = (0, -6 if is_below else 6)
-    axes.annotate(
-        lettered(point.note, 34, 2), (x, y), offset, textcoords="offset points", **_NOTE | place
-    )
+    axes.annotate(lettered(note, 34, 2), spot, offset, textcoords="offset points", **_NOTE | place)
 
 
 def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:

@@ -39,7 +39,7 @@ def load_rules(variant: Variant | Rules) -> Rules:
         return _from_settings(variant)
     text = str(variant).strip()
     head, *changes = text.split(":")
-    if _preset(head):
+    if preset_named(head):
         return _from_settings(_inline_settings(head, changes))
     if is_file(text) or text.lower().endswith(".toml"):
         return _from_file(text)
@@ -55,7 +55,7 @@ def changed(rules: Rules, key: str, value: object) -> Rules:
     return replace(varied, name=f"{key}={varied.written(key)}")
 
 
-def _preset(name: object) -> Rules | None:
+def preset_named(name: object) -> Rules | None:
     return PRESETS.get(OTHER_NAMES.get(plain_word(name), plain_word(name)))
 
 
@@ -100,7 +100,7 @@ def _from_file(path: str) -> Rules:
 def _from_settings(written: Mapping[str, Any], default_name: str = "") -> Rules:
     settings = _known_settings(written, ("name", "base", *KEYS))
     base = settings.pop("base", "classic")
-    if not (preset := _preset(base)):
+    if not (preset := preset_named(base)):
         raise unknown("base", base, PRESETS)
     name = settings.pop("name", default_name)
     values = {key: KEYS[key].read(key, value) for key, value in settings.items()}

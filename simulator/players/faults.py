@@ -9,7 +9,7 @@ from simulator.game.cards import ALL_CARDS, NOTHING, Cards, count
 from simulator.game.moves import playable
 from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
 from simulator.game.rules import Rules
-from simulator.game.shapes import MAX_LEAD, SHAPES, shape_name, shape_of
+from simulator.game.shapes import MAX_LEAD, SHAPES, shape_of, shapes_in_words
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
 from simulator.game.steps import IllegalMove
 from simulator.game.view import View, game_behind, phase_of
@@ -127,11 +127,9 @@ def _broken_addition(view: View, cards: Cards) -> str:
 def _broken_lead(view: View, lead: Cards, rules: Rules) -> str:
     if not lead:
         return "the attacker must lead at least one card"
-    legal = f"the legal shapes in {rules.name} are {', '.join(map(shape_name, rules.leads))}"
-    if count(lead) > MAX_LEAD:
-        return f"this lead has {count(lead)} cards, and {legal}"
-    if SHAPES[shape_of(lead)] not in rules.leads:
-        return f"this lead has the shape {shape_name(SHAPES[shape_of(lead)])}, and {legal}"
+    if count(lead) > MAX_LEAD or SHAPES[shape_of(lead)] not in rules.leads:
+        allowed = shapes_in_words(rules.leads, "or")
+        return f"{card_names(lead)} cannot be led together. In {rules.name} a lead is {allowed}"
     if count(lead) > (limit := game_behind(view).attack_limit):
         return f"the rules limit this bout to {limit} attacking cards"
     held = view.cards_held(view.defender)

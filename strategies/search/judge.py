@@ -78,6 +78,13 @@ def hint(game: GameState, seed: int, threads: Executor) -> list[Chances]:
     return _analysis(game, seed, threads, HINT_NODES, wants_all=False)
 
 
+def chance_of_losing(game: GameState, seed: int, threads: Executor) -> float:
+    """The loss share after the best move: proven in an ending, and otherwise the network's."""
+    if hides_nothing(View(game)) and not (best := hint(game, seed, threads)[0]).rollouts:
+        return best.loss.value
+    return loss_chance(game, masters_choices(game))
+
+
 def _analysis(
     game: GameState, seed: int, threads: Executor, nodes: int, wants_all: bool
 ) -> list[Chances]:

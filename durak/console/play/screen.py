@@ -19,7 +19,7 @@ from simulator.game.view import View
 
 HELP = (
     "Type cards (7h 7s) or their numbers in your hand (1 3). To defend, name your covers, or type "
-    "take. Enter alone declines to throw in or pass on. You may also type hint, help or quit."
+    "take. Enter alone declines to throw in or pass on. You may also type hint, undo, help or quit."
 )
 _RED_CARDS = r"(?:10|[2-9JQKA])?[♦♥]"
 _HAND_LABEL, _CARD_WIDTH = "Your hand: ", 7
@@ -60,6 +60,9 @@ class Screen:
         ]
         sign = SUIT_SIGNS[suit_index(view.trumps)]
         self.say(f"\nTrumps {sign}, stock {view.stock_size}{turn_up}; {', '.join(others)}.")
+        for seat, name in enumerate(names, 1):
+            if seat != view.seat and view.known(seat):
+                self.say(f"{name} is known to hold {card_names(view.known(seat))}")
         if view.teams and view.seat != view.defender:  # It is not always the next seat.
             self.say(f"{names[view.defender - 1]} defends.")
         if view.beaten:

@@ -3,6 +3,9 @@
 import pandas as pd
 
 from durak.games.game import Game, setting_of
+from durak.games.records.reading import load_record
+from durak.games.records.replaying import replayed
+from durak.games.reviews import RECORD_SEED
 from durak.inputs.options import AdviseOptions
 from durak.questions.advise.position import TypedPosition
 from durak.questions.advise.verdict import advice_in_words, move_in_words
@@ -17,6 +20,7 @@ from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import InputError, named, switched_on
 from simulator.game.moves import TAKE
 from simulator.game.notation import card_codes
+from simulator.game.setting import Setting
 from simulator.game.state import DECISIONS, DEFEND, GameState
 from simulator.game.view import View, game_behind
 from simulator.players.faults import describe_view
@@ -35,12 +39,14 @@ def advise(asked: AdviseOptions) -> Result:
 
     `others` are the sizes of the other hands, and `opponent` has a string of known cards for each,
     both from your left. What is left out is sampled. In place of all that, `hand` may be a `Game`,
-    whose player to move is then advised.
+    whose player to move is then advised, or `game` an unfinished record, as a file or as text.
     """
-    if isinstance(asked.hand, Game):
-        setting, game, echo, proviso = setting_of(asked.hand), _state_of(asked), list[str](), ""
-        echo += map(str.strip, describe_view(View(game)))
-        number = asked.hand.seed if asked.seed is None else asked.seed
+    if asked.game or isinstance(asked.hand, Game):
+        setting, game, own_seed = _game_given(asked)
+        echo, proviso = describe_view(View(game)), ""
+        number = own_seed if asked.seed is None else asked.seed
+    elif asked.hand is None:
+        raise InputError(f"advise needs {named('hand')}, or a record in {named('game')}.")
     else:
         position, number = TypedPosition(asked), asked.seed_in_use
         setting, game = position.setting, position.game()
@@ -80,12 +86,17 @@ def advise(asked: AdviseOptions) -> Result:
     )
 
 
-def _state_of(asked: AdviseOptions) -> GameState:
-    if others := sorted(asked.given.keys() - {"hand", "all", "seed", "quiet"}):
-        raise InputError(f"A Game holds the whole position, so remove {named(others[0])}.")
+def _game_given(asked: AdviseOptions) -> tuple[Setting, GameState, int]:
+    """Its setting, its position and its seed."""
+    free = {"all", "seed", "quiet", "format"}
+    if asked.game:
+        asked.refuse_all_but({"game", *free}, "A record")
+        replay = replayed(load_record(asked.game.source))
+        return replay.record.setting, replay.my_decision(), RECORD_SEED
+    asked.refuse_all_but({"hand", *free}, "A Game")
     if asked.hand.is_over:
         raise InputError("The game is over.")
-    return game_behind(asked.hand.view)
+    return setting_of(asked.hand), game_behind(asked.hand.view), asked.hand.seed
 
 
 def _is_always_shown(judged: Chances, view: View) -> bool:

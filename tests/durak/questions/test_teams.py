@@ -156,7 +156,9 @@ def test_learning_teams_leaves_the_other_games_alone():
 
 def test_advice_is_for_the_side():
     """The leader goes out at once, and his side can still lose."""
-    game = durak.Game("simple:teams=yes:hand_size=1", hands=["Ah", "7h", "6c 6d 8d", "7c"], trump="s")
+    game = durak.Game(
+        "simple:teams=yes:hand_size=1", hands=["Ah", "7h", "6c 6d 8d", "7c"], trump="s"
+    )
     (row,) = durak.advise(game).table.itertuples()
     assert 0 < row.fool < 1
     typed = durak.advise("7h 9s", trump="s", stock=0, others="1,0,2", defender=3, variant=TEAMS)

@@ -92,7 +92,7 @@ def test_memory_is_private_to_a_seat_and_a_game(write):
 @pytest.mark.parametrize(
     ("decision", "message"),
     [
-        ("lead(view): return view.hand", "has the shape"),
+        ("lead(view): return view.hand", "cannot be led together"),
         ("lead(view): raise ValueError('no idea')", "ValueError: no idea At: bad.py, line 2"),
         ("lead(view): return view.memory[8]", "IndexError"),
         ("lead(view):\n  if view.stock_size: return lowest(view.hand)", "without returning"),
@@ -117,7 +117,7 @@ def test_a_fault_names_the_strategy_the_rule_and_a_replay(command, write, decisi
     [
         ("", "", "at least one card"),
         ("", "AS", "does not hold A♠"),
-        ("", "7C 8D", "has the shape 1+1"),
+        ("", "7C 8D", "7♣ 8♦ cannot be led together"),
         ("", "7C 7D 8D", "no more cards than the defender, who holds 2"),
         ("7C", "9H", "one cover for each"),
         ("7C", "7C 9H", "9♥ cannot beat 7♣"),

@@ -1,0 +1,52 @@
+"""What happens in a game, told to one of its players."""
+
+import re
+from collections.abc import Sequence
+
+from durak.games.course import Step
+from reports.text.games import move_words
+from simulator.game.cards import count
+from simulator.game.notation import card_codes, card_names
+from simulator.game.state import GameState
+from simulator.game.view import View
+from simulator.words import counted, joined
+
+YOU = "You"
+
+
+def move_told(step: Step, names: Sequence[str]) -> str:
+    """The names are by seat."""
+    view = View(step.before)
+    words = move_words(view.decision, {*card_codes(step.move)}, {*card_codes(view.lead)})
+    return _sentence(names[step.seat - 1], words)
+
+
+def refill_told(step: Step, names: Sequence[str], me: int) -> list[str]:
+    """Who draws and who goes out, if the step ends a bout."""
+    told = []
+    for seat, name in enumerate(names, 1):
+        if drawn := step.drawn_by(seat):
+            what = card_names(drawn) if seat == me else counted(count(drawn), "card")
+            told.append(_sentence(name, f"draws {what}"))
+        if View(step.before).is_in(seat) and not View(step.after).is_in(seat):
+            told.append("You are out." if seat == me else f"{name} is out.")
+    return told
+
+
+def fools_of(end: GameState, names: Sequence[str]) -> list[str]:
+    return [name for seat, name in enumerate(names, 1) if View(end).loss_share(seat) == 1]
+
+
+def end_told(end: GameState, names: Sequence[str]) -> str:
+    if not (fools := fools_of(end, names)):
+        return "Nobody is the fool."
+    fools.sort(key=lambda name: name != YOU)
+    verb = "are the fools" if fools[1:] else "are the fool" if YOU in fools else "is the fool"
+    return f"{joined(fools)} {verb}."
+
+
+def _sentence(name: str, words: str) -> str:
+    """The words are about a third person."""
+    if name == YOU:
+        words = re.sub(r"\b(lead|throw|beat|take|draw)s\b|\b(pass|do)es\b", r"\1\2", words)
+    return f"{name} {words}."

@@ -1,0 +1,117 @@
+"""One line of a record's moves, such as `2 leads 7C` or `я побил дамой пик`."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import NamedTuple
+
+from simulator.errors import InputError, quoted
+from simulator.game.cards import NOTHING, Cards
+from simulator.game.typed_cards import read_cards
+
+EVERYONE = 0  # In place of a seat, for a `done` that names nobody.
+
+
+class Verb(StrEnum):
+    DRAWS = "draws"
+    LEADS = "leads"
+    BEATS = "beats"
+    THROWS = "throws"
+    PASSES = "passes"
+    TAKES = "takes"
+    DONE = "done"
+
+
+_FORMS = {
+    Verb.DRAWS: "draws?|drew|drawn|(?:беру|берет|взяла?) из колоды|(?:до|на)(?:бира(?:ю|ет)|брала?)"
+    "|(?:вы)?тян(?:у|ет|ула?)|вытягива(?:ю|ет)|вытащила?",
+    Verb.LEADS: "leads?|led|attack(?:s|ed)?|open(?:s|ed)?|(?:за|по|с)?хо(?:жу|дит|дила?|д)"
+    "|(?:по|за)(?:шел|шла)|атак(?:ую|ует|овала?)",
+    Verb.BEATS: "beats?|cover(?:s|ed)?|defend(?:s|ed)?|(?:по)?(?:бью|бьет|била?)"
+    "|отби(?:ваю|вает|л|ла)(?:сь|ся)?|(?:по|на)?кр(?:ою|оет|ыла?|ываю|ывает)",
+    Verb.THROWS: "throws?|threw|add(?:s|ed)?|(?:под|до)?ки(?:дываю|дывает|даю|дает|нула?|ну)"
+    "|подбр(?:асываю|асывает|осила?)|добав(?:ляю|ляет|ила?)",
+    Verb.PASSES: "pass(?:es|ed)?|transfer(?:s|red)?|перев(?:ожу|одит|одила?|ела?|од)",
+    Verb.TAKES: "takes?|took|pick(?:s|ed)?|беру|берет|взяла?|заб(?:ираю|ирает|рала?)"
+    "|прин(?:имаю|имает|яла?)",
+    Verb.DONE: "(?:(?:is|am|are) )?done|declines?|declined|бит[оа]|отбой|пас(?:ую|ует)?|хватит",
+}
+_ME = "i|me|you|я"
+_THE_OTHER = "he|she|they|opponent|он|она|соперник|противник"
+_WHO = rf"(?:seat|player|p|игрок)? ?(?P<seat>\d{{1,3}})|(?P<me>{_ME})|(?P<other>{_THE_OTHER})"
+_VERBS = "|".join(f"(?P<{verb}>{forms})" for verb, forms in _FORMS.items())
+_MOVE = re.compile(rf"(?:(?:{_WHO})[ :.,)—–-]*)?(?:{_VERBS})(?![^\W\d])(?P<cards>.*)")
+_SMALL_WORDS = r"^ со?\b|\b(?:in|on|it|with|by|up|all|them|cards?|еще|все|карт[уы]?)\b|!"
+
+
+class Source(NamedTuple):
+    """Where something stands in a record."""
+
+    number: int
+    text: str
+
+    def error(self, reason: str) -> InputError:
+        return InputError(f"On line {self.number}, {quoted(self.text)}: {reason.rstrip('.')}.")
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Give this line's number to any refusal."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(str(error)) from None
+
+
+class Line(NamedTuple):
+    source: Source
+    seat: int
+    verb: Verb
+    cards: Cards
+
+
+def is_a_move(text: str) -> bool:
+    return _MOVE.fullmatch(_plain(text)) is not None
+
+
+def read_lines(source: Source, me: int, players: int) -> list[Line]:
+    """One line, or two for `beats 7C with 8C and takes`."""
+    text, *taken = re.split(r",? (?:and|и) (?=take|took|бер|взял)", _plain(source.text), maxsplit=1)
+    with source.blamed():
+        first = _read_line(source, text, me, players)
+        return [first, *(_read_line(source, f"{first.seat} {rest}", me, players) for rest in taken)]
+
+
+def _plain(text: str) -> str:
+    return text.lower().replace("ё", "е")
+
+
+def _read_line(source: Source, text: str, me: int, players: int) -> Line:
+    if not (found := _MOVE.fullmatch(text)):
+        raise InputError(
+            "this is not a move. Write a seat, a verb and any cards, as in 2 leads 7C. The verbs "
+            "are leads, beats, throws, passes, takes, draws and done"
+        )
+    verb = next(each for each in Verb if found[each])
+    written = re.sub(_SMALL_WORDS, " ", found["cards"]).strip(" .:")
+    is_a_count = verb == Verb.DRAWS and written.isdigit()  # As in `2 draws 3 cards`.
+    cards = NOTHING if is_a_count else read_cards(written)
+    if verb == Verb.PASSES and not cards:
+        verb = Verb.DONE
+    if verb in (Verb.LEADS, Verb.BEATS, Verb.THROWS) and not cards:
+        raise InputError("name the cards")
+    if verb == Verb.DONE and cards:
+        raise InputError("a player who is done plays no card")
+    return Line(source, _seat(found, verb, me, players), verb, cards)
+
+
+def _seat(found: re.Match[str], verb: Verb, me: int, players: int) -> int:
+    if found["me"]:
+        return me
+    if found["other"] and players == 2:
+        return 3 - me
+    if found["seat"] and 1 <= int(found["seat"]) <= players:
+        return int(found["seat"])
+    if verb == Verb.DONE and not (found["seat"] or found["other"]):
+        return EVERYONE
+    raise InputError(f"start with a seat from 1 to {players}, as there are {players} players")

@@ -1,0 +1,229 @@
+"""From a record's text to its heading and its bouts. Nothing is played yet."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from charset_normalizer import from_bytes
+
+from durak.games.records.lines import Line, Source, Verb, is_a_move, read_lines
+from durak.inputs import parsing
+from durak.inputs.grid import Grid, usual_players
+from simulator.errors import InputError, quoted, unknown
+from simulator.files import MAX_FILE_BYTES, is_file, plain_word, read_bytes, whole_number
+from simulator.game.cards import Cards, count, deck_of
+from simulator.game.house_rules import load_rules
+from simulator.game.notation import card_names
+from simulator.game.rules import PRESETS, Rules
+from simulator.game.setting import Setting
+from simulator.game.typed_cards import read_cards, read_in_order, read_suit_or_card
+from simulator.limits import MAX_PLAYERS
+
+FORMAT = 1
+MAX_MOVES = 3000
+_LONGEST_LINE = 1000
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "koi8_r", "cp866"]
+_KEYS = ("format", "variant", "players", "deck", "seed", "deal", "me", "against", "leader")
+_KEYS_OF_CARDS = ("hand", "stock", "turn_up")
+_OTHER_NAMES = {
+    "variant": "rules вариант правила игра",
+    "players": "игроки игроков",
+    "deck": "колода",
+    "me": "i seat я",
+    "hand": "my_hand рука",
+    "turn_up": "turnup trump trumps козырь",
+}
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Record:
+    setting: Setting
+    me: int
+    hands: dict[int, Cards]  # By seat: that of `me` alone, or all of them.
+    stock: list[Cards] | None  # In the order of drawing. Only a full record has it.
+    turn_up: Cards  # Or the whole trump suit, for a position that was given without one.
+    leader: int | None
+    bouts: list[list[Line]]
+    seed: int | None
+    deal: int
+    against: list[str]
+
+    @property
+    def is_full(self) -> bool:
+        return self.stock is not None
+
+
+def load_record(given: str | os.PathLike[str]) -> Record:
+    """From a file, or from text of several lines."""
+    if isinstance(given, str) and re.search(r"[\r\n]", given):
+        return read_record(given, load_rules)
+    path = os.fspath(given)
+
+    def rules_beside_it(variant: str) -> Rules:
+        beside = str(Path(path).parent / variant)
+        return load_rules(beside if variant not in PRESETS and is_file(beside) else variant)
+
+    text = text_of(read_bytes(path, "game record"))
+    return read_record(text, rules_beside_it)
+
+
+def text_of(data: bytes) -> str:
+    return str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best() or "")
+
+
+def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
+    if len(text) > MAX_FILE_BYTES:
+        raise InputError("This is over the limit of 1 MB for a game record.")
+    heading, moves = _Heading(), list[Source]()
+    for number, written in enumerate(re.sub(r"\r+\n?", "\n", text).splitlines(), 1):
+        words = re.sub(r"#.*|(?:^|\s)//.*|[\ufeff\u200b\x1a]", "", written).split()
+        source = Source(number, " ".join(words))
+        if len(source.text) > _LONGEST_LINE:
+            raise source.error(f"a line may have at most {_LONGEST_LINE:,} characters")
+        if re.search("[:=]", source.text) and not is_a_move(source.text):
+            heading.add(source)
+        elif words:
+            moves.append(source)
+    if len(moves) > MAX_MOVES:
+        raise InputError(f"This record is over the limit of {MAX_MOVES:,} moves.")
+    heading.read("format", _refuse_newer, None)
+    setting = _setting(heading, find_rules)
+    me = heading.number("me", 1, setting.players) or 1
+    hands, stock, turn_up = _cards(heading, setting, me)
+    bouts = _bouts([line for each in moves for line in read_lines(each, me, setting.players)])
+    return Record(
+        setting,
+        me,
+        hands,
+        stock,
+        turn_up,
+        bouts[0][0].seat if bouts else heading.number("leader", 1, setting.players),
+        bouts,
+        heading.number("seed", 0, parsing.MAX_SEED),
+        heading.number("deal", 1, parsing.MAX_GAMES) or 1,
+        heading.read("against", lambda names: re.split(" ?, ?", names), []),
+    )
+
+
+class _Heading:
+    """The `key: value` lines."""
+
+    def __init__(self) -> None:
+        self.sources: dict[str, Source] = {}
+        self._values: dict[str, str] = {}
+
+    def add(self, source: Source) -> None:
+        written, value = re.split(" ?[:=] ?", source.text, maxsplit=1)
+        key = plain_word(written.replace("–", "-").replace("‑", "-"))
+        key = next((own for own, names in _OTHER_NAMES.items() if key in names.split()), key)
+        with source.blamed():
+            if of_a_seat := re.fullmatch(rf"(?:hand|рука)_?([1-{MAX_PLAYERS}])", key):
+                key = f"hand_{of_a_seat[1]}"
+            elif key not in _KEYS + _KEYS_OF_CARDS:
+                raise unknown("key", written, _KEYS + _KEYS_OF_CARDS)
+            if key in self.sources:
+                raise InputError(f"line {self.sources[key].number} has given this already")
+        self.sources[key], self._values[key] = source, value
+
+    @property
+    def seats_with_hands(self) -> list[int]:
+        return sorted(int(key[-1]) for key in self.sources if key.startswith("hand_"))
+
+    def read(self, key: str, reader: Callable[[str], Value], default: Value) -> Value:
+        if key not in self.sources:
+            return default
+        with self.sources[key].blamed():
+            return reader(self._values[key])
+
+    def number(self, key: str, low: int, high: int) -> int | None:
+        return self.read(key, lambda text: whole_number(text, key, low, high), None)
+
+
+def _refuse_newer(written: str) -> None:
+    if whole_number(written, "format", 1, 10**9) > FORMAT:
+        raise InputError("this record is from a newer release. Upgrade durak-sim to open it")
+
+
+def _setting(heading: _Heading, find_rules: Callable[[str], Rules]) -> Setting:
+    rules = heading.read("variant", find_rules, PRESETS["classic"])
+    decks = heading.read("deck", lambda text: parsing.read_decks(text, "deck"), None)
+    seats = heading.seats_with_hands
+    usual = (seats[-1],) if seats[1:] else usual_players([rules])
+    players = heading.read("players", lambda text: parsing.read_players(text, "players"), None)
+    return Grid((rules,), decks or (36,), players or usual).checked().only_setting("A record")
+
+
+def _cards(
+    heading: _Heading, setting: Setting, me: int
+) -> tuple[dict[int, Cards], list[Cards] | None, Cards]:
+    """The hands, the stock and the turn-up."""
+    is_full = bool(heading.seats_with_hands) or "stock" in heading.sources
+    keys = {seat: f"hand_{seat}" for seat in range(1, setting.players + 1)}
+    keys = keys if is_full else {me: "hand"}
+    _refuse_if_incomplete(heading, [*keys.values(), "stock" if is_full else "turn_up"], is_full)
+    hands = {seat: heading.read(key, read_cards, 0) for seat, key in keys.items()}
+    stock = heading.read("stock", read_in_order, None)
+    turn_up = heading.read("turn_up", read_suit_or_card, stock[-1] if stock else 0)
+    if not turn_up:
+        raise InputError("With no stock, a record needs the trump suit, as in trump: S.")
+    named = {key: hands[seat] for seat, key in keys.items()} | {"stock": sum(stock or ())}
+    is_all_dealt = setting.players * setting.rules.hand_size == setting.deck
+    if is_full and stock:
+        if count(turn_up) == 1 and turn_up not in stock:
+            stock, named["turn_up"] = [*stock, turn_up], turn_up
+        if not stock[-1] & turn_up:
+            raise heading.sources["turn_up"].error("the turn-up is the last card of the stock")
+        turn_up = stock[-1]
+    elif not is_full:
+        if count(turn_up) != 1:
+            raise heading.sources["turn_up"].error("name the card, and not only its suit")
+        is_mine = is_all_dealt and me == setting.players  # It is the dealer's last card.
+        if is_mine and not turn_up & hands[me]:
+            raise heading.sources["turn_up"].error("all is dealt, so it is in the dealer's hand")
+        named["turn_up"] = 0 if is_mine else turn_up
+        if count(hands[me]) != setting.rules.hand_size:
+            raise heading.sources["hand"].error(
+                f"{setting.rules.name} deals {setting.rules.hand_size} cards, not "
+                f"{count(hands[me])}. Give the hand as it was dealt, or name the variant"
+            )
+    _refuse_impossible_cards(heading, named, setting.deck)
+    return hands, stock, turn_up
+
+
+def _refuse_if_incomplete(heading: _Heading, needed: list[str], is_full: bool) -> None:
+    shown = [quoted(f"{key.replace('_u', '-u').replace('_', ' ')}:") for key in needed]
+    for key, name in zip(needed, shown, strict=True):
+        if key not in heading.sources:
+            kind = "A record with every hand" if is_full else "A game record"
+            raise InputError(f"{kind} needs the lines {', '.join(shown)}, and {name} is missing.")
+    for key, source in heading.sources.items():
+        if key.startswith("hand") and key not in needed:
+            raise source.error(f"the hands of this record are {', '.join(shown[:-1])}")
+
+
+def _refuse_impossible_cards(heading: _Heading, named: dict[str, Cards], deck: int) -> None:
+    seen = 0
+    for key in filter(named.__contains__, heading.sources):
+        if stray := named[key] & ~deck_of(deck):
+            raise heading.sources[key].error(f"a deck of {deck} has no {card_names(stray)}")
+        if twice := named[key] & seen:
+            raise heading.sources[key].error(f"{card_names(twice)} is named twice")
+        if key.startswith("hand") and not named[key]:
+            raise heading.sources[key].error("a hand needs at least one card")
+        seen |= named[key]
+
+
+def _bouts(lines: list[Line]) -> list[list[Line]]:
+    bouts: list[list[Line]] = []
+    for line in lines:
+        if line.verb == Verb.LEADS:
+            bouts.append([])
+        elif not bouts:
+            raise line.source.error("the first move is a lead, as in 2 leads 7C")
+        bouts[-1].append(line)
+    return bouts

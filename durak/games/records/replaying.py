@@ -1,0 +1,175 @@
+"""Playing a record through the engine."""
+
+from dataclasses import dataclass, field
+
+from durak.games.course import Course, Step
+from durak.games.records.lines import EVERYONE, Line, Verb
+from durak.games.records.ordering import Ordering
+from durak.games.records.reading import Record
+from durak.games.records.stand_ins import StandIns
+from durak.games.records.table import Table
+from simulator.errors import InputError
+from simulator.game.cards import NOTHING, Cards, count, deck_of, lowest
+from simulator.game.notation import card_names
+from simulator.game.state import PASS_ON, THROW_IN, GameState
+from simulator.game.view import View
+from simulator.words import counted
+
+
+@dataclass
+class Replay:
+    """In a record of one seat, the cards that it never names are made up."""
+
+    record: Record
+    course: Course
+    reordered: list[int] = field(default_factory=list)  # The numbers of such bouts.
+    undrawn: int = 0  # How many cards `me` drew at the very end, which the record does not name.
+    # The last bout, if cards were thrown in before `me` could answer. The course stops before it.
+    open_defence: GameState | None = None
+
+    def my_decision(self) -> GameState:
+        """The position at which an unfinished record stops."""
+        game, me = (
+            self.course.now if self.open_defence is None else self.open_defence,
+            self.record.me,
+        )
+        if self.course.is_over:
+            raise InputError("The game in this record is over. Review it, or cut its last moves.")
+        if game.turn != me:
+            task = "answer the attack" if game.lead else "lead"
+            raise InputError(
+                f"The record stops where seat {game.turn} is to {task}, and you are seat {me}. "
+                "Add the moves up to your next decision."
+            )
+        if self.undrawn:
+            raise InputError(f"The last bout is over, and {_asking_for_draws(me, self.undrawn)}.")
+        return game
+
+
+def replayed(record: Record, to_my_turn: bool = True) -> Replay:
+    """With `to_my_turn`, the others decline to add cards after the last line."""
+    stand_ins = StandIns(record)
+    if not record.is_full:
+        # Who is asked to throw in depends on the hidden cards, so a first pass settles those.
+        _Replaying(record, stand_ins, to_my_turn).run()
+    return _Replaying(record, stand_ins, to_my_turn).run()
+
+
+def _asking_for_draws(me: int, cards: int) -> str:
+    return (
+        f"you drew {counted(cards, 'card')} that the record does not name. Add a line such as "
+        f"{me} draws 9H"
+    )
+
+
+class _Replaying:
+    def __init__(self, record: Record, stand_ins: StandIns, to_my_turn: bool) -> None:
+        self._record, self._stand_ins, self._to_my_turn = record, stand_ins, to_my_turn
+        self._course = Course.of(record.setting.rules, stand_ins.start)
+        self._replay = Replay(record, self._course)
+
+    def run(self) -> Replay:
+        for lines in self._record.bouts:
+            first = lines[0].source
+            if self._course.is_over:
+                raise first.error("the game is over before this line")
+            if undrawn := self._replay.undrawn:
+                raise first.error(f"before this, {_asking_for_draws(self._record.me, undrawn)}")
+            self._play_bout(lines, is_last=lines is self._record.bouts[-1])
+        return self._replay
+
+    def _play_bout(self, lines: list[Line], is_last: bool) -> None:
+        course, start = self._course, self._course.now
+        draws = [line for line in lines if line.verb == Verb.DRAWS]
+        is_open = is_last and not draws
+        table = self._table(lines, is_open)
+        ordering = Ordering(start, table)
+        if (moves := ordering.moves()) is None:
+            if not (is_open and self._awaits_my_defence(table)):
+                raise ordering.refusal()
+            self._replay.open_defence = table.as_a_defence()
+            return
+        if not ordering.is_as_written(moves):
+            self._replay.reordered.append(int(start.bouts) + 1)
+        for move in moves:
+            course.play(move)
+        course.now.shown |= table.cards  # Covers that were taken back have been seen too.
+        declining = self._declining_at_the_end(lines) if is_open else {EVERYONE}
+        while course.now.phase in (THROW_IN, PASS_ON) and {EVERYONE, course.now.turn} & declining:
+            course.play(NOTHING)
+        self._name_draws(Step(start, NOTHING, course.now), draws)
+
+    def _table(self, lines: list[Line], is_open: bool) -> Table:
+        table, has_drawn = Table(self._course.now, self._course.rules), False
+        for line in lines:
+            has_drawn |= line.verb == Verb.DRAWS
+            if line.verb not in (Verb.DRAWS, Verb.DONE):
+                with line.source.blamed():
+                    if has_drawn:
+                        raise InputError("cards have been drawn, so the next move is a lead")
+                    self._hand_over(table.from_the_hand(line), line.seat, table.game)
+                    table.add(line)
+        with table.lines[-1].source.blamed():
+            table.close(is_open)
+        return table
+
+    def _hand_over(self, cards: Cards, seat: int, table: GameState) -> None:
+        """Make sure that a seat holds the cards that it plays."""
+        self._refuse_strays(cards)
+        hand = int(table.hands[seat])
+        if lacking := self._stand_ins.bring(cards, hand, self._course.now, table):
+            card = lowest(lacking)
+            raise InputError(
+                f"seat {seat} does not hold {card_names(card)}{self._place(card, table)}"
+            )
+
+    def _name_draws(self, bout: Step, draws: list[Line]) -> None:
+        named = NOTHING
+        for line in draws:
+            with line.source.blamed():
+                self._refuse_strays(line.cards)
+                if twice := line.cards & named:
+                    raise InputError(f"{card_names(twice)} is named twice")
+                drawn = bout.drawn_by(line.seat)
+                if lacking := self._stand_ins.bring(line.cards, drawn, bout.before, bout.after):
+                    card = lowest(lacking)
+                    raise InputError(
+                        f"seat {line.seat} draws {counted(count(drawn), 'card')} here, and cannot "
+                        f"draw {card_names(card)}{self._place(card, bout.after)}"
+                    )
+            named |= line.cards
+        mine = bout.drawn_by(self._record.me)
+        self._replay.undrawn = count(mine & ~self._stand_ins.named)
+
+    def _refuse_strays(self, cards: Cards) -> None:
+        deck = self._record.setting.deck
+        if stray := cards & ~deck_of(deck):
+            raise InputError(f"a deck of {deck} has no {card_names(stray)}")
+
+    def _place(self, card: Cards, game: GameState) -> str:
+        """A clause on where a card is, if the record has named it before."""
+        view = View(game)
+        if not card & self._stand_ins.named:
+            return ""
+        places = {
+            "has been discarded already": view.discards,
+            "is on the table already": view.lead | view.beaten | view.covers,
+            "is the turn-up": view.turn_up if view.stock_size else NOTHING,
+            "is in the stock": game.stock[view.stock_size],
+            **{f"is in seat {n}'s hand": game.hands[n] for n in range(1, view.players + 1)},
+        }
+        return next(f": that card {words}" for words, own in places.items() if card & own)
+
+    def _declining_at_the_end(self, lines: list[Line]) -> set[int]:
+        seats = set(range(1, self._record.setting.players + 1)) - {self._record.me}
+        declining = seats if self._to_my_turn else set()
+        for line in reversed(lines):
+            if line.verb != Verb.DONE:
+                break
+            declining.add(line.seat)
+        return declining
+
+    def _awaits_my_defence(self, table: Table) -> bool:
+        game = table.game
+        is_mine = self._to_my_turn and game.defender == self._record.me and not game.is_taking
+        return bool(is_mine and game.lead and game.setup.is_open and not table.loose_covers)

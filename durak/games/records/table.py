@@ -1,0 +1,168 @@
+"""A bout as people play it, who throw in when they like and cover one card at a time.
+
+The engine still judges each move: it is asked as if it were that player's turn.
+"""
+
+from itertools import combinations, islice
+
+from durak.games.course import after
+from durak.games.records.lines import Line, Verb
+from simulator.errors import InputError
+from simulator.game.cards import NOTHING, Cards, count, each, same_rank
+from simulator.game.legality import beats_one_for_one, next_defender
+from simulator.game.notation import card_names
+from simulator.game.open_bouts import who_may_throw_in
+from simulator.game.rules import Rules
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
+from simulator.game.view import View
+from simulator.native.records import copy_of
+from simulator.players.faults import broken_rule
+from simulator.words import counted
+
+_MOST_PAIRINGS = 5000
+
+
+class Table:
+    def __init__(self, game: GameState, rules: Rules) -> None:
+        self.game, self.rules = copy_of(game), rules
+        self.lines: list[Line] = []  # Each with only the cards that left a hand.
+        self.loose_covers = NOTHING  # Covers of which it is not yet clear what they beat.
+        self._has_left_some = False  # Whether the last defence left a card unbeaten.
+
+    @property
+    def cards(self) -> Cards:
+        return int(self.game.lead | self.game.beaten | self.game.covers)
+
+    def from_the_hand(self, line: Line) -> Cards:
+        """A line may also name the cards that are beaten, or taken."""
+        on_table = {Verb.BEATS: int(self.game.lead), Verb.TAKES: line.cards}
+        return line.cards & ~on_table.get(line.verb, NOTHING)
+
+    def add(self, line: Line) -> None:
+        """Refuses a line that breaks the rules."""
+        own = self.from_the_hand(line)
+        play = {
+            Verb.LEADS: self._lead,
+            Verb.THROWS: self._throw_in,
+            Verb.PASSES: self._pass_on,
+            Verb.BEATS: self._beat,
+            Verb.TAKES: self._take,
+        }[line.verb]
+        play(line.seat, line.cards)
+        self.game.hands[line.seat] ^= own
+        self.game.shown |= own
+        self.lines.append(line._replace(cards=own))
+
+    def close(self, is_last: bool) -> None:
+        """Under a partial defence, what was left unbeaten is taken without a word."""
+        game = self.game
+        if self.rules.defence == "partial" and self._has_left_some:
+            game.is_taking = 1
+            if self.loose_covers:
+                beaten, *others = self._beaten_by(self.loose_covers)
+                if others:
+                    raise InputError(
+                        f"{card_names(self.loose_covers)} could beat different cards, so say "
+                        "which, as in beats 7C with 8C"
+                    )
+                self._mark_beaten(beaten)
+        if game.lead and not game.is_taking and not is_last:
+            raise InputError(
+                f"the bout ends here, but seat {game.defender} has neither beaten nor taken all of "
+                f"{card_names(game.lead)}"
+            )
+
+    def _lead(self, seat: int, cards: Cards) -> None:
+        if seat != self.game.attacker:
+            hint = ". For cards that are thrown in, write throws" * (self.rules.throw_in != "none")
+            raise InputError(f"it is seat {self.game.attacker} who leads now{hint}")
+        self._attack(seat, LEAD, cards)
+
+    def _throw_in(self, seat: int, cards: Cards) -> None:
+        if not who_may_throw_in(self.game) >> seat & 1:
+            is_too_late = self.game.is_taking and self.rules.after_take == "nothing"
+            is_partner = self.rules.has_teams and (seat - int(self.game.defender)) % 2 == 0
+            key = "after_take" if is_too_late else "teams" if is_partner else "throw_in"
+            raise InputError(f"seat {seat} may not throw in now. {self.rules.sentence(key)}")
+        self._attack(seat, THROW_IN, cards)
+
+    def _pass_on(self, seat: int, cards: Cards) -> None:
+        game = self.game
+        self._refuse_unless_defending(seat)
+        if not game.may_pass:
+            raise InputError(f"this attack may not be passed on. {self.rules.sentence('passing')}")
+        if game.covers or count(same_rank(game.lead)) > 4:
+            raise InputError(
+                "by our ruling, an attack may be passed on only if it is all of one rank, and no "
+                "card of it is beaten"
+            )
+        self._attack(seat, PASS_ON, cards)
+        game.attacker, game.defender = seat, next_defender(game)
+
+    def _attack(self, seat: int, phase: int, cards: Cards) -> None:
+        self.game.turn, self.game.phase = seat, phase
+        if after(self.game, cards) is None:
+            raise InputError(broken_rule(View(self.game), cards, self.rules))
+        self.game.lead |= cards
+
+    def _beat(self, seat: int, cards: Cards) -> None:
+        game = self.game
+        self._refuse_unless_defending(seat)
+        named, covers = cards & int(game.lead), cards & ~int(game.lead)
+        if not covers or (named and count(named) != count(covers)):
+            raise InputError("name one cover for each card that is beaten")
+        if named and not beats_one_for_one(covers, named, int(game.trumps)):
+            raise InputError(_cannot_beat(covers, named))
+        if named:
+            game.beaten |= named
+            game.lead ^= named
+        else:
+            self.loose_covers |= covers
+        if self.loose_covers and not self._beaten_by(self.loose_covers):
+            raise InputError(_cannot_beat(self.loose_covers, int(game.lead)))
+        game.covers |= covers
+        if count(self.loose_covers) == count(game.lead):
+            self._mark_beaten(int(game.lead))
+        self._has_left_some = bool(game.lead)
+
+    def _take(self, seat: int, cards: Cards) -> None:
+        self._refuse_unless_defending(seat)
+        if stray := cards & ~self.cards:
+            raise InputError(f"{card_names(stray)} is not on the table. From the stock, one draws")
+        self.game.is_taking = 1
+
+    def _refuse_unless_defending(self, seat: int) -> None:
+        if seat != self.game.defender:
+            raise InputError(f"it is seat {self.game.defender} who defends")
+        if self.game.is_taking:
+            raise InputError(f"seat {seat} has taken already")
+
+    def _beaten_by(self, covers: Cards) -> list[Cards]:
+        """Each set of the unbeaten cards that the covers could beat."""
+        sets = map(sum, combinations(each(int(self.game.lead)), count(covers)))
+        trumps = int(self.game.trumps)
+        return [
+            own for own in islice(sets, _MOST_PAIRINGS) if beats_one_for_one(covers, own, trumps)
+        ]
+
+    def _mark_beaten(self, cards: Cards) -> None:
+        self.game.beaten |= cards
+        self.game.lead ^= cards
+        self.loose_covers = NOTHING
+
+    def as_a_defence(self) -> GameState:
+        """The position of a defender who has yet to answer all that lies unbeaten."""
+        game = copy_of(self.game)
+        game.turn, game.phase, game.may_pass = game.defender, DEFEND, 0
+        return game
+
+
+def _cannot_beat(covers: Cards, attack: Cards) -> str:
+    if count(covers) > count(attack):
+        return (
+            f"that is {counted(count(covers), 'cover')}, and {card_names(attack)} is to be beaten"
+        )
+    return (
+        f"{card_names(covers)} cannot beat {card_names(attack)}: each card needs a higher one of "
+        "its suit or, if plain, a trump"
+    )

@@ -1,0 +1,96 @@
+"""A game as a record: in full, or as one seat saw it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from durak.games.course import Course, Step
+from durak.games.records.reading import FORMAT
+from reports.text.escaping import printable
+from simulator.game.cards import Cards
+from simulator.game.dealing import first_attacker
+from simulator.game.notation import SUIT_LETTERS, card_codes, suit_index
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
+
+_VERBS = {LEAD: "leads", THROW_IN: "throws", PASS_ON: "passes"}
+
+
+def full_record(course: Course, me: int, against: Sequence[str], seed: int, deal: int) -> str:
+    start = course.positions[0]
+    from_the_bottom = start.stock[: int(start.stock_size) + 1].tolist()
+    stock = [_text(more ^ fewer) for fewer, more in pairwise(from_the_bottom)]
+    lines = [
+        *_heading(course, me, against),
+        f"seed: {seed}",
+        f"deal: {deal}",
+        *(f"hand {seat}: {_text(start.hands[seat])}" for seat in _seats(start)),
+        f"stock: {' '.join(reversed(stock))}".rstrip(),
+        _turn_up(start),
+    ]
+    if not course.moves and start.attacker != (1 if start.discards else first_attacker(start)):
+        lines.append(f"leader: {start.attacker}")
+    return "\n".join([*lines, *_moves(course, _seats(start), drawing=None), ""])
+
+
+def seats_record(course: Course, me: int, against: Sequence[str]) -> str:
+    """It has no seed, from which the hidden cards would follow."""
+    start = course.positions[0]
+    lines = [*_heading(course, me, against), f"hand: {_text(start.hands[me])}", _turn_up(start)]
+    if not course.moves and start.attacker != me:
+        lines.append(f"leader: {start.attacker}")
+    return "\n".join([*lines, *_moves(course, [me], drawing=me), ""])
+
+
+def _heading(course: Course, me: int, against: Sequence[str]) -> Iterator[str]:
+    rules, deck, players = course.setting
+    yield f"format: {FORMAT}"
+    yield f"variant: {replace(rules, file='').spec}"
+    yield f"players: {players}"
+    yield f"deck: {deck}"
+    yield f"me: {me}"
+    if against:
+        yield f"against: {printable(' '.join(', '.join(against).split()))}"
+
+
+def _turn_up(start: GameState) -> str:
+    turn_up = int(start.stock[1])
+    return (
+        f"turn-up: {_text(turn_up)}"
+        if turn_up
+        else f"trump: {SUIT_LETTERS[suit_index(start.trumps)]}"
+    )
+
+
+def _moves(course: Course, declining: Sequence[int], drawing: int | None) -> Iterator[str]:
+    """Declines follow from the moves after them, so only the very last ones are written."""
+    steps = list(course.steps())
+    last_move = max((n for n, step in enumerate(steps) if not step.is_decline), default=0)
+    for number, step in enumerate(steps):
+        if step.before.phase == LEAD:
+            yield f"\n# Bout {step.before.bouts + 1}"
+        if not step.is_decline:
+            yield from _lines(step)
+        elif number > last_move and step.seat in declining:
+            yield f"{step.seat} done"
+        if drawing and (drawn := step.drawn_by(drawing)):
+            yield f"{drawing} draws {_text(drawn)}"
+
+
+def _lines(step: Step) -> Iterator[str]:
+    seat, move, lead = step.seat, step.move, int(step.before.lead)
+    if step.before.phase != DEFEND:
+        yield f"{seat} {_VERBS[step.before.phase]} {_text(move)}"
+    elif lead & ~move:
+        if move:
+            yield f"{seat} beats {_text(move & lead)} with {_text(move & ~lead)}"
+        yield f"{seat} takes"
+    else:
+        yield f"{seat} beats {_text(move & ~lead)}"
+
+
+def _seats(game: GameState) -> range:
+    return range(1, int(game.setup.players) + 1)
+
+
+def _text(cards: Cards) -> str:
+    return " ".join(card_codes(cards))

@@ -1,0 +1,31 @@
+"""One seat's decisions in a recorded game: its chance of losing at each, and its mistakes."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+
+from durak.games.course import Course
+from durak.games.mistakes import Mistake, mistakes_in
+from simulator.game.view import View
+from strategies.search.judge import chance_of_losing
+
+RECORD_SEED = 1  # So that a record gets the same review every time.
+
+
+@dataclass(frozen=True)
+class GameReview:
+    """A turn is the number of moves in the course that came before."""
+
+    chances: dict[int, float]  # By turn, and at the end if the game is over.
+    mistakes: list[Mistake]  # The worst first.
+
+
+def reviewed(course: Course, me: int, seed: int, threads: Executor) -> GameReview:
+    mine = {turn: step for turn, step in enumerate(course.steps()) if step.seat == me}
+    chances = {turn: chance_of_losing(step.before, seed, threads) for turn, step in mine.items()}
+    if course.is_over:
+        chances[len(course.moves)] = View(course.now).loss_share(me)
+    decisions = [(View(step.before), step.move) for step in mine.values()]
+    found = (
+        replace(each, turn=[*mine][each.turn]) for each in mistakes_in(decisions, seed, threads)
+    )
+    return GameReview(chances, sorted(found, key=lambda each: -each.cost.value))

@@ -1,0 +1,107 @@
+"""One game between a person and some strategies, which is saved as a record."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from itertools import count, cycle, islice
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any, cast
+
+from durak.games.course import Step
+from durak.games.game import Game, course_of, head_record, setting_of
+from durak.games.narration import YOU
+from durak.inputs.parsing import NEW_FOLDER
+from durak.runs.safe_files import write_whole, writing
+from simulator.errors import InputError
+from simulator.game.cards import Cards
+from simulator.game.setting import Setting
+from simulator.game.view import game_behind
+from simulator.players.player import Player
+from strategies.search.choices import has_declined_to_pass
+from strategies.search.judge import hint
+
+GAMES_FOLDER = NEW_FOLDER.with_name("games")
+
+
+@dataclass
+class Sitting:
+    game: Game
+    me: int
+    opponents: Sequence[Player]  # From my left. They repeat until the seats are full.
+
+    def __post_init__(self) -> None:
+        self.opponents = list(islice(cycle(self.opponents), setting_of(self.game).players - 1))
+        head_record(self.game, self.me, [each.spec for each in self.opponents])
+
+    @property
+    def names(self) -> list[str]:
+        """By seat."""
+        from_me = [YOU, *_names_of(self.opponents)]
+        return [from_me[(seat - self.me + 1) % len(from_me)] for seat in range(len(from_me))]
+
+    @property
+    def is_my_turn(self) -> bool:
+        return self.game.seat == self.me
+
+    def play_opponent(self) -> Step:
+        seat, players = cast(int, self.game.seat), len(self.opponents) + 1
+        return self.play(
+            self.game.suggest(cast(Any, self.opponents[(seat - self.me) % players - 1]))
+        )
+
+    def play(self, move: Cards) -> Step:
+        before = game_behind(self.game.view)
+        self.game.play(move)
+        return Step(before, move, game_behind(self.game.view))
+
+    def undo(self) -> None:
+        """Back to my last decision. Declining to pass on and the defence after it are one."""
+        steps = list(course_of(self.game).steps())
+        if not (mine := [number for number, step in enumerate(steps) if step.seat == self.me]):
+            raise InputError("You have made no move to take back.")
+        kept = mine[-1] - has_declined_to_pass(steps[mine[-1]].before)
+        for _ in steps[kept:]:
+            self.game.undo()
+
+    def save(self, path: Path) -> None:
+        write_whole(path, self.game.record().encode())
+
+
+def warm_up(setting: Setting, opponents: Sequence[Player], threads: Executor) -> None:
+    """Compile before the first move, rather than during the game."""
+    game = Game(cast(Any, setting.rules), setting.players, setting.deck)
+    for player in opponents:
+        game.suggest(cast(Any, player))
+    game.play(game.legal_moves()[0])
+    for stock in ("", "9d 10d Js"):  # Tiny games, for the two kinds of analysis.
+        tiny = Game("simple:hand_size=1", hands=["6c", "8c"], stock=stock, trump="s")
+        hint(game_behind(tiny.view), 0, threads)
+
+
+def new_file(folder: Path) -> Path:
+    """The first free `game-N.txt`. It is made empty, so that no other program takes it."""
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        for number in count(1):
+            try:
+                file_of(folder, number).touch(exist_ok=False)
+            except FileExistsError:
+                continue
+            break
+    return file_of(folder, number)
+
+
+def file_of(folder: Path, number: int) -> Path:
+    return folder / f"game-{number}.txt"
+
+
+def _names_of(opponents: Sequence[Player]) -> list[str]:
+    """Without their parameters, and with a letter each where that leaves two alike."""
+    names = [each.alias or each.with_values({}).label for each in opponents]
+    return [
+        f"{name} {ascii_uppercase[names[:place].count(name)]}"
+        if [YOU, *names].count(name) > 1
+        else name
+        for place, name in enumerate(names)
+    ]

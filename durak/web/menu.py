@@ -1,0 +1,89 @@
+"""The rules and the opponents that a request may choose. None of its words is taken for a file."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from durak.inputs.grid import Grid
+from durak.inputs.parsing import read_decks
+from reports.text.names import capital, name_of
+from simulator.errors import InputError, quoted
+from simulator.files import plain_word, whole_number
+from simulator.game.house_rules import load_rules, preset_named
+from simulator.game.rules import ABOUT_PRESETS, PRESETS, TEAM_SIZES, Rules
+from simulator.game.setting import Setting
+from simulator.limits import FULL_DECK_SIZE, MAX_PLAYERS
+from simulator.players.player import Player
+from strategies.registry import built_in, find
+
+Json = dict[str, Any]
+
+LEVELS = {
+    "lowest": "Beginner",
+    "pairs": "Casual",
+    "master:slips=0.25": "Club player",
+    "expert": "Expert",
+    "master": "Master",
+    "grandmaster": "Grandmaster",
+}
+_BETWEEN_CHANGES = r"[:;,\s]+(?=[^\W\d][\w-]*\s*=)"
+
+
+class Menu:
+    """The built-ins, and what was named on the command line."""
+
+    def __init__(self, variants: Sequence[Rules], opponents: Sequence[Player]) -> None:
+        self._variants = variants
+        self._opponents = {each.spec: each for each in opponents}
+
+    def listed(self) -> Json:
+        own = {spec: each.label for spec, each in self._opponents.items()}
+        return {
+            "variants": [
+                {
+                    "value": replace(rules, file="").spec,
+                    "label": capital(name_of(rules)),
+                    "about": "" if rules in self._variants else ABOUT_PRESETS[rules.base],
+                    "teams": rules.has_teams,
+                }
+                for rules in (*self._variants, *PRESETS.values())
+            ],
+            "opponents": [{"value": spec, "label": name} for spec, name in (LEVELS | own).items()],
+            "usualOpponent": next(iter(own), "master"),
+            "mostPlayers": MAX_PLAYERS,
+            "fewestInTeams": min(TEAM_SIZES),
+        }
+
+    def opponent(self, spec: str) -> Player:
+        if spec in self._opponents:
+            return self._opponents[spec]
+        if spec in LEVELS or spec in built_in():
+            return find(spec)
+        raise InputError(
+            f"This server does not offer the opponent {quoted(spec)}. To play it, start durak "
+            "serve with that name in --against."
+        )
+
+    def rules(self, variant: str) -> Rules:
+        """A preset or a rule file that is on offer, with any changes. Later ones override."""
+        base, *changes = re.split(_BETWEEN_CHANGES, variant.strip(": "))
+        for own in self._variants:
+            if base in (own.name, own.file, Path(own.file).name) and not preset_named(base):
+                return self.rules(":".join([replace(own, file="").spec, *changes]))
+        if not preset_named(base):
+            raise InputError(
+                f"This server does not offer the rules {quoted(base)}. Use a preset with any "
+                "key=value changes, or start durak serve with your rule file in --variant."
+            )
+        pairs = (change.partition("=") for change in changes)
+        rules = load_rules({plain_word(key): value for key, _, value in pairs} | {"base": base})
+        return next((own for own in self._variants if not own.differences(rules)), rules)
+
+    def setting(self, asked: Json) -> Setting:
+        deck = whole_number(asked.get("deck", 36), "The deck", 1, FULL_DECK_SIZE)
+        players = whole_number(asked.get("players", 2), "The number of players", 2, MAX_PLAYERS)
+        rules = self.rules(str(asked.get("variant", "classic")))
+        decks = read_decks(deck, "The deck")
+        return Grid((rules,), decks, (players,)).checked().only_setting("A game")

@@ -1,0 +1,100 @@
+"""The Review screen's side of a record."""
+
+from bisect import bisect_right
+from concurrent.futures import Executor
+from typing import Any, cast
+
+from durak.games.game import Game
+from durak.games.mistakes import Mistake
+from durak.games.narration import YOU, end_told
+from durak.games.records.reading import Record, read_record
+from durak.games.records.replaying import replayed
+from durak.games.records.writing import full_record, seats_record
+from durak.games.reviews import RECORD_SEED, reviewed
+from durak.games.sitting import Sitting
+from durak.inputs.parsing import fresh_seed
+from durak.questions.review.own_game import notes_on, summary
+from durak.web.menu import Json
+from durak.web.scenes import Spectator
+from reports.text.games import cost_words
+from reports.text.names import table_of
+from simulator.errors import InputError
+from simulator.files import whole_number
+from simulator.game.notation import card_codes
+from simulator.game.view import View
+from simulator.players.player import Player
+
+MOST_DECISIONS = 200
+
+
+class Reviewing:
+    def __init__(self, record: Record) -> None:
+        self._record, self._replay = record, replayed(record, to_my_turn=not record.is_full)
+        self._course = course = self._replay.course
+        seats = range(1, record.setting.players + 1)
+        names = [YOU if seat == record.me else f"Seat {seat}" for seat in seats]
+        self._spectator = Spectator(record.me, names, sees_all=record.is_full and course.is_over)
+        self._scenes = list(self._spectator.scenes(course))
+        if self._replay.undrawn:  # The last scene would show made-up cards in the player's hand.
+            self._scenes.pop()
+
+    @property
+    def outcome(self) -> str:
+        is_over = self._course.is_over
+        return end_told(self._course.now, self._spectator.names) if is_over else "Unfinished."
+
+    def heading(self) -> Json:
+        return {
+            "title": table_of(self._record.setting),
+            "outcome": self.outcome,
+            "isOver": self._course.is_over,
+        }
+
+    def review(self, threads: Executor) -> Json:
+        record, course = self._record, self._course
+        if sum(step.seat == record.me for step in course.steps()) > MOST_DECISIONS:
+            raise InputError(
+                f"The page reviews at most {MOST_DECISIONS} of your moves. Use durak review."
+            )
+        review = reviewed(course, record.me, RECORD_SEED, threads)
+        chances = {self._scene_at(turn): own for turn, own in reversed(review.chances.items())}
+        return self.heading() | {
+            "summary": summary(review),
+            "notes": notes_on(self._replay),
+            "hasMadeUpCards": not record.is_full,
+            "scenes": list(map(self._spectator.picture, self._scenes)),
+            "chances": [{"scene": at, "chance": chances[at]} for at in sorted(chances)],
+            "fairShare": 1 / record.setting.sides,
+            "mistakes": list(map(self._mistake, review.mistakes)),
+        }
+
+    def _scene_at(self, turn: int) -> int:
+        return bisect_right(self._scenes, turn, key=lambda scene: scene.turn) - 1
+
+    def _mistake(self, mistake: Mistake) -> Json:
+        hand = View(mistake.game).hand
+        return {
+            "scene": self._scene_at(mistake.turn),
+            "bout": mistake.bout,
+            "played": mistake.move_in_words,
+            "better": mistake.better_in_words,
+            "playedCards": card_codes(mistake.move & hand),
+            "betterCards": card_codes(mistake.better & hand),
+            "cost": cost_words(mistake.cost.value, mistake.is_proven),
+        }
+
+    def download(self) -> str:
+        """Until the game is over, it is only what the player has seen."""
+        record, course = self._record, self._course
+        if self._spectator.sees_all:
+            return full_record(course, record.me, record.against, record.seed or 0, record.deal)
+        return seats_record(course, record.me, record.against)
+
+    def played_on(self, scene: object, opponent: Player) -> Sitting:
+        number = whole_number(scene, "The position", 0, len(self._scenes) - 1)
+        course = self._course.until(self._scenes[number].turn)
+        if course.is_over:
+            raise InputError("The game is over there. Step back to play on.")
+        text = full_record(course, self._record.me, (), fresh_seed(), deal=1)
+        game = Game(record=cast(Any, read_record(text, lambda _: course.rules)))
+        return Sitting(game, self._record.me, [opponent])

@@ -1,0 +1,144 @@
+"""The requests that the page makes. They are private to it, and may change with it."""
+
+import mimetypes
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+
+from flask import Flask, Response, request
+
+from durak.games.game import setting_of
+from durak.games.records.reading import read_record, text_of
+from durak.web.advising import advice_on
+from durak.web.guards import guard
+from durak.web.menu import Json, Menu
+from durak.web.offers import offer
+from durak.web.playing import Moment, hint_for, new_sitting
+from durak.web.reviewing import Reviewing
+from durak.web.shelf import Shelf
+from durak.web.work import Work
+from simulator.errors import InputError
+from simulator.files import whole_number
+from simulator.game.typed_cards import read_cards
+
+GAMES_LISTED = 12
+
+
+def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
+    app = Flask(__name__)
+    guard(app)
+
+    def call(answer: Callable[[Json], Json]) -> None:
+        """Serve a function of a JSON object at /api/ and its name."""
+
+        @app.post(f"/api/{answer.__name__}")
+        @wraps(answer)
+        def respond() -> Json:
+            if not isinstance(asked := request.get_json(), dict):
+                raise InputError("A request is a JSON object.")
+            with work.job():
+                return answer(asked)
+
+    def reviewing(asked: Json) -> Reviewing:
+        if "text" in asked:
+            return Reviewing(read_record(str(asked["text"]), menu.rules))
+        return Reviewing(shelf.record(_number(asked)))
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/api/status")
+    def status() -> Json:
+        return {"isCompiling": work.is_compiling}
+
+    @app.post("/api/decode")
+    def decode() -> Json:
+        return {"text": text_of(request.get_data())}
+
+    @call
+    def choices(_: Json) -> Json:
+        return menu.listed()
+
+    @call
+    def games(_: Json) -> Json:
+        listed = []
+        for number in shelf.numbers()[:GAMES_LISTED]:
+            with suppress(InputError):  # Opening such a file says what is wrong with it.
+                listed.append({"game": number} | Reviewing(shelf.record(number)).heading())
+        return {"games": listed}
+
+    @call
+    def deal(asked: Json) -> Json:
+        opponent = menu.opponent(str(asked.get("against")))
+        return {"game": shelf.add(new_sitting(menu.setting(asked), [opponent]))}
+
+    @call
+    def deal_again(asked: Json) -> Json:
+        with shelf.opened(_number(asked)) as last:
+            return {"game": shelf.add(new_sitting(setting_of(last.game), last.opponents))}
+
+    @call
+    def game(asked: Json) -> Json:
+        with shelf.opened(_number(asked)) as sitting:
+            return Moment(sitting).whole()
+
+    @call
+    def pick(asked: Json) -> Json:
+        with shelf.opened(_number(asked)) as sitting:
+            position = Moment(sitting).my_position(asked.get("mark"))
+        return offer(position, read_cards(str(asked.get("cards"))))
+
+    @call
+    def move(asked: Json) -> Json:
+        choice = whole_number(asked.get("choice"), "A choice", 0, 2**63 - 1)
+        with shelf.changing(_number(asked)) as sitting:
+            return Moment(sitting).play(choice, asked.get("mark"))
+
+    @call
+    def reply(asked: Json) -> Json:
+        with shelf.changing(_number(asked)) as sitting:
+            return Moment(sitting).let_opponents_play()
+
+    @call
+    def undo(asked: Json) -> Json:
+        with shelf.changing(_number(asked)) as sitting:
+            sitting.undo()
+            return Moment(sitting).whole()
+
+    @call
+    def hint(asked: Json) -> Json:
+        with shelf.opened(_number(asked)) as sitting:
+            position = Moment(sitting).my_position(asked.get("mark"))
+        with work.analysis() as threads:
+            return hint_for(position, sitting.game.seed, threads)
+
+    @call
+    def check(asked: Json) -> Json:
+        return reviewing(asked).heading()
+
+    @call
+    def review(asked: Json) -> Json:
+        with work.analysis() as threads:
+            return reviewing(asked).review(threads)
+
+    @call
+    def download(asked: Json) -> Json:
+        return {"text": Reviewing(shelf.record(_number(asked))).download()}
+
+    @call
+    def play_on(asked: Json) -> Json:
+        opponent = menu.opponent(str(asked.get("against")))
+        return {"game": shelf.add(reviewing(asked).played_on(asked.get("scene"), opponent))}
+
+    @call
+    def advise(asked: Json) -> Json:
+        with work.analysis():
+            return advice_on(menu.setting(asked), asked)
+
+    return app
+
+
+def _number(asked: Json) -> int:
+    return whole_number(asked.get("game"), "A game's number", 1, 10**9)

@@ -1,0 +1,108 @@
+"""A game as a series of pictures for one seat. They hold hidden cards only on request."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from durak.games.course import Course, Step
+from durak.games.narration import end_told, move_told, refill_told
+from durak.web.menu import Json
+from simulator.game.cards import NOTHING, Cards, count, each
+from simulator.game.legality import beats_one_for_one
+from simulator.game.notation import SUIT_LETTERS, card_codes, suit_index
+from simulator.game.state import DEFEND, GameState
+from simulator.game.view import View
+
+
+class Scene(NamedTuple):
+    turn: int  # How many moves came before. It counts others' declines, so it is never sent.
+    game: GameState
+    table: dict[Cards, Cards]  # Each attacking card and any cover, in the order of playing.
+    mover: int  # Or 0, when cards are dealt or cleared away.
+    told: list[str]
+    is_taken: bool = False
+
+
+@dataclass(frozen=True)
+class Spectator:
+    me: int
+    names: Sequence[str]  # By seat.
+    sees_all: bool = False
+
+    def scenes(self, course: Course) -> Iterator[Scene]:
+        """The deal, each move but a decline, and the clearing of the table after each bout."""
+        yield Scene(0, course.positions[0], {}, 0, [])
+        table, is_taken = dict[Cards, Cards](), False
+        for turn, step in enumerate(course.steps(), 1):
+            if not step.is_decline:
+                table = table | _laid(step)
+                is_taken |= bool(step.before.phase == DEFEND and step.before.lead & ~step.move)
+                game, told = (
+                    step.before if step.ends_bout else step.after,
+                    move_told(step, self.names),
+                )
+                yield Scene(turn, game, table, step.seat, [told], is_taken)
+            if step.ends_bout:
+                table, is_taken = {}, False
+                ending = [end_told(step.after, self.names)] if View(step.after).is_over else []
+                yield Scene(
+                    turn, step.after, {}, 0, refill_told(step, self.names, self.me) + ending
+                )
+
+    def picture(self, scene: Scene) -> Json:
+        view = View(scene.game)
+        from_me = [(self.me + places - 1) % view.players + 1 for places in range(view.players)]
+        return {
+            "bout": int(scene.game.bouts) + (not view.is_over),
+            "trumps": SUIT_LETTERS[suit_index(view.trumps)],
+            "turnUp": _code(view.turn_up) if view.stock_size else None,
+            "stock": view.stock_size,
+            "discards": count(view.discards),
+            "table": [[_code(card), _code(cover)] for card, cover in scene.table.items()],
+            "seats": [self._seat(scene, seat) for seat in from_me],
+            "mover": from_me.index(scene.mover) if scene.mover else None,
+            "told": scene.told,
+            "isOver": view.is_over,
+        }
+
+    def _seat(self, scene: Scene, seat: int) -> Json:
+        view = View(scene.game)
+        hand = int(scene.game.hands[seat]) & ~sum(scene.table) & ~sum(scene.table.values())
+        seen = hand if seat == self.me or self.sees_all else hand & int(scene.game.shown)
+        return {
+            "name": self.names[seat - 1],
+            "cards": card_codes(seen & ~view.trumps) + card_codes(seen & view.trumps),
+            "hidden": count(hand & ~seen),
+            "role": _role(view, seat, scene.is_taken),
+            "isPartner": view.teams and seat != self.me and (seat - self.me) % 2 == 0,
+        }
+
+
+def _role(view: View, seat: int, is_taken: bool) -> str:
+    if view.is_over:
+        return "fool" if view.loss_share(seat) == 1 else "draw" if view.loss_share(seat) else "out"
+    if seat == view.defender:
+        return "taking" if is_taken else "defending"
+    return "attacking" if seat == view.attacker else "" if view.is_in(seat) else "out"
+
+
+def _laid(step: Step) -> dict[Cards, Cards]:
+    """A defence is a set of cards, so here its covers are paired off with what they beat."""
+    if step.before.phase != DEFEND:
+        return dict.fromkeys(each(step.move), NOTHING)
+    beaten, trumps, pairs = step.move & int(step.before.lead), int(step.before.trumps), {}
+    covers = step.move ^ beaten
+    for card in each(beaten):
+        beaten ^= card
+        pairs[card] = next(
+            cover
+            for cover in each(covers)
+            if beats_one_for_one(cover, card, trumps)
+            and beats_one_for_one(covers ^ cover, beaten, trumps)
+        )
+        covers ^= pairs[card]
+    return pairs
+
+
+def _code(card: Cards) -> str | None:
+    return card_codes(card)[0] if card else None

@@ -1,0 +1,104 @@
+// The Advise screen: cards are tapped into places, and the server ranks the moves.
+
+import { RANKS, SUITS, face } from "./cards.js";
+import { fillSelect, html, place, range } from "./dom.js";
+import { placeRules } from "./rules.js";
+import { ask, attempt } from "./server.js";
+
+// By the names of the options of `durak advise`.
+const PLACES = {
+  hand: "Your hand",
+  turn_up: "Turn-up",
+  lead: "Unbeaten",
+  beaten: "Beaten",
+  covers: "Covers",
+  discards: "Discards",
+};
+
+export function showAdvise({ root, menu }) {
+  const parts = place("advise", root);
+  const readRules = placeRules(parts.rules, menu);
+  const placeOf = new Map(); // By card. The place of another player's known cards is his number.
+  let chosen = "hand";
+
+  const opponents = () => range(1, readRules().players - 1);
+  const cardsIn = (where) => [...placeOf.keys()].filter((code) => placeOf.get(code) === `${where}`);
+
+  function tap(code) {
+    const wasHere = placeOf.get(code) === chosen;
+    if (chosen === "turn_up") cardsIn(chosen).forEach((other) => placeOf.delete(other));
+    if (wasHere) placeOf.delete(code);
+    else placeOf.set(code, chosen);
+    drawCards();
+  }
+
+  function drawCards() {
+    for (const button of parts.places.children) {
+      button.ariaPressed = button.value === chosen;
+      button.lastChild.replaceChildren(...cardsIn(button.value).map((code) => html("span", {}, face(code))));
+      button.lastChild.style.setProperty("--count", cardsIn(button.value).length);
+    }
+    for (const button of parts.deck.children) {
+      button.ariaPressed = placeOf.get(button.value) === chosen;
+      button.className = placeOf.has(button.value) ? "placed" : "";
+    }
+    parts.advice.replaceChildren();
+  }
+
+  function drawPlacesAndDeck() {
+    const { name, deck, players } = readRules();
+    const known = opponents().map((left) => [`${left}`, players > 2 ? `Known cards, ${left} to your left` : "Known cards of the opponent"]);
+    const places = Object.fromEntries([...Object.entries(PLACES), ...known]);
+    const ranks = RANKS.slice(-Math.max(1, Math.floor(deck / 4)));
+    const codes = Object.keys(SUITS).flatMap((suit) => ranks.map((rank) => rank + suit));
+    for (const [code, where] of placeOf) if (!codes.includes(code) || !(where in places)) placeOf.delete(code);
+    if (!(chosen in places)) chosen = "hand";
+
+    const placeButton = ([value, label]) =>
+      html("button", { type: "button", value, onclick: () => ((chosen = value), drawCards()) }, label, html("span", { class: "spread" }));
+    parts.places.replaceChildren(...[...Object.entries(PLACES), ...known].map(placeButton));
+    parts.deck.replaceChildren(...codes.map((code) => html("button", { type: "button", value: code, onclick: () => tap(code) }, face(code))));
+    parts.deck.style.setProperty("--ranks", ranks.length);
+    parts.rulesName.textContent = `${name}, ${deck} cards, ${players} players`;
+    fillSelect(parts.defender, opponents().map((left) => ({ value: left, label: `${left} to your left` })), parts.defender.value);
+    parts.defenderLabel.hidden = players === 2;
+    drawCards();
+  }
+
+  function position() {
+    const typed = {
+      ...Object.fromEntries(Object.keys(PLACES).map((where) => [where, cardsIn(where).join(" ")])),
+      trump: parts.trump.value,
+      stock: parts.stock.value,
+      others: parts.others.value.trim().replaceAll(/[\s,]+/g, ","),
+      throw_in: parts.throwIn.checked,
+      defender: parts.defender.selectedIndex && parts.defender.value,
+    };
+    const given = Object.fromEntries(Object.entries(typed).filter(([, value]) => value));
+    return { ...readRules(), hand: "", ...given, opponent: opponents().map((left) => cardsIn(left).join(" ")) };
+  }
+
+  parts.form.oninput = () => parts.advice.replaceChildren();
+  parts.rules.onchange = drawPlacesAndDeck;
+  parts.clear.onclick = () => (placeOf.clear(), drawCards());
+  parts.form.onsubmit = attempt(async () => {
+    const asked = position();
+    const advice = await ask("advise", asked);
+    if (JSON.stringify(asked) !== JSON.stringify(position())) return; // It was changed meanwhile.
+    parts.advice.replaceChildren(...adviceElements(advice));
+    parts.advice.scrollIntoView({ block: "nearest" });
+  });
+  drawPlacesAndDeck();
+}
+
+function adviceElements({ verdict, moves, line, remarks }) {
+  const heading = (...names) => html("tr", {}, ...names.map((name) => html("th", {}, name)));
+  const row = (cells, kind = false) => html("tr", { class: kind }, ...cells.map((cell) => html("td", {}, cell)));
+  const ranked = moves.map(({ words, loses, loss_share, tied }) => row([words, html("meter", { value: loss_share }), loses], tied && "best"));
+  return [
+    html("p", { class: "prompt" }, verdict),
+    html("table", { class: "ranking" }, heading("Move", "", "Loses, in 100"), ...ranked),
+    ...line.map(({ title, rows }) => html("details", {}, html("summary", {}, title), html("table", {}, ...rows.map((cells) => row(cells))))),
+    html("p", { class: "faint" }, remarks.join(" ")),
+  ];
+}

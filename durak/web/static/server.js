@@ -1,0 +1,66 @@
+// Asking the server, and telling the player when it is slow or refuses.
+
+const waiting = document.getElementById("waiting");
+const refusal = document.getElementById("refusal");
+const PATIENCE = 400; // Milliseconds.
+const COMPILING = "Compiling the players. This takes up to a minute, and only the first time.";
+const GONE = "The server does not answer. Your games are saved: start durak serve again, and reload.";
+
+const pending = new Set();
+let isWatching = false;
+
+class Refusal extends Error {}
+
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+/** Sends an object, or a file. */
+export async function ask(name, asked = {}) {
+  const body = asked instanceof Blob ? asked : new Blob([JSON.stringify(asked)], { type: "application/json" });
+  const request = { began: Date.now() };
+  const slow = setTimeout(watchTheServer, PATIENCE);
+  pending.add(request);
+  try {
+    const response = await fetch(`/api/${name}`, { method: "POST", body }).catch(() => {
+      throw new Refusal(GONE);
+    });
+    const answer = await response.json().catch(() => ({ error: response.statusText }));
+    if (!response.ok) throw new Refusal(answer.error);
+    return answer;
+  } finally {
+    clearTimeout(slow);
+    pending.delete(request);
+    if (!pending.size && waiting.textContent !== COMPILING) waiting.hidden = true;
+  }
+}
+
+/** Shows a notice for as long as the server compiles, or a request is slow. */
+export async function watchTheServer() {
+  if (isWatching) return;
+  isWatching = true;
+  for (;;) {
+    const { isCompiling } = await fetch("/api/status").then((response) => response.json(), () => ({}));
+    const isSlow = [...pending].some(({ began }) => Date.now() - began >= PATIENCE);
+    waiting.textContent = isCompiling ? COMPILING : "Thinking…";
+    waiting.hidden = !isCompiling && !isSlow;
+    if (waiting.hidden && !pending.size) break;
+    await pause(PATIENCE);
+  }
+  isWatching = false;
+}
+
+/** Makes an event handler of an action, and shows any refusal that the action meets. */
+export function attempt(action) {
+  return async (event) => {
+    if (event?.type === "submit") event.preventDefault();
+    refusal.hidden = true;
+    try {
+      await action(event);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refusal.textContent = error.message;
+      refusal.hidden = false;
+    }
+  };
+}
+
+refusal.onclick = () => (refusal.hidden = true);
