@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from runs import HERE, RESULTS, played
 
 import durak
+from durak.questions.skill import weak_half_loses
 from durak.questions.tips import shipped
 from reports.text.names import name_of
 from reports.text.numbers import plus_minus
@@ -45,7 +46,8 @@ def level(
         compared = rows(study, "without_stalls", measure=measure, players=players) or compared
     row = next(each for each in compared if variant in (each["variant"], each["base"]))
     found = estimate(row, "value" if row["variant"] == variant else "base_value")
-    return found.negated().shifted(1 / players) if measure.endswith("_edge") else found
+    fair = 1 / load_rules(variant).sides(players)
+    return found.negated().shifted(fair) if measure.endswith("_edge") else found
 
 
 def first_seat(study: str, variant: str) -> Estimate:
@@ -71,7 +73,7 @@ def write_page() -> None:
     templates.filters["bouts"] = lambda found: plus_minus(found, 1, scale=1)
     templates.filters["whole"] = lambda found: f"{found.value * 100:.0f}"
     templates.filters["in_prose"] = lambda name: name_of(replace(load_rules(name), name=name))
-    helpers = (rows, estimate, figure, level, first_seat, tips)
+    helpers = (rows, estimate, figure, level, first_seat, tips, weak_half_loses)
     page = templates.get_template("findings.md.j2").render(
         {each.__name__: each for each in helpers}
     )

@@ -4,6 +4,7 @@ from simulator.batch.scoring import losses_by_seat, total_of_last_axis
 from simulator.game.state import LOSS_UNIT
 from simulator.native.records import Array
 from simulator.players.player import Player
+from simulator.stats.intervals import Estimate
 from simulator.stats.moments import Contrast, Ratio
 from strategies.registry import find
 
@@ -23,6 +24,14 @@ def usual_weak(strong: Player) -> Player:
     return strong.with_values(
         {**strong.values, "slips": min(1.0, strong.parameters["slips"] + SLIPS)}
     )
+
+
+def weak_half_loses(gap: Estimate, sides: int) -> Estimate:
+    """The share of all losses that falls on weak players in every other seat of an even number.
+
+    Unlike the gap, it has the same scale with teams and without.
+    """
+    return Estimate(*(0.5 + each * sides / 4 for each in (gap.value, gap.low, gap.high)))
 
 
 def skill_observations(mixed: Array, players: int) -> dict[str, Array]:

@@ -20,11 +20,11 @@ from strategies.registry import built_in, find
 
 Json = dict[str, Any]
 
+# The simple strategies change places from one variant to another, but these stay in order.
 LEVELS = {
-    "lowest": "Beginner",
-    "pairs": "Casual",
-    "master:slips=0.25": "Club player",
-    "expert": "Expert",
+    "master:slips=0.5": "Beginner",
+    "master:slips=0.25": "Amateur",
+    "master:slips=0.1": "Regular",
     "master": "Master",
     "grandmaster": "Grandmaster",
 }
@@ -60,7 +60,7 @@ class Menu:
         if spec in self._opponents:
             return self._opponents[spec]
         if spec in LEVELS or spec in built_in():
-            return find(spec)
+            return replace(find(spec), alias=LEVELS.get(spec, ""))
         raise InputError(
             f"This server does not offer the opponent {quoted(spec)}. To play it, start durak "
             "serve with that name in --against."

@@ -33,8 +33,10 @@ TOPICS = {
     "mean_bouts": Topic(
         "length", "makes games longer", "makes games shorter", "they last {} bouts", 1
     ),
-    "draw_rate": Topic("draws", "has more draws", "has fewer draws", "{} games in 100 are drawn"),
-    "stall_rate": Topic("stalls", "has more stalls", "has fewer stalls", "{} games in 100 stall"),
+    "draw_rate": Topic("draws", "has more draws", "has fewer draws", "draws are {} in 100 games"),
+    "stall_rate": Topic(
+        "stalls", "has more stalls", "has fewer stalls", "stalls are {} in 100 games"
+    ),
     "take_rate": Topic(
         "taking",
         "makes defenders take more",
@@ -72,6 +74,8 @@ class Change(NamedTuple):
 def changes_in(family: str, comparisons: list[Comparison], claims: int) -> list[Change]:
     changes = []
     for comparison in comparisons:
+        if family == "skill_gap" and comparison.base.sides != comparison.setting.sides:
+            continue  # A side's gap is wider than a player's by its scale alone.
         for measure in comparison.family(family):
             felt = TOPICS.get(family, SEATS).felt
             if family == "mean_bouts":

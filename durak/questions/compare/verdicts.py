@@ -10,6 +10,7 @@ from durak.questions.compare.measures import Comparison, Opinion
 from durak.questions.compare.panel import on_the_panel
 from durak.questions.compare.scoring import BASE, OTHER
 from durak.questions.felt import COST_OF_WEAK_PLAY
+from durak.questions.skill import weak_half_loses
 from reports.answer import Finding
 from reports.text.names import capital
 from reports.text.numbers import at_most, too_few, whole
@@ -131,6 +132,16 @@ class Findings:
             yield Finding(
                 "Starting with the lowest trump evens the seats only by letting the deal pick the "
                 "first leader, who then also holds a trump"
+            )
+        for each in (each for each in own if each.base.sides != each.setting.sides):
+            gaps, sides = (
+                each.shown(each.family("skill_gap")[0]),
+                (each.base.sides, each.setting.sides),
+            )
+            before, after = map(whole, map(weak_half_loses, gaps, sides))
+            yield Finding(
+                f"Weak players in every other seat of {NUMBER_WORDS[each.base.players]} lose "
+                f"{after} games in 100 between them, against {before} in {each.names[0]}"
             )
         skills = [level for each in own for level in each.shown(each.family("skill_gap")[0])[:2]]
         if min(level.high for level in skills) <= 0:

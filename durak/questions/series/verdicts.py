@@ -55,7 +55,10 @@ def on_luck(evenings: list[Evening], labels: Sequence[str]) -> Iterator[Finding]
 
 
 def on_the_fool(evenings: list[Evening], labels: Sequence[str]) -> Iterator[Finding]:
-    settings, subject = [each.setting for each in evenings], f"{_playing(labels)}, the fool"
+    settings = [each.setting for each in evenings]
+    in_teams = all(each.rules.has_teams for each in settings)
+    loser, stays = ("losing side", "loses again") if in_teams else ("fool", "stays the fool")
+    subject = f"{_playing(labels)}, the {loser}"
     clear = [each for each in evenings if each.excess_repeats(len(evenings)).excludes(0)]
     if not clear:
         yield Finding(f"{subject} is not clearly more or less likely to lose the next game")
@@ -65,12 +68,13 @@ def on_the_fool(evenings: list[Evening], labels: Sequence[str]) -> Iterator[Find
         most = max(own, key=lambda each: abs(each.excess_repeats().value))
         again, at = most.measures[0], where([each.setting for each in own], settings)
         example = f"{for_instance(most.setting, settings)}, " if own[1:] else ""
+        losers = "losing sides" if most.setting.rules.has_teams else "fools"
         yield Finding(
-            f"{subject} stays the fool {word} often than by chance{at}",
-            f"{example}{whole(again.estimate)} fools in 100 lose again, against "
+            f"{subject} {stays} {word} often than by chance{at}",
+            f"{example}{whole(again.estimate)} {losers} in 100 lose again, against "
             f"{again.chance * 100:.0f} by chance",
         )
-        subject = "The fool"
+        subject = f"The {loser}"
     if clear and len(labels) > 1:
         yield Finding("Unequal skill by itself makes repeats more likely, whoever deals")
 

@@ -1,5 +1,6 @@
 """Partnerships, in every question."""
 
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -88,6 +89,19 @@ def test_saved_games_moves_views_and_replays_tell_the_sides(command):
     told = command(f"replay -s pairs -s random --variant {TEAMS} --seed 1 --fool random").words
     assert "Seats 1 and 3 play against 2 and 4." in told
     assert told.count("lose, and are the fools.") == 3
+
+
+def test_skill_with_and_without_teams_is_told_on_one_scale():
+    result = durak.compare(["podkidnoy", TEAMS], strong="pairs", weak="random", games="20k", seed=1)
+    told = re.search(r"lose (\d+) games in 100 between them, against (\d+)", result.verdict)
+    assert "rewards skill" not in result.verdict
+    for figure, variant, weak_seats in zip(
+        told.groups(), [TEAMS, "podkidnoy"], [1, 2], strict=True
+    ):
+        seats = durak.run(
+            lineup="random,pairs,random,pairs", variant=variant, deck=36, seed=2
+        ).table
+        assert int(figure) == pytest.approx(100 * sum(seats.loss_share[::2][:weak_seats]), abs=1.5)
 
 
 def test_compare_judges_each_variant_against_its_own_fair_share():
