@@ -42,6 +42,7 @@ def built_in() -> dict[str, BuiltIn]:
 
 def is_built_in(spec: str) -> bool:
     """Whether `find` would open no file for it."""
+    _, spec = split_alias(spec)
     is_a_file = re.fullmatch(_FILE, spec.strip(), re.IGNORECASE | re.DOTALL)
     return spec.partition(":")[0].strip().lower() in built_in() and not is_a_file
 

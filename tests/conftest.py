@@ -1,5 +1,7 @@
 import gc
 import io
+import os
+import shutil
 import textwrap
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 import cli
 
@@ -72,3 +75,12 @@ def write():
         return name
 
     return write_file
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium") and not os.getenv("CI"):
+        pytest.skip("needs chromium")
+    quietly = ["--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quietly)

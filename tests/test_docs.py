@@ -38,7 +38,8 @@ def test_the_page_works(command, page):
             takes = {option.name.replace("_", "-") for option in cli.commands.commands[name].params}
             small = [f"--{key}={value}" for key, value in SMALL.items() if key in takes]
             reports_stored_runs = name == "report" and "--variant" not in line and arguments
-            done = command(name, *arguments, *([] if reports_stored_runs else small))
+            plays_no_deals = reports_stored_runs or line.endswith(".txt")
+            done = command(name, *arguments, *([] if plays_no_deals else small))
             assert done.status == 0, f"{line}\n{done.err}"
     for snippet in blocks(page, "python"):
         if "Client(" not in snippet:
@@ -57,6 +58,8 @@ def check_set_up(line):
 def test_the_docs_show_the_examples_as_they_are():
     cautious = (ROOT / "examples" / "cautious.py").read_text()
     assert cautious in blocks(ROOT / "docs" / "strategies.md", "python")
+    record = (ROOT / "examples" / "unfinished.txt").read_text()
+    assert record in blocks(ROOT / "docs" / "records.md", "text")
 
 
 @pytest.mark.slow

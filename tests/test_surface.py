@@ -28,6 +28,7 @@ def surface():
         "tune": durak.tune("hoarder", games=10, generations=1),
         "learn": durak.learn("x.npz", games=10),
         "review": durak.review("pairs", games=10),
+        "review game": durak.review(ROOT / "examples" / "unfinished.txt"),
         "tips": durak.tips(games=2),
         "advise": durak.advise("7h", opponent="8h", trump="s", stock=0),
     }

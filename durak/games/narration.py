@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import cycle, islice
+from string import ascii_uppercase
 
 from durak.games.course import Step
 from reports.text.games import move_words
@@ -12,6 +14,20 @@ from simulator.game.view import View
 from simulator.words import counted, joined
 
 YOU = "You"
+
+
+def names_by_seat(opponents: Sequence[str], me: int, players: int) -> list[str]:
+    """The opponents are from my left, and repeat. Namesakes get a letter each."""
+    if not opponents:
+        return [YOU if seat == me else f"Seat {seat}" for seat in range(1, players + 1)]
+    names = list(islice(cycle(opponents), players - 1))
+    from_me = [YOU] + [
+        f"{name} {ascii_uppercase[names[:place].count(name)]}"
+        if [YOU, *names].count(name) > 1
+        else name
+        for place, name in enumerate(names)
+    ]
+    return [from_me[(seat - me) % players] for seat in range(1, players + 1)]
 
 
 def move_told(step: Step, names: Sequence[str]) -> str:

@@ -5,12 +5,11 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from itertools import count, cycle, islice
 from pathlib import Path
-from string import ascii_uppercase
 from typing import Any, cast
 
 from durak.games.course import Step
 from durak.games.game import Game, course_of, head_record, setting_of
-from durak.games.narration import YOU
+from durak.games.narration import names_by_seat
 from durak.inputs.parsing import NEW_FOLDER
 from durak.runs.safe_files import write_whole, writing
 from simulator.errors import InputError
@@ -37,8 +36,8 @@ class Sitting:
     @property
     def names(self) -> list[str]:
         """By seat."""
-        from_me = [YOU, *_names_of(self.opponents)]
-        return [from_me[(seat - self.me + 1) % len(from_me)] for seat in range(len(from_me))]
+        plain = [each.alias or each.with_values({}).label for each in self.opponents]
+        return names_by_seat(plain, self.me, len(plain) + 1)
 
     @property
     def is_my_turn(self) -> bool:
@@ -94,14 +93,3 @@ def new_file(folder: Path) -> Path:
 
 def file_of(folder: Path, number: int) -> Path:
     return folder / f"game-{number}.txt"
-
-
-def _names_of(opponents: Sequence[Player]) -> list[str]:
-    """Without their parameters, and with a letter each where that leaves two alike."""
-    names = [each.alias or each.with_values({}).label for each in opponents]
-    return [
-        f"{name} {ascii_uppercase[names[:place].count(name)]}"
-        if [YOU, *names].count(name) > 1
-        else name
-        for place, name in enumerate(names)
-    ]

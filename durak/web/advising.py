@@ -18,8 +18,8 @@ _FIELDS = {
     "beaten": "“Beaten”",
     "covers": "“Covers”",
     "discards": "“Discards”",
-    "opponent": "“Known cards”",
-    "others": "“Cards held”",
+    "opponent": "the cards that you gave him",
+    "others": "“Others’ hand sizes”",
     "throw_in": "“I am to throw in”",
     "defender": "“Defender”",
 }

@@ -16,7 +16,7 @@ from simulator.game.rules import ABOUT_PRESETS, PRESETS, TEAM_SIZES, Rules
 from simulator.game.setting import Setting
 from simulator.limits import FULL_DECK_SIZE, MAX_PLAYERS
 from simulator.players.player import Player
-from strategies.registry import built_in, find
+from strategies.registry import built_in, find, split_alias
 
 Json = dict[str, Any]
 
@@ -59,8 +59,8 @@ class Menu:
     def opponent(self, spec: str) -> Player:
         if spec in self._opponents:
             return self._opponents[spec]
-        if spec in LEVELS or spec in built_in():
-            return replace(find(spec), alias=LEVELS.get(spec, ""))
+        if (bare := split_alias(spec)[1]) in LEVELS or bare in built_in():
+            return find(f"{LEVELS[spec]}={spec}" if spec in LEVELS else spec)
         raise InputError(
             f"This server does not offer the opponent {quoted(spec)}. To play it, start durak "
             "serve with that name in --against."
@@ -78,7 +78,7 @@ class Menu:
                 "key=value changes, or start durak serve with your rule file in --variant."
             )
         pairs = (change.partition("=") for change in changes)
-        rules = load_rules({plain_word(key): value for key, _, value in pairs} | {"base": base})
+        rules = load_rules({"base": base} | {plain_word(key): value for key, _, value in pairs})
         return next((own for own in self._variants if not own.differences(rules)), rules)
 
     def setting(self, asked: Json) -> Setting:

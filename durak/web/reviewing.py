@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from durak.games.game import Game
 from durak.games.mistakes import Mistake
-from durak.games.narration import YOU, end_told
+from durak.games.narration import end_told
 from durak.games.records.reading import Record, read_record
 from durak.games.records.replaying import replayed
 from durak.games.records.writing import full_record, seats_record
@@ -31,9 +31,7 @@ class Reviewing:
     def __init__(self, record: Record) -> None:
         self._record, self._replay = record, replayed(record, to_my_turn=not record.is_full)
         self._course = course = self._replay.course
-        seats = range(1, record.setting.players + 1)
-        names = [YOU if seat == record.me else f"Seat {seat}" for seat in seats]
-        self._spectator = Spectator(record.me, names, sees_all=record.is_full and course.is_over)
+        self._spectator = Spectator(record.me, record.names, record.is_full and course.is_over)
         self._scenes = list(self._spectator.scenes(course))
         if self._replay.undrawn:  # The last scene would show made-up cards in the player's hand.
             self._scenes.pop()

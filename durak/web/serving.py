@@ -21,7 +21,7 @@ HOST, USUAL_PORT = "127.0.0.1", 8036
 
 def serve(asked: ServeOptions) -> None:
     if not all(map(find_spec, ("flask", "waitress"))):
-        raise InputError('serve needs the web extra: run pip install ".[web]" in your clone.')
+        raise InputError('serve needs the web extra: run pip install -e ".[web]" in your clone.')
     from waitress.server import create_server
 
     from durak.web.routes import application

@@ -1,12 +1,9 @@
 """The report's page."""
 
 import base64
-import os
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import durak
 from durak.questions.tips import shipped
@@ -42,15 +39,6 @@ def test_the_page_has_every_part_and_keeps_text_as_text(page):
     downloads = [base64.b64decode(data) for data in re.findall(r'base64,([^"]+)', html)]
     assert any(b"'=1+1" in data for data in downloads)
     assert not any(re.search(rb"(?m)(^|,)=1", data) for data in downloads)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium") and not os.getenv("CI"):
-        pytest.skip("needs chromium")
-    quietly = ["--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quietly)
 
 
 @pytest.mark.slow

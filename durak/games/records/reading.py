@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
+from durak.games.narration import names_by_seat
 from durak.games.records.lines import Line, Source, Verb, is_a_move, read_lines
 from durak.inputs import parsing
 from durak.inputs.grid import Grid, usual_players
@@ -56,6 +57,12 @@ class Record:
     @property
     def is_full(self) -> bool:
         return self.stock is not None
+
+    @property
+    def names(self) -> list[str]:
+        """By seat. An opponent goes by his alias, or else by his strategy without parameters."""
+        plain = [Path(re.split("[=:]", spec)[0]).stem or "Opponent" for spec in self.against]
+        return names_by_seat(plain, self.me, self.setting.players)
 
 
 def load_record(given: str | os.PathLike[str]) -> Record:
@@ -106,7 +113,7 @@ def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
         bouts,
         heading.number("seed", 0, parsing.MAX_SEED),
         heading.number("deal", 1, parsing.MAX_GAMES) or 1,
-        heading.read("against", lambda names: re.split(" ?, ?", names), []),
+        heading.read("against", lambda names: re.findall("[^, ][^,]*", names), []),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from durak.games.mistakes import Mistake
-from durak.games.narration import YOU, end_told
+from durak.games.narration import end_told
 from durak.games.records.replaying import Replay
 from durak.games.reviews import GameReview
 from reports.answer import Answer, Chart, Point, with_interval
@@ -31,8 +31,7 @@ _COLUMNS = [
 
 
 def answer(replay: Replay, review: GameReview, seed: int) -> Answer:
-    course, me = replay.course, replay.record.me
-    names = [YOU if seat == me else f"Seat {seat}" for seat in range(1, course.setting.players + 1)]
+    course, names = replay.course, replay.record.names
     numbers = {turn: number for number, turn in enumerate(review.chances, 1)}
     outcome = end_told(course.now, names) if course.is_over else "The game is unfinished."
     told = [f"{n}. {each.in_words(names)}" for n, each in enumerate(review.mistakes[:TOLD], 1)]

@@ -47,7 +47,7 @@ export function showAdvise({ root, menu }) {
 
   function drawPlacesAndDeck() {
     const { name, deck, players } = readRules();
-    const known = opponents().map((left) => [`${left}`, players > 2 ? `Known cards, ${left} to your left` : "Known cards of the opponent"]);
+    const known = opponents().map((left) => [`${left}`, players > 2 ? `Held ${left} to the left` : "Opponent’s"]);
     const places = Object.fromEntries([...Object.entries(PLACES), ...known]);
     const ranks = RANKS.slice(-Math.max(1, Math.floor(deck / 4)));
     const codes = Object.keys(SUITS).flatMap((suit) => ranks.map((rank) => rank + suit));

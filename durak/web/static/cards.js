@@ -16,9 +16,9 @@ export const SUITS = {
   },
 };
 const COURT = {
-  J: { name: "jack", hat: "M8 82C2 50 30 34 58 40 62 22 76 10 96 8 94 26 86 40 74 46 90 54 94 68 90 82zM10 88h78v10H10z" },
-  Q: { name: "queen", hat: "M14 82 4 40Q26 66 34 52 44 38 50 20 56 38 66 52 74 66 96 40L86 82zM14 88h72v10H14zM50 2a8 8 0 1 0 .1 0z" },
-  K: { name: "king", hat: "M12 82 2 30 30 54 46 28V20H38V12H46V4h8v8h8v8H54v8L70 54 98 30 88 82zM12 88h76v10H12z" },
+  J: { name: "jack", emblem: "M14 22Q34 22 46 12V96C26 86 14 72 14 50zM86 22Q66 22 54 12V96C74 86 86 72 86 50z" },
+  Q: { name: "queen", emblem: "M14 82 4 40Q26 66 34 52 44 38 50 20 56 38 66 52 74 66 96 40L86 82zM14 88h72v10H14zM50 2a8 8 0 1 0 .1 0z" },
+  K: { name: "king", emblem: "M12 82 2 30 30 54 46 28V20H38V12H46V4h8v8h8v8H54v8L70 54 98 30 88 82zM12 88h76v10H12z" },
   A: { name: "ace" },
 };
 
@@ -33,14 +33,14 @@ export function nameOf(code) {
 export function face(code) {
   const [rank, suit] = [code.slice(0, -1), code.at(-1)];
   const { shape } = SUITS[suit];
-  const hat = COURT[rank]?.hat;
+  const emblem = COURT[rank]?.emblem;
   const narrow = rank === "10" ? { textLength: 36, lengthAdjust: "spacingAndGlyphs" } : {};
   return svg(
     "svg",
     { viewBox: "0 0 100 140", class: `card suit-${suit}`, role: "img", "aria-label": nameOf(code), "data-card": code },
     svg("text", { x: 22, y: 36, ...narrow }, rank),
     shapeAt(shape, 9, 43, 26),
-    ...(hat ? [shapeAt(hat, 43, 40, 44, { class: "hat" }), shapeAt(shape, 44, 88, 42)] : [shapeAt(shape, 36, 74, 56)]),
+    ...(emblem ? [shapeAt(emblem, 43, 40, 44, { class: "emblem" }), shapeAt(shape, 44, 88, 42)] : [shapeAt(shape, 36, 74, 56)]),
   );
 }
 

@@ -11,7 +11,7 @@ let isWatching = false;
 
 class Refusal extends Error {}
 
-export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, Math.max(0, milliseconds)));
 
 /** Sends an object, or a file. */
 export async function ask(name, asked = {}) {

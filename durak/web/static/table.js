@@ -38,7 +38,7 @@ function otherSeat(seat) {
   const backs = range(1, seat.hidden).map(() => html("span", { class: "hidden" }, back()));
   const known = seat.cards.map((code) => html("span", {}, face(code)));
   const held = seat.hidden + seat.cards.length;
-  const count = held ? [html("span", { "aria-label": `${held} cards` }, held)] : [];
+  const count = held ? [html("span", { class: "count", title: "Cards held" }, held)] : [];
   return html("div", { class: "seat" }, nameplate(seat, ...count), spread("held", [...backs, ...known]));
 }
 

@@ -1,7 +1,9 @@
 """`durak play`, through a real pseudo-terminal."""
 
+import io
 import os
 import re
+from pathlib import Path
 
 import pexpect
 from support import DURAK
@@ -80,3 +82,25 @@ def test_words_that_are_no_defence_are_asked_again_on_a_narrow_terminal_with_lin
     plain = re.sub(r"\x1b\[[\d;?]*\w", "", shown[shown.index("Fool with") :])
     assert max(map(len, plain.splitlines())) <= 40
     assert "hoarder A holds 5, hoarder B holds 5" in " ".join(plain.split())
+
+
+def test_a_game_is_saved_gone_on_with_and_taken_back(command, monkeypatch):
+    def typing(lines, line):
+        monkeypatch.setattr("sys.stdin", io.StringIO(lines))
+        return command(line).words
+
+    saved = "durak-results/games/game-1.txt"
+    first = typing("1 2 3 4\n1\n", "play --seed 3 --against hoarder")
+    assert "shape" not in first
+    for words in ("A lead may be one card", "Bout 2", f"durak play --game {saved}"):
+        assert words in first
+    assert len(durak.Game(record=saved).history) > 1
+    assert "hoarder holds" in typing("undo\n", f"play --game {saved}")
+    assert durak.Game(record=saved).history == []
+
+    typed = Path(saved).read_text() + "# My notes.\n"
+    Path(saved).write_text(typed)
+    assert "game-2.txt" in typing("1\n", f"play --game {saved}")
+    assert Path(saved).read_text() == typed
+    Path(saved).write_text(typed.replace("hoarder", "bot.py"))
+    assert "not built in" in typing("", f"play --game {saved}")
