@@ -32,7 +32,7 @@ class RowFile:
     first_columns: ClassVar[int]  # So many begin the files of every release.
 
     def __init__(self, path: Path) -> None:
-        """Refuses a file that cannot be written, or that holds anything but such rows."""
+        """Refuses a file that holds anything but such rows."""
         self.path, self.target = path, path.resolve()  # A link is written through.
         self.option = named(f"save_{self.rows}")
         self.is_parquet = path.suffix.lower() == ".parquet"
@@ -44,8 +44,6 @@ class RowFile:
             )
         if self.is_parquet and not find_spec("pyarrow"):
             raise InputError('Parquet needs pyarrow: run pip install ".[parquet]" in your clone.')
-        if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
-            raise InputError(f"Cannot write {path}: its folder is missing or read-only.")
         is_empty = path.is_file() and not path.stat().st_size
         if path.exists() and not is_empty and not self._has_our_columns():
             raise InputError(f"{path} is not a file of saved {self.rows}. Choose another name.")
@@ -77,6 +75,9 @@ class RowFile:
     @contextmanager
     def held(self) -> Iterator[None]:
         """Keep other runs from the file, and have a `scratch` folder for as long."""
+        # Checked only now, since the folder may be the run's own new one.
+        if not os.access(self.path.parent, os.W_OK) or not self.path.parent.is_dir():
+            raise InputError(f"Cannot write {self.path}: its folder is missing or read-only.")
         refusal = (
             f"Another run is saving {self.rows} to {self.path}. "
             "Wait for it, or choose another name."

@@ -11,7 +11,7 @@ from strategies.registry import built_in
 
 def description(player: Player) -> str:
     """How it plays, in one line."""
-    if player.file:
+    if player.file or player.name not in built_in():
         first_sentence = re.split(r"(?<=\.)\s", " ".join(player.about.split()))[0]
         words = first_sentence.removesuffix(".") or "a plug-in that does not describe itself"
     else:

@@ -45,7 +45,7 @@ def test_a_value_that_is_repeated_or_a_list_gets_no_warning(command):
 
 def test_python_logs_the_warning_and_keeps_it_in_the_notes(caplog):
     result = durak.duel("pairs", "lowest", field="saver", seed=1)
-    assert "field has no effect: with two players, pairs meets lowest." in result.notes
+    assert "field has no effect: with two players or two sides, pairs meets lowest." in result.notes
     assert "Warning: field has no effect" in caplog.text
 
 

@@ -10,7 +10,7 @@ import durak
 def test_a_new_strategy_passes_its_check_and_is_never_overwritten(command):
     assert command("new mine.py").status == 0
     report = command("check mine.py --games 2k --seed 1").words
-    assert "no illegal move at 52 tables" in report
+    assert "no illegal move at 56 tables" in report
     assert "2 to 6 players" in report
     assert "In Fool with Couples for two, it beats" in report
     assert "loses to" in report

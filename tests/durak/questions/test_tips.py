@@ -105,7 +105,8 @@ def test_the_pictures_count_what_the_moves_show():
     takes = tables["takes"].set_index(["stock", "cover"]).take_rate["10 to 14"]
     assert takes["several trumps"] > takes["low plain cards"]
     cards = tables["cards"].set_index(["kind", "rank"])
-    assert cards.worth_low["trump", 14] > 0 > cards.worth_high["plain", 6]
+    assert cards.worth_low["trump", 14] > cards.worth_high["plain"].max()
+    assert cards.worth["plain"].mean() < 0
 
 
 def test_an_example_reads_as_a_position_and_a_choice():

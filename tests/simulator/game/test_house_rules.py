@@ -87,7 +87,6 @@ def test_any_input_gives_rules_or_a_refusal(content, text, settings):
 @pytest.mark.parametrize(
     ("change", "rule"),
     [
-        ("teams=2", "teams"),
         ("jokers", "jokers"),
         ("swap_six=yes", "swapping"),
         ("redeal=5", "redeals"),

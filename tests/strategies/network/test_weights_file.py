@@ -114,5 +114,5 @@ def test_a_block_that_is_newer_than_an_unfinished_file_starts_as_zeros(monkeypat
 
 def test_a_pickled_copy_of_some_weights_finds_their_network_in_the_cache():
     player, setting = find("master"), Setting(Rules(), 36, 2)
-    copied = pickle.loads(pickle.dumps(player.own_weights))
+    copied = pickle.loads(pickle.dumps(player.weights_at([setting])))
     assert network_for(copied, setting.setup) is player.data_for(setting)

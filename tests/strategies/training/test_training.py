@@ -13,7 +13,7 @@ from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
 from strategies.network import inputs
 from strategies.network.layers import SHAPE
-from strategies.network.master import shipped_weights
+from strategies.network.master import shipped_parts, shipped_weights
 from strategies.network.measures import size_class
 from strategies.network.traits import PARTS, SOLO_PARTS, parts_to_train, traits_of, traits_of_each
 from strategies.network.weights import at_setting
@@ -30,8 +30,9 @@ def test_every_part_is_met_in_the_curriculum_and_is_shipped():
     rng = random.Random(2)
     tables = [Setting(rules, 36, 2) for rules in PRESETS.values()]
     tables += (house_rules(rng) for _ in range(1000))
-    assert parts_to_train(traits_of_each(setups_of(tables))) == list(PARTS)
+    assert parts_to_train(traits_of_each(setups_of(tables))) == list(SOLO_PARTS)
     assert set(shipped_weights().weights) == set(SOLO_PARTS)
+    assert set(shipped_parts(True)) == set(PARTS)
 
 
 def test_training_starts_from_the_same_networks_and_leaves_other_parts_alone():
