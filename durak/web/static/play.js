@@ -70,9 +70,11 @@ class PlayScreen {
   async follow(news) {
     this.setOffer(null, []);
     try {
-      for (this.news = news; !this.signal.aborted; this.news = await this.ask("reply")) {
-        for (const scene of this.news.scenes) await this.show(scene);
-        if (this.news.offer || this.news.isOver) break;
+      while (news && !this.signal.aborted) {
+        this.news = news;
+        // The opponents think while the last move is drawn.
+        const reply = news.offer || news.isOver ? null : this.ask("reply");
+        [news] = await Promise.all([reply, this.showAll(news.scenes)]);
       }
     } finally {
       this.setOffer(this.news.offer, []);
@@ -80,6 +82,10 @@ class PlayScreen {
     }
     if (this.news.isOver) this.showTheEnd();
     if (this.usesKeys) this.moveFocus(0);
+  }
+
+  async showAll(scenes) {
+    for (const scene of scenes) await this.show(scene);
   }
 
   async show(scene) {
