@@ -76,14 +76,12 @@ class Game:
         trump: str = "",
         record: str | PathLike[str] | None = None,
     ) -> None:
-        self._players: dict[object, Player] = {}  # Those that `suggest` has been asked for.
-        self._rosters: dict[int, tuple[Player, Roster]] = {}  # For each of them, by its id.
-        self._me, self._against = 1, list[str]()  # For the heading of a record.
+        self._begin()
         if record is not None:
             others = (variant, players, deck, seed, deal, hands is None, stock, trump)
             if others != ("classic", None, 36, None, 1, True, "", ""):
                 raise InputError("A record holds the whole game, so give no other argument.")
-            self._go_on_from(record if isinstance(record, Record) else load_record(record))
+            self._go_on_from(load_record(record))
             return
         if hands is None and (read_cards(stock) or trump):
             raise InputError("stock and trump need hands too.")
@@ -102,6 +100,11 @@ class Game:
             lay_out(self._game, hands, stock, trump)
         self._begin_history()
         self._is_over = False
+
+    def _begin(self) -> None:
+        self._players: dict[object, Player] = {}  # Those that `suggest` has been asked for.
+        self._rosters: dict[int, tuple[Player, Roster]] = {}  # For each of them, by its id.
+        self._me, self._against = 1, list[str]()  # For the heading of a record.
 
     def _begin_history(self) -> None:
         self._start: bytes = self._room.tobytes()
@@ -189,9 +192,6 @@ class Game:
         if seat is None:
             return full_record(course, self._me, self._against, self.seed, self.deal)
         seat = whole_number(seat, "seat", 1, players)
-        sizes = {View(start).cards_held(each + 1) for each in range(players)}
-        if start.discards or not start.shown or sizes != {self._rules.hand_size}:
-            raise InputError("A record of one seat starts from a whole deal, unlike this game.")
         return seats_record(course, seat, self._against if seat == self._me else ())
 
     def legal_moves(self) -> list[Cards]:
@@ -321,12 +321,19 @@ class Game:
         return f"<pre>{html.escape(repr(self))}</pre>"
 
 
+def game_from(record: Record) -> Game:
+    game = Game.__new__(Game)
+    game._begin()
+    game._go_on_from(record)
+    return game
+
+
 def course_of(game: Game) -> Course:
     start = np.frombuffer(game._start, game._room.dtype)[0]
     return Course.of(game._rules, start, game._moves)
 
 
-def head_record(game: Game, me: int, against: Sequence[str]) -> None:
+def set_record_heading(game: Game, me: int, against: Sequence[str]) -> None:
     """Say in the game's record whose game it is."""
     game._me, game._against = me, list(against)
 

@@ -1,14 +1,14 @@
 """One seat's decisions in a recorded game: its chance of losing at each, and its mistakes."""
 
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from durak.games.course import Course
 from durak.games.mistakes import Mistake, mistakes_in
 from simulator.game.view import View
 from strategies.search.judge import chance_of_losing
 
-RECORD_SEED = 1  # So that a record gets the same review every time.
+RECORD_SEED = 1  # For hints and reviews alike, so that they agree, and are the same every time.
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,11 @@ def reviewed(course: Course, me: int, seed: int, threads: Executor) -> GameRevie
     chances = {turn: chance_of_losing(step.before, seed, threads) for turn, step in mine.items()}
     if course.is_over:
         chances[len(course.moves)] = View(course.now).loss_share(me)
-    decisions = [(View(step.before), step.move) for step in mine.values()]
-    found = (
-        replace(each, turn=[*mine][each.turn]) for each in mistakes_in(decisions, seed, threads)
-    )
-    return GameReview(chances, sorted(found, key=lambda each: -each.cost.value))
+    return GameReview(chances, mistakes_of(course, me, seed, threads))
+
+
+def mistakes_of(course: Course, me: int, seed: int, threads: Executor) -> list[Mistake]:
+    """The worst first."""
+    decisions = [(View(step.before), step.move) for step in course.steps()]
+    mine = (turn for turn, (view, _) in enumerate(decisions) if view.seat == me)
+    return sorted(mistakes_in(decisions, seed, threads, mine), key=lambda each: -each.cost.value)

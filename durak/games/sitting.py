@@ -1,17 +1,14 @@
-"""One game between a person and some strategies, which is saved as a record."""
+"""One game between a person and some strategies."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from itertools import count, cycle, islice
-from pathlib import Path
+from itertools import cycle, islice
 from typing import Any, cast
 
 from durak.games.course import Step
-from durak.games.game import Game, course_of, head_record, setting_of
+from durak.games.game import Game, course_of, set_record_heading, setting_of
 from durak.games.narration import names_by_seat
-from durak.inputs.parsing import NEW_FOLDER
-from durak.runs.safe_files import write_whole, writing
 from simulator.errors import InputError
 from simulator.game.cards import Cards
 from simulator.game.setting import Setting
@@ -19,8 +16,6 @@ from simulator.game.view import game_behind
 from simulator.players.player import Player
 from strategies.search.choices import has_declined_to_pass
 from strategies.search.judge import hint
-
-GAMES_FOLDER = NEW_FOLDER.with_name("games")
 
 
 @dataclass
@@ -31,7 +26,7 @@ class Sitting:
 
     def __post_init__(self) -> None:
         self.opponents = list(islice(cycle(self.opponents), setting_of(self.game).players - 1))
-        head_record(self.game, self.me, [each.spec for each in self.opponents])
+        set_record_heading(self.game, self.me, [each.spec for each in self.opponents])
 
     @property
     def names(self) -> list[str]:
@@ -63,9 +58,6 @@ class Sitting:
         for _ in steps[kept:]:
             self.game.undo()
 
-    def save(self, path: Path) -> None:
-        write_whole(path, self.game.record().encode())
-
 
 def warm_up(setting: Setting, opponents: Sequence[Player], threads: Executor) -> None:
     """Compile before the first move, rather than during the game."""
@@ -76,20 +68,3 @@ def warm_up(setting: Setting, opponents: Sequence[Player], threads: Executor) ->
     for stock in ("", "9d 10d Js"):  # Tiny games, for the two kinds of analysis.
         tiny = Game("simple:hand_size=1", hands=["6c", "8c"], stock=stock, trump="s")
         hint(game_behind(tiny.view), 0, threads)
-
-
-def new_file(folder: Path) -> Path:
-    """The first free `game-N.txt`. It is made empty, so that no other program takes it."""
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        for number in count(1):
-            try:
-                file_of(folder, number).touch(exist_ok=False)
-            except FileExistsError:
-                continue
-            break
-    return file_of(folder, number)
-
-
-def file_of(folder: Path, number: int) -> Path:
-    return folder / f"game-{number}.txt"

@@ -56,6 +56,11 @@ class Seating:
         return self.players[:-1] if self.has_field else self.players
 
     @property
+    def mixes_partners(self) -> bool:
+        """Whether, with teams, some side would hold different strategies."""
+        return self.lineup[2:] != self.lineup[:-2]
+
+    @property
     def is_drawn(self) -> bool:
         return not self.lineup and not self.has_field and len(self.players) > 1
 
@@ -98,7 +103,8 @@ class Seating:
             return f"In seat order: {', '.join(labels[number] for number in self.lineup)}."
         if self.has_field:
             who = labels[0] if len(self.pool) == 1 else "Each strategy"
-            return f"{who} takes each seat in turn, alone among copies of {labels[-1]}.{by_sides}"
+            as_a_side = " With teams, it plays a whole side instead." * bool(by_sides)
+            return f"{who} takes each seat in turn, alone among copies of {labels[-1]}.{as_a_side}"
         if len(labels) == 1:
             return f"{labels[0]} plays every seat."
         return f"{joined(labels)} take turns in the seats.{by_sides}"

@@ -27,11 +27,11 @@ def usual_weak(strong: Player) -> Player:
 
 
 def weak_half_loses(gap: Estimate, sides: int) -> Estimate:
-    """The share of all losses that falls on weak players in every other seat of an even number.
+    """The share of all losses that falls on weak players when they are half of the table.
 
     Unlike the gap, it has the same scale with teams and without.
     """
-    return Estimate(*(0.5 + each * sides / 4 for each in (gap.value, gap.low, gap.high)))
+    return gap.scaled(sides / 4).shifted(0.5)
 
 
 def skill_observations(mixed: Array, players: int) -> dict[str, Array]:

@@ -72,11 +72,13 @@ class Menu:
         for own in self._variants:
             if base in (own.name, own.file, Path(own.file).name) and not preset_named(base):
                 return self.rules(":".join([replace(own, file="").spec, *changes]))
-        if not preset_named(base):
+        if not preset_named(base.partition(":")[0]):
             raise InputError(
                 f"This server does not offer the rules {quoted(base)}. Use a preset with any "
                 "key=value changes, or start durak serve with your rule file in --variant."
             )
+        if ":" in base:
+            raise InputError("Write each house rule as key=value, as in hand_size=7.")
         pairs = (change.partition("=") for change in changes)
         rules = load_rules({"base": base} | {plain_word(key): value for key, _, value in pairs})
         return next((own for own in self._variants if not own.differences(rules)), rules)

@@ -9,6 +9,7 @@ from typing import Any, cast
 from durak.games.course import Course
 from durak.games.game import Game, course_of, setting_of
 from durak.games.records.reading import MAX_MOVES
+from durak.games.reviews import RECORD_SEED
 from durak.games.sitting import Sitting
 from durak.questions.advise.verdict import advice_in_words
 from durak.web.menu import Json
@@ -79,10 +80,18 @@ class Moment:
             "canUndo": self._my_moves > 0 and not self.sitting.game.is_over,
         }
 
-    def my_position(self, mark: object) -> GameState:
-        if mark != self.mark or not self.sitting.is_my_turn:
+    def _refuse_if_stale(self, mark: object, is_due: bool) -> None:
+        if mark != self.mark or not is_due:
             raise InputError("This game has gone on elsewhere. Reload the page.")
+
+    def my_position(self, mark: object) -> GameState:
+        self._refuse_if_stale(mark, self.sitting.is_my_turn)
         return game_behind(self.sitting.game.view)
+
+    def undo(self, mark: object) -> Json:
+        self._refuse_if_stale(mark, not self.sitting.game.is_over)
+        self.sitting.undo()
+        return Moment(self.sitting).whole()
 
     def play(self, choice: Cards, mark: object) -> Json:
         if choice not in legal_choices(self.my_position(mark)):
@@ -108,8 +117,8 @@ class Moment:
         return len(self.scenes)
 
 
-def hint_for(game: GameState, seed: int, threads: Executor) -> Json:
-    ranked, view = hint(game, seed, threads), View(game)
+def hint_for(game: GameState, threads: Executor) -> Json:
+    ranked, view = hint(game, RECORD_SEED, threads), View(game)
     return {
         "words": advice_in_words(view, ranked),
         "cards": card_codes(ranked[0].cards & view.hand),

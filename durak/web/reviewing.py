@@ -2,9 +2,8 @@
 
 from bisect import bisect_right
 from concurrent.futures import Executor
-from typing import Any, cast
 
-from durak.games.game import Game
+from durak.games.game import game_from
 from durak.games.mistakes import Mistake
 from durak.games.narration import end_told
 from durak.games.records.reading import Record, read_record
@@ -28,8 +27,8 @@ MOST_DECISIONS = 200
 
 
 class Reviewing:
-    def __init__(self, record: Record) -> None:
-        self._record, self._replay = record, replayed(record, to_my_turn=not record.is_full)
+    def __init__(self, record: Record, stand_in_seed: int = 0) -> None:
+        self._record, self._replay = record, replayed(record, not record.is_full, stand_in_seed)
         self._course = course = self._replay.course
         self._spectator = Spectator(record.me, record.names, record.is_full and course.is_over)
         self._scenes = list(self._spectator.scenes(course))
@@ -94,5 +93,5 @@ class Reviewing:
         if course.is_over:
             raise InputError("The game is over there. Step back to play on.")
         text = full_record(course, self._record.me, (), fresh_seed(), deal=1)
-        game = Game(record=cast(Any, read_record(text, lambda _: course.rules)))
+        game = game_from(read_record(text, lambda _: course.rules))
         return Sitting(game, self._record.me, [opponent])

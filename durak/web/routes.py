@@ -2,13 +2,14 @@
 
 import mimetypes
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 
 from flask import Flask, Response, request
 
 from durak.games.game import setting_of
-from durak.games.records.reading import read_record, text_of
+from durak.games.game_files import numbers_in
+from durak.games.records.reading import Record, read_record, text_of
+from durak.inputs.parsing import fresh_seed
 from durak.web.advising import advice_on
 from durak.web.guards import guard
 from durak.web.menu import Json, Menu
@@ -40,10 +41,19 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
             with work.job():
                 return answer(asked)
 
-    def reviewing(asked: Json) -> Reviewing:
-        if "text" in asked:
-            return Reviewing(read_record(str(asked["text"]), menu.rules))
-        return Reviewing(shelf.record(_number(asked)))
+    def record_in(asked: Json) -> Record:
+        is_pasted = "text" in asked
+        return (
+            read_record(str(asked["text"]), menu.rules)
+            if is_pasted
+            else shelf.record(_number(asked))
+        )
+
+    def listed(number: int) -> Json:
+        try:
+            return {"game": number} | Reviewing(shelf.record(number)).heading()
+        except InputError as error:
+            return {"game": number, "outcome": "Unreadable.", "title": str(error), "isOver": True}
 
     @app.get("/")
     def page() -> Response:
@@ -63,11 +73,7 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
 
     @call
     def games(_: Json) -> Json:
-        listed = []
-        for number in shelf.numbers()[:GAMES_LISTED]:
-            with suppress(InputError):  # Opening such a file says what is wrong with it.
-                listed.append({"game": number} | Reviewing(shelf.record(number)).heading())
-        return {"games": listed}
+        return {"games": list(map(listed, numbers_in(shelf.folder)[:GAMES_LISTED]))}
 
     @call
     def deal(asked: Json) -> Json:
@@ -104,24 +110,23 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
     @call
     def undo(asked: Json) -> Json:
         with shelf.changing(_number(asked)) as sitting:
-            sitting.undo()
-            return Moment(sitting).whole()
+            return Moment(sitting).undo(asked.get("mark"))
 
     @call
     def hint(asked: Json) -> Json:
         with shelf.opened(_number(asked)) as sitting:
             position = Moment(sitting).my_position(asked.get("mark"))
         with work.analysis() as threads:
-            return hint_for(position, sitting.game.seed, threads)
+            return hint_for(position, threads)
 
     @call
     def check(asked: Json) -> Json:
-        return reviewing(asked).heading()
+        return Reviewing(record_in(asked)).heading()
 
     @call
     def review(asked: Json) -> Json:
         with work.analysis() as threads:
-            return reviewing(asked).review(threads)
+            return Reviewing(record_in(asked)).review(threads)
 
     @call
     def download(asked: Json) -> Json:
@@ -130,7 +135,8 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
     @call
     def play_on(asked: Json) -> Json:
         opponent = menu.opponent(str(asked.get("against")))
-        return {"game": shelf.add(reviewing(asked).played_on(asked.get("scene"), opponent))}
+        dealt_afresh = Reviewing(record_in(asked), fresh_seed())
+        return {"game": shelf.add(dealt_afresh.played_on(asked.get("scene"), opponent))}
 
     @call
     def advise(asked: Json) -> Json:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from threading import Thread
 
-from durak.games.sitting import GAMES_FOLDER
+from durak.games.game_files import GAMES_FOLDER
 from durak.inputs.options import ServeOptions
 from durak.web.menu import Menu
 from durak.web.shelf import Shelf

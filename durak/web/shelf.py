@@ -1,18 +1,16 @@
 """The saved games. Each is a full record in a file, so a restart loses none."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
-from typing import Any, cast
 
-from durak.games.game import Game
-from durak.games.records.reading import Record, read_record, text_of
-from durak.games.sitting import Sitting, file_of, new_file
+from durak.games.game import game_from
+from durak.games.game_files import GameFile, claim_number, numbers_in, path_of
+from durak.games.records.reading import Record, read_record
+from durak.games.sitting import Sitting
 from durak.web.menu import Menu
 from simulator.errors import InputError
-from simulator.files import read_bytes, stamp_of
 
 MOST_GAMES = 2000
 _KEPT_IN_MEMORY = 16
@@ -21,64 +19,55 @@ _KEPT_IN_MEMORY = 16
 class Shelf:
     def __init__(self, folder: Path, menu: Menu) -> None:
         self.folder, self._menu, self._lock = folder, menu, RLock()
-        # With the stamp of its file, since `durak play` may go on with the same game.
-        self._sittings: dict[int, tuple[object, Sitting]] = {}
-
-    def numbers(self) -> list[int]:
-        """The newest first."""
-        names = (re.fullmatch(r"game-([1-9]\d{0,8})", f.stem) for f in self.folder.glob("*.txt"))
-        return sorted((int(name[1]) for name in names if name), reverse=True)
+        self._open: dict[int, tuple[GameFile, Sitting]] = {}
 
     def add(self, sitting: Sitting) -> int:
         with self._lock:
-            if len(self.numbers()) >= MOST_GAMES:
+            if len(numbers_in(self.folder)) >= MOST_GAMES:
                 raise InputError(
                     f"{self.folder} holds {MOST_GAMES:,} games, which is the limit. Move some away."
                 )
-            number = int(new_file(self.folder).stem.removeprefix("game-"))
+            number = claim_number(self.folder)
             self._save(number, sitting)
         return number
 
     def record(self, number: int) -> Record:
-        return read_record(self._text(number), self._menu.rules)
+        return read_record(self._file(number).text(), self._menu.rules)
 
     @contextmanager
     def opened(self, number: int) -> Iterator[Sitting]:
         """No other request touches a game meanwhile."""
         with self._lock:
-            stamp, sitting = self._sittings.get(number, (None, None))
-            if sitting is None or stamp != stamp_of(str(file_of(self.folder, number))):
-                sitting = self._read(number)
-                self._keep(number, sitting)
-            yield sitting
+            if number not in self._open or self._open[number][0].has_changed:
+                self._read(number)
+            yield self._open[number][1]
 
     @contextmanager
     def changing(self, number: int) -> Iterator[Sitting]:
         with self.opened(number) as sitting:
-            del self._sittings[number]  # If the change fails half way, the file is read again.
+            del self._open[number]  # If the change fails half way, the file is read again.
             yield sitting
             self._save(number, sitting)
 
+    def _file(self, number: int) -> GameFile:
+        return GameFile(path_of(self.folder, number))
+
     def _save(self, number: int, sitting: Sitting) -> None:
-        sitting.save(file_of(self.folder, number))
-        self._keep(number, sitting)
+        file = self._file(number)
+        file.save(sitting.game)
+        self._keep(number, file, sitting)
 
-    def _keep(self, number: int, sitting: Sitting) -> None:
-        self._sittings[number] = stamp_of(str(file_of(self.folder, number))), sitting
-        if len(self._sittings) > _KEPT_IN_MEMORY:
-            del self._sittings[next(iter(self._sittings))]
-
-    def _text(self, number: int) -> str:
-        return text_of(read_bytes(str(file_of(self.folder, number)), "saved game"))
-
-    def _read(self, number: int) -> Sitting:
-        record = self.record(number)
-        game = Game(record=cast(Any, record))
-        if game.record().split() != self._text(number).split():
+    def _read(self, number: int) -> None:
+        file, record = self._file(number), self.record(number)
+        if not file.holds_only(game := game_from(record)):
             raise InputError(
                 f"Game {number} was edited, and playing would overwrite that. Review it, and play "
                 "on from there."
             )
-        return Sitting(
-            game, record.me, list(map(self._menu.opponent, record.against or ["master"]))
-        )
+        opponents = list(map(self._menu.opponent, record.against or ["master"]))
+        self._keep(number, file, Sitting(game, record.me, opponents))
+
+    def _keep(self, number: int, file: GameFile, sitting: Sitting) -> None:
+        self._open[number] = file, sitting
+        if len(self._open) > _KEPT_IN_MEMORY:
+            del self._open[next(iter(self._open))]

@@ -9,8 +9,9 @@ from simulator.game.setting import Setting
 THE_GAME = (
     "The attacker leads one or more cards, with no more cards than the defender holds. The "
     "defender beats each card with a higher one of its suit or, on a plain card, any trump, and "
-    "then leads; or else takes. The first player out wins, and the last with cards is the fool."
+    "then leads; or else takes."
 )
+THE_END = "The first player out wins, and the last with cards is the fool."
 
 
 def difference(rules: Rules, base: Rules) -> str:

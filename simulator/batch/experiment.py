@@ -9,8 +9,8 @@ import numpy as np
 
 from simulator.batch.playing import (
     DRAWN,
+    DRAWN_FOR_TEAMS,
     OPEN_KERNELS,
-    SIDES,
     STRAIGHT_KERNELS,
     Detail,
     Outcome,
@@ -165,7 +165,7 @@ class Experiment:
 
 
 def _blank_seating() -> Array:
-    return np.arange(SIDES + 2, dtype=np.uint8)
+    return np.arange(DRAWN_FOR_TEAMS + 2, dtype=np.uint8)
 
 
 @dataclass(frozen=True)
@@ -196,7 +196,7 @@ def play(experiment: Experiment, deals: range) -> Played:
 
 def rotations(rules: Rules, players: int) -> tuple[Arm, ...]:
     """The arms that move a pool's seating round the table. With teams, a side is one strategy."""
-    first, sides = SIDES if rules.has_teams else DRAWN, rules.sides(players)
+    first, sides = DRAWN_FOR_TEAMS if rules.has_teams else DRAWN, rules.sides(players)
     return tuple(
         Arm(rules, tuple(first + (seat + turn) % sides for seat in range(players)))
         for turn in range(sides)

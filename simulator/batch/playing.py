@@ -31,7 +31,8 @@ from simulator.players.roster import seat_player
 
 # A lineup's entries below this are strategies; `DRAWN + n` is place n of a pool's seating.
 DRAWN = MAX_STRATEGIES
-SIDES = DRAWN + MAX_STRATEGIES  # This place and the next have two different ones, for teams.
+# This place and the next hold the seating's first two strategies, which are never the same one.
+DRAWN_FOR_TEAMS = DRAWN + MAX_STRATEGIES
 
 _SHAPE_COUNT = len(SHAPES)
 
@@ -150,7 +151,7 @@ def draw_seating(drawn: Array, pool_size: int, players: int, key: int) -> None:
     for place in range(pool_size):
         drawn[place] = place
     _shuffle_first(drawn, pool_size, min(players, pool_size), derive(stream, 0))
-    drawn[SIDES - DRAWN], drawn[SIDES - DRAWN + 1] = drawn[0], drawn[1]
+    drawn[DRAWN_FOR_TEAMS - DRAWN], drawn[DRAWN_FOR_TEAMS - DRAWN + 1] = drawn[0], drawn[1]
     if players > pool_size:
         for place in range(pool_size, players):
             drawn[place] = drawn[place - pool_size]

@@ -96,7 +96,8 @@ def specialise(jobs: Sequence[Job]) -> None:
         )
         if games < REPAYS_LOADING or not can_specialise(players := group[0].experiment.decisions()):
             continue
-        if games >= REPAYS_COMPILING or was_specialised(players, group[0].experiment.is_series):
+        first = group[0].experiment
+        if games >= REPAYS_COMPILING or was_specialised(players, first.is_open, first.is_series):
             for job in group:
                 job.experiment = replace(job.experiment, is_specialised=True)
 

@@ -43,12 +43,12 @@ def _calls(players: Sequence[Decisions]) -> list[_Call]:
     return calls
 
 
-def _name(calls: list[_Call]) -> str:
-    return joined_key([(call.phase, call.players, call.entry.key) for call in calls])
+def _name(calls: list[_Call], is_open: bool) -> str:
+    return joined_key(is_open, [(call.phase, call.players, call.entry.key) for call in calls])
 
 
-def _mark(calls: list[_Call], is_series: bool) -> Path:
-    return cache_folder() / f"{_name(calls)}.{'series' if is_series else 'deals'}.specialised"
+def _mark(name: str, is_series: bool) -> Path:
+    return cache_folder() / f"{name}.{'series' if is_series else 'deals'}.specialised"
 
 
 @cache  # Every task asks for its kernel, and once is enough.
@@ -62,20 +62,20 @@ def can_specialise(players: Sequence[Decisions]) -> bool:
     return all(each.entries for each in players) and len(_calls(players)) <= MOST_CALLS
 
 
-def was_specialised(players: Sequence[Decisions], is_series: bool) -> bool:
+def was_specialised(players: Sequence[Decisions], is_open: bool, is_series: bool) -> bool:
     """Whether an earlier run has paid for compiling this kernel."""
-    return _mark(_calls(players), is_series).exists()
+    return _mark(_name(_calls(players), is_open), is_series).exists()
 
 
 def specialised_kernels(players: Sequence[Decisions], is_open: bool, is_series: bool) -> Kernels:
-    name = _name(calls := _calls(players))
+    name = _name(calls := _calls(players), is_open)
     with _making:
         if name not in _kernels:
             ask: Ask = ask_by_address
             for place, call in reversed(list(enumerate(calls))):
                 ask = _trying_first(call, ask, f"{name}_{place}")
             _kernels[name] = kernels_asking(name, ask, is_open)
-    _leave_mark(_mark(calls, is_series))
+    _leave_mark(_mark(name, is_series))
     return _kernels[name]
 
 

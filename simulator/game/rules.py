@@ -122,11 +122,11 @@ class Rules:
     teams: str = _rule(
         Choice(
             no="Everyone plays for himself.",
-            yes="The odd seats play against the even seats. Partners win or lose together, and "
-            "never attack each other.",
+            yes="The odd seats play against the even seats. Partners take turns to lead and to "
+            "defend, and a side wins once all its players are out.",
             true="yes",
             false="no",
-            also_true=("2", "2v2", "2x2", "3v3", "3x3"),
+            also_true=("2", "2v2", "2x2", "3v3", "3x3", "2_vs_2", "3_vs_3", "2х2", "3х3"),
         ),
         lambda rules: rules.has_teams,
     )
@@ -171,7 +171,8 @@ class Rules:
         return KEYS[key].written(getattr(self, key))
 
     def sentence(self, key: str) -> str:
-        return KEYS[key].sentence(getattr(self, key))
+        in_teams = self.has_teams and _IN_TEAMS.get((key, getattr(self, key)))
+        return in_teams or KEYS[key].sentence(getattr(self, key))
 
     def sentences(self) -> list[str]:
         keys = (each for each in fields(self) if each.metadata)
@@ -217,6 +218,20 @@ class Rules:
 
 
 KEYS: dict[str, Key] = {each.name: each.metadata["key"] for each in fields(Rules) if each.metadata}
+
+# The sentences that say something else with teams.
+_IN_TEAMS = {
+    ("throw_in", "all"): "The attacker's side may throw in cards of any rank that is on the table.",
+    ("throw_in", "neighbours"): "The attacker and his next partner may throw in cards of any rank "
+    "that is on the table.",
+    ("last_bout", "draw"): "If both sides go out in the same bout, it is a draw.",
+    ("last_bout", "defender_loses"): "If both sides go out in the same bout, the defender's loses.",
+    **{
+        ("later_lead", f"{hand}_of_dealer"): "After a game that a side lost, its player with the "
+        f"most cards deals, and the seat on his {hand} leads."
+        for hand in ("left", "right")
+    },
+}
 
 FIRST_LEADS = KEYS["first_lead"].values.split(", ")  # In the order of their codes.
 

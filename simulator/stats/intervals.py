@@ -25,6 +25,9 @@ class Estimate:
     def negated(self) -> "Estimate":
         return Estimate(-self.value, -self.high, -self.low)
 
+    def scaled(self, factor: float) -> "Estimate":
+        return Estimate(self.value * factor, self.low * factor, self.high * factor)
+
     def less(self, other: "Estimate") -> "Estimate":
         """The difference, as if the two were independent."""
         value, margin = self.value - other.value, math.hypot(self.margin, other.margin)

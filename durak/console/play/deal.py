@@ -8,8 +8,8 @@ from functools import partial
 from durak.console.play.screen import HELP, Screen, with_names_for_numbers
 from durak.games.course import Step
 from durak.games.game import course_of
-from durak.games.mistakes import mistakes_in
 from durak.games.narration import YOU, end_told, move_told, refill_told
+from durak.games.reviews import RECORD_SEED, mistakes_of
 from durak.games.sitting import Sitting
 from durak.games.typed_moves import is_defence_before_its_turn, read_move
 from durak.questions.advise.verdict import advice_in_words
@@ -82,7 +82,7 @@ class Deal:
         self._tell_the_bout()
 
     def _hint(self, view: View) -> None:
-        judging = partial(hint, game_behind(view), self.sitting.game.seed, self.threads)
+        judging = partial(hint, game_behind(view), RECORD_SEED, self.threads)
         with progress(quiet=False):
             ranked = interruptibly(judging)
         self.screen.say(advice_in_words(view, ranked))
@@ -100,11 +100,9 @@ class Deal:
 
     def _review(self) -> None:
         game, names = self.sitting.game, self.sitting.names
-        mine = (step for step in course_of(game).steps() if step.seat == self.sitting.me)
-        decisions = [(View(step.before), step.move) for step in mine]
+        judging = partial(mistakes_of, course_of(game), self.sitting.me, RECORD_SEED, self.threads)
         with progress(quiet=False):
-            found = interruptibly(lambda: list(mistakes_in(decisions, game.seed, self.threads)))
-        worst = sorted(found, key=lambda each: -each.cost.value)[:MISTAKES_TOLD]
+            worst = interruptibly(judging)[:MISTAKES_TOLD]
         self.screen.say("Your worst moves:" if worst else "You made no clear mistake.")
         for each in worst:
             self.screen.say(f"- {each.in_words(names)}")

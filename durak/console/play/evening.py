@@ -8,10 +8,11 @@ from typing import Any, cast
 
 from durak.console.play.deal import Deal
 from durak.console.play.screen import HELP, Screen
-from durak.games.game import Game, setting_of
+from durak.games.game import Game, game_from, setting_of
+from durak.games.game_files import GAMES_FOLDER, GameFile, claim_number, path_of
 from durak.games.narration import YOU, fools_of
 from durak.games.records.reading import Record, load_record
-from durak.games.sitting import GAMES_FOLDER, Sitting, new_file, warm_up
+from durak.games.sitting import Sitting, warm_up
 from durak.inputs.grid import Grid
 from durak.inputs.options import PlayOptions
 from durak.runs.learned import warn_if_far_from_home
@@ -48,16 +49,15 @@ def _new(asked: PlayOptions) -> Sitting:
     return Sitting(Game(cast(Any, rules), seats, deck, asked.seed_in_use), 1, asked.against)
 
 
-def _resumed(asked: PlayOptions, source: str) -> tuple[Sitting, Path | None]:
+def _resumed(asked: PlayOptions, source: str) -> tuple[Sitting, GameFile | None]:
     """With the file to go on saving to. One that was typed or edited is left as it is."""
     asked.refuse_all_but({"game", "against", "out", "quiet"}, "A record")
-    record = load_record(source)
-    game = Game(record=cast(Any, record))
+    file, record = GameFile(Path(source).expanduser()), load_record(source)
+    game = game_from(record)
     if game.is_over:
         raise InputError(f"That game is over. Try {command_text('review', as_argument(source))}")
-    is_ours = Path(source).expanduser().read_bytes() == game.record().encode()
     opponents = asked.against if "against" in asked.given else _opponents_in(record)
-    return Sitting(game, record.me, opponents), Path(source).expanduser() if is_ours else None
+    return Sitting(game, record.me, opponents), file if file.holds_only(game) else None
 
 
 def _opponents_in(record: Record) -> list[Player]:
@@ -73,7 +73,7 @@ def _opponents_in(record: Record) -> list[Player]:
 
 class _Evening:
     def __init__(
-        self, sitting: Sitting, file: Path | None, folder: Path, threads: Executor
+        self, sitting: Sitting, file: GameFile | None, folder: Path, threads: Executor
     ) -> None:
         self._sitting, self._file, self._folder, self._threads = sitting, file, folder, threads
         self._setting, self._screen = setting_of(sitting.game), Screen()
@@ -94,8 +94,11 @@ class _Evening:
 
     def _save(self) -> None:
         try:
-            self._file = self._file or new_file(self._folder)
-            self._sitting.save(self._file)
+            if self._file and self._file.has_changed:
+                warn(f"{self._file.path} was changed elsewhere, so this game goes to a new file.")
+                self._file = None
+            self._file = self._file or GameFile(path_of(self._folder, claim_number(self._folder)))
+            self._file.save(self._sitting.game)
             self._is_saved = True
         except DurakError as error:
             self._is_saved = False
@@ -108,8 +111,8 @@ class _Evening:
             self._fools.update(fools)
             rules = rules.led_by(rules.later_lead)
             me = (me - next_dealer(end) - 1) % players + 1  # The last seat deals.
-        if self._is_saved:
-            self._screen.say(f"The game is saved in {self._file}")
+        if self._is_saved and self._file:
+            self._screen.say(f"The game is saved in {self._file.path}")
         game = Game(cast(Any, rules), players, deck, last.game.seed, last.game.deal + 1)
         self._sitting, self._file, self._is_saved = Sitting(game, me, last.opponents), None, False
         dealer = self._sitting.names[-1]
@@ -120,7 +123,7 @@ class _Evening:
         if self._is_saved and self._file and not self._sitting.game.is_over:
             opponents = [each.spec for each in self._sitting.opponents]
             against = [] if all(map(is_built_in, opponents)) else ["--against", ",".join(opponents)]
-            command = command_text("play", "--game", as_argument(self._file), *against)
+            command = command_text("play", "--game", as_argument(self._file.path), *against)
             self._screen.say(f"\nThe game is saved. To go on with it:\n{command}")
         scores = [f"{name} {times}" for name, times in self._fools.most_common()]
         self._screen.say(f"\nTimes the fool: {joined(scores)}." if scores else "\nGoodbye.")

@@ -68,6 +68,7 @@ class Line(NamedTuple):
     seat: int
     verb: Verb
     cards: Cards
+    number_drawn: int | None = None  # As in `2 draws 3 cards`.
 
 
 def is_a_move(text: str) -> bool:
@@ -94,7 +95,7 @@ def _read_line(source: Source, text: str, me: int, players: int) -> Line:
         )
     verb = next(each for each in Verb if found[each])
     written = re.sub(_SMALL_WORDS, " ", found["cards"]).strip(" .:")
-    is_a_count = verb == Verb.DRAWS and written.isdigit()  # As in `2 draws 3 cards`.
+    is_a_count = verb == Verb.DRAWS and re.fullmatch(r"\d\d?", written)
     cards = NOTHING if is_a_count else read_cards(written)
     if verb == Verb.PASSES and not cards:
         verb = Verb.DONE
@@ -102,7 +103,9 @@ def _read_line(source: Source, text: str, me: int, players: int) -> Line:
         raise InputError("name the cards")
     if verb == Verb.DONE and cards:
         raise InputError("a player who is done plays no card")
-    return Line(source, _seat(found, verb, me, players), verb, cards)
+    return Line(
+        source, _seat(found, verb, me, players), verb, cards, int(written) if is_a_count else None
+    )
 
 
 def _seat(found: re.Match[str], verb: Verb, me: int, players: int) -> int:

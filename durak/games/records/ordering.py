@@ -8,7 +8,7 @@ from itertools import combinations, groupby
 
 from durak.games.course import after
 from durak.games.records.lines import Line, Verb
-from durak.games.records.table import Table
+from durak.games.records.written_bout import WrittenBout
 from simulator.errors import InputError
 from simulator.game.cards import NOTHING, Cards, count, each
 from simulator.game.moves import TAKE
@@ -23,7 +23,7 @@ _RULING = (
 
 
 class Ordering:
-    def __init__(self, start: GameState, table: Table) -> None:
+    def __init__(self, start: GameState, table: WrittenBout) -> None:
         self._start, self._table = start, table
         self._attacks = self._lines(Verb.LEADS, Verb.THROWS)
         self._passes = self._lines(Verb.PASSES)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import unquote
 
 from charset_normalizer import from_bytes
 
@@ -103,17 +104,20 @@ def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
     me = heading.number("me", 1, setting.players) or 1
     hands, stock, turn_up = _cards(heading, setting, me)
     bouts = _bouts([line for each in moves for line in read_lines(each, me, setting.players)])
+    leader = heading.number("leader", 1, setting.players)
+    if bouts and leader not in (None, bouts[0][0].seat):
+        raise bouts[0][0].source.error(f"the heading says that seat {leader} leads")
     return Record(
         setting,
         me,
         hands,
         stock,
         turn_up,
-        bouts[0][0].seat if bouts else heading.number("leader", 1, setting.players),
+        bouts[0][0].seat if bouts else leader,
         bouts,
         heading.number("seed", 0, parsing.MAX_SEED),
         heading.number("deal", 1, parsing.MAX_GAMES) or 1,
-        heading.read("against", lambda names: re.findall("[^, ][^,]*", names), []),
+        heading.read("against", _names_in, []),
     )
 
 
@@ -149,6 +153,10 @@ class _Heading:
 
     def number(self, key: str, low: int, high: int) -> int | None:
         return self.read(key, lambda text: whole_number(text, key, low, high), None)
+
+
+def _names_in(text: str) -> list[str]:
+    return [unquote(name.strip()) for name in text.split(",") if name.strip()]
 
 
 def _refuse_newer(written: str) -> None:

@@ -7,7 +7,7 @@ from durak.games.records.lines import EVERYONE, Line, Verb
 from durak.games.records.ordering import Ordering
 from durak.games.records.reading import Record
 from durak.games.records.stand_ins import StandIns
-from durak.games.records.table import Table
+from durak.games.records.written_bout import WrittenBout
 from simulator.errors import InputError
 from simulator.game.cards import NOTHING, Cards, count, deck_of, lowest
 from simulator.game.notation import card_names
@@ -46,9 +46,9 @@ class Replay:
         return game
 
 
-def replayed(record: Record, to_my_turn: bool = True) -> Replay:
+def replayed(record: Record, to_my_turn: bool = True, stand_in_seed: int = 0) -> Replay:
     """With `to_my_turn`, the others decline to add cards after the last line."""
-    stand_ins = StandIns(record)
+    stand_ins = StandIns(record, stand_in_seed)
     if not record.is_full:
         # Who is asked to throw in depends on the hidden cards, so a first pass settles those.
         _Replaying(record, stand_ins, to_my_turn).run()
@@ -99,8 +99,8 @@ class _Replaying:
             course.play(NOTHING)
         self._name_draws(Step(start, NOTHING, course.now), draws)
 
-    def _table(self, lines: list[Line], is_open: bool) -> Table:
-        table, has_drawn = Table(self._course.now, self._course.rules), False
+    def _table(self, lines: list[Line], is_open: bool) -> WrittenBout:
+        table, has_drawn = WrittenBout(self._course.now, self._course.rules), False
         for line in lines:
             has_drawn |= line.verb == Verb.DRAWS
             if line.verb not in (Verb.DRAWS, Verb.DONE):
@@ -131,6 +131,8 @@ class _Replaying:
                 if twice := line.cards & named:
                     raise InputError(f"{card_names(twice)} is named twice")
                 drawn = bout.drawn_by(line.seat)
+                if line.number_drawn not in (None, count(drawn)):
+                    raise InputError(f"seat {line.seat} draws {counted(count(drawn), 'card')} here")
                 if lacking := self._stand_ins.bring(line.cards, drawn, bout.before, bout.after):
                     card = lowest(lacking)
                     raise InputError(
@@ -169,7 +171,7 @@ class _Replaying:
             declining.add(line.seat)
         return declining
 
-    def _awaits_my_defence(self, table: Table) -> bool:
+    def _awaits_my_defence(self, table: WrittenBout) -> bool:
         game = table.game
         is_mine = self._to_my_turn and game.defender == self._record.me and not game.is_taking
         return bool(is_mine and game.lead and game.setup.is_open and not table.loose_covers)

@@ -14,10 +14,10 @@ from simulator.players.transcript import start_game
 
 
 class StandIns:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, seed: int) -> None:
         self.start = start = GameState.array(1)[0]
         start.setup = record.setting.rules.setup(record.setting.deck, record.setting.players)
-        start_game(start, (record.seed or 0) if record.is_full else 0, record.deal)
+        start_game(start, (record.seed or 0) if record.is_full else seed, record.deal)
         self.named: Cards = 0  # The cards that are where the record says.
         if record.is_full:
             _lay_out_in_full(start, record)

@@ -1,13 +1,16 @@
 """A game as a record: in full, or as one seat saw it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from urllib.parse import quote
 
 from durak.games.course import Course, Step
 from durak.games.records.reading import FORMAT
 from reports.text.escaping import printable
-from simulator.game.cards import Cards
+from simulator.errors import InputError
+from simulator.game.cards import Cards, count
 from simulator.game.dealing import first_attacker
 from simulator.game.notation import SUIT_LETTERS, card_codes, suit_index
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
@@ -35,6 +38,9 @@ def full_record(course: Course, me: int, against: Sequence[str], seed: int, deal
 def seats_record(course: Course, me: int, against: Sequence[str]) -> str:
     """It has no seed, from which the hidden cards would follow."""
     start = course.positions[0]
+    sizes = {count(start.hands[seat]) for seat in _seats(start)}
+    if start.discards or not start.shown or sizes != {course.rules.hand_size}:
+        raise InputError("A record of one seat starts from a whole deal, unlike this game.")
     lines = [*_heading(course, me, against), f"hand: {_text(start.hands[me])}", _turn_up(start)]
     if not course.moves and start.attacker != me:
         lines.append(f"leader: {start.attacker}")
@@ -49,7 +55,12 @@ def _heading(course: Course, me: int, against: Sequence[str]) -> Iterator[str]:
     yield f"deck: {deck}"
     yield f"me: {me}"
     if against:
-        yield f"against: {printable(' '.join(', '.join(against).split()))}"
+        yield f"against: {', '.join(map(_escaped, against))}"
+
+
+def _escaped(name: str) -> str:
+    """As in a web address, for what would otherwise end a name, a line or its reading."""
+    return re.sub(r"[%#,]|[^\S ]|(?<= )[ /]", lambda sign: quote(sign[0], safe=""), printable(name))
 
 
 def _turn_up(start: GameState) -> str:

@@ -13,6 +13,7 @@ from simulator.game.seats import left_of, side_of
 from simulator.game.setting import Setting
 from simulator.game.shapes import NO_SHAPE, SHAPES, shape_of
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
+from simulator.words import counted
 
 YOU = 1  # Your seat.
 
@@ -30,6 +31,7 @@ class Bout:
     defender: int  # A seat, or 0 when you are to lead.
     has_teams: bool
     led_to: int = 0  # With teams, the seat that you are to lead to, if that was named.
+    you_attack: bool = False  # Whether you must be the attacker, since nobody else throws in.
 
     @classmethod
     def of(cls, asked: AdviseOptions, setting: Setting) -> "Bout":
@@ -40,9 +42,10 @@ class Bout:
         defender, option = YOU + asked.defender, named("defender")
         require(defender <= setting.players, f"{option} is past the last other player")
         require(not has_teams or asked.defender % 2, f"{option} names your partner")
-        return (
-            cls(*table, defender, has_teams) if asked.throw_in else cls(*table, 0, True, defender)
-        )
+        if not asked.throw_in:
+            return cls(*table, 0, True, defender)
+        you_attack = has_teams and setting.rules.throw_in == "attacker"
+        return cls(*table, defender, has_teams, you_attack=you_attack)
 
     @property
     def attack(self) -> Cards:
@@ -83,7 +86,7 @@ class Bout:
     def attacker(self, sizes: list[int]) -> int:
         """The nearest rival on the defender's right who holds cards, given the other hands."""
         seats = len(sizes) + 1
-        if not self.defender:
+        if not self.defender or (self.you_attack and not all(sizes)):
             return YOU
         steps = range(1, seats, 2 if self.has_teams else 1)
         to_the_right = [(self.defender - step - 1) % seats + 1 for step in steps]
@@ -116,6 +119,8 @@ class Bout:
         if self.you_throw_in:
             task = "may throw in"
             task += f" to a defender who takes {card_names(self.lead)}" if self.lead else ""
+        if self.has_teams and (seat := self.led_to or self.defender) > YOU:
+            task += f" ({counted(seat - YOU, 'place')} to your left sits the defender)"
         if self.beaten:
             return (
                 f"{task}. Beaten so far: {card_names(self.beaten)}, with {card_names(self.covers)}"

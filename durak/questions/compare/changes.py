@@ -74,8 +74,8 @@ class Change(NamedTuple):
 def changes_in(family: str, comparisons: list[Comparison], claims: int) -> list[Change]:
     changes = []
     for comparison in comparisons:
-        if family == "skill_gap" and comparison.base.sides != comparison.setting.sides:
-            continue  # A side's gap is wider than a player's by its scale alone.
+        if family in ("skill_gap", "first_lead_edge") and comparison.has_two_scales:
+            continue  # A side's figure is larger than a player's by its scale alone.
         for measure in comparison.family(family):
             felt = TOPICS.get(family, SEATS).felt
             if family == "mean_bouts":

@@ -28,12 +28,14 @@ def of_measures(opinions: list[Opinion], who: str, findings: Findings) -> list[C
     comparisons = opinions[0].comparisons
     base = comparisons[0].names[0]
     key = f"{ABOUT_BARS} The figures on the right are changes from {base}."
+    scales = "With teams, the scale differs." * any(each.has_two_scales for each in comparisons)
     charts = [
         Chart(
             name=family,
             kind="dots",
             title=title,
             subtitle=f"{who} {key}"
+            + f" {scales}" * bool(scales and (measures[0].is_an_edge or family == "skill_gap"))
             + (f" {WITHOUT_STALLS}" if measures[0].leaves_out_stalls else ""),
             x_label={"seat_edge": "Seat", "lead_shapes": "Lead"}.get(family, "Table"),
             value_label=value_label,

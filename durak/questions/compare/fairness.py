@@ -71,7 +71,11 @@ def _is_more_even(comparison: Comparison, side: str, than: str, claims: int) -> 
 
 def _gaps(comparison: Comparison, side: str) -> list[Contrast]:
     seats = [measure.on(side) for measure in comparison.family("seat_edge")]
-    return [minus(first, second) for first, second in permutations(seats, 2)]
+    # Beside a game without teams, a side's gap is shared out among its players.
+    sides = {BASE: comparison.base.sides, OTHER: comparison.setting.sides}
+    scale = sides[side] / max(sides.values())
+    gaps = (minus(first, second) for first, second in permutations(seats, 2))
+    return [[(weight * scale, ratio) for weight, ratio in gap] for gap in gaps]
 
 
 def _widest_gap(comparison: Comparison, side: str) -> Contrast:

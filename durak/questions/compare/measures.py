@@ -199,10 +199,15 @@ class Comparison:
         """What an edge is counted from. It differs between games with teams and without."""
         return (self.base if side == BASE else self.setting).fair_loss * measure.is_an_edge
 
+    @property
+    def has_two_scales(self) -> bool:
+        """Whether only one of the two variants has teams."""
+        return self.base.sides != self.setting.sides
+
     def on_its_scale(self, side: str) -> str:
         """What must follow a loss share in words, if the two are on different scales."""
         fair = (self.base if side == BASE else self.setting).fair_loss
-        return f" (fair is {fair * 100:.0f})" if self.base.sides != self.setting.sides else ""
+        return f" (fair is {fair * 100:.0f})" if self.has_two_scales else ""
 
     def level(self, measure: Measure, side: str) -> Estimate:
         if self.is_forbidden(measure, side):

@@ -114,13 +114,9 @@ class Findings:
                 whole(each, most.measure.scale) for each in most.comparison.shown(most.measure)
             )
             example = f"{example_from(most.comparison, own)}, " if len(found) > 1 else ""
-            old_scale, scale = (
-                most.comparison.on_its_scale(side) * most.measure.is_an_edge
-                for side in (BASE, OTHER)
-            )
             yield Finding(
                 claim + at([each.comparison for each in found], own),
-                f"{example}{topic.figure.format(after)}{scale} rather than {before}{old_scale}",
+                f"{example}{topic.figure.format(after)} rather than {before}",
                 most.weight,
             )
 
@@ -133,21 +129,31 @@ class Findings:
                 "Starting with the lowest trump evens the seats only by letting the deal pick the "
                 "first leader, who then also holds a trump"
             )
-        for each in (each for each in own if each.base.sides != each.setting.sides):
-            gaps, sides = (
-                each.shown(each.family("skill_gap")[0]),
-                (each.base.sides, each.setting.sides),
-            )
-            before, after = map(whole, map(weak_half_loses, gaps, sides))
-            yield Finding(
-                f"Weak players in every other seat of {NUMBER_WORDS[each.base.players]} lose "
-                f"{after} games in 100 between them, against {before} in {each.names[0]}"
-            )
+        for each in own:
+            yield from _across_scales(each) if each.has_two_scales else ()
         skills = [level for each in own for level in each.shown(each.family("skill_gap")[0])[:2]]
         if min(level.high for level in skills) <= 0:
             yield Finding(
                 f"{self._strong} does not always beat the weak player, so ignore the skill figures"
             )
+
+
+def _across_scales(comparison: Comparison) -> Iterator[Finding]:
+    """What `changes_in` leaves out of a comparison between teams and no teams."""
+    players, base_name = NUMBER_WORDS[comparison.base.players], comparison.names[0]
+    before, after, _ = map(whole, comparison.shown(comparison.family("first_lead_edge")[0]))
+    yield Finding(
+        f"Of {players}, the first leader loses {after} games in 100"
+        f"{comparison.on_its_scale(OTHER)}, against {before}{comparison.on_its_scale(BASE)} "
+        f"in {base_name}"
+    )
+    gaps = comparison.shown(comparison.family("skill_gap")[0])
+    sides = comparison.base.sides, comparison.setting.sides
+    before, after = map(whole, map(weak_half_loses, gaps, sides))
+    yield Finding(
+        f"When half of the players are weak, they lose {after} games in 100 between them, against "
+        f"{before}"
+    )
 
 
 def _almost_nothing(own: list[Comparison], felt: list[Finding]) -> Finding | None:

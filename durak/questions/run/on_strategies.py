@@ -23,6 +23,8 @@ from simulator.words import NUMBER_WORDS, capitalised, joined
 
 def on_strategies(rows: list[Row], seating: Seating) -> list[Finding]:
     """The first is the answer, and the others say what the players, deck and variant change."""
+    if seating.mixes_partners and all(row.setting.rules.has_teams for row in rows):
+        return [Finding("Partners share one result, so these games compare sides, not strategies")]
     if len(seating.pool) == 1:
         findings = [*_against_the_field(rows, seating), *_on_player_counts(rows)]
     elif leaders := _leaders(rows, seating):

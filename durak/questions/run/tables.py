@@ -26,6 +26,10 @@ from simulator.game.setting import Setting
 
 _WINNING = "To win is to go out first"
 _LOSING = "To lose is to be the fool, or to share a draw or a stall"
+_IN_TEAMS = (
+    "A side wins once all its players are out, and the others are then all fools. Losses count a "
+    "draw or a stall as half"
+)
 _FAIR = "fair is what equal players would get"
 MOST_SETTINGS_IN_FULL = 4
 MOST_SUMMARY_COLUMNS = 8
@@ -106,6 +110,8 @@ def result_sheets(rows: list[Row]) -> list[Sheet]:
 def key(by: Grouping, is_summary: bool, settings: list[Setting]) -> str:
     teams = " With teams, a side wins once all its players are out, and the others are all fools."
     teams *= any(setting.rules.has_teams for setting in settings)
+    if all(setting.rules.has_teams for setting in settings):
+        return f"Figures are games in 100. {_IN_TEAMS}, and {_FAIR}. {ABOUT_LUCK}"
     if is_summary:
         return f"{_WINNING if by == ('strategy',) else _LOSING}, and {_FAIR}.{teams}"
     return f"Figures are games in 100. {_WINNING}. {_LOSING}, and {_FAIR}.{teams} {ABOUT_LUCK}"

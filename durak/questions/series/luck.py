@@ -31,11 +31,13 @@ SURE = 0.95
 ) = range(9)
 
 
-def rivalry_sums(losses: Array, strategies: Array, pool_size: int) -> Array:
+def rivalry_sums(losses: Array, strategies: Array, pool_size: int, sides: int) -> Array:
     """By two strategies, from each player's losses and strategy in each evening."""
+    places = np.arange(losses.shape[1])
+    are_partners = (places[:, None] != places) & ((places[:, None] - places) % sides == 0)
     holds = (strategies[..., None] == np.arange(pool_size)).astype(np.int64)
     leads = (losses[:, None, :] - losses[:, :, None]).astype(np.int64)
-    of_players = np.stack([np.ones_like(leads), leads > 0, leads, leads**2])
+    of_players = np.stack([np.ones_like(leads), leads > 0, leads, leads**2]) * ~are_partners
     totals = np.einsum("eai,keab,ebj->keij", holds, of_players, holds, optimize=True)
     pairs, ahead, lead, _ = totals
     products = pairs**2, ahead**2, lead**2, ahead * pairs, lead * pairs

@@ -33,6 +33,7 @@ def _bins(length: int) -> range:
 class EveningScorer:
     players: int
     strategies: int
+    sides: int
 
     def __call__(self, block: Block) -> Sums:
         games, players = block.outcomes, self.players
@@ -66,7 +67,9 @@ class EveningScorer:
             own = {"losses": (evening_losses * holds).sum(1), "games": length * holds.sum(1)}
             sums |= sums_of_products(f"strategy {strategy}", own)
         if self.strategies > 1:
-            sums["rivalries"] = rivalry_sums(evening_losses, strategies, self.strategies)
+            sums["rivalries"] = rivalry_sums(
+                evening_losses, strategies, self.strategies, self.sides
+            )
         return sums
 
 

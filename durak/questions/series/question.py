@@ -70,7 +70,7 @@ class Series(Study):
     def experiments(self) -> list[Experiment]:
         experiments = []
         for setting in self.grid.settings:
-            scorer = EveningScorer(setting.players, len(self.players))
+            scorer = EveningScorer(setting.players, len(self.players), setting.sides)
             single = self.seating.experiment(setting, scorer, self.seed)
             experiments.append(replace(single, arms=single.arms[:1] * self.length, is_series=True))
         return experiments
@@ -95,6 +95,8 @@ class Series(Study):
         tables = {"series": pd.DataFrame(rows), "players": self._players(evenings)}
         paragraphs = [verdicts.on_the_fool(evenings, self.labels)]
         question = f"does the fool, who deals next, stay the fool over {self.length} games?"
+        if all(rules.has_teams for rules in self.grid.variants):
+            question = f"does the losing side keep losing over {self.length} games?"
         if is_unequal:
             tables["luck"] = self._luck(evenings)
             paragraphs.insert(0, verdicts.on_luck(evenings, self.labels))
@@ -102,7 +104,7 @@ class Series(Study):
         key = [
             self._who,
             *who_leads_first(self.grid.variants),
-            f"Chance is what drawing each game's fool by lot would give. {ABOUT_LUCK}",
+            f"Chance is what drawing each game's loser by lot would give. {ABOUT_LUCK}",
             examples_note(self.grid.settings),
             seat_caution(self.players, self.grid.settings),
         ]

@@ -128,7 +128,8 @@ class Sweep(Study):
 
     def _results(self, tallies: list[Tally]) -> Results:
         played = self.played_settings(tallies)
-        rows = [Row(setting, tally, len(played)) for setting, tally in played]
+        has_solo = not all(setting.rules.has_teams for setting, _ in played)
+        rows = [Row(setting, tally, len(played), has_solo) for setting, tally in played]
         limits = {
             "mean_bouts": self.max_bouts,
             "draw_rate": self.max_draws,

@@ -44,6 +44,7 @@ class Row:
     setting: Setting
     tally: Tally
     rivals: int  # The rule sets that it is picked from.
+    has_solo_rivals: bool = False  # Whether some of those have no teams.
 
     @cached_property
     def moments(self) -> Moments:
@@ -81,6 +82,8 @@ class Row:
     def badness(self, column: str) -> Estimate:
         """A figure turned so that less is better."""
         figure = self.judged[column]
+        if self.has_solo_rivals and column in ("seat_gap", "first_lead_edge", "skill_gap"):
+            figure = figure.scaled(self.setting.sides / self.setting.players)
         if column == "first_lead_edge":
             return figure if figure.value > 0 else figure.negated()
         return figure.negated() if column == "skill_gap" else figure

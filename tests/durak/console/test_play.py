@@ -104,3 +104,14 @@ def test_a_game_is_saved_gone_on_with_and_taken_back(command, monkeypatch):
     assert Path(saved).read_text() == typed
     Path(saved).write_text(typed.replace("hoarder", "bot.py"))
     assert "not built in" in typing("", f"play --game {saved}")
+
+
+def test_a_file_that_is_changed_during_the_game_is_left_alone():
+    terminal, saved = start(), Path("durak-results/games/game-1.txt")
+    terminal.expect(PROMPTS[0])
+    saved.write_text("Notes.")
+    terminal.sendline("1")
+    terminal.expect(PROMPTS)
+    terminal.close()
+    assert saved.read_text() == "Notes."
+    assert durak.Game(record=saved.with_stem("game-2")).history

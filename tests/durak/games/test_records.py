@@ -206,6 +206,8 @@ def test_advice_is_given_on_cards_that_were_thrown_in_before_the_defence():
         (HEADING + "2 leads 7C\n1 beats 8C\n1 draws 9H 9S", 6, "draws 1 card"),
         (HEADING + "2 leads 7C\n1 takes\n1 leads 6H", 6, "seat 2 who leads"),
         (HEADING + MOVES + "1 leads KS\n2 beats 8H", 13, "discarded"),
+        (HEADING + "2 leads 7C\n1 beats 8C\n2 draws 5 cards", 6, "draws 1 card"),
+        (HEADING + "leader: 1\n2 leads 7C", 5, "seat 1 leads"),
         (HEADING + "hand: 6D", 4, "line 2 has given this"),
         (HEADING + "colour: red", 4, "key"),
         (HEADING + "format: 2", 4, "newer release"),

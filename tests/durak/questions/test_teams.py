@@ -92,16 +92,40 @@ def test_saved_games_moves_views_and_replays_tell_the_sides(command):
 
 
 def test_skill_with_and_without_teams_is_told_on_one_scale():
-    result = durak.compare(["podkidnoy", TEAMS], strong="pairs", weak="random", games="20k", seed=1)
+    variants, size = ["classic", "classic:teams=yes"], {"players": 4, "deck": 36, "games": "40k"}
+    result = durak.compare(variants, strong="pairs", weak="lowest", seed=1, **size)
     told = re.search(r"lose (\d+) games in 100 between them, against (\d+)", result.verdict)
-    assert "rewards skill" not in result.verdict
-    for figure, variant, weak_seats in zip(
-        told.groups(), [TEAMS, "podkidnoy"], [1, 2], strict=True
-    ):
-        seats = durak.run(
-            lineup="random,pairs,random,pairs", variant=variant, deck=36, seed=2
-        ).table
-        assert int(figure) == pytest.approx(100 * sum(seats.loss_share[::2][:weak_seats]), abs=1.5)
+    assert not re.search("rewards skill|less fair", result.verdict)
+    table = durak.run("pairs,lowest", variant=variants, seed=2, **size).table
+    alone, as_a_side = table[table.strategy == "lowest"].loss_share * 100
+    assert list(map(int, told.groups())) == pytest.approx([as_a_side, 2 * alone], abs=1.5)
+
+
+def test_a_sweep_ranks_teams_and_no_teams_on_one_scale():
+    result = durak.sweep(
+        "perevodnoy", vary="teams=no,yes", strong="pairs", weak="lowest", players=4, seed=1
+    )
+    gaps, ranked = (result.tables[name].set_index("variant").skill_gap for name in result.tables)
+    assert sorted(ranked / gaps) == pytest.approx([0.5, 1])
+
+
+def test_mixed_partners_get_a_verdict_on_their_side_and_rules_that_speak_of_sides(command):
+    result = durak.run(lineup="lowest,random,pairs,random", variant=TEAMS, deck=36, games=2000)
+    assert "side of lowest and pairs" in result.verdict
+    assert "do not show" not in result.verdict
+    assert not re.search("Everyone but|last two|last with cards", command("rules", TEAMS).words)
+
+
+def test_partners_are_no_rivals_in_an_evening():
+    result = durak.series(lineup="pairs,random,lowest,random", variant=TEAMS, games=2000, seed=1)
+    assert not re.search("pairs +lowest|lowest +pairs", repr(result))
+    assert re.search("pairs +random", repr(result))
+
+
+def test_advice_takes_you_for_the_attacker_where_nobody_else_may_throw_in():
+    bout = {"throw_in": True, "beaten": "7c", "covers": "8c", "defender": 3, "others": [0, 2, 2]}
+    advice = durak.advise("7h 9s", trump="s", stock=0, variant=f"{TEAMS}:throw_in=attacker", **bout)
+    assert sorted(advice.table.move) == [[], ["7H"]]
 
 
 def test_compare_judges_each_variant_against_its_own_fair_share():
@@ -198,5 +222,5 @@ def test_the_other_commands_seat_four(command, line):
     done = command(line, "--seed=1", "--out=o")
     assert done.status == 0, done.err
     tables = [pd.read_csv(file) for file in Path("o").rglob("*.csv")]
-    assert {count for each in tables if "players" in each for count in each.players} <= {4}
-    assert "4 players" in done.words or line.startswith(("report", "compare", "sweep"))
+    seated = {count for each in tables if "players" in each for count in each.players}
+    assert seated | set(map(int, re.findall(r"(\d) players", done.out))) == {4}

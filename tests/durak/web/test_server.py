@@ -77,18 +77,21 @@ def cards_in(answer):
 def test_no_hidden_card_is_sent_before_a_game_ends(server, variant, players):
     game, news = server.deal(variant, players)
     me = int(re.search(r"me: (\d)", Path("games/game-1.txt").read_text())[1])
+    reviews = []
     while not news["isOver"]:
         truth = durak.Game(record="games/game-1.txt")
         view = truth.view
         known = sum(map(view.known, range(1, players + 1))) | truth.hands[me - 1]
         hidden = (view.unseen | view.hand) & ~known & ~view.turn_up
         sent = [news, server.ask("game", game=game), server.ask("download", game=game)]
-        if len(truth.history) == 9:
-            sent.append(server.ask("review", game=game))
+        if len(truth.history) > 8 and not reviews:
+            sent += (reviews := [server.ask("review", game=game)])
         assert cards_in(sent) >= set(card_codes(truth.hands[me - 1]))
         assert not cards_in(sent) & set(card_codes(hidden))
         assert str(truth.seed) not in json.dumps(sent)
         news = server.step(game, news)
+    assert reviews
+    assert "Reload" in server.refusal("undo", game=game, mark=news["mark"])
     assert server.ask("download", game=game)["text"] == Path("games/game-1.txt").read_text()
 
 
@@ -106,9 +109,10 @@ def test_undo_goes_back_to_the_last_decision_and_a_stale_page_cannot_move(server
         news = server.step(game, news)
     before = server.ask("game", game=game)
     server.step(game, news)
-    server.ask("reply", game=game)
+    now = server.ask("reply", game=game)["mark"]
+    assert "Reload" in server.refusal("undo", game=game, mark=news["mark"])
     assert "Reload" in server.refusal("move", game=game, mark=news["mark"], choice="0")
-    assert server.ask("undo", game=game) == before
+    assert server.ask("undo", game=game, mark=now) == before
     assert "not allowed" in server.refusal("move", game=game, mark=news["mark"], choice="15")
 
 
@@ -194,6 +198,25 @@ def test_requests_games_and_thinking_are_bounded(work, server, monkeypatch):
     monkeypatch.setattr(shelf, "MOST_GAMES", 1)
     server.deal()
     assert "the limit" in server.refusal("deal", against="master")
+
+
+def test_unnamed_cards_are_dealt_afresh_each_time_that_play_goes_on(server, monkeypatch):
+    text = (ROOT / "examples" / "unfinished.txt").read_text()
+    for seed in (1, 2):
+        monkeypatch.setattr("secrets.randbelow", lambda bound, seed=seed: seed)
+        server.ask("play_on", text=text, scene=0, against="master")
+    one, other = (durak.Game(record=f"games/game-{n}.txt").hands for n in (1, 2))
+    assert (one[0] == other[0], one[1] == other[1]) == (True, False)
+
+
+def test_the_newest_game_is_listed_first_and_a_damaged_one_is_listed_too(work, server):
+    for _ in range(3):
+        server.deal()
+    Path("games/game-1.txt").unlink()
+    Path("games/game-2.txt").write_text("oops")
+    game, news = server.deal(against="C#, too=master")
+    assert [each["game"] for each in server.ask("games")["games"]] == [4, 3, 2]
+    assert Server(work).ask("game", game=game) == news
 
 
 def test_an_edited_game_is_not_overwritten(server):

@@ -34,6 +34,14 @@ def test_a_specialised_kernel_plays_the_same_games(specialised, variant):
     assert made
 
 
+def test_rules_with_the_same_decisions_but_other_bouts_get_a_kernel_each(specialised):
+    options = SMALL | {"variant": ["classic", "classic:teams=yes"], "players": 4}
+    general = durak.run("pairs,lowest", **options).table
+    made = specialised()
+    assert durak.run("pairs,lowest", **options).table.equals(general)
+    assert len(set(made)) == 2
+
+
 @pytest.mark.parametrize("fault", ["view.unseen", "view.memory[view.stock_size]"])
 def test_it_reports_a_plug_ins_fault_in_the_same_words(specialised, write, fault):
     lead = f"def lead(view): return {fault} if view.stock_size == 9 else lowest(view.hand)"

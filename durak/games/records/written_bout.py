@@ -22,7 +22,7 @@ from simulator.words import counted
 _MOST_PAIRINGS = 5000
 
 
-class Table:
+class WrittenBout:
     def __init__(self, game: GameState, rules: Rules) -> None:
         self.game, self.rules = copy_of(game), rules
         self.lines: list[Line] = []  # Each with only the cards that left a hand.

@@ -1,0 +1,58 @@
+"""The files in which `play` and `serve` keep their games."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from durak.games.game import Game
+from durak.games.records.reading import text_of
+from durak.inputs.parsing import NEW_FOLDER
+from durak.runs.safe_files import write_whole, writing
+from simulator.files import read_bytes, stamp_of
+
+GAMES_FOLDER = NEW_FOLDER.with_name("games")
+
+
+def numbers_in(folder: Path) -> list[int]:
+    """Of its games, the newest first."""
+    names = (re.fullmatch(r"game-([1-9]\d{0,7})", file.stem) for file in folder.glob("*.txt"))
+    return sorted((int(name[1]) for name in names if name), reverse=True)
+
+
+def path_of(folder: Path, number: int) -> Path:
+    return folder / f"game-{number}.txt"
+
+
+def claim_number(folder: Path) -> int:
+    """For a new game. Its file is made empty, so that no other program takes it."""
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        number = max(numbers_in(folder), default=0)
+        while True:
+            number += 1
+            with suppress(FileExistsError):
+                path_of(folder, number).touch(exist_ok=False)
+                return number
+
+
+class GameFile:
+    """A person, or another `play` or `serve`, may write to it too, and that must not be lost."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._stamp = path, stamp_of(str(path))
+
+    @property
+    def has_changed(self) -> bool:
+        """Since it was opened or saved here."""
+        return stamp_of(str(self.path)) != self._stamp
+
+    def text(self) -> str:
+        return text_of(read_bytes(str(self.path), "saved game"))
+
+    def holds_only(self, game: Game) -> bool:
+        """Whether saving the game would lose no word of the file."""
+        return self.text().split() == game.record().split()
+
+    def save(self, game: Game) -> None:
+        write_whole(self.path, game.record().encode())
+        self._stamp = stamp_of(str(self.path))
