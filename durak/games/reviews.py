@@ -20,11 +20,16 @@ class GameReview:
 
 
 def reviewed(course: Course, me: int, seed: int, threads: Executor) -> GameReview:
-    mine = {turn: step for turn, step in enumerate(course.steps()) if step.seat == me}
-    chances = {turn: chance_of_losing(step.before, seed, threads) for turn, step in mine.items()}
+    mistakes = mistakes_of(course, me, seed, threads)
+    wrong = {each.turn for each in mistakes}
+    chances = {
+        turn: chance_of_losing(step.before, None if turn in wrong else step.move, seed, threads)
+        for turn, step in enumerate(course.steps())
+        if step.seat == me
+    }
     if course.is_over:
         chances[len(course.moves)] = View(course.now).loss_share(me)
-    return GameReview(chances, mistakes_of(course, me, seed, threads))
+    return GameReview(chances, mistakes)
 
 
 def mistakes_of(course: Course, me: int, seed: int, threads: Executor) -> list[Mistake]:

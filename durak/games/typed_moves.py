@@ -63,7 +63,9 @@ def _with_the_beaten(view: View, cards: Cards) -> Cards:
     """People name only their covers, but a defence also holds the cards that those beat."""
     if not cards or cards & view.lead:
         return cards
-    if not view.partial_defence or count(cards) >= count(view.lead):
+    if not view.partial_defence and count(cards) != count(view.lead):
+        raise InputError(f"Name one cover for each card of {card_names(view.lead)}, or take.")
+    if count(cards) >= count(view.lead):
         return cards | view.lead
     fitting = [move for move in legal_moves(view).tolist() if move & ~view.lead == cards]
     if len(fitting) != 1:

@@ -77,6 +77,7 @@ class Menu:
                 f"This server does not offer the rules {quoted(base)}. Use a preset with any "
                 "key=value changes, or start durak serve with your rule file in --variant."
             )
+        base = re.sub(r"^(\w+):\1$", r"\1", base)  # A refusal suggests changes with their preset.
         if ":" in base:
             raise InputError("Write each house rule as key=value, as in hand_size=7.")
         pairs = (change.partition("=") for change in changes)

@@ -193,10 +193,10 @@ def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
     if chart.x_names:
         axes.set_xticks(xs, [chart.x_names[x] for x in xs])
     axes.grid(axis="y")
-    for number, point in enumerate(point for point in points if point.note):
+    for point in (point for point in points if point.note):
         place = int(point.x), point.estimate.value * chart.scale
         axes.plot(*place, "o", ms=11, mfc="none", mec=FAINT_INK)
-        _write_beside(axes, place, point.note, is_below=bool(number % 2))
+        _write_beside(axes, place, point.note, is_below=False)
 
 
 def _draw_dots(axes: Axes, chart: Chart, points: list[Point]) -> None:

@@ -42,6 +42,7 @@ OWN_CANDIDATES = 12  # From the moves that master weighs in play.
 
 WORTH_TELLING = 0.03  # A smaller cost is no mistake.
 WORTH_EXAMINING = 0.02  # By the network's price, which only screens moves.
+GLANCE_SHARE = 0.05  # Of the race's rollouts, for one point of a game's chart.
 CONFIRMING_SHARE = 0.06  # The deals that confirm a mistake, as a share of the race's rollouts.
 
 
@@ -78,11 +79,17 @@ def hint(game: GameState, seed: int, threads: Executor) -> list[Chances]:
     return _analysis(game, seed, threads, HINT_NODES, wants_all=False)
 
 
-def chance_of_losing(game: GameState, seed: int, threads: Executor) -> float:
-    """The loss share after the best move: proven in an ending, and otherwise the network's."""
-    if hides_nothing(View(game)) and not (best := hint(game, seed, threads)[0]).rollouts:
-        return best.loss.value
-    return loss_chance(game, masters_choices(game))
+def chance_of_losing(
+    game: GameState, good_move: Cards | None, seed: int, threads: Executor
+) -> float:
+    """The loss share with good play. Given a move that is no mistake, a few rollouts of it do."""
+    if good_move is not None and not hides_nothing(View(game)):
+        sampler = Sampler(game, seed, threads)
+        deals = range(round(sampler.rollouts * GLANCE_SHARE))
+        return sampler.chances(np.array([good_move]), deals)[0].loss.value
+    best = hint(game, seed, threads)[0]
+    is_a_guess = hides_nothing(View(game)) and best.rollouts  # One game, which is won or lost.
+    return loss_chance(game, masters_choices(game)) if is_a_guess else best.loss.value
 
 
 def _analysis(

@@ -1,7 +1,7 @@
 """One line of a record's moves, such as `2 leads 7C` or `я побил дамой пик`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from typing import NamedTuple
@@ -42,6 +42,7 @@ _THE_OTHER = "he|she|they|opponent|он|она|соперник|противни
 _WHO = rf"(?:seat|player|p|игрок)? ?(?P<seat>\d{{1,3}})|(?P<me>{_ME})|(?P<other>{_THE_OTHER})"
 _VERBS = "|".join(f"(?P<{verb}>{forms})" for verb, forms in _FORMS.items())
 _MOVE = re.compile(rf"(?:(?:{_WHO})[ :.,)—–-]*)?(?:{_VERBS})(?![^\W\d])(?P<cards>.*)")
+_ANOTHER_MOVE = rf"[,;] (?:{_ME}|{_THE_OTHER}|\d) (?:{'|'.join(_FORMS.values())})"
 _SMALL_WORDS = r"^ со?\b|\b(?:in|on|it|with|by|up|all|them|cards?|еще|все|карт[уы]?)\b|!"
 
 
@@ -75,12 +76,22 @@ def is_a_move(text: str) -> bool:
     return _MOVE.fullmatch(_plain(text)) is not None
 
 
-def read_lines(source: Source, me: int, players: int) -> list[Line]:
-    """One line, or two for `beats 7C with 8C and takes`."""
-    text, *taken = re.split(r",? (?:and|и) (?=take|took|бер|взял)", _plain(source.text), maxsplit=1)
+def read_lines(source: Source, me: int, names: Sequence[str]) -> list[Line]:
+    """One line, or two for `beats 7C with 8C and takes`. The names are by seat."""
+    text, players = _with_a_seat(_plain(source.text), names), len(names)
+    text, *taken = re.split(r",? (?:and|и) (?=take|took|бер|взял)", text, maxsplit=1)
     with source.blamed():
         first = _read_line(source, text, me, players)
         return [first, *(_read_line(source, f"{first.seat} {rest}", me, players) for rest in taken)]
+
+
+def _with_a_seat(text: str, names: Sequence[str]) -> str:
+    """In place of a player's name, and without the line's number in a list."""
+    text = re.sub(r"^\d+[.)] (?=\w+[ :]+[^\W\d]+)", "", text) if not is_a_move(text) else text
+    for seat, name in enumerate(map(_plain, names), 1):
+        if text.startswith((f"{name} ", f"{name}:")) and not is_a_move(text):
+            return f"{seat}{text.removeprefix(name)}"
+    return text
 
 
 def _plain(text: str) -> str:
@@ -90,10 +101,14 @@ def _plain(text: str) -> str:
 def _read_line(source: Source, text: str, me: int, players: int) -> Line:
     if not (found := _MOVE.fullmatch(text)):
         raise InputError(
-            "this is not a move. Write a seat, a verb and any cards, as in 2 leads 7C. The verbs "
-            "are leads, beats, throws, passes, takes, draws and done"
+            "this is not a move. Write a seat's number, a verb and any cards, as in 2 leads 7C. The "
+            "verbs are leads, beats, throws, passes, takes, draws and done"
         )
     verb = next(each for each in Verb if found[each])
+    if re.search(
+        rf"[,;] (?:{_ME}|{_THE_OTHER}|\d) (?:{'|'.join(_FORMS.values())})", found["cards"]
+    ):
+        raise InputError("write one move on each line")
     written = re.sub(_SMALL_WORDS, " ", found["cards"]).strip(" .:")
     is_a_count = verb == Verb.DRAWS and re.fullmatch(r"\d\d?", written)
     cards = NOTHING if is_a_count else read_cards(written)
@@ -117,4 +132,7 @@ def _seat(found: re.Match[str], verb: Verb, me: int, players: int) -> int:
         return int(found["seat"])
     if verb == Verb.DONE and not (found["seat"] or found["other"]):
         return EVERYONE
-    raise InputError(f"start with a seat from 1 to {players}, as there are {players} players")
+    raise InputError(
+        f"start with I, я or a seat from 1 to {players}. For more players, add a line such as "
+        f"players: {players + 1}"
+    )

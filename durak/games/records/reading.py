@@ -19,7 +19,7 @@ from simulator.files import MAX_FILE_BYTES, is_file, plain_word, read_bytes, who
 from simulator.game.cards import Cards, count, deck_of
 from simulator.game.house_rules import load_rules
 from simulator.game.notation import card_names
-from simulator.game.rules import PRESETS, Rules
+from simulator.game.rules import KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
 from simulator.game.typed_cards import read_cards, read_in_order, read_suit_or_card
 from simulator.limits import MAX_PLAYERS
@@ -61,9 +61,13 @@ class Record:
 
     @property
     def names(self) -> list[str]:
-        """By seat. An opponent goes by his alias, or else by his strategy without parameters."""
-        plain = [Path(re.split("[=:]", spec)[0]).stem or "Opponent" for spec in self.against]
-        return names_by_seat(plain, self.me, self.setting.players)
+        return _names_by_seat(self.against, self.me, self.setting.players)
+
+
+def _names_by_seat(against: list[str], me: int, players: int) -> list[str]:
+    """An opponent goes by his alias, or else by his strategy without parameters."""
+    plain = [Path(re.split("[=:]", spec)[0]).stem or "Opponent" for spec in against]
+    return names_by_seat(plain, me, players)
 
 
 def load_record(given: str | os.PathLike[str]) -> Record:
@@ -100,10 +104,12 @@ def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
     if len(moves) > MAX_MOVES:
         raise InputError(f"This record is over the limit of {MAX_MOVES:,} moves.")
     heading.read("format", _refuse_newer, None)
-    setting = _setting(heading, find_rules)
+    against = heading.read("against", _names_in, list[str]())
+    setting = _setting(heading, find_rules, len(against))
     me = heading.number("me", 1, setting.players) or 1
     hands, stock, turn_up = _cards(heading, setting, me)
-    bouts = _bouts([line for each in moves for line in read_lines(each, me, setting.players)])
+    names = _names_by_seat(against, me, setting.players)
+    bouts = _bouts([line for each in moves for line in read_lines(each, me, names)])
     leader = heading.number("leader", 1, setting.players)
     if bouts and leader not in (None, bouts[0][0].seat):
         raise bouts[0][0].source.error(f"the heading says that seat {leader} leads")
@@ -117,7 +123,7 @@ def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
         bouts,
         heading.number("seed", 0, parsing.MAX_SEED),
         heading.number("deal", 1, parsing.MAX_GAMES) or 1,
-        heading.read("against", _names_in, []),
+        against,
     )
 
 
@@ -135,8 +141,10 @@ class _Heading:
         with source.blamed():
             if of_a_seat := re.fullmatch(rf"(?:hand|рука)_?([1-{MAX_PLAYERS}])", key):
                 key = f"hand_{of_a_seat[1]}"
+            elif key in KEYS:
+                raise InputError(f"a rule goes with the variant, as in podkidnoy:{key}={value}")
             elif key not in _KEYS + _KEYS_OF_CARDS:
-                raise unknown("key", written, _KEYS + _KEYS_OF_CARDS)
+                raise unknown("key", written, (*_KEYS, "hand", "stock", "turn-up"))
             if key in self.sources:
                 raise InputError(f"line {self.sources[key].number} has given this already")
         self.sources[key], self._values[key] = source, value
@@ -164,11 +172,12 @@ def _refuse_newer(written: str) -> None:
         raise InputError("this record is from a newer release. Upgrade durak-sim to open it")
 
 
-def _setting(heading: _Heading, find_rules: Callable[[str], Rules]) -> Setting:
+def _setting(heading: _Heading, find_rules: Callable[[str], Rules], opponents: int) -> Setting:
     rules = heading.read("variant", find_rules, PRESETS["classic"])
     decks = heading.read("deck", lambda text: parsing.read_decks(text, "deck"), None)
     seats = heading.seats_with_hands
-    usual = (seats[-1],) if seats[1:] else usual_players([rules])
+    implied = seats[-1] if seats[1:] else opponents + 1
+    usual = (implied,) if seats[1:] or implied > 2 else usual_players([rules])
     players = heading.read("players", lambda text: parsing.read_players(text, "players"), None)
     return Grid((rules,), decks or (36,), players or usual).checked().only_setting("A record")
 

@@ -131,7 +131,9 @@ class _Replaying:
                 if twice := line.cards & named:
                     raise InputError(f"{card_names(twice)} is named twice")
                 drawn = bout.drawn_by(line.seat)
-                if line.number_drawn not in (None, count(drawn)):
+                if line.number_drawn not in (None, count(drawn)) or count(line.cards) > count(
+                    drawn
+                ):
                     raise InputError(f"seat {line.seat} draws {counted(count(drawn), 'card')} here")
                 if lacking := self._stand_ins.bring(line.cards, drawn, bout.before, bout.after):
                     card = lowest(lacking)

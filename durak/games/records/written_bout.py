@@ -90,7 +90,8 @@ class WrittenBout:
         game = self.game
         self._refuse_unless_defending(seat)
         if not game.may_pass:
-            raise InputError(f"this attack may not be passed on. {self.rules.sentence('passing')}")
+            why = "not in the first bout" if game.setup.passing else "that needs perevodnoy"
+            raise InputError(f"this attack may not be passed on: {why}")
         if game.covers or count(same_rank(game.lead)) > 4:
             raise InputError(
                 "by our ruling, an attack may be passed on only if it is all of one rank, and no "
@@ -128,7 +129,9 @@ class WrittenBout:
     def _take(self, seat: int, cards: Cards) -> None:
         self._refuse_unless_defending(seat)
         if stray := cards & ~self.cards:
-            raise InputError(f"{card_names(stray)} is not on the table. From the stock, one draws")
+            raise InputError(
+                f"{card_names(stray)} is not on the table. For the stock, write draws or добрал"
+            )
         self.game.is_taking = 1
 
     def _refuse_unless_defending(self, seat: int) -> None:

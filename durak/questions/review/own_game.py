@@ -96,7 +96,7 @@ def _chance_rows(replay: Replay, review: GameReview) -> Iterator[tuple[object, .
 
 
 def _chart(review: GameReview, numbers: dict[int, int], fair_share: float) -> Chart:
-    notes = {each.turn: f"bout {each.bout}" for each in review.mistakes[:TOLD]}
+    notes = {each.turn: str(place) for place, each in enumerate(review.mistakes[:TOLD], 1)}
     points = [
         Point("", "", numbers[turn], Estimate(own, own, own), fair_share, notes.get(turn, ""))
         for turn, own in review.chances.items()
@@ -106,7 +106,7 @@ def _chart(review: GameReview, numbers: dict[int, int], fair_share: float) -> Ch
         "lines",
         "Your chance of losing through the game",
         "Before each of your moves, from what you had seen. A draw counts as half."
-        + " Your worst moves are ringed." * bool(notes),
+        + " Your worst moves are ringed, and numbered from the worst." * bool(notes),
         "Your moves",
         "Games lost in 100",
         points,

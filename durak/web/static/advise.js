@@ -49,7 +49,8 @@ export function showAdvise({ root, menu }) {
     const { name, deck, players } = readRules();
     const known = opponents().map((left) => [`${left}`, players > 2 ? `Held ${left} to the left` : "Opponent’s"]);
     const places = Object.fromEntries([...Object.entries(PLACES), ...known]);
-    const ranks = RANKS.slice(-Math.max(1, Math.floor(deck / 4)));
+    if (!parts.rules.querySelector("[type=number]").checkValidity()) return; // It is half typed.
+    const ranks = RANKS.slice(-deck / 4);
     const codes = Object.keys(SUITS).flatMap((suit) => ranks.map((rank) => rank + suit));
     for (const [code, where] of placeOf) if (!codes.includes(code) || !(where in places)) placeOf.delete(code);
     if (!(chosen in places)) chosen = "hand";
@@ -79,7 +80,7 @@ export function showAdvise({ root, menu }) {
   }
 
   parts.form.oninput = () => parts.advice.replaceChildren();
-  parts.rules.onchange = drawPlacesAndDeck;
+  parts.rules.oninput = () => setTimeout(drawPlacesAndDeck); // After the fields' own handlers.
   parts.clear.onclick = () => (placeOf.clear(), drawCards());
   parts.form.onsubmit = attempt(async () => {
     const asked = position();

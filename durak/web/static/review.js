@@ -54,7 +54,7 @@ export async function showReview({ root, menu, game, signal }) {
 function mistakeButton({ scene, bout, played, cost }, goTo) {
   const onclick = () => {
     goTo(scene);
-    document.querySelector(".actions").scrollIntoView({ block: "nearest", behavior: "smooth" });
+    document.querySelector(".columns > div").scrollIntoView({ block: "nearest", behavior: "smooth" });
   };
   return html("button", { onclick }, html("b", {}, `Bout ${bout}: ${played}`), html("span", { class: "faint" }, cost));
 }

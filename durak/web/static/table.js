@@ -48,7 +48,7 @@ function stock({ stock, turnUp, trumps }) {
 }
 
 function discards({ discards }) {
-  return pile("discards", range(1, Math.min(discards, 3)).map(back), discards ? `${discards} out` : "");
+  return pile("discards", range(1, Math.min(discards, 3)).map(back), discards ? `${discards} gone` : "");
 }
 
 function pile(kind, cards, caption) {

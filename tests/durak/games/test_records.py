@@ -107,6 +107,15 @@ def test_hidden_cards_change_neither_a_review_nor_advice(variant, without_pictur
     assert durak.advise(game=game.record()).table.equals(durak.advise(game=game.record(1)).table)
 
 
+def test_the_chart_agrees_with_the_advice_at_the_worst_mistake(without_pictures):
+    text = (ROOT / "examples" / "game.txt").read_text()
+    review = durak.review(text)
+    worst = review.table.iloc[0]
+    advice = durak.advise(game=text.partition(f"# Bout {worst.bout}")[0]).table
+    charted = review.tables["chances"].set_index("number").loss_share[worst.number]
+    assert (advice.move[0], advice.loss_share[0]) == (worst.better, charted)
+
+
 def test_everything_that_was_seen_is_known():
     view = my_view(HEADING + MOVES)
     assert (view.decision, view.hand) == ("lead", cards("7H 9H 9S JS KH KS"))
@@ -133,6 +142,8 @@ def test_everything_that_was_seen_is_known():
         ),
         "Variant = Podkidnoy\nMy hand: 6h,7h,8c,jh,js,kh\nTrump: 6 of spades\n" + MOVES,
         RUSSIAN,
+        f"{HEADING}against: Вася\n" + MOVES.replace("2 ", "вася "),
+        HEADING + "".join(f"{n}. {line}\n" for n, line in enumerate(MOVES.splitlines(), 1)),
     ],
 )
 def test_a_record_is_read_as_people_type_it(typed):
@@ -207,6 +218,8 @@ def test_advice_is_given_on_cards_that_were_thrown_in_before_the_defence():
         (HEADING + "2 leads 7C\n1 takes\n1 leads 6H", 6, "seat 2 who leads"),
         (HEADING + MOVES + "1 leads KS\n2 beats 8H", 13, "discarded"),
         (HEADING + "2 leads 7C\n1 beats 8C\n2 draws 5 cards", 6, "draws 1 card"),
+        (HEADING + "teams: yes", 4, "podkidnoy:teams=yes"),
+        (HEADING + "2 leads 7C, I beat 8C", 4, "one move on each line"),
         (HEADING + "leader: 1\n2 leads 7C", 5, "seat 1 leads"),
         (HEADING + "hand: 6D", 4, "line 2 has given this"),
         (HEADING + "colour: red", 4, "key"),
