@@ -105,9 +105,7 @@ def _read_line(source: Source, text: str, me: int, players: int) -> Line:
             "verbs are leads, beats, throws, passes, takes, draws and done"
         )
     verb = next(each for each in Verb if found[each])
-    if re.search(
-        rf"[,;] (?:{_ME}|{_THE_OTHER}|\d) (?:{'|'.join(_FORMS.values())})", found["cards"]
-    ):
+    if re.search(_ANOTHER_MOVE, found["cards"]):
         raise InputError("write one move on each line")
     written = re.sub(_SMALL_WORDS, " ", found["cards"]).strip(" .:")
     is_a_count = verb == Verb.DRAWS and re.fullmatch(r"\d\d?", written)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
-from charset_normalizer import from_bytes
+import chardet
 
 from durak.games.narration import names_by_seat
 from durak.games.records.lines import Line, Source, Verb, is_a_move, read_lines
@@ -27,7 +27,16 @@ from simulator.limits import MAX_PLAYERS
 FORMAT = 1
 MAX_MOVES = 3000
 _LONGEST_LINE = 1000
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "koi8_r", "cp866"]
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1251",
+    "koi8-r",
+]
 _KEYS = ("format", "variant", "players", "deck", "seed", "deal", "me", "against", "leader")
 _KEYS_OF_CARDS = ("hand", "stock", "turn_up")
 _OTHER_NAMES = {
@@ -85,7 +94,8 @@ def load_record(given: str | os.PathLike[str]) -> Record:
 
 
 def text_of(data: bytes) -> str:
-    return str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best() or "")
+    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="cp1251")
+    return data.decode(found["encoding"] or "utf-8", errors="replace")
 
 
 def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:

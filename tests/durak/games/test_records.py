@@ -153,10 +153,15 @@ def test_a_record_is_read_as_people_type_it(typed):
 @pytest.mark.parametrize("text", [RUSSIAN, RUSSIAN.lower(), RUSSIAN.replace("  # Как сдали.", "")])
 @pytest.mark.parametrize(
     "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "koi8-r", "cp866"],
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "koi8-r"],
 )
 def test_any_usual_encoding_gives_the_same_game(text, encoding):
     Path("game.txt").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    assert seen(my_view("game.txt")) == seen(my_view(HEADING + MOVES))
+
+
+def test_emoji_in_a_comment_change_nothing():
+    Path("game.txt").write_bytes(f"{RUSSIAN}# 👩‍🔬 ✅".encode())
     assert seen(my_view("game.txt")) == seen(my_view(HEADING + MOVES))
 
 
