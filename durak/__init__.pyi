@@ -19,6 +19,9 @@ from .questions.sweep.question import sweep as sweep
 from .questions.tips.question import tips as tips
 from .questions.tournament.question import tournament as tournament
 from .questions.tune.question import tune as tune
+from .rl.making import env as env
+from .rl.making import vector_env as vector_env
+from .rl.policy import policy as policy
 from .runs.result import Result as Result
 from .vocabulary import ACE as ACE
 from .vocabulary import JACK as JACK

@@ -4,3 +4,4 @@ FULL_DECK_SIZE = 52
 MAX_PLAYERS = 7
 MAX_STRATEGIES = 32
 MAX_THREADS = 1024
+MOVE_SECONDS = 10  # What an outside program has for a move, unless the user says otherwise.

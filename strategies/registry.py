@@ -14,12 +14,13 @@ from simulator.errors import InputError, quoted, unknown
 from simulator.files import is_file
 from simulator.limits import MAX_STRATEGIES
 from simulator.players.decisions import Decisions
-from simulator.players.player import SCRIPT, Player
-from simulator.players.strategy import BuiltIn, Parameter, Strategy, parameters_of
+from simulator.players.player import EXEC, SCRIPT, Player
+from simulator.players.strategy import BuiltIn, Parameter, Strategy, Uncompiled, parameters_of
 from strategies import builtin, network, search
 from strategies.code_key import as_built_in, code_key
 from strategies.network.master import grandmaster, master
 from strategies.network.player import LearnedPlayer
+from strategies.outside.player import OutsidePlayer, PolicyPlayer, ProgramPlayer
 from strategies.plugins import scripts
 from strategies.plugins.identity import Identity, is_old_fingerprint
 from strategies.plugins.player import PluginPlayer
@@ -70,13 +71,24 @@ def split_alias(spec: str, folder: Path = Path()) -> tuple[str, str]:
     return "", spec
 
 
+def command_in(spec: str) -> str | None:
+    """That of an outside program, if this names one."""
+    found = re.fullmatch(rf"(?:[^:=]*=)?\s*{EXEC}(.*)", spec, re.IGNORECASE | re.DOTALL)
+    return found[1].strip() if found else None
+
+
 def find(wanted: str | Strategy | Player) -> Player:
     if isinstance(wanted, Player):
         return wanted
+    if isinstance(wanted, Uncompiled):
+        return PolicyPlayer.of(wanted, scripts.name_of(wanted))
     if isinstance(wanted, Strategy):
         return _with_parameters(PluginPlayer.from_object(wanted), [])
     alias, spec = split_alias(wanted)
-    if from_file := re.fullmatch(_FILE, spec.strip(), re.IGNORECASE | re.DOTALL):
+    found: Player
+    if (command := command_in(spec)) is not None:
+        found = ProgramPlayer.of(command)
+    elif from_file := re.fullmatch(_FILE, spec.strip(), re.IGNORECASE | re.DOTALL):
         parts = from_file[2].split(":") if from_file[2] else []
         name = parts.pop(0).strip() if parts and "=" not in parts[0] else None
         found = _with_parameters(_from_file(from_file[1], name), parts)
@@ -88,6 +100,8 @@ def find(wanted: str | Strategy | Player) -> Player:
 
 def found_again(player: Player) -> Player:
     """A stored player as it is today, so that an edited plug-in or new weights are noticed."""
+    if isinstance(player, OutsidePlayer):
+        raise player.must_be_named()
     if not (isinstance(player, PluginPlayer) and player.file == SCRIPT):
         return find(player.spec)
     stored = player.source_hash

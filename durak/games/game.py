@@ -240,6 +240,7 @@ class Game:
         player, room = self._player(strategy), self._room.copy()
         trial = room[0]
         seat_player(trial, trial.turn, 0, self._roster(player).addresses[0])
+        trial.closures[state.GAME_OVER] = 0  # A suggested move ends no game.
         try:
             move = take_turn(trial)
         except Exception as error:
@@ -297,28 +298,29 @@ class Game:
         return player
 
     def __repr__(self) -> str:
-        view = View(self._game)
-        turn_up = f", turn-up {card_names(view.turn_up)}" if view.stock_size else ""
-        lines = [
-            f"{self._rules.name}, bout {self._game.bouts + (not self._is_over)}. "
-            f"Trumps {SUIT_SIGNS[suit_index(view.trumps)]}, stock {view.stock_size}{turn_up}.",
-            *(
-                f"Seat {seat}: {card_names(hand) if view.is_in(seat) else 'out'}"
-                for seat, hand in enumerate(self.hands, 1)
-            ),
-        ]
-        if (losses := self.losses) is None:
-            lines += describe_view(view)[: 2 if view.beaten else 1]
-        elif losses.count(1) > 1:
-            lines.append(f"Seats {joined(range(losses.index(1) + 1, view.players + 1, 2))} lose")
-        elif 1 in losses:
-            lines.append(f"Seat {losses.index(1) + 1} is the fool")
-        else:
-            lines.append(f"It ends in a {state.ENDS[self._game.end]}")
-        return printable("\n".join(lines))
+        return described(self._game, self._rules)
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+def described(game: state.GameState, rules: Rules) -> str:
+    """With every hand."""
+    view = View(game)
+    seats = range(1, view.players + 1)
+    turn_up = f", turn-up {card_names(view.turn_up)}" if view.stock_size else ""
+    lines = [
+        f"{rules.name}, bout {game.bouts + (not view.is_over)}. "
+        f"Trumps {SUIT_SIGNS[suit_index(view.trumps)]}, stock {view.stock_size}{turn_up}.",
+        *(f"Seat {n}: {card_names(int(game.hands[n])) if view.is_in(n) else 'out'}" for n in seats),
+    ]
+    if not view.is_over:
+        lines += describe_view(view)[: 2 if view.beaten else 1]
+    elif fools := [seat for seat in seats if view.loss_share(seat) == 1]:
+        lines.append(f"Seats {joined(fools)} lose" if fools[1:] else f"Seat {fools[0]} is the fool")
+    else:
+        lines.append(f"It ends in a {state.ENDS[game.end]}")
+    return printable("\n".join(lines))
 
 
 def game_from(record: Record) -> Game:

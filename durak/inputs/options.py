@@ -27,6 +27,7 @@ from durak.inputs.shared_options import (
     format_option,
     games_option,
     lineup_option,
+    move_time_option,
     no_compile_option,
     players_option,
     pool_option,
@@ -325,6 +326,7 @@ class ReplayOptions(Seeded):
     )
     review: Switch = switch("Mark the mistakes, which takes a few seconds a game.")
     no_compile: Switch = no_compile_option()
+    move_time: Option[float | str, float | None] = move_time_option()
     format = format_option("table", "json")
 
 
@@ -385,6 +387,7 @@ class PlayOptions(Seeded):
     deck: Sizes = deck_option(36)
     variant: RuleSets = variant_option("classic")
     game: Option[Name, parsing.GameRecord | None] = _record_option("A saved game to go on with.")
+    move_time: Option[float | str, float | None] = move_time_option()
     out: Option[Name, Path | None] = _games_folder_option()
 
 
@@ -416,6 +419,7 @@ class ServeOptions(Options):
         "More rules to offer, such as a rule file.",
         is_list=True,
     )
+    move_time: Option[float | str, float | None] = move_time_option()
     out: Option[Name, Path | None] = _games_folder_option()
 
 

@@ -78,6 +78,9 @@ def _split_at_commas(text: str, folder: Path) -> Iterator[str]:
         yield text
         return
     while True:
+        if re.match(r"(?i)(?:[^:=,]*=)?\s*exec:", text):  # The rest is a program's command.
+            yield text.strip()
+            return
         suffixes = FILE_SUFFIX.finditer(text[:LONGEST_PATH])
         paths = (text[: suffix.end()] for suffix in suffixes)
         path = next((each for each in paths if _names_a_file(each, folder)), "")
@@ -337,11 +340,11 @@ def read_game_record(value: Name, option: str) -> GameRecord:
 
 
 def read_strategy_or_record(value: Bot, option: str) -> "Player | GameRecord":
-    from strategies.registry import is_built_in
+    from strategies.registry import command_in, is_built_in
 
     text = os.fspath(value).lower() if isinstance(value, str | os.PathLike) else ""
     is_data = is_file(str(value)) and not text.endswith((".py", ".npz")) and not is_built_in(text)
-    if is_data or text.endswith(".txt") or "\n" in text.strip():
+    if (is_data or text.endswith(".txt") or "\n" in text.strip()) and command_in(text) is None:
         return read_game_record(cast(Name, value), option)
     return read_strategy(value, option)
 

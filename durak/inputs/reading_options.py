@@ -8,6 +8,7 @@ from durak.inputs.option import Options
 from durak.inputs.study_files import read_study
 from simulator.errors import named, quoted, spelled
 from simulator.warnings import warn
+from strategies.outside.program import running_programs
 
 Asked = TypeVar("Asked", bound=Options)
 
@@ -29,8 +30,13 @@ def reading(kind: type[Asked], given: Mapping[str, Any]) -> Iterator[Asked]:
     from_file = {name: value for name, value in in_file.items() if name not in overridden}
     for name in sorted(in_file.keys() & overridden):
         _warn_of_override(name, in_file[name], given, str(path))
-    with spelled({name: f"{name} in {quoted(str(path))}" for name in from_file}):
-        yield kind.read(given, from_file)
+    with (
+        spelled({name: f"{name} in {quoted(str(path))}" for name in from_file}),
+        running_programs() as programs,
+    ):
+        asked = kind.read(given, from_file)
+        programs.seconds = asked.settled.get("move_time") or programs.seconds
+        yield asked
 
 
 def _warn_of_override(name: str, in_file: object, given: Mapping[str, Any], path: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from durak.inputs import parsing
 from durak.inputs.option import Option, Options
 from durak.inputs.parsing import Bot, Bots, Count, Name, Numbers, Variants
-from simulator.limits import MAX_THREADS
+from simulator.limits import MAX_THREADS, MOVE_SECONDS
 
 if TYPE_CHECKING:
     from simulator.game.rules import Rules
@@ -90,7 +90,12 @@ def pool_option(default: str | None, shown_default: str = "") -> Option[Bots, An
 
 def lineup_option() -> AnyPlayers:
     help = "The strategy in each seat, instead of a pool."
-    return Option(parsing.read_strategies, None, "A,B,...", help, names_files=True)
+    return Option(parsing.read_strategies, None, "A,B,...", help, names_files=True, is_list=True)
+
+
+def move_time_option() -> Option[float | str, float | None]:
+    help = "How long an exec: bot may take over a move."
+    return Option(parsing.read_seconds, None, "TIME", help, shown_default=f"{MOVE_SECONDS}s")
 
 
 @dataclass
@@ -126,6 +131,7 @@ class Working(Seeded):
         shown_default="every core that may be used",
     )
     no_compile: Switch = no_compile_option()
+    move_time: Option[float | str, float | None] = move_time_option()
 
 
 @dataclass

@@ -43,9 +43,9 @@ def _read(text: str, kind: type[Options], folder: Path) -> dict[str, Any]:
 
 def _beside(folder: Path, item: object) -> object:
     """A study names its files from its own folder, so that the folder can be shared."""
-    from strategies.registry import split_alias
+    from strategies.registry import command_in, split_alias
 
-    if not (isinstance(item, str) and (suffix := FILE_SUFFIX.search(item))):
+    if not (isinstance(item, str) and (suffix := FILE_SUFFIX.search(item))) or command_in(item):
         return item
     alias, rest = ("", item) if suffix[1].lower() == "toml" else split_alias(item, folder)
     return f"{alias}={beside(folder, rest.strip())}" if alias else beside(folder, item)

@@ -1,5 +1,6 @@
 """The games of a run, bout by bout."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -56,7 +57,7 @@ def replayed(asked: ReplayOptions) -> Iterator[tuple[Transcript, list[Seen]]]:
     with progress(asked.quiet, asked.no_compile):
         interruptibly(experiment.decisions)
         interruptibly(compile_replay)
-    shown = 0
+    shown, began = 0, time.perf_counter()
     for number, arm in islice(found, most):
         shown += 1
         game, views = interruptibly(
@@ -68,7 +69,10 @@ def replayed(asked: ReplayOptions) -> Iterator[tuple[Transcript, list[Seen]]]:
     if not shown:
         print_remark(f"{fool} was never the fool in deals {deals[0]:,} to {deals[-1]:,}.")
     else:
-        warn_if_unrepeatable([(experiment, range(deals.start, number + 1))])
+        seconds = time.perf_counter() - began
+        warn_if_unrepeatable(
+            [(experiment, range(deals.start, number + 1))], seconds, seconds / shown
+        )
 
 
 def _transcript(

@@ -11,11 +11,13 @@ from durak.runs.record import RUN_FILE, StoredRun, encoded_study, read_run, writ
 from durak.runs.safe_files import FileInUse
 from durak.runs.study import Kind, Study, written
 from simulator.batch.runner import Job
-from simulator.errors import InputError, named, switched_on
+from simulator.errors import InputError, named, quoted, switched_on
 from simulator.game.rules import Rules
 from simulator.game.steps import ENGINE_VERSION
 from simulator.players.player import SCRIPT, Player
 from simulator.players.transcript import replay_deal
+from simulator.warnings import warn
+from strategies.outside.player import OutsidePlayer
 from strategies.plugins.changes import change_since
 from strategies.plugins.player import PluginPlayer
 
@@ -93,7 +95,11 @@ def _differences(before: Study, now: Study) -> Iterator[str]:
             yield f"{key} in {rules.name} was {old_rules.written(key)}, not {rules.written(key)}"
     for old_player, player in zip(before.players, now.players, strict=True):
         stored_hash, settings = old_player.source_hash, now.grid.settings
-        if isinstance(player, PluginPlayer):
+        if isinstance(player, OutsidePlayer) or isinstance(old_player, OutsidePlayer):
+            if old_player.name != player.name:
+                yield f"it was played with {quoted(old_player.spec)}, not {quoted(player.spec)}"
+            warn(f"Edits to {player.label} cannot be detected. If it has changed, the results mix.")
+        elif isinstance(player, PluginPlayer):
             if change := change_since(stored_hash, old_player, player, now.grid.variants):
                 yield change
         elif player.is_learned and old_player.hash_at(settings) != player.hash_at(settings):

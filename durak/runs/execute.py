@@ -1,10 +1,12 @@
 """Carrying out a study: prepare, play and answer."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import Generic
@@ -33,6 +35,7 @@ from simulator.native.compiling import is_jit_disabled
 from simulator.shell import shell_word
 from simulator.warnings import warn
 from simulator.words import counted
+from strategies.outside.player import OutsidePlayer
 
 REPLAYING = "Replaying stored games"
 
@@ -45,6 +48,7 @@ def execute(
     then: Callable[[Kind], None] = lambda study: None,
 ) -> Result:
     """`then` is given the study as it ended."""
+    began = time.perf_counter()
     study = replace(study, seed=asked.seed_in_use, players=as_asked(study.players, asked))
     workplace = workers_for(asked)
     warn_if_far_from_home(study.players_to_vouch_for(), study.grid.settings)
@@ -89,7 +93,8 @@ def execute(
         except KeyboardInterrupt as interruption:
             _explain_stop(interruption, run, asked, files)
             raise
-    warn_if_unrepeatable([(job.experiment, range(1, job.tally.deals + 1)) for job in run.jobs])
+    played = [(job.experiment, range(1, job.tally.deals + 1)) for job in run.jobs]
+    warn_if_unrepeatable(played, time.perf_counter() - began, run.seconds_a_game)
     then(run.study)
     answer = run.study.conclude([job.tally for job in run.jobs])
     answer.notes.append(speed)
@@ -108,9 +113,20 @@ def workers_for(asked: Playing) -> AbstractContextManager[Workers]:
                 f"{named('threads')} and {named('no_compile')} are for this machine. "
                 f"Drop them or {named('scheduler')}."
             )
+        _refuse_outside_bots(asked)
         return cluster_workers(asked.scheduler, asked.wait)
     asked.ignore("wait", f"without {named('scheduler')}, this machine plays")
     return local_threads(thread_count(asked))
+
+
+def _refuse_outside_bots(asked: Playing) -> None:
+    values = (each if isinstance(each, tuple) else (each,) for each in asked.settled.values())
+    for player in chain.from_iterable(values):
+        if isinstance(player, OutsidePlayer):
+            raise InputError(
+                f"{player.label} is {player.about}, which cannot be sent to a cluster. Drop "
+                f"{named('scheduler')} to play on this machine."
+            )
 
 
 def thread_count(asked: Working) -> int:
@@ -163,6 +179,7 @@ class _Run(Generic[Kind]):
     checkpoint: Checkpoint | None = None
     forecast: Forecast | None = None
     games_played: int = 0
+    seconds_a_game: float = math.inf  # On one thread.
 
     def finish(self, replays: list[Job], moves: SavedMoves | MovesInMemory | None) -> str:
         """Play to the end, and say how fast that went."""
@@ -180,6 +197,7 @@ class _Run(Generic[Kind]):
         finally:
             self._commit(is_forced=True)
         games, seconds = self.games_played, time.perf_counter() - began
+        self.seconds_a_game = seconds * self.workers.slots() / games if games else math.inf
         found = f"Found {counted(stored, 'game')} stored. " if stored else ""
         return (
             f"{found}Played {counted(games, 'game')} in {seconds:.1f} s on "

@@ -25,6 +25,7 @@ from simulator.game.rules import KEYS, Rules, refuse_newer_rules
 from simulator.players.player import Player
 from simulator.players.transcript import Transcript
 from strategies.network.player import LearnedPlayer
+from strategies.outside.player import kind_of_stored
 from strategies.plugins.player import PluginPlayer
 from strategies.registry import BuiltInPlayer
 
@@ -130,7 +131,7 @@ def _decoded(record: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
 def _decoded_player(record: dict[str, Any]) -> Player:
     if record.get("learned"):
         return LearnedPlayer(**_decoded(record, _LEARNED))
-    kind = PluginPlayer if record["file"] else BuiltInPlayer
+    kind = kind_of_stored(record["name"]) or (PluginPlayer if record["file"] else BuiltInPlayer)
     return kind(**_decoded(record, _PLAYER))
 
 

@@ -19,7 +19,7 @@ from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
-from simulator.players.player import Player
+from simulator.players.player import Player, as_flags
 from simulator.shell import as_argument, command_text
 
 Play = Callable[[list[Job], int, int, str], None]  # With the games done and in all, and a label.
@@ -186,6 +186,8 @@ class Study(ABC):
             flag, text = entries[name].flags[-1], written(value, _as_typed)
             if entries[name].is_argument:
                 words.append(as_argument(text))
+            elif isinstance(value, tuple) and isinstance(value[0], Player):
+                words += as_flags(flag, list(map(_as_typed, value)))
             elif value is not False:
                 words += [flag] if value is True else [flag, text]
         if any(player.is_plain_python for player in self.players):

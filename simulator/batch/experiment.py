@@ -85,7 +85,9 @@ class Experiment:
 
     @cached_property
     def is_open(self) -> bool:
-        return any(arm.rules.is_open for arm in self.arms)
+        """Whether it needs the general loop over bouts, which alone notes the moves."""
+        is_followed = any(player.follows_moves for player in self.players)
+        return is_followed or any(arm.rules.is_open for arm in self.arms)
 
     def decisions(self) -> list[Decisions]:
         """Each player's decisions, of every kind that some arm asks for."""

@@ -27,7 +27,7 @@ from simulator.native.closures import call_closure
 from simulator.native.compiling import inlined, kernel, renamed
 from simulator.native.primitives import count, high_product, signed
 from simulator.native.records import Array, Record
-from simulator.players.roster import seat_player
+from simulator.players.roster import seat_player, tell_the_end
 
 # A lineup's entries below this are strategies; `DRAWN + n` is place n of a pool's seating.
 DRAWN = MAX_STRATEGIES
@@ -113,6 +113,7 @@ def _bout_loop(name: str, ask: Ask, is_open: bool) -> Callable[[GameState, Detai
             elif phase == PASS_ON and move and not is_passed:
                 detail.passes += 1
                 is_passed = True
+        tell_the_end(game)
 
     return inlined(renamed(play_any_bouts if is_open else play_straight_bouts, name))
 

@@ -67,6 +67,7 @@ def deal_hands(game: GameState) -> None:
 def clear_history(game: GameState) -> None:
     """Leave nothing of the game before."""
     game.end = UNFINISHED
+    game.moves_made = 0
     game.bouts = game.idle_bouts = game.beaten = game.covers = game.is_taking = 0
     game.attack_limit, game.lead_shapes = game.setup.opening_cards, game.setup.opening_leads
     game.may_pass = game.setup.passing == ALWAYS

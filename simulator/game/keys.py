@@ -30,6 +30,10 @@ class Key(ABC):
     def sentence(self, value: Any) -> str:
         """What the value means to a player."""
 
+    def decode(self, number: int) -> Any:
+        """What `encode` stands for, as plain data."""
+        return number
+
     def written(self, value: Any) -> str:
         return str(value)
 
@@ -83,6 +87,9 @@ class Choice(Key):
     def encode(self, value: str) -> int:
         return list(self.sentences).index(value)
 
+    def decode(self, number: int) -> str:
+        return list(self.sentences)[number]
+
     def sentence(self, value: str) -> str:
         return self.sentences[value]
 
@@ -108,6 +115,9 @@ class Shapes(Key):
 
     def encode(self, value: tuple[Shape, ...]) -> int:
         return shape_mask(value)
+
+    def decode(self, number: int) -> list[str]:
+        return [shape_name(shape) for place, shape in enumerate(SHAPES) if number >> place & 1]
 
     def sentence(self, value: tuple[Shape, ...]) -> str:
         return f"A lead may be {shapes_in_words(value, 'or')}."

@@ -35,7 +35,8 @@ def beating(card: Cards, trumps: Cards) -> Cards:
 
 
 @inlined
-def _can_pair_off(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
+def can_pair_off(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
+    """Whether each beaten card can have a cover of its own. Some covers may be left over."""
     for card in each(beaten):
         partner = lowest(cover & above(card) or cover & beating(card, trumps))
         if not partner:
@@ -54,7 +55,7 @@ def beats_one_for_one(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
     keeps the top bit set wherever the balance is not negative.
     """
     if count(beaten) > MOST_BALANCED:
-        return _can_pair_off(cover, beaten, trumps)
+        return can_pair_off(cover, beaten, trumps)
     ruffed = count(cover & trumps) - count(beaten & trumps)
     balanced = _EIGHTS
     for suit in range(4):

@@ -17,6 +17,7 @@ from simulator.game.legality import (
     room_to_pass,
     room_to_throw_in,
 )
+from simulator.game.recent_moves import note_move
 from simulator.game.rules import code
 from simulator.game.seats import left_of, side_of
 from simulator.game.state import (
@@ -47,6 +48,7 @@ UNTIL_DISCARD = code("opening_limit", "until_discard")
 @inlined
 def apply_move(game: GameState, move: Cards) -> None:
     """Check and play the decision that is due, under any rules."""
+    note_move(game, move)
     if game.phase == LEAD:
         play_lead(game, move)
         _offer_passing(game)

@@ -11,6 +11,7 @@ from simulator.native.records import Array, Index, Record
 
 SEAT_SLOTS = MAX_PLAYERS + 1  # Seats count from 1; slot 0 stands for nobody.
 MEMORY_SIZE = 8
+RECENT_MOVES = 512  # Far more than can come between two turns of one seat.
 MAX_STEMS = 512  # A whole deck gives 195 first groups, then at most 120, 44, 40 and 36 more.
 
 BySeat = Annotated[Array, np.int64, SEAT_SLOTS]
@@ -23,6 +24,7 @@ UNFINISHED = -1
 DECISIONS = ("lead", "defend", "throw_in", "pass_on")
 LEAD, DEFEND, THROW_IN, PASS_ON = range(len(DECISIONS))
 UNKNOWN_PHASE = "this step does not know the decision that is due"
+GAME_OVER = len(DECISIONS)  # In place of a phase: a player who has a closure for it hears the end.
 STRAIGHT_DECISIONS, OPEN_DECISIONS = DECISIONS[:THROW_IN], DECISIONS[THROW_IN:]
 
 
@@ -68,18 +70,20 @@ class Board(Position):
     # Entry n is the set of the stock's bottom n cards, so that any draw is one xor.
     stock: Annotated[Array, np.int64, FULL_DECK_SIZE + 1]
     refused_move: Cards
+    moves_made: Index
 
     deal: int
     deal_key: int
     arm: int
     is_sample: int  # Whether a strategy made it up, to look ahead.
     lineup: Annotated[Array, np.uint8, SEAT_SLOTS]
-    closures: Annotated[Array, np.int64, len(DECISIONS), SEAT_SLOTS]
+    closures: Annotated[Array, np.int64, GAME_OVER + 1, SEAT_SLOTS]
     player_data: BySeat  # The address of what a seat's code reads here, such as a network.
     random_numbers_used: BySeat
     memory: Annotated[Array, np.int64, SEAT_SLOTS, MEMORY_SIZE]
     listed_leads: Annotated[Array, np.int64, 256]
     stems: Annotated[Array, np.int64, MAX_STEMS, 3]  # Scratch space for listing leads.
+    recent_moves: Annotated[Array, np.int64, RECENT_MOVES]  # See `recent_moves.py`.
 
 
 class GameState(Board):

@@ -13,6 +13,7 @@ from simulator.game.view import VIEW_TYPE, View, phase_of
 from simulator.native.cache import joined_key
 from simulator.native.closures import (
     NO_CARDS_RETURNED,
+    Closure,
     as_move,
     closure_values,
     compiled_closure,
@@ -20,7 +21,13 @@ from simulator.native.closures import (
 )
 from simulator.native.compiling import dispatcher, renamed
 from simulator.native.records import copy_of
-from simulator.players.strategy import Decision, Strategy, decision_arguments, decision_values
+from simulator.players.strategy import (
+    Decision,
+    Strategy,
+    Uncompiled,
+    decision_arguments,
+    decision_values,
+)
 
 _compiled_entries: dict[str, Any] = {}
 
@@ -68,6 +75,9 @@ class Decisions:
         self._calls = [(each, decision_arguments(each, values)) for each in decisions]
         self._failure = threading.local()
         self.entries: list[Entry] = []
+        self.at_the_end: Closure | None = None
+        if isinstance(strategy, Uncompiled) and (hear := strategy.at_the_end):
+            self.at_the_end = python_closure(lambda game: hear(View(game)) or 0, GameState)
         if form_of is None:
             self.closures = [python_closure(self._answer_engine, GameState)] * len(decisions)
         else:

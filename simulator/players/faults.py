@@ -14,11 +14,15 @@ from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
 from simulator.game.steps import IllegalMove
 from simulator.game.view import View, game_behind, phase_of
 from simulator.players.decisions import Decisions
-from simulator.players.player import SCRIPT, Player
+from simulator.players.player import SCRIPT, Player, as_flags
 from simulator.shell import command_text
 from simulator.streams import printing_to
 
 _MOVE_NAMES = {LEAD: "lead", DEFEND: "defence", THROW_IN: "throw-in", PASS_ON: "pass"}
+
+
+class Misconduct(Exception):
+    """What an outside bot did wrong, in words that follow its name."""
 
 
 def replay_command(
@@ -36,7 +40,7 @@ def replay_command(
         return f"durak.replay(lineup=[{', '.join(names)}], {', '.join(keywords)})"
     words = [word for key, value in table.items() for word in (f"--{key}", value)]
     words += [f"--{switch.replace('_', '-')}" for switch in switches]
-    return command_text("replay", "--lineup", ",".join(each.spec for each in lineup), *words)
+    return command_text("replay", *as_flags("--lineup", [each.spec for each in lineup]), *words)
 
 
 def strategy_error(
@@ -58,12 +62,14 @@ def fault_in_words(error: Exception, game: GameState, rules: Rules, culprit: Pla
         move = int(game.refused_move)
         what = f"made an illegal {_MOVE_NAMES[phase_of(view)]}"
         details = [f"Move: {_move_name(move)}", f"Rule: {broken_rule(view, move, rules)}"]
+    elif isinstance(raised, Misconduct):
+        what, details = raised.args[0], list(raised.args[1:])
     else:
         what = "raised an exception"
         details = [f"Error: {type(raised).__name__}: {raised}", *_origin(raised, decisions, view)]
     lines = [
         f"{culprit.label} {what} in bout {game.bouts + 1} of deal {game.deal}.",
-        *(f"  {line}" for line in [*details, *describe_view(view)]),
+        *(f"  {line}" for line in [*details, *culprit.error_lines(), *describe_view(view)]),
     ]
     return "\n".join(lines)
 

@@ -11,8 +11,9 @@ from simulator.game.setting import Setting
 from simulator.game.state import DECISIONS, STRAIGHT_DECISIONS
 from simulator.native.records import Array
 from simulator.players.decisions import Decisions
-from simulator.players.strategy import Strategy
+from simulator.players.strategy import Strategy, Uncompiled
 
+EXEC = "exec:"  # All that follows it in a name is the command of an outside program.
 SCRIPT = "(script)"  # In place of the file of a strategy that was passed as an object.
 
 
@@ -21,6 +22,7 @@ class Player(ABC):
     """A player is plain data, so it can be stored, and sent to any process that will seat it."""
 
     is_learned: ClassVar[bool] = False
+    follows_moves: ClassVar[bool] = False  # Whether it reads `GameState.recent_moves`.
     untuned: ClassVar[tuple[str, ...]] = ()  # The parameters that `tune` leaves as they are.
 
     label: str  # Its name in tables.
@@ -67,7 +69,7 @@ class Player(ABC):
         return _recent_decisions(self, kinds)
 
     def new_decisions(self, kinds: Sequence[str]) -> Decisions:
-        if self.is_plain_python:
+        if self.is_plain_python or isinstance(self.strategy(), Uncompiled):
             return Decisions(self.strategy(), self.values, None, kinds)
         return self.compile(kinds)
 
@@ -79,12 +81,22 @@ class Player(ABC):
         """What decides its games at these settings."""
         return self.source_hash
 
+    def error_lines(self) -> list[str]:
+        """What it last had to say for itself on this thread, for the report of a fault."""
+        return []
+
     def has_changed(self) -> bool:
         """Whether finding it again would give another player, as after an edit of its file."""
         return False
 
 
 _recent_decisions = lru_cache(maxsize=1024)(Player.new_decisions)
+
+
+def as_flags(flag: str, names: Sequence[str]) -> list[str]:
+    """A list for the command line. A program's command would swallow a comma after it."""
+    lists = names if any(EXEC in name for name in names[:-1]) else [",".join(names)]
+    return [word for each in lists for word in (flag, each)]
 
 
 def _written(values: Mapping[str, float]) -> list[str]:

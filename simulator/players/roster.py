@@ -7,20 +7,18 @@ import numpy as np
 
 from simulator.game.cards import Cards
 from simulator.game.setting import Setting
-from simulator.game.state import DECISIONS, GameState
+from simulator.game.state import GAME_OVER, GameState
 from simulator.game.view import view_of
 from simulator.native.closures import call_closure
 from simulator.native.compiling import inlined
 from simulator.native.records import Array, Record
 from simulator.players.player import Player
 
-_PHASES = len(DECISIONS)
-
 
 class Addresses(Record):
     """Where one player's code and data are."""
 
-    closures: Annotated[Array, np.int64, _PHASES]
+    closures: Annotated[Array, np.int64, GAME_OVER + 1]
     player_data: int
 
 
@@ -37,6 +35,9 @@ class Roster:
                 decisions, data = player.decisions(setting.rules), player.data_for(setting)
                 closures = [each.address for each in decisions.closures]
                 own.closures[: len(closures)] = closures
+                own.closures[GAME_OVER] = (
+                    decisions.at_the_end.address if decisions.at_the_end else 0
+                )
                 own.player_data = 0 if data is None else data.ctypes.data
                 self._owners += [decisions, data]
 
@@ -44,7 +45,7 @@ class Roster:
 @inlined
 def seat_player(game: GameState, seat: int, player: int, own: Addresses) -> None:
     game.lineup[seat], game.player_data[seat] = player, own.player_data
-    for phase in range(_PHASES):
+    for phase in range(GAME_OVER + 1):
         game.closures[phase, seat] = own.closures[phase]
 
 
@@ -52,3 +53,10 @@ def seat_player(game: GameState, seat: int, player: int, own: Addresses) -> None
 def ask_player(game: GameState) -> Cards:
     """The move of the seat whose turn it is."""
     return call_closure(game.closures[game.phase, game.turn], view_of(game))
+
+
+@inlined
+def tell_the_end(game: GameState) -> None:
+    for seat in range(1, game.setup.players + 1):
+        if game.closures[GAME_OVER, seat]:
+            call_closure(game.closures[GAME_OVER, seat], view_of(game))

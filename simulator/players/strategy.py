@@ -55,6 +55,13 @@ class BuiltIn(Strategy):
 
 
 @dataclass(frozen=True)
+class Uncompiled(Strategy):
+    """A strategy whose decisions are always plain Python."""
+
+    at_the_end: Callable[[View], None] | None = None  # Called for each of its seats.
+
+
+@dataclass(frozen=True)
 class Between:
     """The values that a parameter allows, as in `keep: Annotated[int, Between(0, 5)] = 2`."""
 

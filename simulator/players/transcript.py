@@ -19,7 +19,7 @@ from simulator.game.view import View
 from simulator.native.compiling import kernel
 from simulator.players.faults import strategy_error
 from simulator.players.player import Player
-from simulator.players.roster import Roster, ask_player, seat_player
+from simulator.players.roster import Roster, ask_player, seat_player, tell_the_end
 
 Watcher = Callable[[View], None]
 
@@ -52,6 +52,8 @@ def take_turn(game: GameState) -> Cards:
     """Ask the player to move for a decision, and play it."""
     move = ask_player(game)
     play_move(game, move)
+    if game.end != UNFINISHED:
+        tell_the_end(game)
     return move
 
 

@@ -18,7 +18,7 @@ from simulator.native.compiling import compilable, inlined, kernel
 from simulator.native.records import Array, Record
 from simulator.native.vectors import Pointer
 from simulator.players.player import Player
-from simulator.players.roster import ask_player, seat_player
+from simulator.players.roster import ask_player, seat_player, tell_the_end
 from strategies.network.evaluation import evaluate, move_space, place_of_least
 from strategies.network.layers import loss_share_of, network_in
 from strategies.network.master import shipped_network
@@ -97,6 +97,7 @@ def _play_deals(
                 is_master = are_masters[game.lineup[game.turn]]
                 play_move(game, _priced_move(game, network_in(network), is_master, log[size]))
                 size += 1
+            tell_the_end(game)
             note_outcome(game, outcomes[row, arm])
             for place in range(start, size):
                 log[place].loss = game.losses[log[place].seat]

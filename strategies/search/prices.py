@@ -16,7 +16,7 @@ from simulator.game.view import View, phase_of, view_of
 from simulator.native.compiling import compilable, inlined, kernel
 from simulator.native.records import Array, Record
 from simulator.native.vectors import Pointer
-from simulator.players.roster import ask_player, seat_player
+from simulator.players.roster import ask_player, seat_player, tell_the_end
 from strategies.network.evaluation import best_move, evaluate, move_space
 from strategies.network.inputs import STAGES
 from strategies.network.layers import loss_share_of, network_in
@@ -97,6 +97,7 @@ def _play(game: GameState, own: int, network: Pointer, mended: int, notes: Revie
                 move = better if habit_of(view, move, better) == mended else move
         play_move(game, move)
         turn += 1
+    tell_the_end(game)
     return view.loss_share(own)
 
 

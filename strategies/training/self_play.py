@@ -8,13 +8,13 @@ from simulator.game.dealing import deal_hands, shuffle
 from simulator.game.moves import TAKE
 from simulator.game.open_bouts import apply_move
 from simulator.game.rng import HOARDING, SEATING, derive
-from simulator.game.state import DEFEND, LOSS_UNIT, SEAT_SLOTS, UNFINISHED, GameState
+from simulator.game.state import DEFEND, GAME_OVER, LOSS_UNIT, SEAT_SLOTS, UNFINISHED, GameState
 from simulator.game.view import View, phase_of, random_below, view_of
 from simulator.native.compiling import compilable, inlined, kernel
 from simulator.native.primitives import high_product
 from simulator.native.records import Array, Record
 from simulator.native.vectors import stack_space
-from simulator.players.roster import ask_player, seat_player
+from simulator.players.roster import ask_player, seat_player, tell_the_end
 from strategies.network.evaluation import (
     evaluate,
     move_space,
@@ -97,6 +97,7 @@ def play_for_examples(
                     examples[found].is_exploring = move != moves[best]
                     found += 1
             apply_move(game, move)
+        tell_the_end(game)
         _label(game, examples, first, found)
         found = _thin_out(examples, first, found, game.deal_key)
     return found
@@ -109,7 +110,7 @@ def seat_and_deal(game: GameState, opponents: Array, seed: int, deal: int) -> in
     own_seat = 1 + high_product(derive(lots, 1), game.setup.players)
     opponent = high_product(derive(lots, 2), len(opponents))
     for seat in range(1, game.setup.players + 1):
-        game.lineup[seat] = len(opponents)
+        game.lineup[seat], game.closures[GAME_OVER, seat] = len(opponents), 0
         is_own = seat == own_seat or (game.setup.teams and (seat - own_seat) % 2 == 0)
         if len(opponents) and not is_own:
             seat_player(game, seat, opponent, opponents[opponent])

@@ -22,7 +22,7 @@ from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import DurakError, InputError, named, quoted
 from simulator.game.going_out import next_dealer
 from simulator.game.view import game_behind
-from simulator.players.player import Player
+from simulator.players.player import Player, as_flags
 from simulator.shell import as_argument, command_text
 from simulator.warnings import warn
 from simulator.words import joined
@@ -51,7 +51,7 @@ def _new(asked: PlayOptions) -> Sitting:
 
 def _resumed(asked: PlayOptions, source: str) -> tuple[Sitting, GameFile | None]:
     """With the file to go on saving to. One that was typed or edited is left as it is."""
-    asked.refuse_all_but({"game", "against", "out", "quiet"}, "A record")
+    asked.refuse_all_but({"game", "against", "move_time", "out", "quiet"}, "A record")
     file, record = GameFile(Path(source).expanduser()), load_record(source)
     game = game_from(record)
     if game.is_over:
@@ -122,7 +122,7 @@ class _Evening:
     def _say_goodbye(self) -> None:
         if self._is_saved and self._file and not self._sitting.game.is_over:
             opponents = [each.spec for each in self._sitting.opponents]
-            against = [] if all(map(is_built_in, opponents)) else ["--against", ",".join(opponents)]
+            against = [] if all(map(is_built_in, opponents)) else as_flags("--against", opponents)
             command = command_text("play", "--game", as_argument(self._file.path), *against)
             self._screen.say(f"\nThe game is saved. To go on with it:\n{command}")
         scores = [f"{name} {times}" for name, times in self._fools.most_common()]

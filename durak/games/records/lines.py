@@ -101,8 +101,8 @@ def _plain(text: str) -> str:
 def _read_line(source: Source, text: str, me: int, players: int) -> Line:
     if not (found := _MOVE.fullmatch(text)):
         raise InputError(
-            "this is not a move. Write a seat's number, a verb and any cards, as in 2 leads 7C. The "
-            "verbs are leads, beats, throws, passes, takes, draws and done"
+            "this is not a move. Write a seat's number, a verb and any cards, as in 2 leads 7C. "
+            "The verbs are leads, beats, throws, passes, takes, draws and done"
         )
     verb = next(each for each in Verb if found[each])
     if re.search(_ANOTHER_MOVE, found["cards"]):

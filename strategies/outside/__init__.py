@@ -1,0 +1,1 @@
+"""Bots that we can neither compile nor look into: programs in any language, and policies."""

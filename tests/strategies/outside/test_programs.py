@@ -1,0 +1,227 @@
+"""Bots in other programs, which `exec:` names."""
+
+import io
+import json
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support import DURAK, ONE_TABLE, ROOT, SMALL
+
+import durak
+from strategies.outside import protocol
+
+BOT = """
+import json, os, subprocess, sys, time
+open("pids", "a").write(f"{os.getpid()}\\n")
+log = open("heard", "a", buffering=1)
+for number, line in enumerate(sys.stdin):
+    log.write(line)
+    message = json.loads(line)
+    if message["type"] == "move":
+        %s
+        print(json.dumps({"move": message["legal"][-1]}), flush=True)
+"""
+WITH_A_CHILD = (
+    "open('pids', 'a').write(f'{subprocess.Popen([\"sleep\", \"99\"]).pid}\\n'); time.sleep(99)"
+)
+
+
+def bot(mischief="pass", name="bot.py"):
+    Path(name).write_text(BOT % mischief)
+    return f"exec:{shlex.quote(sys.executable)} {name}"
+
+
+def heard():
+    return list(map(json.loads, Path("heard").read_text().splitlines()))
+
+
+def pids():
+    return list(map(int, Path("pids").read_text().split()))
+
+
+def running():
+    """A child that is killed stays a zombie until the system adopts it."""
+    time.sleep(0.1)
+    listed = ["ps", "-o", "stat=", "-p", ",".join(map(str, pids()))]
+    states = subprocess.run(listed, capture_output=True, text=True, check=False).stdout.split()
+    return [state for state in states if not state.startswith("Z")]
+
+
+@pytest.mark.parametrize("variant", ["classic", "perevodnoy:teams=yes"])
+def test_a_program_plays_the_games_of_a_plug_in_that_chooses_alike(write, variant):
+    last = "def lead(view): return legal_moves(view)[-1]\ndefend = throw_in = pass_on = lead"
+    plug_in = write("alike.py", f"from durak import legal_moves\n{last}")
+    options = SMALL | {"variant": variant, "players": 4, "games": 60, "threads": 2}
+    outside, inside = (durak.run([each, "pairs"], **options).table for each in (bot(), plug_in))
+    assert outside.loss_share.tolist() == inside.loss_share.tolist()
+    assert len(pids()) <= 2
+    assert not running()
+
+
+@pytest.mark.parametrize("variant", ["classic", "perevodnoy"])
+def test_it_hears_the_start_each_move_that_it_may_see_and_the_end(variant):
+    options = {"lineup": ["pairs", bot(), "lowest"], "variant": variant, "seed": 3, "deck": 36}
+    (game,) = durak.replay(deal=1, **options)
+    Path("heard").unlink()
+    durak.run(games=1, threads=1, **options)
+    start, *turns = heard()
+    end = next(each for each in turns if each["type"] == "end")
+    turns = turns[: turns.index(end)]
+    assert (start["protocol"], start["type"], start["players"]) == (1, "start", 3)
+    assert durak.Game({**start["rules"]}, 3, seed=3).hands == durak.Game(variant, 3, seed=3).hands
+    assert end["losses"] == [float(seat in game["result"]["losers"]) for seat in (1, 2, 3)]
+    told = []
+    for turn in turns:
+        told += [
+            *turn["moves"],
+            {"seat": 2, "decision": turn["decision"], "cards": turn["legal"][-1]},
+        ]
+        assert 0 <= turn["seed"] < 2**32
+    moves = [move for bout in game["bouts"] for move in bout["moves"]]
+    seen = [
+        move for move in moves if move["cards"] or move["decision"] == "defend" or move["seat"] == 2
+    ]
+    assert told == seen[: len(told)]
+    assert not any(move["seat"] == 2 for move in seen[len(told) :])
+
+
+def test_its_view_has_every_fact_of_a_view_and_nothing_else():
+    view = durak.Game(seed=1).view
+    facts = protocol.move_message(view)["view"]
+    names = {name for name in vars(durak.View) if not name.startswith("_")}
+    assert facts.keys() == names - {"memory", "is_over", "loss_share"}
+    assert durak.cards(facts["unseen"]) == view.unseen
+
+
+def test_a_long_list_of_moves_is_cut_short():
+    hand = durak.card_names(durak.at_least(7))
+    view = durak.Game(
+        "classic:leads=1/1+1+1+1+1", deck=52, hands=[hand, "2c 2d 2h 2s 3c"], trump="s"
+    ).view
+    message = protocol.move_message(view)
+    assert (len(message["legal"]), message["truncated"]) == (10_000, True)
+
+
+def test_the_messages_of_protocol_1_never_change():
+    durak.replay(lineup=["pairs", bot()], variant="perevodnoy", deck=24, seed=1, deal=1)
+    stored = (ROOT / "tests" / "stored" / "protocol-1.jsonl").read_text().splitlines()
+    assert heard()[: len(stored)] == list(map(json.loads, stored))
+
+
+@pytest.mark.parametrize(
+    ("mischief", "words"),
+    [
+        ("raise SystemExit(3)", "stopped with exit status 3"),
+        ("1 / 0", "ZeroDivisionError"),
+        (WITH_A_CHILD, "gave no answer within 1 s"),
+        ("[print('x' * 999, end='') for _ in iter(int, 1)]", "more than one line"),
+        ("[print('x' * 999, file=sys.stderr) for _ in iter(int, 1)]", "gave no answer"),
+        ("print('thinking', flush=True); time.sleep(9)", "It is not JSON"),
+        ("message['legal'] = [['2C']]", "does not hold 2♣"),
+        ("message['legal'] = [['joker']]", "'joker' is not a card"),
+        ("message['legal'] = [7]", "An answer is one line of JSON"),
+    ],
+)
+def test_a_misbehaving_program_stops_the_run_and_is_not_left_behind(command, mischief, words):
+    name = bot(
+        f"if len(message['view']['discards']) > 9: print('Oh dear', file=sys.stderr); {mischief}"
+    )
+    stopped = command(f"run {ONE_TABLE} --games 50 --move-time 1s -s pairs -s", name)
+    assert (stopped.status, running()) == (1, [])
+    assert words in stopped.words
+    assert "Oh dear" in stopped.words or "stderr" in mischief
+    replay = shlex.split(stopped.err.partition("To see the game: durak ")[2])
+    again = command("", *replay, "--move-time=1s")
+    assert (again.status, words in again.words, running()) == (1, True, [])
+
+
+def test_ctrl_c_leaves_no_process_and_keeps_what_was_played():
+    name = bot(f"if number > 300: {WITH_A_CHILD}")
+    line = [DURAK, "run", *ONE_TABLE.split(), "-s", "pairs", "-s", name, "--out=o", "--threads=1"]
+    with subprocess.Popen([*line, "--move-time=2m"], stderr=subprocess.DEVNULL) as process:
+        while not (Path("pids").exists() and len(pids()) > 1):
+            assert process.poll() is None
+            time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(30), running()) == (130, [])
+    assert durak.show("o").table.games[0] > 0
+
+
+def test_a_stored_run_starts_a_program_only_when_it_is_named_again(command, without_pictures):
+    name = bot()
+    assert command(f"run {ONE_TABLE} --games 10 --out o -s pairs -s", name).status == 0
+    Path("pids").unlink()
+    assert (command("show o").status, command("report o").status) == (0, 0)
+    assert "name the strategies again" in command("run --games 20 --out o").words
+    assert not Path("pids").exists()
+    assert "cannot be detected" in command("run --games 20 --out o -s pairs -s", name).words
+    assert "different study" in command("run --games 30 --out o -s pairs -s", f"{name} -x").words
+
+
+def test_a_stored_run_with_a_program_and_teams_opens():
+    table = durak.show(ROOT / "tests" / "stored" / "format-2" / "outside").table
+    assert (table.strategy.tolist(), table.loss_share.sum()) == (["bot", "master"], 1)
+
+
+def test_a_cluster_refuses_a_program_before_it_is_reached(command, monkeypatch):
+    monkeypatch.setattr("durak.runs.execute.cluster_workers", None)
+    assert "cannot be sent to a cluster" in command("duel --scheduler x pairs", bot()).words
+
+
+def test_no_shell_reads_the_command_and_its_commas_are_its_own(command):
+    name = bot(name="my bot.py").replace("my bot.py", "'my bot.py' a,b $(touch x) > y")
+    table = durak.run(f"pairs,mine={name}", **SMALL | {"games": 4}).table
+    assert table.strategy.tolist() == ["pairs", "mine"]
+    assert not (Path("x").exists() or Path("y").exists())
+    for wrong, words in (
+        ("exec:", "Give a command"),
+        ("exec:bot.js", "no program"),
+        ("exec:'a", "Cannot read"),
+    ):
+        assert words in command("duel pairs", wrong).words
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "check --games 2",
+        "review --games 4",
+        "duel --games 8 pairs",
+        "tournament --games 4 -s pairs -s",
+        "series --games 20 --players 2 -s",
+        "compare classic five --players 2 --games 4 --strong",
+        "sweep classic --vary hand_size=4,5 --players 2 --games 4 --strong",
+        "tune hoarder --games 2 --generations 1 --against",
+        "learn x.npz --games 8 --against",
+        "run --players 2 --deck 36 --variant classic --games 4 --save-moves m.csv -s",
+        "play --seed 3 --against",
+    ],
+)
+def test_every_question_seats_a_program(command, line, without_pictures, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("1\n"))
+    done = command(line, bot())
+    assert (done.status, running()) == (0, []), done.err
+    kinds = [each["type"] for each in heard()]
+    assert "move" in kinds
+    assert kinds.count("start") == kinds.count("end") or line.startswith("play")
+
+
+def test_only_a_quick_program_is_checked_for_games_that_do_not_repeat():
+    fickle = "message['legal'] = [message['legal'][number % len(message['legal'])]]"
+    quick = durak.run([bot(fickle), "pairs"], **SMALL | {"games": 400})
+    assert any("cannot be replayed" in note for note in quick.notes)
+    Path("heard").unlink()
+    durak.run([bot("time.sleep(0.01)"), "pairs"], **SMALL | {"games": 6})
+    assert sum(each["type"] == "start" for each in heard()) == 6
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+def test_the_example_in_javascript_beats_lowest():
+    name = f"exec:node {shlex.quote(str(ROOT / 'examples' / 'bot.js'))}"
+    assert durak.run([name, "lowest"], **SMALL | {"games": 400}).table.loss_high[0] < 0.5
