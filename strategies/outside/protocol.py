@@ -1,6 +1,7 @@
 """The messages that a bot's program is sent, and its answers. docs/bots.md describes them."""
 
 import json
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,8 @@ _BY_SEAT = "cards_held is_in is_partner"
 
 Message = dict[str, Any]
 
+_codes = lru_cache(maxsize=4096)(card_codes)  # Most sets are the same as in the last message.
+
 
 def start_message(view: View) -> Message:
     setup = game_behind(view).setup
@@ -47,11 +50,11 @@ def move_message(view: View) -> Message:
         "decision": view.decision,
         "view": _facts(view),
         "moves": [
-            {"seat": seat, "decision": DECISIONS[phase], "cards": card_codes(cards)}
+            {"seat": seat, "decision": DECISIONS[phase], "cards": _codes(cards)}
             for seat, phase, cards in moves_since_last_turn(game)
         ],
         "seed": random_below(view, 2**32),
-        "legal": list(map(card_codes, legal[: abs(found)].tolist())),
+        "legal": list(map(_codes, legal[: abs(found)].tolist())),
         "truncated": found < 0,
     }
 
@@ -76,10 +79,10 @@ def move_in(answer: str) -> Cards:
 def _facts(view: View) -> Message:
     seats = range(1, view.players + 1)
     return {
-        **{name: card_codes(getattr(view, name)) for name in _CARD_SETS.split()},
+        **{name: _codes(getattr(view, name)) for name in _CARD_SETS.split()},
         **{name: getattr(view, name) for name in _VALUES.split()},
         **{name: list(map(getattr(view, name), seats)) for name in _BY_SEAT.split()},
-        "known": [card_codes(view.known(seat)) for seat in seats],
+        "known": [_codes(view.known(seat)) for seat in seats],
     }
 
 
