@@ -152,6 +152,7 @@ def duel(given: dict[str, Any]) -> None:
 
     \b
     Examples:
+      durak duel "exec:node bot.js" pairs
       durak duel mine.py
       durak duel hoarder pairs --players 4 --format json
     """

@@ -1,4 +1,4 @@
-"""Regenerates docs/findings.md and its charts from the study files in this folder."""
+"""Regenerates docs/findings.md, its charts and the README's headlines from the study files here."""
 
 import re
 import shutil
@@ -17,6 +17,7 @@ from simulator.game.house_rules import load_rules
 from simulator.stats.intervals import Estimate
 
 DOCS = HERE.parent / "docs"
+HEADLINES = r"(?<=headlines\.md\.j2\. -->\n)(.*)(?=<!-- End of the headlines)"
 CHARTS = {"five": "panel", "best_rules": "fairness_and_skill"}
 
 
@@ -62,7 +63,14 @@ def tips(variant: str, table: str) -> list[Any]:
     return list(durak.show(shipped.FOLDER / variant).tables[table].to_dict("records"))
 
 
-def write_page() -> None:
+def measured(page: str, row: str) -> str:
+    """A benchmark's figure, from the one table of the manual that holds it."""
+    text = (DOCS / page).read_text(encoding="utf-8")
+    (found,) = re.findall(rf"^\| {re.escape(row)}[^|]*\| ([^|]+) \|", text, re.MULTILINE)
+    return str(found)
+
+
+def rendered(template: str) -> str:
     templates = Environment(
         loader=FileSystemLoader(HERE),
         undefined=StrictUndefined,
@@ -73,16 +81,20 @@ def write_page() -> None:
     templates.filters["bouts"] = lambda found: plus_minus(found, 1, scale=1)
     templates.filters["whole"] = lambda found: f"{found.value * 100:.0f}"
     templates.filters["in_prose"] = lambda name: name_of(replace(load_rules(name), name=name))
-    helpers = (rows, estimate, figure, level, first_seat, tips, weak_half_loses)
-    page = templates.get_template("findings.md.j2").render(
-        {each.__name__: each for each in helpers}
-    )
-    page = re.sub(r"\|\n(?=[^|\n])", "|\n\n", page)  # A loop swallows the line after its table.
-    (DOCS / "findings.md").write_text(page, encoding="utf-8")
+    helpers = (rows, estimate, figure, level, first_seat, tips, weak_half_loses, measured)
+    page = templates.get_template(template).render({each.__name__: each for each in helpers})
+    return re.sub(r"\|\n(?=[^|\n])", "|\n\n", page)  # A loop swallows the line after its table.
+
+
+def write_headlines() -> None:
+    readme = HERE.parent / "README.md"
+    before, _, after = re.split(HEADLINES, readme.read_text(encoding="utf-8"), flags=re.DOTALL)
+    readme.write_text(before + rendered("headlines.md.j2") + after, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    write_page()
+    (DOCS / "findings.md").write_text(rendered("findings.md.j2"), encoding="utf-8")
+    write_headlines()
     durak.show(shipped.FOLDER / "classic").figures["takes"].savefig(DOCS / "charts" / "takes.png")
     for study, chart in CHARTS.items():
         shutil.copy(RESULTS / study / f"{chart}.png", DOCS / "charts")

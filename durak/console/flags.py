@@ -59,10 +59,15 @@ def _parameter(entry: Option[Any, Any]) -> click.Parameter:
 
 
 def typed(kind: type[Options], values: dict[str, Any]) -> dict[str, Any]:
-    """The options that were typed. If one that is no list is repeated, the last value counts."""
+    """The options that were typed. If one that is no list is repeated, the last value counts.
+
+    But a list of strategies can go on after an outside program's command only by repeating.
+    """
     given = {name: value for name, value in values.items() if value not in (None, (), False)}
     for name, entry in kind.entries().items():
         if isinstance(given.get(name), tuple) and not entry.is_list:
+            if given[name][1:] and any("exec:" in str(each) for each in given[name]):
+                continue
             *earlier, given[name] = given[name]
             if set(earlier) - {given[name]}:
                 warn(f"{entry.spelling} is given more than once: using {quoted(given[name])}.")

@@ -80,7 +80,7 @@ def pool_option(default: str | None, shown_default: str = "") -> Option[Bots, An
         parsing.read_pool,
         default,
         "NAME",
-        "A strategy, or a .py or .npz file; v2=mine.py names it v2. Repeat it to make a pool.",
+        "A strategy, a .py or .npz file, or exec:COMMAND; v2=mine.py names it v2. Repeat it to make a pool.",
         shown_default=shown_default,
         flags=("-s", "--strategy"),
         is_list=True,
@@ -90,7 +90,7 @@ def pool_option(default: str | None, shown_default: str = "") -> Option[Bots, An
 
 def lineup_option() -> AnyPlayers:
     help = "The strategy in each seat, instead of a pool."
-    return Option(parsing.read_strategies, None, "A,B,...", help, names_files=True, is_list=True)
+    return Option(parsing.read_strategies, None, "A,B,...", help, names_files=True)
 
 
 def move_time_option() -> Option[float | str, float | None]:

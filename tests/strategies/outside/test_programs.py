@@ -225,3 +225,9 @@ def test_only_a_quick_program_is_checked_for_games_that_do_not_repeat():
 def test_the_example_in_javascript_beats_lowest():
     name = f"exec:node {shlex.quote(str(ROOT / 'examples' / 'bot.js'))}"
     assert durak.run([name, "lowest"], **SMALL | {"games": 400}).table.loss_high[0] < 0.5
+
+
+def test_a_repeated_lineup_adds_seats_only_beside_a_program(command):
+    table = "run --deck 36 --variant classic --games 2 --format csv"
+    assert len(command(f"{table} --lineup pairs,lowest --lineup pairs,pairs").table) == 2
+    assert len(command(f"{table} --lineup", bot(), "--lineup", "pairs,pairs").table) == 3
