@@ -80,7 +80,8 @@ def pool_option(default: str | None, shown_default: str = "") -> Option[Bots, An
         parsing.read_pool,
         default,
         "NAME",
-        "A strategy, a .py or .npz file, or exec:COMMAND; v2=mine.py names it v2. Repeat it to make a pool.",
+        "A strategy, a .py or .npz file, or exec:COMMAND; v2=mine.py names it v2. "
+        "Repeat it to make a pool.",
         shown_default=shown_default,
         flags=("-s", "--strategy"),
         is_list=True,
