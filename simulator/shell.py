@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from collections.abc import Sequence
 
 
 def shell_word(word: object) -> str:
@@ -22,3 +23,15 @@ def as_argument(path: object) -> str:
 
 def command_text(*words: object) -> str:
     return " ".join(["durak", *map(shell_word, words)])
+
+
+def command_in(name: str) -> str | None:
+    """The command of an outside program, if a strategy's name has one after `exec:`."""
+    found = re.fullmatch(r"(?:[^:=,]*=)?\s*exec:(.*)", name, re.IGNORECASE | re.DOTALL)
+    return found[1].strip() if found else None
+
+
+def as_flags(flag: str, names: Sequence[str]) -> list[str]:
+    """A list for the command line. A program's command would swallow a comma after it."""
+    lists = names if any(map(command_in, names[:-1])) else [",".join(names)]
+    return [word for each in lists for word in (flag, each)]

@@ -14,8 +14,9 @@ from simulator.errors import InputError, quoted, unknown
 from simulator.files import is_file
 from simulator.limits import MAX_STRATEGIES
 from simulator.players.decisions import Decisions
-from simulator.players.player import EXEC, SCRIPT, Player
+from simulator.players.player import SCRIPT, Player
 from simulator.players.strategy import BuiltIn, Parameter, Strategy, Uncompiled, parameters_of
+from simulator.shell import command_in
 from strategies import builtin, network, search
 from strategies.code_key import as_built_in, code_key
 from strategies.network.master import grandmaster, master
@@ -69,12 +70,6 @@ def split_alias(spec: str, folder: Path = Path()) -> tuple[str, str]:
     if equals and not is_path and alias.strip() and not re.search(r"[:/\\~]", alias):
         return alias.strip(), rest
     return "", spec
-
-
-def command_in(spec: str) -> str | None:
-    """That of an outside program, if this names one."""
-    found = re.fullmatch(rf"(?:[^:=]*=)?\s*{EXEC}(.*)", spec, re.IGNORECASE | re.DOTALL)
-    return found[1].strip() if found else None
 
 
 def find(wanted: str | Strategy | Player) -> Player:
@@ -137,7 +132,7 @@ def _built_in(written: str) -> Player:
     name = written.strip().lower()
     if name not in built_in():
         files = (written + suffix for suffix in (".py", ".npz"))
-        nearby = next(filter(is_file, files), "a .py or .npz file")
+        nearby = next(filter(is_file, files), "a .py or .npz file, or exec:COMMAND")
         raise unknown("strategy", written, built_in(), f", or give {nearby}")
     if built_in()[name] in (master, grandmaster):
         return LearnedPlayer.shipped(name, built_in()[name])

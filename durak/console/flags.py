@@ -7,6 +7,7 @@ import click
 from durak.console.completion import completer
 from durak.inputs.option import Option, Options
 from simulator.errors import quoted
+from simulator.shell import command_in
 from simulator.warnings import warn
 
 
@@ -66,7 +67,9 @@ def typed(kind: type[Options], values: dict[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in values.items() if value not in (None, (), False)}
     for name, entry in kind.entries().items():
         if isinstance(given.get(name), tuple) and not entry.is_list:
-            if given[name][1:] and any("exec:" in str(each) for each in given[name]):
+            if given[name][1:] and any(
+                command_in(part) for each in given[name] for part in str(each).split(",")
+            ):
                 continue
             *earlier, given[name] = given[name]
             if set(earlier) - {given[name]}:

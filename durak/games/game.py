@@ -2,6 +2,7 @@
 
 import copy
 import html
+import weakref
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from operator import index
@@ -271,7 +272,11 @@ class Game:
         room = stored["_room"]
         is_current = room.dtype == state.GameState.dtype()
         self._hold(room.copy() if is_current else _from_an_older_layout(room, self._rules))
-        if is_current and "_moves" in stored:
+        if "_moves" in stored:
+            start = np.frombuffer(self._start, room.dtype)
+            self._start = (
+                start if is_current else _from_an_older_layout(start, self._rules)
+            ).tobytes()
             self._moves, self._notes = self._moves.copy(), self._notes.copy()
         else:
             self._me, self._against = 1, []
@@ -295,6 +300,8 @@ class Game:
             self._rosters.pop(id(player), None)
             with collecting_warnings(_warnings_given):
                 player = self._players[name] = parsing.read_strategy(strategy, "strategy")
+            if player is not strategy:
+                weakref.finalize(self, player.release)
         return player
 
     def __repr__(self) -> str:

@@ -62,7 +62,7 @@ class Sitting:
 def warm_up(setting: Setting, opponents: Sequence[Player], threads: Executor) -> None:
     """Compile before the first move, rather than during the game."""
     game = Game(cast(Any, setting.rules), setting.players, setting.deck)
-    for player in opponents:
+    for player in (each for each in opponents if not each.follows_moves):
         game.suggest(cast(Any, player))
     game.play(game.legal_moves()[0])
     for stock in ("", "9d 10d Js"):  # Tiny games, for the two kinds of analysis.

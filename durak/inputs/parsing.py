@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Union, cast, runtim
 from simulator.errors import InputError, named, quoted, unknown
 from simulator.files import is_file, plain_word, whole_number
 from simulator.limits import FULL_DECK_SIZE, MAX_PLAYERS
+from simulator.shell import command_in
 
 if TYPE_CHECKING:
     from simulator.game.rules import Rules
@@ -78,7 +79,7 @@ def _split_at_commas(text: str, folder: Path) -> Iterator[str]:
         yield text
         return
     while True:
-        if re.match(r"(?i)(?:[^:=,]*=)?\s*exec:", text):  # The rest is a program's command.
+        if command_in(text) is not None:  # Its commas are its own.
             yield text.strip()
             return
         suffixes = FILE_SUFFIX.finditer(text[:LONGEST_PATH])
@@ -234,7 +235,8 @@ def read_strategies(value: Bots, option: str) -> tuple["Player", ...]:
     names = listed(value, option)
     if any(map(callable, names)):
         raise InputError(
-            f"{option} takes a strategy, not a function. Pass durak.Strategy(lead=..., defend=...)."
+            f"{option} takes a strategy, not a function. Pass durak.Strategy(lead=..., defend=...),"
+            " or durak.policy(function)."
         )
     return tuple(
         find_all(each if isinstance(each, Strategy | Player) else str(each) for each in names)
@@ -340,7 +342,7 @@ def read_game_record(value: Name, option: str) -> GameRecord:
 
 
 def read_strategy_or_record(value: Bot, option: str) -> "Player | GameRecord":
-    from strategies.registry import command_in, is_built_in
+    from strategies.registry import is_built_in
 
     text = os.fspath(value).lower() if isinstance(value, str | os.PathLike) else ""
     is_data = is_file(str(value)) and not text.endswith((".py", ".npz")) and not is_built_in(text)

@@ -8,7 +8,7 @@ from durak.inputs.option import Options
 from durak.inputs.study_files import read_study
 from simulator.errors import named, quoted, spelled
 from simulator.warnings import warn
-from strategies.outside.program import running_programs
+from strategies.outside.program import running_programs, stopping_on_signals
 
 Asked = TypeVar("Asked", bound=Options)
 
@@ -32,11 +32,12 @@ def reading(kind: type[Asked], given: Mapping[str, Any]) -> Iterator[Asked]:
         _warn_of_override(name, in_file[name], given, str(path))
     with (
         spelled({name: f"{name} in {quoted(str(path))}" for name in from_file}),
-        running_programs() as programs,
+        running_programs() as scope,
     ):
         asked = kind.read(given, from_file)
-        programs.seconds = asked.settled.get("move_time") or programs.seconds
-        yield asked
+        scope.seconds = asked.settled.get("move_time") or scope.seconds
+        with stopping_on_signals(scope):
+            yield asked
 
 
 def _warn_of_override(name: str, in_file: object, given: Mapping[str, Any], path: str) -> None:

@@ -8,6 +8,7 @@ from durak.inputs.parsing import FILE_SUFFIX, beside, listed
 from simulator.errors import InputError, quoted
 from simulator.files import parse_toml, plain_word, read_text, with_known_keys
 from simulator.game.rules import KEYS
+from simulator.shell import command_in
 
 _OTHER_SPELLINGS = {"strategy": "strategies", "variants": "variant", "decks": "deck"}
 
@@ -43,7 +44,7 @@ def _read(text: str, kind: type[Options], folder: Path) -> dict[str, Any]:
 
 def _beside(folder: Path, item: object) -> object:
     """A study names its files from its own folder, so that the folder can be shared."""
-    from strategies.registry import command_in, split_alias
+    from strategies.registry import split_alias
 
     if not (isinstance(item, str) and (suffix := FILE_SUFFIX.search(item))) or command_in(item):
         return item

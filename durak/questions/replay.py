@@ -14,7 +14,8 @@ from durak.inputs.options import ReplayOptions
 from durak.inputs.seating import Seating
 from durak.questions.public import question
 from durak.runs.learned import warn_if_far_from_home
-from durak.runs.plain_python import as_asked, warn_if_unrepeatable
+from durak.runs.plain_python import as_asked
+from durak.runs.repeatability import warn_if_unrepeatable
 from reports.render.progress import progress
 from reports.render.terminal import print_remark
 from reports.text.games import Seen, seen

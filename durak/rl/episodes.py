@@ -1,5 +1,6 @@
 """Many games, each stepped an action at a time by compiled code."""
 
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,7 +21,7 @@ from simulator.native.records import Array, Record
 from simulator.native.vectors import pointer_maker
 from simulator.players.faults import fault_in_words
 from simulator.players.player import Player
-from simulator.players.roster import Addresses, Roster, ask_player, seat_player, tell_the_end
+from simulator.players.roster import Roster, ask_player, tell_the_end
 
 Observation = dict[str, Array]
 
@@ -37,7 +38,6 @@ class Episode(Record):
 
 
 _episode_at, _bytes_at = record_pointer(Episode), pointer_maker(np.int8)
-_addresses_at = record_pointer(Addresses)
 _STRIDE = Episode.dtype().itemsize
 
 
@@ -46,8 +46,27 @@ class Episodes:
         self.setting, self._opponent, self.all = setting, opponent, np.arange(count)
         self._episodes = Episode.array(count)
         self._episodes["game"]["setup"] = setting.rules.setup(setting.deck, setting.players)
-        self._address = self._episodes.ctypes.data
-        self._roster = Roster([opponent], setting) if opponent else None
+        self._take_addresses()
+
+    def _take_addresses(self) -> None:
+        """They hold in this process and for this copy alone."""
+        self._address, games = self._episodes.ctypes.data, self._episodes["game"]
+        if self._opponent:
+            self._roster = Roster([self._opponent], self.setting)
+            (own,) = self._roster.addresses
+            games["closures"], games["player_data"] = own.closures[:, None], own.player_data
+            weakref.finalize(self, self._opponent.release)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_roster"}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(stored, _episodes=stored["_episodes"].copy())
+        self._take_addresses()
+
+    def close(self) -> None:
+        if self._opponent:
+            self._opponent.release()
 
     def game(self, number: int) -> GameState:
         game: GameState = self._episodes[number].game
@@ -61,9 +80,8 @@ class Episodes:
         self._episodes[number].seed, self._episodes[number].game.deal = seed, 0
 
     def deal(self, numbers: Array) -> None:
-        opponent = self._roster.addresses.ctypes.data if self._roster else 0
         try:
-            _deal(self._address, numbers, opponent)
+            _deal(self._address, numbers, self._opponent is not None)
         except Exception as error:
             raise self._blamed(error) from None
 
@@ -104,7 +122,8 @@ class Episodes:
         if not (self._opponent and len(thinking)):
             return error
         episode = self._episodes[thinking[0]]
-        episode.is_opponents_turn = episode.allowed = 0
+        # Some games have been stepped and others not, so all need a reset.
+        self._episodes["is_opponents_turn"] = self._episodes["allowed"] = 0
         return StrategyError(
             fault_in_words(error, episode.game, self.setting.rules, self._opponent)
         )
@@ -118,7 +137,7 @@ def rows_of(batch: Observation) -> Sequence[Observation]:
 
 
 @kernel
-def _deal(address: int, numbers: Array, opponent: int) -> None:
+def _deal(address: int, numbers: Array, has_opponents: bool) -> None:
     for number in numbers:
         episode = _episode_at(address + number * _STRIDE)
         game, draft = episode.game, episode.draft
@@ -126,12 +145,13 @@ def _deal(address: int, numbers: Array, opponent: int) -> None:
         while not episode.allowed:  # A game can end before the learner has had a turn.
             shuffle(game, episode.seed, game.deal + 1)
             deal_hands(game)
-            if opponent:
+            game.arm += (
+                1  # So that an outside program knows a deal that comes again for a new game.
+            )
+            if has_opponents:
                 episode.learner = 1 + high_product(
                     derive(game.deal_key, SEATING), game.setup.players
                 )
-                for seat in range(1, game.setup.players + 1):
-                    seat_player(game, seat, 0, _addresses_at(opponent))
             _play_to_the_learner(episode)
 
 

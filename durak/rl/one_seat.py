@@ -42,6 +42,9 @@ class OneSeatEnv(Env[Observation, int]):
     def render(self) -> Any:
         return rendered(self._episodes, 0, self.render_mode)
 
+    def close(self) -> None:
+        self._episodes.close()
+
     def _observation(self) -> Observation:
         if self.render_mode == "human":
             self.render()
@@ -96,6 +99,9 @@ class OneSeatVectorEnv(VectorEnv[Observation, Array, Array]):
     def render(self) -> Any:
         frames = tuple(rendered(self._episodes, n, self.render_mode) for n in range(self.num_envs))
         return frames if self.render_mode == "ansi" else None
+
+    def close_extras(self, **options: Any) -> None:
+        self._episodes.close()
 
     def _observation(self) -> Observation:
         if self.render_mode == "human":

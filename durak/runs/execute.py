@@ -19,7 +19,8 @@ from durak.runs.forecast import Forecast
 from durak.runs.journal import JOURNAL, Journal
 from durak.runs.learned import warn_if_far_from_home
 from durak.runs.move_rows import jobs_writing_moves
-from durak.runs.plain_python import as_asked, warn_if_unrepeatable
+from durak.runs.plain_python import as_asked
+from durak.runs.repeatability import warn_if_unrepeatable
 from durak.runs.result import Result, result_of
 from durak.runs.row_files import RowFile
 from durak.runs.saved_games import SavedGames

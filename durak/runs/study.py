@@ -19,8 +19,8 @@ from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
-from simulator.players.player import Player, as_flags
-from simulator.shell import as_argument, command_text
+from simulator.players.player import Player
+from simulator.shell import as_argument, as_flags, command_text
 
 Play = Callable[[list[Job], int, int, str], None]  # With the games done and in all, and a label.
 

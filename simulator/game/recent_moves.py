@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from simulator.game.cards import ALL_CARDS, Cards
-from simulator.game.state import DEFEND, RECENT_MOVES, GameState
+from simulator.game.state import RECENT_MOVES, GameState
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import inlined
 
@@ -23,14 +23,8 @@ def note_move(game: GameState, cards: Cards) -> None:
     game.moves_made += 1
 
 
-def moves_since_last_turn(game: GameState) -> list[Move]:
-    """Without declines: only a player who could add a card is asked, so they give cards away."""
-    moves = []
-    for number in range(int(game.moves_made))[::-1][:RECENT_MOVES]:
-        word = int(game.recent_moves[number % RECENT_MOVES])
-        move = Move(word >> _SEAT & 15, word >> _PHASE, word & ALL_CARDS)
-        if move.seat == game.turn:
-            break
-        if move.cards or move.phase == DEFEND:
-            moves.append(move)
-    return moves[::-1]
+def moves_from(game: GameState, first: int) -> list[Move]:
+    """From the move with this number, counting from 0, as far as they are still noted."""
+    numbers = range(first, int(game.moves_made))[-RECENT_MOVES:]
+    words = (int(game.recent_moves[number % RECENT_MOVES]) for number in numbers)
+    return [Move(word >> _SEAT & 15, word >> _PHASE, word & ALL_CARDS) for word in words]

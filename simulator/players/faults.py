@@ -14,8 +14,8 @@ from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
 from simulator.game.steps import IllegalMove
 from simulator.game.view import View, game_behind, phase_of
 from simulator.players.decisions import Decisions
-from simulator.players.player import SCRIPT, Player, as_flags
-from simulator.shell import command_text
+from simulator.players.player import SCRIPT, Player
+from simulator.shell import as_flags, command_text
 from simulator.streams import printing_to
 
 _MOVE_NAMES = {LEAD: "lead", DEFEND: "defence", THROW_IN: "throw-in", PASS_ON: "pass"}
@@ -58,6 +58,9 @@ def fault_in_words(error: Exception, game: GameState, rules: Rules, culprit: Pla
     view = View(game)
     decisions = culprit.decisions(rules)
     raised = decisions.take_failure() or error
+    if isinstance(raised, KeyboardInterrupt):  # It could not pass through the compiled code.
+        culprit.release()
+        raise raised
     if isinstance(raised, IllegalMove):
         move = int(game.refused_move)
         what = f"made an illegal {_MOVE_NAMES[phase_of(view)]}"

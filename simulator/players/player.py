@@ -13,7 +13,6 @@ from simulator.native.records import Array
 from simulator.players.decisions import Decisions
 from simulator.players.strategy import Strategy, Uncompiled
 
-EXEC = "exec:"  # All that follows it in a name is the command of an outside program.
 SCRIPT = "(script)"  # In place of the file of a strategy that was passed as an object.
 
 
@@ -85,18 +84,15 @@ class Player(ABC):
         """What it last had to say for itself on this thread, for the report of a fault."""
         return []
 
+    def release(self) -> None:  # noqa: B027 - Most players hold nothing.
+        """End any process that plays for it. Another starts if it is asked to move again."""
+
     def has_changed(self) -> bool:
         """Whether finding it again would give another player, as after an edit of its file."""
         return False
 
 
 _recent_decisions = lru_cache(maxsize=1024)(Player.new_decisions)
-
-
-def as_flags(flag: str, names: Sequence[str]) -> list[str]:
-    """A list for the command line. A program's command would swallow a comma after it."""
-    lists = names if any(EXEC in name for name in names[:-1]) else [",".join(names)]
-    return [word for each in lists for word in (flag, each)]
 
 
 def _written(values: Mapping[str, float]) -> list[str]:

@@ -8,10 +8,11 @@ from typing import ClassVar, Self
 from simulator.errors import InputError, quoted
 from simulator.files import is_file
 from simulator.players.decisions import Decisions
-from simulator.players.player import EXEC, SCRIPT, Player
+from simulator.players.player import SCRIPT, Player
 from simulator.players.strategy import Strategy, Uncompiled
 from strategies.outside.program import Program
 
+EXEC = "exec:"
 POLICY = "(policy)"  # In place of a name.
 
 
@@ -56,6 +57,10 @@ class ProgramPlayer(OutsidePlayer):
         script = next(filter(is_file, program.words[1:]), program.words[0])
         label, name = Path(script).stem, EXEC + command
         return cls(label=label, name=name, about=about, source_hash="", live=live, program=program)
+
+    def release(self) -> None:
+        if self.program:
+            self.program.release()
 
     def error_lines(self) -> list[str]:
         lines = self.program.error_lines() if self.program else []

@@ -58,7 +58,7 @@ class Process:
         text = answer.decode("utf-8-sig", errors="replace").strip()
         if "\n" in text or len(answer) > LONGEST_ANSWER:
             raise Misconduct(
-                "wrote more than one line of answer",
+                "wrote more than one line of at most 64 KB",
                 f"Output: {quoted(text)}",
                 "Anything but the answer belongs on standard error.",
             )
@@ -71,7 +71,7 @@ class Process:
 
     def _silence(self, seconds: float) -> Misconduct:
         if self._is_late:
-            advice = f"Flush each answer, or allow more with {named('move_time')}."
+            advice = f"Flush each answer. In a run, {named('move_time')} allows more."
             return Misconduct(f"gave no answer within {seconds:g} s", advice)
         self.stop()
         return Misconduct(f"stopped with exit status {self._popen.returncode}")

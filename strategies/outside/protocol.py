@@ -1,6 +1,7 @@
 """The messages that a bot's program is sent, and its answers. docs/bots.md describes them."""
 
 import json
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -10,9 +11,9 @@ from simulator.errors import InputError, quoted
 from simulator.game.cards import Cards
 from simulator.game.move_lists import write_moves
 from simulator.game.notation import card_codes
-from simulator.game.recent_moves import moves_since_last_turn
+from simulator.game.recent_moves import Move
 from simulator.game.rules import KEYS
-from simulator.game.state import DECISIONS, GameState
+from simulator.game.state import DECISIONS, DEFEND, GameState
 from simulator.game.typed_cards import read_cards
 from simulator.game.view import View, game_behind, random_below, view_of
 from simulator.native.compiling import kernel
@@ -42,7 +43,8 @@ def start_message(view: View) -> Message:
     return {"protocol": PROTOCOL, "type": "start", **table, "rules": rules}
 
 
-def move_message(view: View) -> Message:
+def move_message(view: View, moves: Iterable[Move]) -> Message:
+    """Without declines: only a player who could add a card is asked, so they give cards away."""
     game, legal = game_behind(view), np.empty(MOST_LEGAL, np.int64)
     found = _write_legal(game, legal)
     return {
@@ -51,7 +53,8 @@ def move_message(view: View) -> Message:
         "view": _facts(view),
         "moves": [
             {"seat": seat, "decision": DECISIONS[phase], "cards": _codes(cards)}
-            for seat, phase, cards in moves_since_last_turn(game)
+            for seat, phase, cards in moves
+            if cards or phase == DEFEND
         ],
         "seed": random_below(view, 2**32),
         "legal": list(map(_codes, legal[: abs(found)].tolist())),

@@ -22,8 +22,8 @@ from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import DurakError, InputError, named, quoted
 from simulator.game.going_out import next_dealer
 from simulator.game.view import game_behind
-from simulator.players.player import Player, as_flags
-from simulator.shell import as_argument, command_text
+from simulator.players.player import Player
+from simulator.shell import as_argument, as_flags, command_text
 from simulator.warnings import warn
 from simulator.words import joined
 from strategies.registry import find_all, is_built_in

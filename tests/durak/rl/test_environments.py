@@ -1,6 +1,8 @@
 """`durak.env`, `durak.vector_env` and `durak.policy`."""
 
+import copy
 import json
+import pickle
 import random
 import warnings
 from functools import partial
@@ -231,6 +233,29 @@ def test_a_forbidden_action_is_refused_and_changes_no_game():
     assert (env.action_masks() == seen["action_mask"]).all()
 
 
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_of_an_environment_goes_its_own_way(copied):
+    env = durak.vector_env(4, against="master")
+    start, _ = env.reset(seed=1)
+
+    def after_some_steps(own):
+        for _ in range(60):
+            seen, *_ = own.step(own.action_masks().argmax(axis=1))
+        return seen
+
+    of_the_copy = after_some_steps(copied(env))
+    assert (env.action_masks() == start["action_mask"]).all()
+    assert data_equivalence(of_the_copy, after_some_steps(env))
+
+
+def test_ctrl_c_in_a_policy_is_no_fault():
+    def interrupted(observation, mask):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        durak.Game().suggest(durak.policy(interrupted))
+
+
 def test_an_opponents_fault_is_explained(write):
     env = durak.vector_env(8, against=write("bad.py", "def lead(view):\n    return 0"))
     with pytest.raises(durak.StrategyError, match="bad made an illegal lead"):
@@ -242,6 +267,8 @@ def test_a_policy_plays_from_a_file_and_its_faults_are_explained(command, write)
     from_file = command(f"run -s mine.py -s pairs {ONE_TABLE} --games 100 --seed 1 --format csv")
     as_object = durak.run([durak.policy(first_allowed), "pairs"], **SMALL | {"games": 100})
     assert from_file.table.wins.tolist() == as_object.table.wins.tolist()
+    write("bad.py", "import durak\nbot = durak.policy(lambda seen, mask: {}['x'])")
+    assert "bad.py, line 2" in command("duel bad.py pairs").words
     for action, words in ((0, "chose action 0"), (None, "returned no action")):
         with pytest.raises(durak.StrategyError, match=rf"(?s){words}.*durak\.replay\("):
             durak.duel(durak.policy(lambda seen, mask, action=action: action), "pairs")

@@ -93,7 +93,7 @@ def test_it_hears_the_start_each_move_that_it_may_see_and_the_end(variant):
 
 def test_its_view_has_every_fact_of_a_view_and_nothing_else():
     view = durak.Game(seed=1).view
-    facts = protocol.move_message(view)["view"]
+    facts = protocol.move_message(view, [])["view"]
     names = {name for name in vars(durak.View) if not name.startswith("_")}
     assert facts.keys() == names - {"memory", "is_over", "loss_share"}
     assert durak.cards(facts["unseen"]) == view.unseen
@@ -104,14 +104,21 @@ def test_a_long_list_of_moves_is_cut_short():
     view = durak.Game(
         "classic:leads=1/1+1+1+1+1", deck=52, hands=[hand, "2c 2d 2h 2s 3c"], trump="s"
     ).view
-    message = protocol.move_message(view)
+    message = protocol.move_message(view, [])
     assert (len(message["legal"]), message["truncated"]) == (10_000, True)
+
+
+def holds(new, old):
+    """A later release may add keys."""
+    return all(holds(new[key], old[key]) for key in old) if isinstance(old, dict) else new == old
 
 
 def test_the_messages_of_protocol_1_never_change():
     durak.replay(lineup=["pairs", bot()], variant="perevodnoy", deck=24, seed=1, deal=1)
     stored = (ROOT / "tests" / "stored" / "protocol-1.jsonl").read_text().splitlines()
-    assert heard()[: len(stored)] == list(map(json.loads, stored))
+    for old, new in zip(map(json.loads, stored), heard(), strict=False):
+        assert holds(new, old)
+    assert len(heard()) >= len(stored)
 
 
 @pytest.mark.parametrize(
@@ -141,14 +148,15 @@ def test_a_misbehaving_program_stops_the_run_and_is_not_left_behind(command, mis
     assert (again.status, words in again.words, running()) == (1, True, [])
 
 
-def test_ctrl_c_leaves_no_process_and_keeps_what_was_played():
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_leaves_no_process_and_keeps_what_was_played(stop):
     name = bot(f"if number > 300: {WITH_A_CHILD}")
     line = [DURAK, "run", *ONE_TABLE.split(), "-s", "pairs", "-s", name, "--out=o", "--threads=1"]
     with subprocess.Popen([*line, "--move-time=2m"], stderr=subprocess.DEVNULL) as process:
         while not (Path("pids").exists() and len(pids()) > 1):
             assert process.poll() is None
             time.sleep(0.1)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(stop)
         assert (process.wait(30), running()) == (130, [])
     assert durak.show("o").table.games[0] > 0
 
@@ -231,3 +239,29 @@ def test_a_repeated_lineup_adds_seats_only_beside_a_program(command):
     table = "run --deck 36 --variant classic --games 2 --format csv"
     assert len(command(f"{table} --lineup pairs,lowest --lineup pairs,pairs").table) == 2
     assert len(command(f"{table} --lineup", bot(), "--lineup", "pairs,pairs").table) == 3
+
+
+def test_a_game_and_an_environment_let_their_program_go():
+    durak.Game(seed=1).suggest(bot())
+    assert not running()
+    Path("heard").unlink()
+    env = durak.env(against=bot())
+    for _ in range(3):
+        seen, _ = env.reset(seed=2)
+        for _ in range(4):
+            seen, *_ = env.step(52 - seen["action_mask"][::-1].argmax())
+    env.close()
+    assert (sum(each["type"] == "start" for each in heard()), running()) == (3, [])
+
+
+def test_a_program_that_joins_a_game_or_is_overruled_hears_every_move():
+    game, name = durak.Game("simple", seed=1), bot()
+    for _ in range(6):
+        game.play(game.suggest("pairs"))
+    seat, answer = game.seat, game.suggest(name)
+    game.play(next(move for move in game.legal_moves() if move != answer))
+    while game.seat != seat:
+        game.play(game.suggest("pairs"))
+    game.suggest(name)
+    told = [move for each in heard()[1:] for move in each["moves"]]
+    assert [durak.cards(move["cards"]) for move in told] == [turn.move for turn in game.history]
