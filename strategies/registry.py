@@ -26,7 +26,7 @@ from strategies.plugins import scripts
 from strategies.plugins.identity import Identity, is_old_fingerprint
 from strategies.plugins.player import PluginPlayer
 
-_FILE = r"(.+?\.(?:py|npz))(?::(.*))?"
+_FILE = re.compile(r"(.+?\.(?:py|npz))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 
 
 @cache
@@ -45,7 +45,7 @@ def built_in() -> dict[str, BuiltIn]:
 def is_built_in(spec: str) -> bool:
     """Whether `find` would open no file for it."""
     _, spec = split_alias(spec)
-    is_a_file = re.fullmatch(_FILE, spec.strip(), re.IGNORECASE | re.DOTALL)
+    is_a_file = _FILE.fullmatch(spec.strip())
     return spec.partition(":")[0].strip().lower() in built_in() and not is_a_file
 
 
@@ -65,7 +65,7 @@ class BuiltInPlayer(Player):
 def split_alias(spec: str, folder: Path = Path()) -> tuple[str, str]:
     """`v2=mine.py:keep=3` has the alias `v2`, unless there is a file `v2=mine.py`."""
     alias, equals, rest = spec.partition("=")
-    file = re.fullmatch(_FILE, spec.strip(), re.IGNORECASE | re.DOTALL)
+    file = _FILE.fullmatch(spec.strip())
     is_path = file and is_file(str(folder / file[1]))
     if equals and not is_path and alias.strip() and not re.search(r"[:/\\~]", alias):
         return alias.strip(), rest
@@ -83,7 +83,7 @@ def find(wanted: str | Strategy | Player) -> Player:
     found: Player
     if (command := command_in(spec)) is not None:
         found = ProgramPlayer.of(command)
-    elif from_file := re.fullmatch(_FILE, spec.strip(), re.IGNORECASE | re.DOTALL):
+    elif from_file := _FILE.fullmatch(spec.strip()):
         parts = from_file[2].split(":") if from_file[2] else []
         name = parts.pop(0).strip() if parts and "=" not in parts[0] else None
         found = _with_parameters(_from_file(from_file[1], name), parts)

@@ -1,6 +1,6 @@
 """What there is to choose from: `durak strategies` and `durak rules`."""
 
-from reports.text.rules import THE_END, THE_GAME, about
+from reports.text.rules import THE_BOUT, THE_GAME, about
 from reports.text.wrapping import wrapped
 from simulator.game.house_rules import load_rules
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS
@@ -27,7 +27,7 @@ def rules_text(variant: str | None) -> str:
         return _overview()
     rules = load_rules(variant)
     details = [wrapped(line, "    ").replace("    ", "  - ", 1) for line in rules.sentences()]
-    game = THE_GAME if rules.has_teams else f"{THE_GAME} {THE_END}"
+    game = THE_BOUT if rules.has_teams else THE_GAME
     parts = [wrapped("\n".join([rules.name, about(rules)])), wrapped(game), "\n".join(details)]
     parts.append(wrapped(f"In a rule file or a command, its leads are {rules.written('leads')}."))
     return "\n\n".join(parts) + "\n"
@@ -39,7 +39,7 @@ def _overview() -> str:
     house_rules = "A house-rule file is TOML, with a name, a base from above, and any of:"
     closing = "For one variant in full: durak rules five, or durak rules kitchen.toml"
     parts = [
-        wrapped(f"{THE_GAME} {THE_END}"),
+        wrapped(THE_GAME),
         "\n".join(presets),
         "\n".join([house_rules, *keys]),
         closing,

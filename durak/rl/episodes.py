@@ -145,9 +145,7 @@ def _deal(address: int, numbers: Array, has_opponents: bool) -> None:
         while not episode.allowed:  # A game can end before the learner has had a turn.
             shuffle(game, episode.seed, game.deal + 1)
             deal_hands(game)
-            game.arm += (
-                1  # So that an outside program knows a deal that comes again for a new game.
-            )
+            game.arm += 1  # By this, an outside program tells a repeated deal for a new game.
             if has_opponents:
                 episode.learner = 1 + high_product(
                     derive(game.deal_key, SEATING), game.setup.players

@@ -43,7 +43,6 @@ def guard(app: Flask) -> None:
 
     @app.errorhandler(StrategyError)
     def report_fault(error: StrategyError) -> tuple[Json, int]:
-        print_remark(
-            f"Error: {error}"
-        )  # It names the opponent's cards, so the page does not get it.
+        # The error names the opponent's cards, so the page does not get it.
+        print_remark(f"Error: {error}")
         return {"error": "An opponent's program failed. The server's terminal says why."}, 500

@@ -20,6 +20,7 @@ from durak.web.shelf import Shelf
 from durak.web.work import Work
 from simulator.errors import InputError
 from simulator.files import whole_number
+from simulator.game.state import GameState
 from simulator.game.typed_cards import read_cards
 
 GAMES_LISTED = 12
@@ -42,12 +43,14 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
                 return answer(asked)
 
     def record_in(asked: Json) -> Record:
-        is_pasted = "text" in asked
-        return (
-            read_record(str(asked["text"]), menu.rules)
-            if is_pasted
-            else shelf.record(_number(asked))
-        )
+        if "text" in asked:
+            return read_record(str(asked["text"]), menu.rules)
+        return shelf.record(_number(asked))
+
+    def my_position(asked: Json) -> GameState:
+        """A copy, so the game is not held while the server thinks about it."""
+        with shelf.opened(_number(asked)) as sitting:
+            return Moment(sitting).my_position(asked.get("mark"))
 
     def listed(number: int) -> Json:
         try:
@@ -92,9 +95,7 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
 
     @call
     def pick(asked: Json) -> Json:
-        with shelf.opened(_number(asked)) as sitting:
-            position = Moment(sitting).my_position(asked.get("mark"))
-        return offer(position, read_cards(str(asked.get("cards"))))
+        return offer(my_position(asked), read_cards(str(asked.get("cards"))))
 
     @call
     def move(asked: Json) -> Json:
@@ -114,8 +115,7 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
 
     @call
     def hint(asked: Json) -> Json:
-        with shelf.opened(_number(asked)) as sitting:
-            position = Moment(sitting).my_position(asked.get("mark"))
+        position = my_position(asked)
         with work.analysis() as threads:
             return hint_for(position, threads)
 

@@ -37,10 +37,8 @@ class Spectator:
             if not step.is_decline:
                 table = table | _laid(step)
                 is_taken |= bool(step.before.phase == DEFEND and step.before.lead & ~step.move)
-                game, told = (
-                    step.before if step.ends_bout else step.after,
-                    move_told(step, self.names),
-                )
+                game = step.before if step.ends_bout else step.after
+                told = move_told(step, self.names)
                 yield Scene(turn, game, table, step.seat, [told], is_taken)
             if step.ends_bout:
                 table, is_taken = {}, False

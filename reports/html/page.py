@@ -15,7 +15,7 @@ from reports.text.escaping import printable
 from reports.text.games import bouts_of, outcome
 from reports.text.names import capital, games_named, name_of
 from reports.text.numbers import roughly
-from reports.text.rules import THE_END, THE_GAME, about
+from reports.text.rules import THE_GAME, about
 from simulator.game.notation import with_signs
 from simulator.game.rules import PRESETS, Rules
 from simulator.words import capitalised
@@ -46,7 +46,7 @@ def page(title: str | None, sections: Sequence[Section], sources: Sequence[Sourc
         sections=sections,
         exhibits_of=lambda charts, number: [exhibit_of(each, number, colours) for each in charts],
         explain=Glossary().new_terms_in,
-        the_game=f"{THE_GAME} {THE_END}",
+        the_game=THE_GAME,
         variants=_worth_describing(variants),
         rule_files={rules.file_text: rules for rules in variants if rules.file_text}.values(),
         players=list(dict.fromkeys(tuple(row) for rows in casts for row in rows)),

@@ -6,12 +6,12 @@ from reports.text.names import capital, name_of
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
 
-THE_GAME = (
+THE_BOUT = (
     "The attacker leads one or more cards, with no more cards than the defender holds. The "
     "defender beats each card with a higher one of its suit or, on a plain card, any trump, and "
     "then leads; or else takes."
 )
-THE_END = "The first player out wins, and the last with cards is the fool."
+THE_GAME = f"{THE_BOUT} The first player out wins, and the last with cards is the fool."
 
 
 def difference(rules: Rules, base: Rules) -> str:
