@@ -92,6 +92,9 @@ PINNED_TABLES = [
     ("podkidnoy", 6, 36),
     ("perevodnoy", 2, 52),
     ("perevodnoy", 3, 36),
+    ("classic:teams=yes", 4, 36),
+    ("podkidnoy:teams=yes", 6, 36),
+    ("perevodnoy:teams=yes", 4, 52),
 ]
 
 
