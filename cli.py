@@ -249,8 +249,8 @@ def replay(given: dict[str, Any]) -> None:
 def advise(given: dict[str, Any]) -> None:
     """Rank the moves of a position, with the chances of each.
 
-    A card is a rank and a suit: 10h, 10♥, Qd or дч. A Latin T is a ten and a Cyrillic Т an
-    ace; D is a queen as a rank and diamonds as a suit. What is left out is sampled.
+    A card is a rank and a suit: 10h, 10♥, Qd or дч. D is a queen as a rank and diamonds as
+    a suit. A Latin T is a ten, but an ace beside the ranks B or D. What is left out is sampled.
 
     \b
     Examples:

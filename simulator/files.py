@@ -1,10 +1,11 @@
 """Reading the text files that users write, however they were saved."""
 
-import json
+import hashlib
 import re
 import tomllib
 import unicodedata
 from collections.abc import Collection, Mapping
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from simulator.errors import InputError, quoted, unknown
 
 MAX_FILE_BYTES = 1_000_000
 
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251"]
 _WORD_PROCESSOR_SIGNS = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ', "\u200b\ufeff\x1a")
 
 
@@ -30,13 +32,39 @@ def stamp_of(path: str) -> object:
     return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
+def checksum_of(path: Path) -> str:
+    """Empty for what cannot be read."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ""
+
+
 def read_text(path: str, kind: str) -> str:
-    """A file's text, with Unix line ends. Bytes that are not Unicode become U+FFFD."""
-    data = read_bytes(path, kind)
-    return re.sub(r"\r+\n?", "\n", data.decode(json.detect_encoding(data), errors="replace"))
+    return text_of(_read_bytes(path, kind))
 
 
-def read_bytes(path: str, kind: str) -> bytes:
+def text_of(data: bytes) -> str:
+    """With Unix line ends."""
+    import chardet  # It would slow down --help.
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="cp1251")
+    return re.sub(r"\r+\n?", "\n", data.decode(found["encoding"] or "utf-8", errors="replace"))
+
+
+def read_source(path: str) -> str:
+    """A Python file, as Python reads it."""
+    data = _read_bytes(path, "strategy file")
+    try:
+        return decode_source(data)
+    except (SyntaxError, UnicodeError):
+        raise InputError(
+            f"Python cannot read {quoted(path)} in this encoding. Save it as UTF-8."
+        ) from None
+
+
+def _read_bytes(path: str, kind: str) -> bytes:
     if not is_file(path):
         raise InputError(f"There is no {kind} {quoted(path)}. Check the name and the folder.")
     try:

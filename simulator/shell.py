@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 def shell_word(word: object) -> str:
@@ -23,6 +23,10 @@ def as_argument(path: object) -> str:
 
 def command_text(*words: object) -> str:
     return " ".join(["durak", *map(shell_word, words)])
+
+
+def call_text(function: str, keywords: Mapping[str, str]) -> str:
+    return f"durak.{function}({', '.join(map('='.join, keywords.items()))})"
 
 
 def command_in(name: str) -> str | None:

@@ -14,16 +14,15 @@ from simulator.errors import InputError, quoted, unknown
 from simulator.files import is_file
 from simulator.limits import MAX_STRATEGIES
 from simulator.players.decisions import Decisions
-from simulator.players.player import SCRIPT, Player
+from simulator.players.player import Player, written_values
 from simulator.players.strategy import BuiltIn, Parameter, Strategy, Uncompiled, parameters_of
 from simulator.shell import command_in
 from strategies import builtin, network, search
 from strategies.code_key import as_built_in, code_key
 from strategies.network.master import grandmaster, master
 from strategies.network.player import LearnedPlayer
-from strategies.outside.player import OutsidePlayer, PolicyPlayer, ProgramPlayer
+from strategies.outside.player import PolicyPlayer, ProgramPlayer
 from strategies.plugins import scripts
-from strategies.plugins.identity import Identity, is_old_fingerprint
 from strategies.plugins.player import PluginPlayer
 
 _FILE = re.compile(r"(.+?\.(?:py|npz))(?::(.*))?", re.IGNORECASE | re.DOTALL)
@@ -89,20 +88,21 @@ def find(wanted: str | Strategy | Player) -> Player:
         found = _with_parameters(_from_file(from_file[1], name), parts)
     else:
         name, *parts = spec.split(":")
-        found = _with_parameters(_built_in(name), parts)
-    return replace(found, label=alias, alias=alias) if alias else found
+        found = _with_parameters(find_built_in(name), parts)
+    return _with_alias(found, alias)
 
 
 def found_again(player: Player) -> Player:
-    """A stored player as it is today, so that an edited plug-in or new weights are noticed."""
-    if isinstance(player, OutsidePlayer):
-        raise player.must_be_named()
-    if not (isinstance(player, PluginPlayer) and player.file == SCRIPT):
-        return find(player.spec)
-    stored = player.source_hash
-    python = None if is_old_fingerprint(stored) else Identity.read(stored).python
-    scripts.refuse_foreign_bytecode(player.stem, player.source, python)
-    return player.loaded_again()
+    """One of our own players from a stored run, as it is today, so that new weights are noticed.
+
+    Its spec is never read back, since a run from elsewhere could hide a file or a command in that.
+    """
+    found = LearnedPlayer.from_file(player.file) if player.file else find_built_in(player.name)
+    return _with_alias(_with_parameters(found, written_values(player.values)), player.alias)
+
+
+def _with_alias(player: Player, alias: str) -> Player:
+    return replace(player, label=alias, alias=alias) if alias else player
 
 
 def _with_parameters(player: Player, parts: list[str]) -> Player:
@@ -128,7 +128,7 @@ def with_distinct_labels(players: list[Player]) -> list[Player]:
     return [replace(each, label=labels[each]) for each in players]
 
 
-def _built_in(written: str) -> Player:
+def find_built_in(written: str) -> Player:
     name = written.strip().lower()
     if name not in built_in():
         files = (written + suffix for suffix in (".py", ".npz"))

@@ -25,6 +25,7 @@ from strategies.training.parts import add_up_for_play
 from strategies.training.self_play import Example, play_for_examples
 
 ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
 DURAK = str(Path(sys.executable).with_name("durak"))
 ONE_TABLE = "--players 2 --deck 36 --variant classic"
 SMALL = {"players": 2, "deck": 36, "variant": "classic", "games": 2000, "seed": 1}

@@ -10,6 +10,7 @@ from durak.runs.result import Result, answer_of, save_files
 from reports.render.formats import RENDERERS, remarks
 from reports.render.terminal import print_output, print_remark
 from reports.text.wrapping import wrapped
+from strategies.outside.program import finish_programs
 
 
 def ask_print_and_save(
@@ -19,6 +20,7 @@ def ask_print_and_save(
     with reading(kind, given) as asked:
         format, quiet = asked.settled["format"], asked.settled["quiet"]
         result = inspect.unwrap(question)(asked)
+        finish_programs()
         try:
             print_output(RENDERERS[format](answer_of(result)), format)
         finally:

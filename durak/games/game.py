@@ -25,7 +25,6 @@ from simulator.errors import InputError, StrategyError, quoted
 from simulator.files import whole_number
 from simulator.game import state
 from simulator.game.cards import ALL_CARDS, NOTHING, Cards
-from simulator.game.going_out import finish
 from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
 from simulator.game.rules import PRESETS, Rules, Setup
 from simulator.game.setting import Setting
@@ -187,12 +186,9 @@ class Game:
     def record(self, seat: int | None = None) -> str:
         """The game as text: in full, or only what one `seat` saw."""
         course = course_of(self)
-        start, players = course.positions[0], course.setting.players
-        if start.bouts or start.phase != state.LEAD:
-            raise InputError("An older release pickled this game, and did not keep its moves.")
         if seat is None:
             return full_record(course, self._me, self._against, self.seed, self.deal)
-        seat = whole_number(seat, "seat", 1, players)
+        seat = whole_number(seat, "seat", 1, course.setting.players)
         return seats_record(course, seat, self._against if seat == self._me else ())
 
     def legal_moves(self) -> list[Cards]:
@@ -269,18 +265,10 @@ class Game:
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
         vars(self).update(stored, _players={}, _rosters={})
-        room = stored["_room"]
-        is_current = room.dtype == state.GameState.dtype()
-        self._hold(room.copy() if is_current else _from_an_older_layout(room, self._rules))
-        if "_moves" in stored:
-            start = np.frombuffer(self._start, room.dtype)
-            self._start = (
-                start if is_current else _from_an_older_layout(start, self._rules)
-            ).tobytes()
-            self._moves, self._notes = self._moves.copy(), self._notes.copy()
-        else:
-            self._me, self._against = 1, []
-            self._begin_history()
+        if self._room.dtype != state.GameState.dtype():  # Compiled code would misread it.
+            raise InputError("Another release pickled this game. Keep games with record() instead.")
+        self._hold(self._room.copy())
+        self._moves, self._notes = self._moves.copy(), self._notes.copy()
 
     def _roster(self, player: Player) -> Roster:
         if id(player) not in self._rosters:
@@ -350,20 +338,6 @@ def set_record_heading(game: Game, me: int, against: Sequence[str]) -> None:
 def setting_of(game: Game) -> Setting:
     setup = game._game.setup
     return Setting(game._rules, int(setup.deck_size), int(setup.players))
-
-
-def _from_an_older_layout(old: Any, rules: Rules) -> Any:
-    """The record of a game that an older release pickled."""
-    room = state.GameState.array(1)
-    for name in set(old.dtype.names) - {"setup", "sample", "closures"}:
-        room[name] = old[name]
-    game = room[0]
-    game.setup = rules.setup(int(old[0].setup.deck_size), int(old[0].setup.players))
-    if game.phase == state.LEAD:
-        game.opener = game.attacker
-    if game.end != state.UNFINISHED:
-        finish(game, game.end)
-    return room
 
 
 def _is_a_list(value: object) -> bool:

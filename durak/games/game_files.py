@@ -5,10 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from durak.games.game import Game
-from durak.games.records.reading import text_of
 from durak.inputs.parsing import NEW_FOLDER
 from durak.runs.safe_files import write_whole, writing
-from simulator.files import read_bytes, stamp_of
+from simulator.files import read_text, stamp_of
 
 GAMES_FOLDER = NEW_FOLDER.with_name("games")
 
@@ -47,7 +46,7 @@ class GameFile:
         return stamp_of(str(self.path)) != self._stamp
 
     def text(self) -> str:
-        return text_of(read_bytes(str(self.path), "saved game"))
+        return read_text(str(self.path), "saved game")
 
     def holds_only(self, game: Game) -> bool:
         """Whether saving the game would lose no word of the file."""

@@ -1,16 +1,23 @@
 """A position from cards that a user lists."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from numbers import Integral
+from typing import Any
 
 from simulator.errors import InputError
-from simulator.game.cards import ALL_CARDS, NOTHING, Cards, deck_of, same_suit
+from simulator.game.cards import ALL_CARDS, NOTHING, Cards, count, deck_of, same_suit
 from simulator.game.dealing import clear_history, first_attacker
 from simulator.game.notation import card_names
 from simulator.game.state import GameState
 from simulator.game.steps import begin_bout
-from simulator.game.typed_cards import read_cards, read_in_order, read_suit, refuse_repeats
+from simulator.game.typed_cards import (
+    in_one_notation,
+    read_cards,
+    read_in_order,
+    read_suit_or_card,
+    refuse_repeats,
+)
 
 Written = Cards | str | Iterable[str]
 
@@ -19,7 +26,11 @@ def lay_out(
     game: GameState, hands: Sequence[Written], stock: str | Iterable[str], trump: str
 ) -> None:
     """The cards that are not named have been discarded. If any have, seat 1 leads."""
-    held, to_draw, setup = list(map(_card_set, hands)), read_in_order(stock), game.setup
+    texts: list[Any] = [[*each] if isinstance(each, Iterator) else each for each in (*hands, stock)]
+    with in_one_notation([*texts, trump]):
+        held, to_draw = list(map(_card_set, texts[:-1])), read_in_order(texts[-1])
+        shown = read_suit_or_card(trump) if trump else NOTHING
+    setup = game.setup
     refuse_repeats([*held, *to_draw])
     named, deck = sum(held) + sum(to_draw), deck_of(int(setup.deck_size))
     if not all(held):
@@ -31,7 +42,7 @@ def lay_out(
     game.stock[1 : len(to_draw) + 1] = list(accumulate(reversed(to_draw)))
     game.stock[setup.deck_size] = named  # By this, the rule for the first lead finds the hands.
     game.shown, game.discards = game.stock[1], deck & ~named
-    game.trumps, game.still_in = _trumps(int(game.shown), trump), (2 << len(held)) - 2
+    game.trumps, game.still_in = _trumps(int(game.shown), shown), (2 << len(held)) - 2
     clear_history(game)
     if game.discards:
         game.attack_limit, game.lead_shapes = setup.attack_limit, setup.usual_leads
@@ -47,10 +58,16 @@ def _card_set(written: Written) -> Cards:
     return int(written)
 
 
-def _trumps(turn_up: Cards, trump: str) -> Cards:
+def _trumps(turn_up: Cards, trump: Cards) -> Cards:
+    """`trump` is a suit, a card or nothing."""
     if not turn_up and not trump:
         raise InputError("With no stock there is no turn-up, so give trump, as in trump='S'.")
-    trumps = read_suit(trump) if trump else same_suit(turn_up)
+    if turn_up and count(trump) == 1 and trump != turn_up:
+        raise InputError(
+            f"trump names {card_names(trump)}, but the turn-up is the stock's last card, "
+            f"{card_names(turn_up)}. End the stock with that card, or name only the suit."
+        )
+    trumps = same_suit(trump or turn_up)
     if turn_up & ~trumps:
         raise InputError(f"The stock's last card, {card_names(turn_up)}, must be a trump.")
     return trumps

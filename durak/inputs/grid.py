@@ -1,6 +1,6 @@
 """The settings of a study: every variant with every deck and player count."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -13,8 +13,13 @@ from simulator.game.setting import Setting
 MAX_SETTINGS = 1000
 
 
-def usual_players(variants: Iterable[Rules], otherwise: tuple[int, ...] = (2,)) -> tuple[int, ...]:
-    return TEAM_SIZES[:1] if any(rules.has_teams for rules in variants) else otherwise
+def usual_players(variants: Sequence[Rules], default: tuple[int, ...] = (2,)) -> tuple[int, ...]:
+    """A default number of players gives way to what teams need."""
+    if sizes := {rules.seats for rules in variants} - {0}:
+        keeps_its_range = len(default) > 1 and not all(rules.seats for rules in variants)
+        return tuple(sorted(sizes.union(default) if keeps_its_range else sizes))
+    lacks_sides = any(rules.has_teams for rules in variants) and not {*default} & {*TEAM_SIZES}
+    return TEAM_SIZES[:1] if lacks_sides else default
 
 
 @dataclass(frozen=True)
@@ -25,13 +30,10 @@ class Grid:
 
     @classmethod
     def of(cls, asked: Options, **changed: Any) -> "Grid":
-        """The settings that were asked for, or those with some of its fields `changed`.
-
-        With teams, a default number of players that cannot form two sides gives way to four.
-        """
+        """The settings that were asked for, or those with some of its fields `changed`."""
         grid = cls(*(asked.settled[name] for name in ("variant", "deck", "players")))
         grid = replace(grid, **changed)
-        if "players" in asked.given or set(grid.players) & set(TEAM_SIZES):
+        if "players" in asked.given:
             return grid
         return replace(grid, players=usual_players(grid.variants, grid.players))
 

@@ -1,10 +1,10 @@
 """Each question's options: name, type, reader, default and help. It imports nothing heavy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from durak.inputs import parsing
 from durak.inputs.option import Option, Options
@@ -454,6 +454,12 @@ class AdviseOptions(Seeded):
         "N",
         "When you throw in, or lead with teams: how many places to your left the defender sits.",
     )
+    attacker: Option[int | str, int | None] = Option(
+        parsing.whole_from(0, MAX_PLAYERS - 1),
+        None,
+        "N",
+        "Where that is in doubt: how many places to your left the attacker sits, or 0 for you.",
+    )
     turn_up: Option[CardsText, int] = _cards_option("The card under the stock.", "CARD")
     discards: Option[CardsText, int] = _cards_option("Cards known to have left the game.")
     others: Option[Numbers, list[Any] | None] = Option(
@@ -471,6 +477,16 @@ class AdviseOptions(Seeded):
     variant: RuleSets = variant_option("classic")
     all: Switch = switch("List every legal move, not only the best eight.")
     format = format_option()
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any], from_file: Mapping[str, Any]) -> Self:
+        from simulator.game.typed_cards import in_one_notation
+
+        # An iterator could be read only once.
+        given = {name: [*v] if isinstance(v, Iterator) else v for name, v in given.items()}
+        names = ("hand", "trump", "lead", "beaten", "covers", "turn_up", "discards", "opponent")
+        with in_one_notation([given.get(name) for name in names]):
+            return super().read(given, from_file)
 
 
 @dataclass

@@ -92,8 +92,9 @@ def _split_at_commas(text: str, folder: Path) -> Iterator[str]:
 
 
 def _names_a_file(text: str, folder: Path) -> bool:
-    """With or without an alias before it."""
-    return any(is_file(beside(folder, each.strip())) for each in (text, text.partition("=")[2]))
+    """With or without an alias before it, which has no comma."""
+    paths = (text, re.sub("^[^,=]*=", "", text))
+    return any(is_file(beside(folder, each.strip())) for each in paths)
 
 
 def beside(folder: Path, path: str) -> str:

@@ -11,6 +11,7 @@ from durak.runs.result import Result, save_files
 from simulator.errors import InputError
 from simulator.files import with_known_keys
 from simulator.warnings import collecting_warnings
+from strategies.outside.program import finish_programs
 
 Arguments = ParamSpec("Arguments")
 Asked = TypeVar("Asked", bound=Options)
@@ -40,6 +41,7 @@ def question(
                 raise InputError(f"'{twice.pop()}' is given twice.")
             with collecting_warnings() as warnings, reading(kind, given | keywords) as asked:
                 result = answer(asked)
+                finish_programs()
                 if isinstance(result, Result):  # A report is a path, and a replay a list.
                     save_files(result)
                     result.notes.extend(warnings)

@@ -15,11 +15,12 @@ from durak.inputs.seating import Seating
 from durak.questions.public import question
 from durak.runs.learned import warn_if_far_from_home
 from durak.runs.plain_python import as_asked
-from durak.runs.repeatability import warn_if_unrepeatable
+from durak.runs.repeatability import Originals, unrepeatable_players
 from reports.render.progress import progress
 from reports.render.terminal import print_remark
 from reports.text.games import Seen, seen
 from simulator.batch.experiment import Experiment
+from simulator.batch.runner import GAMES_KEPT
 from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import unknown
 from simulator.files import whole_number
@@ -59,11 +60,14 @@ def replayed(asked: ReplayOptions) -> Iterator[tuple[Transcript, list[Seen]]]:
         interruptibly(experiment.decisions)
         interruptibly(compile_replay)
     shown, began = 0, time.perf_counter()
+    first_games: dict[tuple[int, int], object] = {}
     for number, arm in islice(found, most):
         shown += 1
         game, views = interruptibly(
             partial(_transcript, experiment, number, arm, seat, asked.review)
         )
+        if shown <= GAMES_KEPT:
+            first_games[number, arm] = _moves_of(game)
         yield game, views
         if game.fault:
             raise game.fault
@@ -71,9 +75,16 @@ def replayed(asked: ReplayOptions) -> Iterator[tuple[Transcript, list[Seen]]]:
         print_remark(f"{fool} was never the fool in deals {deals[0]:,} to {deals[-1]:,}.")
     else:
         seconds = time.perf_counter() - began
-        warn_if_unrepeatable(
-            [(experiment, range(deals.start, number + 1))], seconds, seconds / shown
-        )
+        originals = Originals(experiment, first_games, _game_again)
+        unrepeatable_players([originals], seconds, seconds / shown)
+
+
+def _moves_of(game: Transcript) -> object:
+    return [move["cards"] for bout in game.bouts for move in bout["moves"]]
+
+
+def _game_again(experiment: Experiment, deal_and_arm: tuple[int, int]) -> object:
+    return _moves_of(_transcript(experiment, *deal_and_arm, None, False)[0])
 
 
 def _transcript(

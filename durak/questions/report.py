@@ -11,25 +11,29 @@ from durak.inputs.parsing import listed
 from durak.inputs.shared_options import Storing
 from durak.questions.compare.question import compare
 from durak.questions.public import question
-from durak.questions.run.question import run
+from durak.questions.run.question import Run, run
 from durak.questions.show import open_run
 from durak.questions.tips.shipped import how_to_play
 from durak.questions.tournament.question import tournament
-from durak.runs.execute import how_to_resume
+from durak.runs.commands import as_the_caller_asks
 from durak.runs.folder import PAGE, Folder, new_folder
 from durak.runs.opened import OpenedRun, folders_of_runs
+from durak.runs.own_files import Seal
 from durak.runs.record import RUN_FILE
 from durak.runs.result import Result
+from durak.runs.resuming import as_given, take_options_from
 from durak.runs.safe_files import write_whole
 from durak.runs.study import PlayedStudy, Study
 from reports.html.contents import Section, Source
-from reports.html.page import MARK, page
+from reports.html.page import page
 from simulator.errors import InputError, named
 from simulator.game.rules import PRESETS, Rules
 
 SEATS = "seats"  # The one run that every standard study has.
 STANDARD_RUNS = ("strategies", SEATS, "variants", "tournament")
 SEAT_GAMES = 40_000
+_SEAL = Seal("\n<!-- By this checksum durak knows an unedited page: ", " -->\n")
+_TABLES = ("variant", "deck", "players")
 
 PlannedRun = tuple[Callable[..., Result], dict[str, Any]]  # A question, and its own options.
 
@@ -57,7 +61,7 @@ def report(asked: ReportOptions) -> Path:
         first = asked.folders[0]
         target = target or (first if first.is_dir() else first.parent) / PAGE
     _refuse_if_taken(target)
-    write_whole(target, page(asked.title, _sections(runs), [*map(_source, runs)]).encode())
+    write_whole(target, _SEAL.on(page(asked.title, _sections(runs), [*map(_source, runs)])))
     return target
 
 
@@ -96,14 +100,18 @@ def _place_on_the_page(folder: Path) -> int:
 
 def _refuse_if_taken(target: Path) -> None:
     Folder(target.parent, ())
-    if target.exists() and not (target.is_file() and MARK.encode() in target.read_bytes()):
-        raise InputError(f"{target} was not written by durak. Move it, or change {named('out')}.")
+    _SEAL.refuse_if_broken(target, f"change {named('out')}")
 
 
 def _play_standard_study(
     home: Path | None, target: Path | None, asked: ReportOptions
 ) -> list[Path]:
     """Each run is stored in a folder of its own, under `home` or a new folder."""
+    again = as_given(asked, asked.entries().keys() - {"study", "overwrite"})
+    if home and (home / "strategies" / RUN_FILE).exists():
+        take_options_from(home / "strategies", asked, Run, {"strategies", *_TABLES})
+    elif home:
+        take_options_from(home / SEATS, asked, Run, _TABLES)
     grid = Grid.of(asked).checked()
     if target:
         _refuse_if_taken(target)
@@ -139,7 +147,8 @@ def _play_standard_study(
         # A run that has begun has replaced the old one, and has noted how to resume it.
         untouched = waiting[1:] if getattr(interruption, "__notes__", None) else waiting
         has_old_runs = any((home / name / RUN_FILE).exists() for name in untouched)
-        advice = how_to_resume(home, asked)  # Not from that run's own folder.
+        command = as_the_caller_asks(ReportOptions, {**again, "out": home})
+        advice = f"This resumes the report:\n{command}"
         if asked.overwrite and has_old_runs:
             advice = (
                 f"{home} still holds runs that were to be replaced. The same command begins again."

@@ -35,12 +35,14 @@ def action_space() -> "spaces.Discrete[Any]":
     return spaces.Discrete(ACTIONS)
 
 
-def reseed(episodes: Episodes, number: int, seed: object) -> None:
-    """Without a seed, a game that has had one goes on to its next deal."""
-    if seed is not None:
-        episodes.seed(number, whole_number(seed, "seed", 0, MAX_SEED))
-    elif not episodes.game(number).deal:
-        episodes.seed(number, fresh_seed())
+def reseed(episodes: Episodes, number: int, seed: object, fresh: int | None = None) -> int | None:
+    """Returns any new seed. Without one, a game that has had one goes on to its next deal."""
+    if seed is None and episodes.game(number).deal:
+        return None
+    if seed is None:
+        seed = fresh_seed() if fresh is None else fresh
+    episodes.seed(number, checked := whole_number(seed, "seed", 0, MAX_SEED))
+    return checked
 
 
 def rendered(episodes: Episodes, number: int, mode: str | None) -> str | None:

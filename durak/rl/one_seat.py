@@ -8,6 +8,7 @@ from gymnasium import Env
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from durak.inputs.parsing import fresh_seed
 from durak.rl.conventions import action_space, metadata, observation_space, rendered, reseed
 from durak.rl.episodes import Episodes, Observation, rows_of
 from simulator.errors import InputError
@@ -26,8 +27,7 @@ class OneSeatEnv(Env[Observation, int]):
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
-        reseed(self._episodes, 0, seed)
-        super().reset(seed=None if seed is None else int(seed))
+        super().reset(seed=reseed(self._episodes, 0, seed))
         self._episodes.deal(self._episodes.all)
         return self._observation(), {}
 
@@ -67,11 +67,13 @@ class OneSeatVectorEnv(VectorEnv[Observation, Array, Array]):
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
         """Game n gets `seed + n`, or its own from a list. `options` may have a `reset_mask`."""
-        seeds = self._seeds(seed)
-        numbers = self._episodes.all[(options or {}).get("reset_mask", slice(None))]
-        for number in numbers:
-            reseed(self._episodes, number, seeds[number])
-        super().reset(seed=None if seeds[0] is None else int(seeds[0]))
+        seeds, fresh = self._seeds(seed), fresh_seed()
+        mask = np.asarray((options or {}).get("reset_mask", [True] * self.num_envs))
+        if mask.shape != (self.num_envs,) or not np.isin(mask, (0, 1)).all():
+            raise InputError(f"reset_mask takes {self.num_envs:,} truth values, one for each game.")
+        numbers = np.flatnonzero(mask)
+        new_seeds = {n: reseed(self._episodes, n, seeds[n], fresh + n) for n in numbers.tolist()}
+        super().reset(seed=new_seeds.get(0))
         self._episodes.deal(numbers)
         return self._observation(), {}
 

@@ -1,25 +1,22 @@
 """Keeping a study in a folder, and picking it up again."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
 from pathlib import Path
 
+from durak.runs.commands import written
+from durak.runs.play_checks import change_in, with_a_check
 from durak.runs.record import RUN_FILE, StoredRun, encoded_study, read_run, write_run
 from durak.runs.safe_files import FileInUse
-from durak.runs.study import Kind, Study, written
+from durak.runs.study import Kind, Study
 from simulator.batch.runner import Job
 from simulator.errors import InputError, named, quoted, switched_on
 from simulator.game.rules import Rules
 from simulator.game.steps import ENGINE_VERSION
-from simulator.players.player import SCRIPT, Player
+from simulator.players.player import Player
 from simulator.players.transcript import replay_deal
-from simulator.warnings import warn
-from strategies.outside.player import OutsidePlayer
-from strategies.plugins.changes import change_since
-from strategies.plugins.player import PluginPlayer
 
 COMMIT_SECONDS = 1.0
 
@@ -61,6 +58,7 @@ def resumed(folder: Path, study: Kind, any_seed: bool, overwrite: bool) -> tuple
     """The study and its jobs, going on from what the folder holds. Nothing is written."""
     stored = read_run(folder) if (folder / RUN_FILE).exists() else None
     if stored is None or overwrite:
+        study = _with_checks(study)
         return study, study.jobs()
     if stored.engine_version != ENGINE_VERSION:
         raise InputError(f"The run in {folder} was played by another engine version. {_way_out()}")
@@ -70,7 +68,7 @@ def resumed(folder: Path, study: Kind, any_seed: bool, overwrite: bool) -> tuple
     study = replace(study, seed=before.seed) if any_seed else study
     if difference := next(_differences(before, study), None):
         raise InputError(f"{folder} holds a different study: {difference}. {_way_out()}")
-    study, tallies = study.going_on_from(before, stored.tallies)
+    study, tallies = _with_checks(study, before).going_on_from(before, stored.tallies)
     jobs = study.jobs(tallies)
     for job in jobs:
         if job.tally.deals > job.most_deals:
@@ -93,30 +91,30 @@ def _differences(before: Study, now: Study) -> Iterator[str]:
     for old_rules, rules in zip(before.grid.variants, now.grid.variants, strict=True):
         for key in rules.differences(old_rules):
             yield f"{key} in {rules.name} was {old_rules.written(key)}, not {rules.written(key)}"
+    settings = now.grid.settings
     for old_player, player in zip(before.players, now.players, strict=True):
-        stored_hash, settings = old_player.source_hash, now.grid.settings
-        if isinstance(player, OutsidePlayer) or isinstance(old_player, OutsidePlayer):
-            if old_player.name != player.name:
-                yield f"it was played with {quoted(old_player.spec)}, not {quoted(player.spec)}"
-            warn(f"Edits to {player.label} cannot be detected. If it has changed, the results mix.")
-        elif isinstance(player, PluginPlayer):
-            if change := change_since(stored_hash, old_player, player, now.grid.variants):
-                yield change
-        elif player.is_learned and old_player.hash_at(settings) != player.hash_at(settings):
-            yield f"it was played with other weights for {player.label}"
-        elif old_player.file and not player.is_learned:  # Built-in strategies never change.
-            yield f"the plug-in {old_player.file} has been replaced"
-    if merged := _played_as_one(before.players, now.players):
-        yield f"an earlier release mistook {merged} for one strategy, and played them as one"
+        if _named_as(old_player) != _named_as(player):
+            yield f"it was played with {quoted(old_player.spec)}, not {quoted(player.spec)}"
+        elif change := change_in(player, old_player.hash_at(settings), old_player.check, settings):
+            yield change
 
 
-def _played_as_one(before: Sequence[Player], now: Sequence[Player]) -> str | None:
-    """Old fingerprints of a notebook's strategies could be equal where their code was not."""
-    for (old, one), (other_old, other) in combinations(zip(before, now, strict=True), 2):
-        were_one = old.source_hash == other_old.source_hash and old.file == SCRIPT
-        if were_one and one.source_hash != other.source_hash:
-            return f"{one.label} and {other.label}"
-    return None
+def _with_checks(study: Kind, before: Study | None = None) -> Kind:
+    """A player keeps any check that it has passed."""
+    players = {
+        player: replace(player, check=old.check)
+        for player, old in zip(study.players, before.players if before else (), strict=False)
+        if old.check
+    }
+    for player in study.players:
+        if player not in players:
+            players[player] = with_a_check(player, study.grid.settings)
+    return replace(study, players=tuple(map(players.__getitem__, study.players)))
+
+
+def _named_as(player: Player) -> object:
+    """What an alias could hide. The file is left out, since it may have moved."""
+    return player.kind, player.name, dict(player.values)
 
 
 def _label(each: Rules | Player) -> str:

@@ -6,22 +6,22 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
-from pathlib import Path
 from statistics import fmean
 from typing import Generic
 
 from durak.inputs.parsing import NEW_FOLDER
 from durak.inputs.shared_options import Playing, Storing, Working
 from durak.runs.checkpoint import Checkpoint, resumed
+from durak.runs.commands import players_in
 from durak.runs.folder import Folder, new_folder
 from durak.runs.forecast import Forecast
 from durak.runs.journal import JOURNAL, Journal
 from durak.runs.learned import warn_if_far_from_home
 from durak.runs.move_rows import jobs_writing_moves
 from durak.runs.plain_python import as_asked
-from durak.runs.repeatability import warn_if_unrepeatable
+from durak.runs.repeatability import first_games_of, unrepeatable_players
 from durak.runs.result import Result, result_of
+from durak.runs.resuming import command_to_resume
 from durak.runs.row_files import RowFile
 from durak.runs.saved_games import SavedGames
 from durak.runs.saved_moves import MovesInMemory, SavedMoves
@@ -33,7 +33,7 @@ from simulator.batch.runner import Job, run_jobs, specialise
 from simulator.batch.workers import Workers, interruptibly, local_threads, usable_cores
 from simulator.errors import InputError, named
 from simulator.native.compiling import is_jit_disabled
-from simulator.shell import shell_word
+from simulator.players.player import UNREPEATABLE
 from simulator.warnings import warn
 from simulator.words import counted
 from strategies.outside.player import OutsidePlayer
@@ -91,11 +91,10 @@ def execute(
             if journal and saved_games:
                 saved_games.write(journal, jobs, shown)
                 journal.remove()
+            run.check_that_games_repeat(time.perf_counter() - began)
         except KeyboardInterrupt as interruption:
             _explain_stop(interruption, run, asked, files)
             raise
-    played = [(job.experiment, range(1, job.tally.deals + 1)) for job in run.jobs]
-    warn_if_unrepeatable(played, time.perf_counter() - began, run.seconds_a_game)
     then(run.study)
     answer = run.study.conclude([job.tally for job in run.jobs])
     answer.notes.append(speed)
@@ -121,8 +120,7 @@ def workers_for(asked: Playing) -> AbstractContextManager[Workers]:
 
 
 def _refuse_outside_bots(asked: Playing) -> None:
-    values = (each if isinstance(each, tuple) else (each,) for each in asked.settled.values())
-    for player in chain.from_iterable(values):
+    for player in players_in(asked.settled):
         if isinstance(player, OutsidePlayer):
             raise InputError(
                 f"{player.label} is {player.about}, which cannot be sent to a cluster. Drop "
@@ -136,11 +134,6 @@ def thread_count(asked: Working) -> int:
     return 1 if asked.no_compile else asked.threads or usable_cores()
 
 
-def how_to_resume(folder: Path, asked: Storing) -> str:
-    without = f", but without {named('overwrite')}," if asked.overwrite else ""
-    return f"The same command with {named('out')} {shell_word(folder)}{without} resumes the run."
-
-
 def _explain_stop(
     interruption: KeyboardInterrupt, run: "_Run[Kind]", asked: Storing, files: list[RowFile]
 ) -> None:
@@ -150,7 +143,8 @@ def _explain_stop(
         if not file.is_written:
             interruption.add_note(f"Nothing was written to {file.path}.")
     if run.checkpoint:
-        interruption.add_note(how_to_resume(run.checkpoint.folder, asked))
+        command = command_to_resume(run.study, asked, run.checkpoint.folder)
+        interruption.add_note(f"This resumes the run:\n{command}")
 
 
 def _folder(study: Study, asked: Storing) -> Folder | None:
@@ -204,6 +198,18 @@ class _Run(Generic[Kind]):
             f"{found}Played {counted(games, 'game')} in {seconds:.1f} s on "
             f"{counted(self.workers.slots(), 'thread')}: {games / seconds:,.0f} games a second."
         )
+
+    def check_that_games_repeat(self, seconds: float) -> None:
+        """A player who is sure to be the cause could fail its check by chance, so it loses that."""
+        originals = list(map(first_games_of, self.jobs))
+        suspects = unrepeatable_players(originals, seconds, self.seconds_a_game)
+        if len(set(suspects)) == 1:
+            players = (
+                replace(each, check=UNREPEATABLE) if each in suspects else each
+                for each in self.study.players
+            )
+            self.study = replace(self.study, players=tuple(players))
+            self._commit(is_forced=True)
 
     def _play_for(self, moves: SavedMoves | MovesInMemory) -> None:
         with moves.writer(self.jobs) as write:

@@ -1,13 +1,13 @@
 """The folder that `--out` names. Files in it that we did not write are never replaced."""
 
 import hashlib
-import json
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 
 from durak.inputs.parsing import NEW_FOLDER
+from durak.runs.own_files import Manifest
 from durak.runs.record import RUN_FILE
 from durak.runs.safe_files import DRAFTS, exclusive, new_draft, write_whole, writing
 from reports.answer import Answer
@@ -37,22 +37,18 @@ def new_folder(stem: str) -> Path:
     return path
 
 
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
 class Folder:
-    """A file is ours while it has a checksum that the manifest lists under its name."""
-
     def __init__(self, path: Path, names: Iterable[str]) -> None:
         """Refuses a folder that cannot be written, or where one of the names is taken."""
         self.path = path
+        self._manifest = Manifest(path / MANIFEST, f"choose another folder for {named('out')}")
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             probe = new_draft(path)  # tempfile would try for ever on Windows.
             probe.touch()
             probe.unlink(missing_ok=True)
-            self._refuse_if_taken(names)
+            for name in names:
+                self._manifest.refuse_if_taken(name)
         except InputError:
             raise
         except (OSError, ValueError) as error:
@@ -99,43 +95,15 @@ class Folder:
         return [*notes, f"Saved {run}{tables} and {charts} in {self.path}"]
 
     def _replace_ours(self, files: dict[str, bytes]) -> None:
-        self._refuse_if_taken(files)
-        before = self._manifest()
-        stale = [name for name in before if name not in files and self._is_ours(name)]
-        after = {name: [_checksum(content)] for name, content in files.items()}
-        # Until the last file is written both versions are ours, in case we are stopped midway.
-        self._write_manifest(
-            {name: before.get(name, []) + after.get(name, []) for name in before | after}
-        )
-        for name, content in files.items():
-            write_whole(self.path / name, content)
-        for name in stale:
-            (self.path / name).unlink()
-        self._write_manifest(after)
-
-    def _refuse_if_taken(self, names: Iterable[str]) -> None:
-        for name in names:
-            path = self.path / name
-            if (path.exists() or path.is_symlink()) and not self._is_ours(name):
-                raise InputError(
-                    f"{path} was not written by durak, or has been edited since. "
-                    f"Move it, or choose another folder for {named('out')}."
-                )
-
-    def _is_ours(self, name: str) -> bool:
-        path = self.path / name
-        is_plain_file = path.name == name and path.is_file() and not path.is_symlink()
-        return is_plain_file and _checksum(path.read_bytes()) in self._manifest().get(name, [])
-
-    def _manifest(self) -> dict[str, list[str]]:
-        try:
-            listed = json.loads((self.path / MANIFEST).read_bytes())
-            return {name: list(checksums) for name, checksums in listed.items()}
-        except (OSError, ValueError, AttributeError, TypeError):
-            return {}
-
-    def _write_manifest(self, manifest: dict[str, list[str]]) -> None:
-        write_whole(self.path / MANIFEST, json.dumps(manifest, indent=1).encode())
+        for name in files:
+            self._manifest.refuse_if_taken(name)
+        stale = [name for name in self._manifest.names() if name not in files]
+        checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        with self._manifest.listing(checksums):
+            for name, content in files.items():
+                write_whole(self.path / name, content)
+            for name in stale:
+                (self.path / name).unlink()
 
 
 def folder_for_files(out: Path | None, command: str, files: tuple[str, ...]) -> Folder | None:

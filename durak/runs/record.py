@@ -1,8 +1,8 @@
-"""The format of a stored run, in every version. docs/stored-runs.md describes it.
+"""The format of a stored run. docs/stored-runs.md describes it.
 
-A study declares its own stored fields (study.py), and every other stored name is spelled out here.
-The database is small, so each commit replaces it whole. A crash or a full disk then leaves the
-previous state.
+A study declares its own stored fields (study.py), and stored_players.py those of a player. Every
+other stored name is spelled out here. The database is small, so each commit replaces it whole. A
+crash or a full disk then leaves the previous state.
 """
 
 import hashlib
@@ -10,27 +10,23 @@ import json
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from durak.inputs.grid import Grid
+from durak.runs.migration import migrated
 from durak.runs.safe_files import replacing
+from durak.runs.stored_players import decoded_player, encoded_player
 from durak.runs.study import Kind, Study
 from simulator.batch.tally import Tally
 from simulator.errors import DurakError, InputError, named, quoted
 from simulator.game.rules import KEYS, Rules, refuse_newer_rules
-from simulator.players.player import Player
 from simulator.players.transcript import Transcript
-from strategies.network.player import LearnedPlayer
-from strategies.outside.player import kind_of_stored
-from strategies.plugins.player import PluginPlayer
-from strategies.registry import BuiltInPlayer
 
 RUN_FILE = "run.sqlite"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"DURK")
 ROOM_FOR_A_SUM = 24
 MAX_RUN_BYTES = 2**30
@@ -49,21 +45,8 @@ CREATE TABLE tallies (experiment INTEGER PRIMARY KEY, deals INTEGER, sums TEXT);
 # that older runs lack needs a default. Rule keys are stored under their own public names.
 _GRID = {"decks": "decks", "players": "players"}
 _ABOUT_RULES = {"name": "name", "base": "base", "file": "file", "file_text": "file_text"}
+_ABOUT_RULES |= {"seats": "seats"}
 _RULES = _ABOUT_RULES | {key: key for key in KEYS}
-_PLAYER = {
-    "label": "label",
-    "name": "name",
-    "about": "about",
-    "source_hash": "source_hash",
-    "values": "values",
-    "file": "file",
-    "source": "source",
-    "helpers": "helpers",
-    "alias": "alias",
-    "parameters": "parameters",
-    "no_compile": "is_plain_python",
-}
-_LEARNED = _PLAYER | {"team_hash": "team_hash"}
 _GAME = {
     "variant": "variant",
     "deck": "deck",
@@ -77,6 +60,7 @@ _GAME = {
     "result": "result",
 }
 
+_IMPOSSIBLE_FIELDS = (ValueError, TypeError, AttributeError, LookupError, RecursionError)
 _NOT_DAMAGE = tuple(f"SQLITE_{why}" for why in ("CANTOPEN", "IOERR", "BUSY", "LOCKED", "PERM"))
 
 
@@ -101,7 +85,7 @@ class StoredRun:
         variants = tuple(Rules(**_decoded(each, _RULES)) for each in record["grid"]["variants"])
         return kind(
             grid=Grid(variants, **_decoded(record["grid"], _GRID)),
-            players=tuple(map(_decoded_player, record["strategies"])),
+            players=tuple(map(decoded_player, record["strategies"])),
             **_decoded(record, kind.stored_names()),
         )
 
@@ -111,11 +95,7 @@ def encoded_study(study: Study) -> dict[str, Any]:
     return {
         "command": study.command,
         "grid": {"variants": variants, **_encoded(study.grid, _GRID)},
-        "strategies": [
-            _encoded(player, _LEARNED if player.is_learned else _PLAYER)
-            | {"learned": player.is_learned}
-            for player in study.players
-        ],
+        "strategies": list(map(encoded_player, study.players)),
         **_encoded(study, study.stored_names()),
     }
 
@@ -126,13 +106,6 @@ def _encoded(value: object, names: dict[str, str]) -> dict[str, Any]:
 
 def _decoded(record: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
     return {attribute: record[stored] for stored, attribute in names.items() if stored in record}
-
-
-def _decoded_player(record: dict[str, Any]) -> Player:
-    if record.get("learned"):
-        return LearnedPlayer(**_decoded(record, _LEARNED))
-    kind = kind_of_stored(record["name"]) or (PluginPlayer if record["file"] else BuiltInPlayer)
-    return kind(**_decoded(record, _PLAYER))
 
 
 def _with_tuples(value: Any) -> Any:
@@ -169,59 +142,30 @@ def read_run(folder: Path) -> StoredRun:
     if path.stat().st_size > MAX_RUN_BYTES:
         raise InputError(f"{path} is over the limit of 1 GiB for a stored run.")
     try:
-        version, (engine_version, study, sample_game), rows = _rows(path)
+        return _read(path)
     except InputError:
         raise
-    except (sqlite3.Error, ValueError, TypeError) as error:
+    except (sqlite3.Error, *_IMPOSSIBLE_FIELDS) as error:
         if path.is_file() and getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
             raise DurakError(f"Cannot read {path}: {error}.") from None
         raise InputError(
             f"{path} is damaged, or is not a stored run. It was left as it is: "
             "restore it from a copy, or move it away and play the study again."
         ) from None
-    encoded = json.loads(study)
-    for variant in encoded["grid"]["variants"]:
-        refuse_newer_rules({key: variant[key] for key in variant.keys() - _ABOUT_RULES}, str(path))
+
+
+def _read(path: Path) -> StoredRun:
+    version, (engine_version, study, game), rows = _rows(path)
     tallies = [
         Tally(deals, {name: np.array(s, object) for name, s in json.loads(sums).items()})
         for _, deals, sums in rows
     ]
-    if version == 1 and encoded["command"] == "tournament":
-        tallies = [_tournament_from_format_1(each, len(encoded["strategies"])) for each in tallies]
-    game = json.loads(sample_game)
-    game = _game_from_format_1(game) if version == 1 else game
-    return StoredRun(engine_version, encoded, Transcript(**_decoded(game, _GAME)), tallies)
-
-
-def _game_from_format_1(game: dict[str, Any]) -> dict[str, Any]:
-    """In format 1 every bout was a lead and a defence, so a game listed no moves."""
-    for bout in game["bouts"]:
-        attacker, defender = bout["attacker"], bout["defender"]
-        bout["moves"] = [
-            {"seat": attacker, "decision": "lead", "cards": bout["lead"]},
-            {"seat": defender, "decision": "defend", "cards": bout["beaten"] + bout["cover"]},
-        ]
-        draws = {attacker: bout["attacker_draws"], defender: bout["defender_draws"]}
-        bout["draws"] = [draws.get(seat + 1, []) for seat in range(len(game["hands"]))]
-    return game | {"turn_up": game["stock"][-1]}
-
-
-def _tournament_from_format_1(tally: Tally, strategies: int) -> Tally:
-    """Format 1 kept the products of all pairings' losses, from which today's sums follow."""
-    if not tally.sums:
-        return tally
-    (lower,) = tally.sums.values()
-    products = lower + np.tril(lower, -1).T
-    totals = np.zeros((1 + strategies, len(products)), object)
-    totals[0, 0] = 1  # The deals.
-    for pairing, (first, second) in enumerate(combinations(range(strategies), 2), 1):
-        totals[1 + first, pairing], totals[1 + second, pairing] = 1, -1
-    names = ", ".join(["deals", *map(str, range(strategies))])
-    sums = {
-        "pairings": np.stack([products[0, 1:], products.diagonal()[1:]], axis=1),
-        f"totals: {names}": np.tril(totals @ products @ totals.T),
-    }
-    return Tally(tally.deals, sums)
+    study, game, tallies = migrated(version, json.loads(study), json.loads(game), tallies)
+    for variant in study["grid"]["variants"]:
+        refuse_newer_rules({key: variant[key] for key in variant.keys() - _ABOUT_RULES}, str(path))
+    if not [decoded_player(each) for each in study["strategies"]]:
+        raise ValueError
+    return StoredRun(engine_version, study, Transcript(**_decoded(game, _GAME)), tallies)
 
 
 def _rows(path: Path) -> tuple[int, tuple[Any, ...], list[tuple[Any, ...]]]:

@@ -1,42 +1,53 @@
 """Strategies that are not compiled, where nothing ensures that their games can be replayed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
 
-from simulator.batch.experiment import Experiment
+from simulator.batch.experiment import Experiment, summary_of
+from simulator.batch.runner import GAMES_KEPT, Job
 from simulator.batch.workers import interruptibly
 from simulator.errors import StrategyError
-from simulator.players.player import Player
+from simulator.players.player import Player, PlayerKind
 from simulator.warnings import warn
 from simulator.words import joined
-from strategies.outside.player import ProgramPlayer
 from strategies.plugins.loading import silenced
-from strategies.plugins.player import PluginPlayer
 
-GAMES_PLAYED_AGAIN = 300
 SHARE_OF_THE_TIME = 0.1
 SHORTEST_COMMAND = 1.0  # Seconds. Starting Python and numba takes longer than this.
 
 
-def warn_if_unrepeatable(
-    played: Sequence[tuple[Experiment, range]], seconds: float, seconds_a_game: float
-) -> None:
-    """Play the first deals again: as the run left the plug-ins, and backwards on fresh ones.
+class Originals(NamedTuple):
+    """Some of an experiment's games as they were first played, and the way to play them again."""
 
-    As many are played as fit in a share of the run's `seconds`, which may be none.
-    """
+    experiment: Experiment
+    games: Mapping[Any, object]  # By deal, or by whatever else `play` takes.
+    play: Callable[[Experiment, Any], object]
+
+
+def first_games_of(job: Job) -> Originals:
+    return Originals(job.experiment, job.first_games, _deal_again)
+
+
+def _deal_again(experiment: Experiment, deal: int) -> object:
+    return summary_of(next(experiment.blocks(range(deal, deal + 1))))[0]
+
+
+def unrepeatable_players(
+    played: Sequence[Originals], seconds: float, seconds_a_game: float
+) -> list[Player]:
+    """Warns of them too. As many games are played as fit in a share of the run's `seconds`."""
     affordable = SHARE_OF_THE_TIME * max(seconds, SHORTEST_COMMAND) / (2 * seconds_a_game)
-    games_left = int(min(GAMES_PLAYED_AGAIN, affordable))
-    for place, (experiment, deals) in enumerate(played):
-        decisions = zip(experiment.players, experiment.decisions(), strict=True)
-        uncompiled = [player for player, its in decisions if not its.entries]
-        arms = len(experiment.arms)
-        sample = deals[: min(games_left // arms, -(-games_left // (arms * (len(played) - place))))]
-        if not (uncompiled and sample):
+    games_left = int(min(GAMES_KEPT, affordable))
+    for place, originals in enumerate(played):
+        uncompiled, arms = originals.experiment.uncompiled, len(originals.experiment.arms)
+        deals = min(games_left // arms, -(-games_left // (arms * (len(played) - place))))
+        if not (uncompiled and (sample := list(islice(originals.games, deals)))):
             continue
         games_left -= arms * len(sample)
-        if not interruptibly(partial(_is_repeatable, replace(experiment, detailed=True), sample)):
+        if not interruptibly(partial(_repeats, originals, sample)):
             names = dict.fromkeys(
                 each.file if each.is_plain_python else each.label for each in uncompiled
             )
@@ -44,11 +55,12 @@ def warn_if_unrepeatable(
                 f"These games cannot be replayed: with {joined(names, 'or')}, the same deal gave "
                 f"different games. {_remedy(uncompiled[0])}"
             )
-            return
+            return uncompiled
+    return []
 
 
 def _remedy(player: Player) -> str:
-    if isinstance(player, ProgramPlayer):
+    if player.kind == PlayerKind.PROGRAM:
         return "Forget each game at the next start, and take random numbers from the seed."
     if not player.is_plain_python:
         return "A policy must always pick the same action for the same observation."
@@ -58,20 +70,15 @@ def _remedy(player: Player) -> str:
     )
 
 
-def _is_repeatable(experiment: Experiment, deals: range) -> bool:
+def _repeats(originals: Originals, sample: list[Any]) -> bool:
+    """Backwards: by the players as the run left them, and by any that can be loaded anew."""
+    experiment, games, play = originals
     with silenced():
-        players = tuple(
-            each.loaded_again() if isinstance(each, PluginPlayer) else each
-            for each in experiment.players
-        )
-        fresh = replace(experiment, players=players)
+        trials = [experiment]
+        if any(each.kind != PlayerKind.PROGRAM for each in experiment.uncompiled):
+            players = tuple(each.afresh() for each in experiment.players)
+            trials.append(replace(experiment, players=players))
         try:
-            games = [_games(experiment, deal) for deal in deals]
-            return games[::-1] == [_games(fresh, deal) for deal in reversed(deals)]
+            return all(play(trial, key) == games[key] for trial in trials for key in sample[::-1])
         except StrategyError:  # The first playing of these deals had no fault.
             return False
-
-
-def _games(experiment: Experiment, deal: int) -> tuple[bytes, bytes]:
-    block = next(experiment.blocks(range(deal, deal + 1)))
-    return block.outcomes.tobytes(), block.details.tobytes()

@@ -1,24 +1,38 @@
-"""Options that a resumed run leaves out take their stored values, whatever today's defaults are."""
+"""Going on with a stored run: the options that it lends, and the command that resumes it.
 
+Nothing in a stored run is ever run, so it lends no player but our own.
+"""
+
+from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
+from durak.inputs.option import Options
 from durak.inputs.parsing import NEW_FOLDER
 from durak.inputs.reading_options import DISPLACES
 from durak.inputs.shared_options import Storing
+from durak.runs.commands import as_the_caller_asks, players_in
 from durak.runs.record import RUN_FILE, read_run
 from durak.runs.study import Study
+from simulator.errors import InputError
 from simulator.players.player import Player
+from simulator.words import joined
 from strategies.registry import found_again, with_distinct_labels
+
+# Beside the study's own options, these are settled by the stored run, or would undo it.
+_NOT_REPEATED = {"study", "out", "overwrite", "vary", "learn", "learn_games", "field", "weak"}
 
 
 def take_stored_options(asked: Storing, kind: type[Study]) -> None:
-    folder = asked.out
-    if (
-        folder is None
-        or folder is NEW_FOLDER
-        or asked.overwrite
-        or not (folder / RUN_FILE).exists()
-    ):
+    """Options that are left out take their stored values, whatever today's defaults are."""
+    if asked.out and asked.out is not NEW_FOLDER:
+        take_options_from(asked.out, asked, kind, asked.entries())
+
+
+def take_options_from(
+    folder: Path, asked: Storing, kind: type[Study], names: Collection[str]
+) -> None:
+    if asked.overwrite or not (folder / RUN_FILE).exists():
         return
     stored = read_run(folder)
     if stored.command != kind.asked.command:
@@ -27,10 +41,17 @@ def take_stored_options(asked: Storing, kind: type[Study]) -> None:
     displaced.add("seed")  # The stored seed is taken later, by `resumed`.
     if "vary" in asked.given:
         displaced.add("variant")
-    for name, value in stored.study(kind).options().items():
-        if name not in asked.given and name not in displaced:
-            asked.settled[name] = _as_it_is_now(value)
-            asked.given = {**asked.given, name: value}
+    study, wanted = stored.study(kind), set(names) - asked.given.keys() - displaced
+    lent = {name: value for name, value in study.options().items() if name in wanted}
+    if theirs := dict.fromkeys(each.label for each in players_in(lent) if not each.is_ours):
+        raise InputError(
+            f"The run in {folder} was played with {joined(theirs)}, and a stored run never runs "
+            "any code by itself. If you trust that code, name it again:\n"
+            + command_to_resume(study, asked, asked.out or folder)
+        )
+    for name, value in lent.items():
+        asked.settled[name] = _as_it_is_now(value)
+        asked.given = {**asked.given, name: value}
 
 
 def _as_it_is_now(value: Any) -> Any:
@@ -39,3 +60,23 @@ def _as_it_is_now(value: Any) -> Any:
     if isinstance(value, tuple) and isinstance(value[0], Player):
         return tuple(with_distinct_labels(list(map(found_again, value))))
     return value
+
+
+def command_to_resume(study: Study, asked: Storing, folder: Path) -> str:
+    """It leaves the tables to the stored run, which needs no rule file to know them."""
+    players = {name: value for name, value in study.player_options().items() if value}
+    settled = (study.options().keys() - study.changeable) | _NOT_REPEATED
+    options = players | as_given(asked, asked.entries().keys() - settled)
+    if any(player.is_plain_python for player in study.players):
+        options["no_compile"] = True
+    return as_the_caller_asks(type(asked), options | {"out": folder})
+
+
+def as_given(asked: Options, names: Collection[str]) -> dict[str, Any]:
+    """In forms that can be typed again. A time would pass for a share, and a client has none."""
+    options = {name: asked.settled[name] for name in asked.given if name in names}
+    for name in options.keys() & {"move_time", "wait"}:
+        options[name] = f"{options[name]:f}".rstrip("0").rstrip(".") + "s"
+    if not isinstance(options.get("scheduler", ""), str):
+        del options["scheduler"]
+    return options

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar
@@ -11,11 +11,13 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from durak.runs.own_files import Manifest
 from durak.runs.safe_files import exclusive, lock_beside, replacing, writing
 from reports.text.escaping import for_spreadsheet
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.errors import InputError, named, quoted
+from simulator.files import checksum_of
 from simulator.native.records import Array
 
 Writer = Callable[[pd.DataFrame], None]
@@ -29,14 +31,16 @@ GAME_COLUMNS |= {"seed": "int64", "deal": "int64", "lineup": "string"}
 class RowFile:
     rows: ClassVar[str]  # What a row is, in the plural. Its option is `save_` and that.
     columns: ClassVar[dict[str, str]]
-    first_columns: ClassVar[int]  # So many begin the files of every release.
 
     def __init__(self, path: Path) -> None:
-        """Refuses a file that holds anything but such rows."""
+        """Refuses a file that is not as an earlier run left it."""
         self.path, self.target = path, path.resolve()  # A link is written through.
         self.option = named(f"save_{self.rows}")
         self.is_parquet = path.suffix.lower() == ".parquet"
         self.scratch = lock_beside(path).with_suffix(".games")
+        self._manifest = Manifest(
+            lock_beside(path).with_suffix(f".{self.rows}.json"), f"give {self.option} another name"
+        )
         self.is_written = False
         if not self.is_parquet and path.suffix.lower() != ".csv":
             raise InputError(
@@ -44,25 +48,14 @@ class RowFile:
             )
         if self.is_parquet and not find_spec("pyarrow"):
             raise InputError('Parquet needs pyarrow: run pip install ".[parquet]" in your clone.')
-        is_empty = path.is_file() and not path.stat().st_size
-        if path.exists() and not is_empty and not self._has_our_columns():
-            raise InputError(f"{path} is not a file of saved {self.rows}. Choose another name.")
+        self._refuse_if_taken()
 
     def as_text(self, name: str) -> str:
         return name if self.is_parquet else str(for_spreadsheet(name))
 
-    def _has_our_columns(self) -> bool:
-        """A user's own columns, added to a file of ours, make it theirs."""
-        try:
-            if self.is_parquet:
-                from pyarrow.parquet import read_schema
-
-                found = list(read_schema(self.path).names)
-            else:
-                found = list(pd.read_csv(self.path, nrows=0).columns)
-        except (OSError, ValueError):
-            return False
-        return found == list(self.columns)[: max(len(found), self.first_columns)]
+    def _refuse_if_taken(self) -> None:
+        if not self.target.is_file() or self.target.stat().st_size:  # An empty one loses nothing.
+            self._manifest.refuse_if_taken(self.target.name)
 
     def refuse_if_among(self, folder: Path, names: Iterable[str]) -> None:
         taken = {name.lower() for name in names}
@@ -95,8 +88,11 @@ class RowFile:
     def writer(self, jobs: list[Job]) -> Iterator[Writer]:
         """While the file is held. It is replaced only if all goes well."""
         draft = self.scratch / "draft"
-        with replacing(self.target, draft), self.writer_to(draft, jobs) as write:
-            yield write
+        with ExitStack() as listed, replacing(self.target, draft):
+            with self.writer_to(draft, jobs) as write:
+                yield write
+            self._refuse_if_taken()  # Again, since a run takes a while.
+            listed.enter_context(self._manifest.listing({self.target.name: checksum_of(draft)}))
         self.is_written = True
 
     def writer_to(self, path: Path, jobs: list[Job]) -> AbstractContextManager[Writer]:

@@ -19,7 +19,6 @@ class SavedGames(RowFile):
         **dict.fromkeys(["winner", "fool", "first_leader", "bouts"], "int64"),
         **dict.fromkeys(["winner_strategy", "fool_strategy", "losers"], "string"),
     }
-    first_columns = 12
 
     def write(self, journal: Journal, jobs: list[Job], shown: Progress) -> None:
         done, total = 0, sum(job.games for job in jobs)

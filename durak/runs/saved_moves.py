@@ -2,7 +2,8 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -18,12 +19,16 @@ from simulator.errors import InputError, named
 from simulator.warnings import announce
 
 COPIES_IN_MEMORY = 2  # The parts, and the table that is made of them.
+IF_MEMORY_LACKS = (
+    'Ask for fewer games, or write the moves to a file with durak.run(save_moves="moves.parquet") '
+    "or durak run --save-moves."
+)
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class SavedMoves(RowFile):
     rows = "moves"
     columns = MOVE_COLUMNS
-    first_columns = len(MOVE_COLUMNS)
 
     def foretell_size(self, jobs: list[Job], is_quiet: bool) -> None:
         """While the file is held. A run that may stop early is never refused."""
@@ -52,13 +57,12 @@ class MovesInMemory:
         self._parts: list[pd.DataFrame] = []
 
     def foretell_size(self, jobs: list[Job], is_quiet: bool) -> None:
-        sample, free = Sample.of(jobs), psutil.virtual_memory().available
+        sample, free = Sample.of(jobs), _free_memory()
         size = COPIES_IN_MEMORY * sample.scaled(_plain(sample.rows).memory_usage(deep=True).sum())
         if size > free:
             raise InputError(
                 f"These games need {_about(sample, size)}, and {size_in_words(free)} of memory is "
-                f"free. Ask for fewer {named('games')}, or write the moves to a file with "
-                'durak.run(save_moves="moves.parquet") or durak run --save-moves.'
+                f"free. {IF_MEMORY_LACKS}"
             )
 
     @contextmanager
@@ -67,6 +71,20 @@ class MovesInMemory:
 
     def table(self) -> pd.DataFrame:
         return pd.concat(self._parts, ignore_index=True)
+
+
+def _free_memory() -> int:
+    """The least that the machine, a container and any limit on this process allow."""
+    process = psutil.Process()
+    used, rooms = process.memory_info(), [psutil.virtual_memory().available]
+    for file in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            rooms.append(int(Path(file).read_bytes()) - used.rss)
+    if hasattr(process, "rlimit"):
+        for resource, size in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
+            if (limit := process.rlimit(resource)[0]) != psutil.RLIM_INFINITY:
+                rooms.append(limit - size)
+    return int(max(0, min(rooms)))
 
 
 def _plain(rows: pd.DataFrame) -> pd.DataFrame:

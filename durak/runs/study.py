@@ -1,6 +1,5 @@
 """A question with all of its options settled."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
@@ -10,6 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from durak.inputs.grid import Grid
 from durak.inputs.option import Options
+from durak.runs.commands import command_for
 from durak.runs.sections import section_of
 from reports.answer import Answer
 from reports.html.contents import Section
@@ -17,10 +17,8 @@ from reports.render.progress import Progress
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
-from simulator.game.rules import Rules
 from simulator.game.setting import Setting
 from simulator.players.player import Player
-from simulator.shell import as_argument, as_flags, command_text
 
 Play = Callable[[list[Job], int, int, str], None]  # With the games done and in all, and a label.
 
@@ -181,18 +179,8 @@ class Study(ABC):
         return {name: value for name, value in options.items() if value not in (None, ())}
 
     def command_line(self) -> str:
-        words, entries = [self.command], self.asked.entries()
-        for name, value in self.options().items():
-            flag, text = entries[name].flags[-1], written(value, _as_typed)
-            if entries[name].is_argument:
-                words.append(as_argument(text))
-            elif isinstance(value, tuple) and isinstance(value[0], Player):
-                words += as_flags(flag, list(map(_as_typed, value)))
-            elif value is not False:
-                words += [flag] if value is True else [flag, text]
-        if any(player.is_plain_python for player in self.players):
-            words.append("--no-compile")
-        return command_text(*words)
+        is_plain_python = any(player.is_plain_python for player in self.players)
+        return command_for(self.asked, self.options() | {"no_compile": is_plain_python})
 
 
 Kind = TypeVar("Kind", bound=Study)
@@ -204,18 +192,3 @@ class PlayedStudy(NamedTuple, Generic[Kind]):
     study: Kind
     tallies: list[Tally]
     answer: Answer
-
-
-def written(value: Any, name: Callable[[Any], str]) -> str:
-    """An option's value as text, with `name` standing for each variant and player."""
-    if isinstance(value, tuple):
-        return ",".join(written(each, name) for each in value)
-    if isinstance(value, float):
-        return f"{value * 100:.12g}%"
-    return name(value) if isinstance(value, Rules | Player) else str(value)
-
-
-def _as_typed(each: Rules | Player) -> str:
-    """A sweep's `classic:hand_size=5` is `classic`, but only the longer form keeps its name."""
-    is_spelled_out = isinstance(each, Rules) and re.fullmatch(rf"{each.base}(:\w+=\S+)+", each.name)
-    return each.name if is_spelled_out and not each.file else each.spec

@@ -22,6 +22,7 @@ _FIELDS = {
     "others": "“Others’ hand sizes”",
     "throw_in": "“I am to throw in”",
     "defender": "“Defender”",
+    "attacker": "“Attacker”",
 }
 
 

@@ -8,7 +8,7 @@ from flask import Flask, Response, request
 
 from durak.games.game import setting_of
 from durak.games.game_files import numbers_in
-from durak.games.records.reading import Record, read_record, text_of
+from durak.games.records.reading import Record, read_record
 from durak.inputs.parsing import fresh_seed
 from durak.web.advising import advice_on
 from durak.web.guards import guard
@@ -19,15 +19,22 @@ from durak.web.reviewing import Reviewing
 from durak.web.shelf import Shelf
 from durak.web.work import Work
 from simulator.errors import InputError
-from simulator.files import whole_number
+from simulator.files import text_of, whole_number
 from simulator.game.state import GameState
 from simulator.game.typed_cards import read_cards
 
 GAMES_LISTED = 12
+_FILE_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 
 
 def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
-    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
+    for suffix, kind in _FILE_TYPES.items():  # Windows' registry may say otherwise.
+        mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
     guard(app)
 

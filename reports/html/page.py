@@ -20,7 +20,6 @@ from simulator.game.notation import with_signs
 from simulator.game.rules import PRESETS, Rules
 from simulator.words import capitalised
 
-MARK = '<meta name="generator" content="durak-sim">'
 MOST_FINDINGS = 5
 MOST_VARIANTS_DESCRIBED = 12
 

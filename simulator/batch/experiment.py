@@ -1,9 +1,11 @@
 """What is played on each deal with one deck and player count, and what is kept of it."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -23,6 +25,7 @@ from simulator.game.rng import deal_key
 from simulator.game.rules import FIRST_LEADS, Rules, Setup
 from simulator.game.setting import Setting
 from simulator.game.state import GameState
+from simulator.limits import MOST_WAITING_PROCESSES
 from simulator.native.records import Array
 from simulator.players.decisions import Decisions
 from simulator.players.faults import strategy_error
@@ -94,6 +97,25 @@ class Experiment:
         widest = max(self._variants, key=lambda rules: rules.attack_can_grow)
         return [player.decisions(widest) for player in self.players]
 
+    @property
+    def uncompiled(self) -> list[Player]:
+        pairs = zip(self.players, self.decisions(), strict=True)
+        return [player for player, decisions in pairs if not decisions.entries]
+
+    @cached_property
+    def is_played_arm_by_arm(self) -> bool:
+        """Whether a deal would take more processes of an outside program than can wait.
+
+        No process meets a shuffle twice, so each of a program's seats in each arm needs its own.
+        """
+        if self.is_series or self.move_logger or len(self.arms) == 1:
+            return False
+        if not any(player.follows_moves for player in self.players):
+            return False
+        seats = Counter(chain.from_iterable(self.lineups(1)))
+        counts = (number for player, number in seats.items() if player.follows_moves or self.pooled)
+        return max(counts, default=0) > MOST_WAITING_PROCESSES
+
     def lineups(self, deal: int) -> list[list[Player]]:
         """Who sits where in each game of a deal."""
         seating = _blank_seating()
@@ -102,6 +124,12 @@ class Experiment:
 
     def blocks(self, deals: range) -> Iterator[Block]:
         """Play the deals. Each block is overwritten by the next; no deals give an empty one."""
+        if self.is_played_arm_by_arm:
+            by_arm = (replace(self, arms=(arm,)).blocks(deals) for arm in self.arms)
+            for parts in zip(*by_arm, strict=True):
+                outcomes = np.hstack([part.outcomes for part in parts])
+                yield Block(outcomes, np.hstack([part.details for part in parts]))
+            return
         rosters = self.rosters()
         plan, game = self._plan(rosters), GameState.blank()
         size = max(1, min(len(deals), GAMES_IN_A_BLOCK // len(self.arms)))
@@ -119,7 +147,7 @@ class Experiment:
                 else:
                     kernel(game, plan, first, block.outcomes, block.details)
             except Exception as error:
-                if not game.deal:  # Play never began, so no strategy is to blame.
+                if not game.deal or isinstance(error, MemoryError):  # No strategy is to blame.
                     raise
                 # In an evening, `later_lead` may have changed who leads.
                 rules = self.arms[game.arm].rules.led_by(FIRST_LEADS[game.setup.first_lead])
@@ -178,6 +206,13 @@ class Played:
     seconds: float
     outcomes: list[Array]
     moves: list[Array]
+    summaries: list[object]  # By deal, if some player may not repeat its games.
+
+
+def summary_of(block: Block) -> list[object]:
+    """For each deal, enough to tell its games from others."""
+    outcomes = block.outcomes
+    return list(zip(outcomes["bouts"].tolist(), outcomes["half_places"].tolist(), strict=True))
 
 
 def play(experiment: Experiment, deals: range) -> Played:
@@ -185,7 +220,8 @@ def play(experiment: Experiment, deals: range) -> Played:
     experiment.rosters()  # Compiling is no part of the pace.
     began = time.perf_counter()
     sums: Sums = {}
-    outcomes, moves = [], []
+    outcomes, moves, summaries = [], [], []
+    is_uncompiled = bool(experiment.uncompiled)
     for block in experiment.blocks(deals):
         for name, added in experiment.scorer(block).items():
             sums[name] = sums.get(name, 0) + added
@@ -193,7 +229,9 @@ def play(experiment: Experiment, deals: range) -> Played:
             outcomes.append(block.outcomes.copy())
         if experiment.keeps_moves:
             moves.append(block.moves)
-    return Played(Tally(len(deals), sums), time.perf_counter() - began, outcomes, moves)
+        if is_uncompiled:
+            summaries += summary_of(block)
+    return Played(Tally(len(deals), sums), time.perf_counter() - began, outcomes, moves, summaries)
 
 
 def rotations(rules: Rules, players: int) -> tuple[Arm, ...]:

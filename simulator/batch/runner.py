@@ -20,6 +20,8 @@ FIRST_LOOK = 100
 TASK_GROWTH = 16
 SHORTEST_TASK_SECONDS = 0.05
 TICK_SECONDS = 0.2
+DEALS_FOR_A_PROCESS = 32  # The least in a task that starts a process for each arm.
+GAMES_KEPT = 300  # Of players who may not repeat them.
 
 # Games of 36 cards that repay compiling a kernel for their strategies, or loading one.
 REPAYS_COMPILING, REPAYS_LOADING = 10_000_000, 200_000
@@ -47,6 +49,7 @@ class Job:
     take_games: Callable[[Array], None] | None = None  # Gets the outcomes, in order.
     take_moves: Callable[[Array], None] | None = None  # Gets the logged moves, in order.
     tally: Tally = field(default_factory=Tally)
+    first_games: dict[int, object] = field(default_factory=dict)  # `Played.summaries`, by deal.
     expected_deals: int = field(init=False)
 
     def __post_init__(self) -> None:
@@ -123,6 +126,8 @@ class _Queue:
         # Tasks shrink towards the end, so that the workers finish together.
         fair_part = left // (2 * self.workers.slots())
         size = min(self.task_deals, max(fair_part, self.task_deals // 8, 1))
+        if self.job.experiment.is_played_arm_by_arm:
+            size = max(size, DEALS_FOR_A_PROCESS)
         last = min(self.deals_sent + size, self.job.limit_after(self.deals_sent))
         deals = range(self.deals_sent + 1, last + 1)
         self.tasks.append(self.workers.executor.submit(play, self.job.experiment, deals))
@@ -148,6 +153,8 @@ class _Queue:
         if self.job.take_moves:
             for moves in played.moves:
                 self.job.take_moves(moves)
+        if len(self.job.first_games) < GAMES_KEPT:
+            self.job.first_games.update(enumerate(played.summaries, self.job.tally.deals + 1))
         self.job.add(played.tally)
         if self.job.is_at_a_look:
             specialise([self.job])

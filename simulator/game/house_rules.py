@@ -16,7 +16,7 @@ from simulator.files import (
     read_text,
     with_known_keys,
 )
-from simulator.game.rules import KEYS, OTHER_NAMES, PRESETS, Rules
+from simulator.game.rules import KEYS, OTHER_NAMES, PRESETS, SIZED_TEAMS, Rules
 from simulator.warnings import warn
 
 MAX_NAME_LENGTH = 200
@@ -27,6 +27,7 @@ _RULES_WE_LACK = {
     "swap|exchange|trump_six|six_of_trump|обмен": "swapping the trump six for the turn-up",
     "re_?deal|misdeal|mulligan|пересдач": "redeals",
 }
+_DURAK = "durak|дурак"
 _WORDS_FOR_TEAMS = "partner|alliance|2v2|2x2|3v3|команд"
 
 Variant = str | os.PathLike[str] | Mapping[str, Any]
@@ -44,19 +45,43 @@ def load_rules(variant: Variant | Rules) -> Rules:
     if is_file(text) or text.lower().endswith(".toml"):
         return _from_file(text)
     _refuse_rules_we_lack(text)
-    raise unknown("variant", text, PRESETS, ", or give a .toml file")
+    raise _unknown_preset("variant", head, ", or give a .toml file")
 
 
 def changed(rules: Rules, key: str, value: object) -> Rules:
     """The rules with one key set, named after the change."""
     ((key, value),) = _known_settings({key: value}, KEYS).items()
-    setting: dict[str, Any] = {key: KEYS[key].read(key, value)}
-    varied = replace(rules, file="", **setting)
-    return replace(varied, name=f"{key}={varied.written(key)}")
+    varied = _with_settings(rules, {key: value})
+    return replace(varied, file="", name=varied.as_typed(key))
+
+
+def _with_settings(rules: Rules, settings: Mapping[str, Any]) -> Rules:
+    values = {key: KEYS[key].read(key, value) for key, value in settings.items()}
+    if "teams" in settings:
+        values["seats"] = seats = SIZED_TEAMS.get(plain_word(settings["teams"]), 0)
+        values.setdefault("max_players", max(rules.max_players, seats))
+    rules = replace(rules, **values)
+    if rules.seats > rules.max_players:
+        raise InputError(
+            f"{rules.as_typed('teams')} seats {rules.seats} players, but max_players is "
+            f"{rules.max_players}. Remove one of them."
+        )
+    return rules
 
 
 def preset_named(name: object) -> Rules | None:
-    return PRESETS.get(OTHER_NAMES.get(plain_word(name), plain_word(name)))
+    """Its name may have the word Durak before or after it."""
+    word = re.sub(f"^(?:{_DURAK})_|_(?:{_DURAK})$", "", plain_word(name))
+    return PRESETS.get(OTHER_NAMES.get(word, word))
+
+
+def _unknown_preset(kind: str, name: object, advice: str = "") -> InputError:
+    if re.fullmatch(_DURAK, plain_word(name)):
+        return InputError(
+            f"{quoted(name)} is several games. The usual one is podkidnoy (подкидной), and "
+            f"classic is Fool with Couples (дурак с пар). Choose from: {', '.join(PRESETS)}."
+        )
+    return unknown(kind, name, PRESETS, advice)
 
 
 def _known_settings(written: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
@@ -101,10 +126,9 @@ def _from_settings(written: Mapping[str, Any], default_name: str = "") -> Rules:
     settings = _known_settings(written, ("name", "base", *KEYS))
     base = settings.pop("base", "classic")
     if not (preset := preset_named(base)):
-        raise unknown("base", base, PRESETS)
+        raise _unknown_preset("base", base)
     name = settings.pop("name", default_name)
-    values = {key: KEYS[key].read(key, value) for key, value in settings.items()}
-    rules = replace(preset, **values)
+    rules = _with_settings(preset, settings)
     return replace(rules, name=_checked_name(name) or default_name or rules.spec)
 
 
@@ -112,8 +136,6 @@ def _checked_name(name: object) -> str:
     if not isinstance(name, str | int):
         raise InputError(f"name must be text in quotes, not {quoted(name)}.")
     text = unicodedata.normalize("NFC", " ".join(str(name).split()))
-    if "\ufffd" in text:
-        raise InputError("The name is in an old code page. Save the file as UTF-8.")
     if len(text) > MAX_NAME_LENGTH:
         raise InputError(f"The name is over the limit of {MAX_NAME_LENGTH} characters.")
     if any(unicodedata.category(sign) in ("Cc", "Cs") for sign in text):

@@ -70,8 +70,8 @@ class Choice(Key):
         self, true: str = "", false: str = "", also_true: tuple[str, ...] = (), **sentences: str
     ) -> None:
         """`true` and `false` are the values that yes and no stand for, if they stand for any."""
-        self.synonyms = dict.fromkeys(("true", "yes", "on", *also_true), true)
-        self.synonyms |= dict.fromkeys(("false", "no", "off"), false)
+        self.synonyms = dict.fromkeys(("true", "yes", "on", "да", *also_true), true)
+        self.synonyms |= dict.fromkeys(("false", "no", "off", "нет"), false)
         self.sentences, self.default = sentences, next(iter(sentences))
 
     @property

@@ -12,6 +12,12 @@ from simulator.native.records import Record
 
 OPENING_LIMIT = 5
 TEAM_SIZES = (4, 6)  # The numbers of players that can form two sides.
+# The values of `teams` that also say how many play.
+SIZED_TEAMS = {
+    f"{side}{sign}{side}": 2 * side
+    for side in (2, 3)
+    for sign in ("v", "vs", "_v_", "_vs_", "x", "х", "на", "_на_")
+}
 
 
 def _rule(key: Key, worth_telling: Callable[["Rules"], bool] = lambda _: True) -> Any:
@@ -29,6 +35,7 @@ class Rules:
     base: str = field(default="classic", compare=False)
     file: str = field(default="", compare=False)
     file_text: str = field(default="", compare=False)
+    seats: int = field(default=0, compare=False)  # `teams=3v3` allows only six players.
 
     hand_size: int = _rule(Number(5, 1, 8, "Players are dealt {0} and draw up to {0}."))
     leads: tuple[Shape, ...] = _rule(
@@ -126,7 +133,7 @@ class Rules:
             "defend, and a side wins once all its players are out.",
             true="yes",
             false="no",
-            also_true=("2", "2v2", "2x2", "3v3", "3x3", "2_vs_2", "3_vs_3", "2х2", "3х3"),
+            also_true=("2", *SIZED_TEAMS),
         ),
         lambda rules: rules.has_teams,
     )
@@ -164,11 +171,15 @@ class Rules:
     @property
     def spec(self) -> str:
         """What to pass to `--variant` to get these rules."""
-        changes = (f"{key}={self.written(key)}" for key in self.differences(PRESETS[self.base]))
+        changes = map(self.as_typed, self.differences(PRESETS[self.base]))
         return self.file or ":".join([self.base, *changes])
 
     def written(self, key: str) -> str:
         return KEYS[key].written(getattr(self, key))
+
+    def as_typed(self, key: str) -> str:
+        side = self.seats // 2
+        return f"teams={side}v{side}" if key == "teams" and side else f"{key}={self.written(key)}"
 
     def sentence(self, key: str) -> str:
         in_teams = self.has_teams and _IN_TEAMS.get((key, getattr(self, key)))
@@ -183,6 +194,8 @@ class Rules:
 
     def obstacle(self, deck: int, players: int) -> str | None:
         """Why these cards cannot be dealt to so many, if they cannot."""
+        if self.seats not in (0, players):
+            return f"{self.as_typed('teams')} seats {self.seats} players"
         if self.has_teams and players not in TEAM_SIZES:
             return "two sides need four or six players"
         if players > self.max_players:
@@ -325,6 +338,8 @@ _preset(
 )
 
 OTHER_NAMES = {
+    "с_пар": "classic",
+    "простой": "prostoy",
     "подкидной": "podkidnoy",
     "throw_in": "podkidnoy",
     "переводной": "perevodnoy",

@@ -2,14 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import cache, reduce
 from itertools import product
 from numbers import Integral
-from typing import cast
+from operator import or_
+from typing import Any, cast
 
 from simulator.errors import InputError, quoted
-from simulator.game.cards import ACE, ALL_CARDS, CLUBS, NOTHING, Cards, same_suit
+from simulator.game.cards import ACE, ALL_CARDS, CLUBS, JACK, NOTHING, QUEEN, Cards, same_suit
 from simulator.game.notation import SUIT_SIGNS, card_names
+from simulator.limits import FULL_DECK_SIZE
 
 MAX_LENGTH = 2000
 
@@ -26,7 +31,7 @@ def _adjectives(stems: str) -> str:
     return _forms(stems, "ый ая ую ого ой ые ым ому")
 
 
-# D is a queen as a rank and diamonds as a suit. A Latin T is a ten, and a Cyrillic one an ace.
+# D is a queen as a rank and diamonds as a suit. A Cyrillic Т is an ace.
 _RANK_SPELLINGS = (
     f"2 two deuce два {_numeral('двой')}",
     f"3 three три {_numeral('трой')}",
@@ -36,12 +41,17 @@ _RANK_SPELLINGS = (
     f"7 seven семь {_numeral('семер')}",
     f"8 eight восемь {_numeral('восьмер')}",
     f"9 nine девять {_numeral('девят')}",
-    f"10 t ten десять {_numeral('десят')}",
-    "j b в jack knave валет валета валету валетом вальта вальту вальтом",
-    "q d д queen дама даму дамы даме дамой",
+    f"10 ten десять {_numeral('десят')}",
+    "j jack knave валет валета валету валетом вальта вальту вальтом",
+    "q queen дама даму дамы даме дамой",
     "k к king король короля королю королем",
     "a а т ace туз туза тузу тузом",
+    # A Latin T is a ten, but an ace among these two. So all three lie above the deck at first.
+    "b в",
+    "d д",
+    "t",
 )
+_B, _D, _T = (15 << FULL_DECK_SIZE + 4 * place for place in range(3))
 _SUIT_SPELLINGS = (
     "c ♣ ♧ т к с club clubs тр кр треф трефа трефы трефей крести кресты крестей крест "
     + _adjectives("трефов крестов"),
@@ -58,6 +68,34 @@ _FILLERS = ("of", "and", "the", "и", "nothing")  # The last is how no cards are
 
 Reading = tuple[Cards, ...]
 
+_others_use_b_or_d: ContextVar[Callable[[], bool]] = ContextVar("notation", default=lambda: False)
+
+
+@contextmanager
+def in_one_notation(texts: Iterable[object]) -> Iterator[None]:
+    """Within it, a B or a D that is a rank in one of these texts makes a Latin T an ace in all."""
+    token = _others_use_b_or_d.set(cache(lambda: any(map(_uses_b_or_d, texts))))
+    try:
+        yield
+    finally:
+        _others_use_b_or_d.reset(token)
+
+
+def _uses_b_or_d(typed: Any) -> bool:
+    with suppress(InputError):
+        return any(card & (_B | _D) for card in _as_spelled(typed))
+    return False
+
+
+def _in_the_deck(spelled: Reading) -> list[Cards]:
+    letters = reduce(or_, spelled, NOTHING)
+    is_ace = letters & _T and (letters & (_B | _D) or _others_use_b_or_d.get()())
+    ranks = {_B: JACK, _D: QUEEN, _T: ACE if is_ace else 10}
+    return [
+        next((same_suit(card) & 15 << 4 * (ranks[own] - 2) for own in ranks if card & own), card)
+        for card in spelled
+    ]
+
 
 def read_suit_or_card(text: str) -> Cards:
     """A whole suit, or the one card by which someone has named it."""
@@ -66,12 +104,8 @@ def read_suit_or_card(text: str) -> Cards:
         return CLUBS << _SUITS[words[0]]
     match _readings(words, suit_first=False) or _readings(words):
         case [(card,)]:
-            return card
+            return _in_the_deck((card,))[0]
     raise InputError(f"{quoted(text)} is not a suit. Write C, D, H or S, or ♣, ♦, ♥ or ♠.")
-
-
-def read_suit(text: str) -> Cards:
-    return same_suit(read_suit_or_card(text))
 
 
 def cards(typed: str | Iterable[str]) -> Cards:
@@ -84,6 +118,12 @@ def read_cards(typed: str | Iterable[str] | None) -> Cards:
 
 
 def read_in_order(typed: str | Iterable[str] | None) -> list[Cards]:
+    reading = _in_the_deck(_as_spelled(typed))
+    refuse_repeats(reading)
+    return reading
+
+
+def _as_spelled(typed: str | Iterable[str] | None) -> Reading:
     """A text that reads with each rank before its suit means that, whatever else it could."""
     items = typed if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
     text = " ".join(_as_text(item) for item in items if item is not None)
@@ -102,15 +142,13 @@ def read_in_order(typed: str | Iterable[str] | None) -> list[Cards]:
         )
     reading, *others = readings
     if others:
-        one, other = next(
-            pair for pair in zip(reading, others[0], strict=False) if len(set(pair)) > 1
-        )
+        pairs = zip(_in_the_deck(reading), _in_the_deck(others[0]), strict=False)
+        one, other = next(pair for pair in pairs if len(set(pair)) > 1)
         raise InputError(
             f"{quoted(' '.join(words))} is ambiguous: it may hold {card_names(one)} or "
             f"{card_names(other)}. Write each rank before its suit."
         )
-    refuse_repeats(reading)
-    return list(reading)
+    return reading
 
 
 def _as_text(item: object) -> str:

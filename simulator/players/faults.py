@@ -1,5 +1,6 @@
 """Saying what a strategy did wrong, where, and how to see it again."""
 
+import os
 import traceback
 from collections.abc import Sequence
 from io import StringIO
@@ -15,7 +16,7 @@ from simulator.game.steps import IllegalMove
 from simulator.game.view import View, game_behind, phase_of
 from simulator.players.decisions import Decisions
 from simulator.players.player import SCRIPT, Player
-from simulator.shell import as_flags, command_text
+from simulator.shell import as_flags, call_text, command_text
 from simulator.streams import printing_to
 
 _MOVE_NAMES = {LEAD: "lead", DEFEND: "defence", THROW_IN: "throw-in", PASS_ON: "pass"}
@@ -33,14 +34,20 @@ def replay_command(
     if any(player.is_plain_python for player in lineup):
         switches += ("no_compile",)
     if any(player.file == SCRIPT for player in lineup):
-        names = (each.spec if each.file == SCRIPT else repr(each.spec) for each in lineup)
-        keywords = (
-            f"{k}={value!r}" for k, value in (table | dict.fromkeys(switches, True)).items()
-        )
-        return f"durak.replay(lineup=[{', '.join(names)}], {', '.join(keywords)})"
+        keywords = {"lineup": lineup, **table, **dict.fromkeys(switches, True)}
+        return call_text("replay", {name: as_python(value) for name, value in keywords.items()})
     words = [word for key, value in table.items() for word in (f"--{key}", value)]
     words += [f"--{switch.replace('_', '-')}" for switch in switches]
     return command_text("replay", *as_flags("--lineup", [each.spec for each in lineup]), *words)
+
+
+def as_python(value: object) -> str:
+    """An argument as a script writes it. A strategy from a script goes by its variable."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(as_python, value))}]"
+    if isinstance(value, Player):
+        return value.spec if value.file == SCRIPT else repr(value.spec)
+    return repr(os.fspath(value) if isinstance(value, os.PathLike) else value)
 
 
 def strategy_error(
@@ -61,6 +68,7 @@ def fault_in_words(error: Exception, game: GameState, rules: Rules, culprit: Pla
     if isinstance(raised, KeyboardInterrupt):  # It could not pass through the compiled code.
         culprit.release()
         raise raised
+    raised, error_lines = culprit.diagnosed(raised)
     if isinstance(raised, IllegalMove):
         move = int(game.refused_move)
         what = f"made an illegal {_MOVE_NAMES[phase_of(view)]}"
@@ -72,7 +80,7 @@ def fault_in_words(error: Exception, game: GameState, rules: Rules, culprit: Pla
         details = [f"Error: {type(raised).__name__}: {raised}", *_origin(raised, decisions, view)]
     lines = [
         f"{culprit.label} {what} in bout {game.bouts + 1} of deal {game.deal}.",
-        *(f"  {line}" for line in [*details, *culprit.error_lines(), *describe_view(view)]),
+        *(f"  {line}" for line in [*details, *error_lines, *describe_view(view)]),
     ]
     return "\n".join(lines)
 

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import lru_cache
-from typing import ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
@@ -14,16 +15,55 @@ from simulator.players.decisions import Decisions
 from simulator.players.strategy import Strategy, Uncompiled
 
 SCRIPT = "(script)"  # In place of the file of a strategy that was passed as an object.
+WHOLE_FILE = "(file)"  # The name of the strategy that a file's own decisions make up.
+MOST_CHECKED_GAMES = 200
+
+
+class PlayerKind(StrEnum):
+    """Stored runs hold these words, and messages use them."""
+
+    BUILT_IN = "built-in"
+    LEARNED = "learned"
+    PLUG_IN = "plug-in"
+    OBJECT = "Strategy"
+    POLICY = "policy"
+    PROGRAM = "program"
+
+
+class PlayCheck(NamedTuple):
+    """A hash of a player's moves in some fixed games, by which a stored run knows it again."""
+
+    games: int
+    moves: str
+
+    @classmethod
+    def read(cls, stored: Any) -> "PlayCheck | None":
+        """Older files have none."""
+        if stored is None:
+            return None
+        games, moves = stored
+        if games not in range(MOST_CHECKED_GAMES + 1):
+            raise ValueError
+        return cls(int(games), str(moves))
+
+
+UNREPEATABLE = PlayCheck(0, "")  # For a player whose games differ each time.
+
+
+def content_hash_in(older_hash: str) -> str:
+    """For migrations: a plug-in's hash was `content:bytecode:version`, or lacked that part."""
+    content, *others = older_hash.split(":")
+    return content if others else ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Player(ABC):
     """A player is plain data, so it can be stored, and sent to any process that will seat it."""
 
-    is_learned: ClassVar[bool] = False
     follows_moves: ClassVar[bool] = False  # Whether it reads `GameState.recent_moves`.
     untuned: ClassVar[tuple[str, ...]] = ()  # The parameters that `tune` leaves as they are.
 
+    kind: PlayerKind = PlayerKind.BUILT_IN
     label: str  # Its name in tables.
     name: str
     about: str
@@ -35,6 +75,7 @@ class Player(ABC):
     helpers: Mapping[str, str] = field(default_factory=dict, compare=False)  # Text, by path.
     alias: str = ""  # A label that the user chose.
     is_plain_python: bool = False
+    check: PlayCheck | None = field(default=None, compare=False)  # Only in a stored run.
 
     @abstractmethod
     def strategy(self) -> Strategy: ...
@@ -43,19 +84,31 @@ class Player(ABC):
     def compile(self, kinds: Sequence[str]) -> Decisions: ...
 
     @property
+    def is_learned(self) -> bool:
+        return self.kind == PlayerKind.LEARNED
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it plays with no code of the user's."""
+        return self.kind in (PlayerKind.BUILT_IN, PlayerKind.LEARNED)
+
+    @property
     def stem(self) -> str:
         """Its `spec` without the parameters."""
-        return self.name
+        if self.file == SCRIPT:
+            return self.label.partition(":")[0]
+        is_one_of_several = self.kind == PlayerKind.PLUG_IN and self.name != WHOLE_FILE
+        return f"{self.file}:{self.name}" if is_one_of_several else self.file or self.name
 
     @property
     def spec(self) -> str:
         """What to type to get it."""
-        written = ":".join([self.stem, *_written(self.values)])
+        written = ":".join([self.stem, *written_values(self.values)])
         return f"{self.alias}={written}" if self.alias else written
 
     def with_values(self, values: Mapping[str, float]) -> Self:
-        bare_label = self.label.removesuffix(":".join(["", *_written(self.values)]))
-        label = ":".join([bare_label, *_written(values)])
+        bare_label = self.label.removesuffix(":".join(["", *written_values(self.values)]))
+        label = ":".join([bare_label, *written_values(values)])
         return replace(
             self, label=label, alias="", values=values, parameters={**self.parameters, **values}
         )
@@ -80,9 +133,13 @@ class Player(ABC):
         """What decides its games at these settings."""
         return self.source_hash
 
-    def error_lines(self) -> list[str]:
-        """What it last had to say for itself on this thread, for the report of a fault."""
-        return []
+    def diagnosed(self, fault: BaseException) -> tuple[BaseException, list[str]]:
+        """The real cause of its last fault on this thread, and what it wrote about that."""
+        return fault, []
+
+    def afresh(self) -> Self:
+        """The same player, with no memory of the games so far."""
+        return self
 
     def release(self) -> None:  # noqa: B027 - Most players hold nothing.
         """End any process that plays for it. Another starts if it is asked to move again."""
@@ -95,5 +152,5 @@ class Player(ABC):
 _recent_decisions = lru_cache(maxsize=1024)(Player.new_decisions)
 
 
-def _written(values: Mapping[str, float]) -> list[str]:
+def written_values(values: Mapping[str, float]) -> list[str]:
     return [f"{name}={str(value).removesuffix('.0')}" for name, value in values.items()]

@@ -10,7 +10,7 @@ from simulator.files import stamp_of
 from simulator.game.setting import Setting
 from simulator.native.records import Array
 from simulator.players.decisions import Decisions
-from simulator.players.player import Player
+from simulator.players.player import Player, PlayerKind
 from simulator.players.strategy import BuiltIn, Strategy, parameters_of
 from simulator.warnings import warn
 from simulator.words import counted, joined
@@ -35,9 +35,9 @@ class LearnedPlayer(Player):
     A file's weights travel with it. The shipped ones do not, since every worker has them.
     """
 
-    is_learned = True
     untuned = ("think",)  # More is always stronger, and only costs time.
 
+    kind: PlayerKind = PlayerKind.LEARNED
     team_hash: str = ""  # Of the shipped file that counts only at settings with teams.
     own_weights: Weights | None = field(default=None, compare=False, repr=False)
     config: TrainingConfig | None = field(default=None, compare=False, repr=False)
@@ -84,10 +84,6 @@ class LearnedPlayer(Player):
         return bool(self.file) and stamp_of(self.file) != self.file_stamp
 
     @property
-    def stem(self) -> str:
-        return self.file or self.name
-
-    @property
     def knows_teams(self) -> bool:
         return self.own_weights is None or TEAMS in self.own_weights
 
@@ -124,7 +120,7 @@ def _read_once(path: str, _stamp: object) -> WeightsFile:
 def _about(file: WeightsFile) -> str:
     config = file.config
     variants = dict.fromkeys(rules.name for rules, _, _ in config.settings)
-    against = joined(name for name, _ in config.against) if config.against else "itself"
+    against = joined(each.spec for each in config.against) if config.against else "itself"
     return (
         f"A learned player, trained from {config.start} for {counted(file.games_done, 'game')} of "
         f"{joined(variants)} against {against}."

@@ -6,7 +6,7 @@ import zlib
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,15 +15,24 @@ from simulator.files import is_file
 from simulator.game.rules import KEYS, Rules, refuse_newer_rules
 from simulator.game.setting import Setting
 from simulator.native.records import Array
+from simulator.players.player import PlayCheck, content_hash_in
 from strategies.network.inputs import FORMAT_1_LAYOUT, LAYOUT, rows_of
 from strategies.network.layers import SHAPE, WIDTH
 from strategies.network.traits import EVERY_SETTING, PARTS, TEAMS
 from strategies.network.weights import Part, TrainingState, Weights
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 KIND = "durak-sim weights"
 # Packed or unpacked. The larger is for the exact weights of an unfinished training.
 MAX_MEGABYTES, MAX_UNFINISHED_MEGABYTES = 64, 512
+
+
+class Opponent(NamedTuple):
+    """What a training keeps of a player that it meets."""
+
+    spec: str
+    source_hash: str
+    check: PlayCheck | None
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,7 @@ class TrainingConfig:
     seed: int
     start: str  # "scratch", or a player's name.
     start_hash: str = ""
-    against: tuple[tuple[str, str], ...] = ()  # Each opponent's name and hash.
+    against: tuple[Opponent, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -141,11 +150,17 @@ def _decoded(path: str, archive: zipfile.ZipFile) -> WeightsFile:
         int(about["seed"]),
         str(about["start"]),
         str(about["start_hash"]),
-        tuple((str(name), str(source_hash)) for name, source_hash in about["against"]),
+        tuple(_decoded_opponent(about["format"], *each) for each in about["against"]),
     )
     done, curve = int(about["games_done"]), np.array(about["curve"], float).reshape(-1, 4).tolist()
     state = _decoded_state(archive, rows_of(layout)) if 0 < done < config.games else None
     return WeightsFile(_decoded_weights(archive), config, done, curve, state)
+
+
+def _decoded_opponent(version: int, spec: str, source_hash: str, check: Any = None) -> Opponent:
+    if version < 3 and ".py" in spec.lower():
+        source_hash = content_hash_in(str(source_hash))
+    return Opponent(str(spec), str(source_hash), PlayCheck.read(check))
 
 
 def _decoded_weights(archive: zipfile.ZipFile) -> Weights:

@@ -1,44 +1,89 @@
 """What one process has been told, so that it hears of each game and each move once."""
 
 import json
+from threading import Thread, current_thread
+from typing import NamedTuple
 
+from simulator.errors import quoted
 from simulator.game.cards import Cards
 from simulator.game.recent_moves import Move, moves_from
 from simulator.game.view import View, game_behind
 from simulator.players.faults import Misconduct
 from strategies.outside.process import Process
-from strategies.outside.protocol import end_message, move_in, move_message, start_message
+from strategies.outside.protocol import (
+    end_message,
+    is_an_answer,
+    move_in,
+    move_message,
+    start_message,
+)
 
-_AFTER_AN_END = "It had just heard the end of another game, which may be the cause."
+
+class Place(NamedTuple):
+    """One seat of one game."""
+
+    shuffle: int
+    arm: int
+    seat: int
+
+    @classmethod
+    def of(cls, view: View) -> "Place":
+        game = game_behind(view)
+        return cls(int(game.deal_key), int(game.arm), view.seat)
 
 
 class Conversation:
     def __init__(self, process: Process) -> None:
-        self.process, self.is_idle = process, False
-        self._game: object = None  # What tells the game in progress from others.
-        self._has_heard_an_end = False
-        self._answers: dict[int, tuple[int, Move]] = {}  # Each seat's last, with its number.
+        self.process, self.times_passed_over = process, 0
+        self.shuffles_met: set[int] = set()
+        self.place: Place | None = None  # None between games.
+        self.thread: Thread | None = None  # The one that plays its game.
+        self._last_move: tuple[int, Move] | None = None  # With its number.
+        self._last_line = ""
+
+    @property
+    def is_free(self) -> bool:
+        """Whether no other thread is playing with it."""
+        return not self.thread or self.thread is current_thread() or not self.thread.is_alive()
+
+    def take(self, place: Place) -> None:
+        if place != self.place:
+            self.place, self._last_move = place, None
+        self.thread, self.times_passed_over = current_thread(), 0
+        self.shuffles_met.add(place.shuffle)
 
     def decide(self, view: View, seconds: float) -> Cards:
-        game, is_after_an_end = game_behind(view), self._has_heard_an_end
-        was_undone = any(number > game.moves_made for number, _ in self._answers.values())
-        if self._game != (game.deal_key, game.arm) or was_undone:
-            self._game, self._answers = (game.deal_key, game.arm), {}
-            self.process.tell(json.dumps(start_message(view)), seconds)
-        self._has_heard_an_end = False
-        number, answer = self._answers.get(view.seat, (0, None))
+        game = game_behind(view)
+        number, answer = self._last_move or (0, None)
+        if answer is None or number > game.moves_made:  # The latter follows an undo.
+            number, answer = 0, None
+            self.process.tell(json.dumps(start_message(view)))
+        if lines := self.process.unread_lines():
+            raise self._unasked(lines)
         news = moves_from(game, number)
         if news[:1] == [answer]:  # A review, or a person, may have played another move instead.
             del news[0]
-        try:
-            cards = move_in(self.process.ask(json.dumps(move_message(view, news)), seconds))
-        except Misconduct as fault:
-            raise Misconduct(*fault.args, *[_AFTER_AN_END] * is_after_an_end) from None
-        self._answers[view.seat] = int(game.moves_made), Move(view.seat, int(game.phase), cards)
+        self._last_line = self.process.ask(json.dumps(move_message(view, news)), seconds)
+        cards = move_in(self._last_line)
+        self._last_move = int(game.moves_made), Move(view.seat, int(game.phase), cards)
         return cards
 
-    def tell_the_end(self, view: View, seconds: float) -> None:
-        if self._game:
-            self._game, self._has_heard_an_end = None, True
-            self.process.tell(json.dumps(end_message(view)), seconds)
-            self.is_idle = True
+    def tell_the_end(self, view: View) -> None:
+        self.process.tell(json.dumps(end_message(view)))
+        self.place = self.thread = None
+
+    def extra_answers(self) -> Misconduct | None:
+        """Once it has stopped. An answer too many shows that some line was taken for another.
+
+        Other lines could pass for no move, so it may write those as it leaves.
+        """
+        lines = self.process.unread_lines()
+        return self._unasked(lines) if any(map(is_an_answer, lines)) else None
+
+    def _unasked(self, lines: list[str]) -> Misconduct:
+        shown = ", ".join(map(quoted, [self._last_line, *lines][:3]))
+        return Misconduct(
+            "wrote when it was not asked",
+            f"Its last lines: {shown}",
+            "Answer each move with one line, and nothing else. The rest belongs on standard error.",
+        )

@@ -1,21 +1,29 @@
-"""One running copy of a bot's program, which is sent lines and answers some of them."""
+"""One running copy of a bot's program, which is sent lines and answers some of them.
+
+A thread serves each pipe, since a pipe cannot be given a deadline on every system.
+"""
 
 import os
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from io import BufferedReader, BufferedWriter
+from io import BufferedReader
+from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import cast
+from typing import IO, cast
+
+import psutil
 
 from simulator.errors import named, quoted
 from simulator.players.faults import Misconduct
 
 LONGEST_ANSWER = 65_536  # Bytes.
 SECONDS_TO_LEAVE = 1
+_TICK_SECONDS = 0.05
+_MOST_UNREAD = 20  # Lines. One is already a fault, and a flood must not fill the memory.
 _ERROR_BYTES, _ERROR_LINES, _LINE_WIDTH = 8192, 12, 200
 
 
@@ -23,99 +31,124 @@ class Process:
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
         try:
-            # In a session of its own, so that its children can be ended with it.
+            # In a session of its own, so that Ctrl-C reaches us alone.
             self._popen = subprocess.Popen(
                 command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
             raise Misconduct("could not be started", f"Error: {error.strerror}") from None
-        self._input = cast(BufferedWriter, self._popen.stdin)
-        self._output = cast(BufferedReader, self._popen.stdout)
-        self._errors, self._deadline, self._is_late = b"", float("inf"), False
-        self._last_moment = float("inf")
-        self._listener = Thread(target=self._keep_errors, daemon=True)
-        self._listener.start()
-        self._watcher = Thread(target=self._watch, daemon=True)
-        self._watcher.start()
+        self._to_write, self._written = SimpleQueue[str | None](), SimpleQueue[bytes]()
+        self._errors, self._dismissed_at, self._is_stopped = b"", float("inf"), False
+        self._tree: set[psutil.Process] = set()
+        _started(self._write_input)
+        self._readers = _started(self._read_output), _started(self._read_errors)
 
-    def tell(self, line: str, seconds: float) -> None:
+    def tell(self, line: str) -> None:
         """If it has stopped, the next question finds that out."""
-        self._deadline = time.monotonic() + seconds
-        with suppress(OSError, ValueError):
-            self._input.write(f"{line}\n".encode())
-            self._input.flush()
-        self._deadline = float("inf")
+        self._to_write.put(line)
 
     def ask(self, line: str, seconds: float) -> str:
-        deadline = time.monotonic() + seconds
-        self.tell(line, seconds)
-        self._deadline, answer = deadline, b""
-        while b"\n" not in answer.lstrip() and len(answer) <= LONGEST_ANSWER:
-            if not (more := self._read()):
-                raise self._silence(seconds)
-            answer += more
-        self._deadline = float("inf")
-        text = answer.decode("utf-8-sig", errors="replace").strip()
-        if "\n" in text or len(answer) > LONGEST_ANSWER:
+        self.tell(line)
+        answer = self._next_line(seconds)
+        if not answer:
+            self.stop()
+            raise Misconduct(f"stopped with exit status {self._popen.returncode}")
+        if len(answer) > LONGEST_ANSWER:
             raise Misconduct(
-                "wrote more than one line of at most 64 KB",
-                f"Output: {quoted(text)}",
+                "wrote a line of more than 64 KB",
+                f"Output: {quoted(_text(answer))}",
                 "Anything but the answer belongs on standard error.",
             )
-        return text
+        return _text(answer)
 
-    def _read(self) -> bytes:
-        with suppress(ValueError):  # `stop` has closed the pipe.
-            return self._output.read1(LONGEST_ANSWER)
-        return b""
+    def _next_line(self, seconds: float) -> bytes:
+        """Time is counted in ticks, so that none is charged while we are suspended."""
+        left = seconds
+        while left > 0:
+            began = time.monotonic()
+            with suppress(Empty):
+                return self._written.get(timeout=min(left, _TICK_SECONDS))
+            if self._popen.poll() is not None:  # A child that it left would keep its output open.
+                self._kill()
+            left -= min(time.monotonic() - began, 2 * _TICK_SECONDS)
+        self.stop(0)
+        advice = f"Flush each answer. In a run, {named('move_time')} allows more."
+        raise Late(f"gave no answer within {seconds:g} s", advice)
 
-    def _silence(self, seconds: float) -> Misconduct:
-        if self._is_late:
-            advice = f"Flush each answer. In a run, {named('move_time')} allows more."
-            return Misconduct(f"gave no answer within {seconds:g} s", advice)
-        self.stop()
-        return Misconduct(f"stopped with exit status {self._popen.returncode}")
+    def unread_lines(self) -> list[str]:
+        """What it has written beyond the answers that were taken. Only its end brings them all."""
+        lines = []
+        with suppress(Empty):
+            while line := self._written.get_nowait():
+                lines.append(_text(line))
+            self._written.put(b"")  # The end of its output stays for the next question to find.
+        return lines
 
     def error_lines(self) -> list[str]:
-        """They come from another pipe than the answers, so only its end brings them all."""
-        self.stop()
         lines = self._errors.decode(errors="replace").splitlines()
         return [line[:_LINE_WIDTH] for line in lines if line.strip()][-_ERROR_LINES:]
 
     def dismiss(self) -> None:
-        """The end of its input tells it to leave, and it has a moment to do so."""
-        self._last_moment = min(self._last_moment, time.monotonic() + SECONDS_TO_LEAVE)
-        with suppress(OSError):
-            self._input.close()
+        """The end of its input tells it to leave. Its children are noted before they lose it."""
+        self._dismissed_at = min(self._dismissed_at, time.monotonic())
+        if self._popen.returncode is None:
+            with suppress(psutil.Error):
+                self._tree.update(psutil.Process(self._popen.pid).children(recursive=True))
+        self._to_write.put(None)
 
-    def stop(self) -> None:
+    def stop(self, seconds: float = SECONDS_TO_LEAVE) -> None:
+        """It has so long to leave by itself."""
+        if self._is_stopped:
+            return
         try:
             self.dismiss()
-            self._watcher.join()
-        except KeyboardInterrupt:
+            self._readers[0].join(max(0, self._dismissed_at + seconds - time.monotonic()))
+            with suppress(subprocess.TimeoutExpired):
+                self._popen.wait(max(0, self._dismissed_at + seconds - time.monotonic()))
+        finally:
             self._kill()
-            raise
         self._popen.wait()
-        self._listener.join(SECONDS_TO_LEAVE)
-        self._output.close()
-
-    def _watch(self) -> None:
-        """Killing it also frees a thread that waits on one of its pipes."""
-        while self._popen.poll() is None and time.monotonic() < self._last_moment:
-            if time.monotonic() > self._deadline:
-                self._is_late = True
-                break
-            time.sleep(0.02)
-        self._kill()
+        for reader in self._readers:
+            reader.join(SECONDS_TO_LEAVE)
+        self._is_stopped = True
 
     def _kill(self) -> None:
-        with suppress(OSError):
-            if sys.platform == "win32":
-                self._popen.kill()
-            else:
+        self.dismiss()
+        if sys.platform != "win32":  # Its group also holds the children that lost their parent.
+            with suppress(OSError):
                 os.killpg(self._popen.pid, signal.SIGKILL)
+        for process in (self._popen, *self._tree):
+            with suppress(OSError, psutil.Error):
+                process.kill()
 
-    def _keep_errors(self) -> None:
-        with cast(BufferedReader, self._popen.stderr) as errors:
-            while more := errors.read1():
+    def _write_input(self) -> None:
+        with suppress(OSError), cast(IO[bytes], self._popen.stdin) as pipe:
+            while (line := self._to_write.get()) is not None:
+                pipe.write(f"{line}\n".encode())
+                pipe.flush()
+
+    def _read_output(self) -> None:
+        with cast(IO[bytes], self._popen.stdout) as pipe:
+            while line := pipe.readline(LONGEST_ANSWER + 1):
+                if line.strip() and self._written.qsize() < _MOST_UNREAD:
+                    self._written.put(line)
+        self._written.put(b"")
+
+    def _read_errors(self) -> None:
+        with cast(BufferedReader, self._popen.stderr) as pipe:
+            while more := pipe.read1():
                 self._errors = (self._errors + more)[-_ERROR_BYTES:]
+
+
+class Late(Misconduct):
+    """Whatever it writes afterwards is the answer that was asked for."""
+
+
+def _started(work: Callable[[], None]) -> Thread:
+    thread = Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+def _text(line: bytes) -> str:
+    return line.decode("utf-8-sig", errors="replace").strip()

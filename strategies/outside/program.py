@@ -1,4 +1,8 @@
-"""A bot's program: a process for each thread that plays, for as long as a question lasts."""
+"""A bot's program, with its processes, for as long as a question lasts.
+
+A bot may remember what it has seen. So no process meets a shuffle twice, which also keeps it from
+holding two seats of a game.
+"""
 
 import os
 import shlex
@@ -6,18 +10,21 @@ import shutil
 import signal
 import weakref
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from threading import Lock, Thread, current_thread, main_thread
+from pathlib import Path
+from threading import Lock, current_thread, local, main_thread
 
-from simulator.errors import InputError, quoted
+from simulator.errors import InputError, StrategyError, quoted
+from simulator.files import is_file
 from simulator.game.cards import Cards
+from simulator.game.steps import IllegalMove
 from simulator.game.view import View
-from simulator.limits import MOVE_SECONDS
+from simulator.limits import MOST_WAITING_PROCESSES, MOVE_SECONDS
 from simulator.players.faults import Misconduct
-from strategies.outside.conversation import Conversation
-from strategies.outside.process import Process
+from strategies.outside.conversation import Conversation, Place
+from strategies.outside.process import SECONDS_TO_LEAVE, Late, Process
 
 
 @dataclass
@@ -32,38 +39,75 @@ class Scope:
 class Program:
     def __init__(self, command: str) -> None:
         self.words = _words_of(command)
+        self.script = next(filter(is_file, self.words[1:]), self.words[0])  # It gives the label.
         self._scope = _current_scope.get(Scope(MOVE_SECONDS))
         self._scope.programs.append(self)
-        self._conversations: dict[Thread, Conversation] = {}
-        self._lock = Lock()
-        weakref.finalize(self, _stop, self._conversations, self._lock)  # At the latest, on exit.
+        self._talks: list[Conversation] = []  # The one that has waited longest comes first.
+        self._lock, self._last_asked = Lock(), local()
+        weakref.finalize(self, _stop, self._talks, self._lock)  # At the latest, on exit.
 
     def release(self) -> None:
-        _stop(self._conversations, self._lock)
+        _stop(self._talks, self._lock)
+
+    def finish(self) -> None:
+        """End its processes. Only then is it sure that none wrote an answer too many."""
+        for talk in _stop(self._talks, self._lock):
+            if fault := talk.extra_answers():
+                what, *details = fault.args
+                raise StrategyError("\n  ".join([f"{Path(self.script).stem} {what}.", *details]))
 
     def decide(self, view: View) -> Cards:
-        return self._conversation().decide(view, self._scope.seconds)
+        self._last_asked.talk = None
+        self._last_asked.talk = talk = self._conversation_for(Place.of(view))
+        return talk.decide(view, self._scope.seconds)
 
     def hear_the_end(self, view: View) -> None:
-        if talk := self._conversations.get(current_thread()):
-            talk.tell_the_end(view, self._scope.seconds)
-
-    def error_lines(self) -> list[str]:
-        """The process that gives them is ended, so any later move goes to a new one."""
         with self._lock:
-            talk = self._conversations.pop(current_thread(), None)
-            return talk.process.error_lines() if talk else []
+            for talk in self._talks:
+                is_ours = talk.thread is current_thread()
+                if is_ours and talk.place and talk.place[:2] == Place.of(view)[:2]:
+                    talk.tell_the_end(view)
 
-    def _conversation(self) -> Conversation:
-        talks, thread = self._conversations, current_thread()
+    def diagnosed(self, fault: BaseException) -> tuple[BaseException, list[str]]:
+        """The process at fault is ended, so any later move goes to a new one."""
+        if not (talk := getattr(self._last_asked, "talk", None)):
+            return fault, []
+        with self._lock, suppress(ValueError):
+            self._talks.remove(talk)
+        # An illegal move may be a stray line, with the real answer still to come.
+        is_illegal = isinstance(fault, IllegalMove)
+        talk.process.stop(self._scope.seconds if is_illegal else SECONDS_TO_LEAVE)
+        cause = None if isinstance(fault, Late) else talk.extra_answers()
+        return cause or fault, talk.process.error_lines()
+
+    def _conversation_for(self, place: Place) -> Conversation:
         with self._lock:
             if self._scope.is_over:
                 raise Misconduct("was stopped")
-            if thread not in talks:
-                free = [each for each in talks if talks[each].is_idle or not each.is_alive()]
-                talks[thread] = talks.pop(free[0]) if free else Conversation(Process(self.words))
-            talks[thread].is_idle = False
-            return talks[thread]
+            free = [talk for talk in self._talks if talk.is_free]
+            talk = next((each for each in free if each.place == place), None)
+            talk = talk or self._new_to(place.shuffle, free)
+            talk.take(place)
+            spent = [each for each in free if each.times_passed_over > MOST_WAITING_PROCESSES]
+            for each in spent:
+                self._talks.remove(each)
+        for each in _stop(spent, Lock()):
+            if fault := each.extra_answers():
+                raise fault
+        return talk
+
+    def _new_to(self, shuffle: int, free: list[Conversation]) -> Conversation:
+        """A process that has not met the shuffle. One that is passed over too often is ended."""
+        for talk in free:
+            if shuffle not in talk.shuffles_met:
+                self._talks.remove(talk)
+                break
+            is_at_another_seat = talk.place is not None and talk.place.shuffle == shuffle
+            talk.times_passed_over += not is_at_another_seat
+        else:
+            talk = Conversation(Process(self.words))
+        self._talks.append(talk)
+        return talk
 
 
 _current_scope: ContextVar[Scope] = ContextVar("programs")
@@ -76,12 +120,19 @@ def running_programs() -> Iterator[Scope]:
     token = _current_scope.set(scope)
     try:
         yield scope
+        finish_programs()
     finally:
         _current_scope.reset(token)
         scope.is_over = True
         with ExitStack() as stack:
             for program in scope.programs:
                 stack.callback(program.release)
+
+
+def finish_programs() -> None:
+    """Before an answer is shown, since a program's last fault may show only as it ends."""
+    for program in _current_scope.get().programs:
+        program.finish()
 
 
 @contextmanager
@@ -100,12 +151,14 @@ def stopping_on_signals(scope: Scope) -> Iterator[None]:
         yield
 
 
-def _stop(conversations: dict[Thread, Conversation], lock: Lock) -> None:
+def _stop(talks: list[Conversation], lock: Lock) -> list[Conversation]:
+    """Returns those that it took from the list."""
     with lock, ExitStack() as stack:
-        for talk in conversations.values():
+        stopped, talks[:] = talks.copy(), []
+        for talk in stopped:
             talk.process.dismiss()  # All at once, so that their moments to leave overlap.
             stack.callback(talk.process.stop)
-        conversations.clear()
+    return stopped
 
 
 def _words_of(command: str) -> list[str]:

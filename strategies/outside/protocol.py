@@ -79,6 +79,14 @@ def move_in(answer: str) -> Cards:
     raise Misconduct("gave an answer that is no move", f"Answer: {quoted(answer)}", reason)
 
 
+def is_an_answer(line: str) -> bool:
+    try:
+        move_in(line)
+    except Misconduct:
+        return False
+    return True
+
+
 def _facts(view: View) -> Message:
     seats = range(1, view.players + 1)
     return {

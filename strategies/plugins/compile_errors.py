@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator.errors import switched_on
-from simulator.game.state import DECISIONS
+from simulator.game.state import DECISIONS, OPEN_DECISIONS
 from simulator.game.view import View
 from simulator.players.strategy import Strategy
 from strategies.plugins.idioms import rewritten
@@ -67,6 +67,11 @@ def compile_failure(file: str, files: Sequence[str], strategy: Strategy, error: 
     names = {k: v for kind in DECISIONS for k, v in getattr(strategy, kind).__globals__.items()}
     cause = _mistake(report, names, linecache.getline(file, line)) or _gist(report)
     failure = at_line(file, line, f"This does not compile: {cause}")
+    for kind in OPEN_DECISIONS:
+        if re.search(rf"\b{kind}\b", report):
+            failure += (
+                f"\nA function called {kind} makes that decision. If it is a helper, rename it."
+            )
     return f"{failure}\nTo run it as plain Python, add {switched_on('no_compile')}."
 
 

@@ -1,7 +1,7 @@
 """All that a plug-in's decisions can reach, found by following the names in their code.
 
 numba freezes all of it into the machine code. It is described in three lists, from which come both
-the key of that code (copies.py) and the identity that a run stores (identity.py).
+the key of that code (copies.py) and the hash that a run stores (loading.py).
 """
 
 import dis

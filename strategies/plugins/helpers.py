@@ -5,6 +5,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +38,9 @@ def helper_source(name: str) -> str | None:
     file = namespace.get("__file__") or ""
     if is_installed(namespace) or not file.endswith(".py") or name.startswith(PRIVATE):
         return None
-    with suppress(OSError):
+    with suppress(OSError, SyntaxError, ValueError):
         if name.partition(".")[0] not in OURS:
-            return Path(file).read_text(encoding="utf-8", errors="replace")
+            return decode_source(Path(file).read_bytes())
     return None
 
 

@@ -1,5 +1,6 @@
-"""Loading a user's strategy, from a file or from the stored copy of a notebook's object."""
+"""Loading a user's strategy, from a file or from the frozen copy of a notebook's object."""
 
+import platform
 import re
 import sys
 import threading
@@ -11,6 +12,8 @@ from pathlib import Path
 from types import CodeType
 
 from simulator.errors import InputError
+from simulator.files import read_source
+from simulator.native.cache import digest
 from simulator.players.decisions import Decisions
 from simulator.players.player import SCRIPT, Player
 from simulator.players.strategy import Strategy, decisions_of
@@ -20,15 +23,9 @@ from strategies.plugins import helpers, scripts
 from strategies.plugins.compile_errors import compile_failure
 from strategies.plugins.copies import CompilableCopy
 from strategies.plugins.dependencies import Dependencies
-from strategies.plugins.discovery import (
-    WHOLE_FILE,
-    checked,
-    chosen_name,
-    helpers_named_as_decisions,
-    strategies_in,
-)
+from strategies.plugins.discovery import checked, chosen_name, strategies_in
 from strategies.plugins.obstacles import obstacle
-from strategies.plugins.project import Project, read_source
+from strategies.plugins.project import Project
 
 _loading = threading.RLock()
 
@@ -37,19 +34,19 @@ class Plugin:
     """One strategy, as one run of its source made it. Nothing is shared with another load."""
 
     def __init__(
-        self, file: str, source: str, name: str | None, stored_helpers: Mapping[str, str] | None
+        self, file: str, source: str, name: str | None, sent_helpers: Mapping[str, str] | None
     ) -> None:
         self.file, self.source = file, source
-        self.project = None if file == SCRIPT else Project(file, source, stored_helpers)
+        self.project = None if file == SCRIPT else Project(file, source, sent_helpers)
         try:
             if self.project:
-                self.strategies = strategies_in(self.project.module)
+                strategies = strategies_in(self.project.module)
             else:
-                self.strategies = {scripts.UNNAMED: checked(scripts.thawed(source))}
+                strategies = {scripts.UNNAMED: checked(scripts.thawed(source))}
         except (InputError, NameError) as error:
             raise InputError(f"{file}: {error}") from None
-        self.name = chosen_name(file, self.strategies, name)
-        self.strategy: Strategy = self.strategies[self.name]
+        self.name = chosen_name(file, strategies, name)
+        self.strategy: Strategy = strategies[self.name]
         self.dependencies = Dependencies(decisions_of(self.strategy))
         self.decisions_of = lru_cache(maxsize=256)(Player.new_decisions)
 
@@ -57,6 +54,20 @@ class Plugin:
     def helpers(self) -> dict[str, str]:
         """The text of the files beside it that it imports, by path."""
         return self.project.helpers if self.project else {}
+
+    @cached_property
+    def content_hash(self) -> str:
+        """Of its text and the values that it reads. Runs store it, so it must outlast upgrades."""
+        found, texts = self.dependencies, list[object]()
+        if self.project:  # Otherwise the source is a pickle, which differs from run to run.
+            elsewhere = filter(None, map(helpers.helper_source, sorted(found.other_modules)))
+            texts = [self.source, sorted(self.helpers.items()), *elsewhere]
+        return digest(texts, found.values)
+
+    @cached_property
+    def bytecode_hash(self) -> tuple[str, str]:
+        """With the version of Python, since that of another version says nothing."""
+        return platform.python_version(), digest(self.dependencies.bytecode)
 
     def mentions(self, pattern: str) -> bool:
         """Whether its file or a helper has text that matches."""
@@ -82,12 +93,6 @@ class Plugin:
     def compile(self, values: Mapping[str, float], kinds: Sequence[str]) -> Decisions:
         if self._obstacle:
             raise InputError(self._obstacle)
-        for kind, sign in self._helpers_named_as_decisions.items():
-            if kind in kinds:
-                warn(
-                    f"{kind} in {self.file} is not taken for a decision, because {sign}. "
-                    "That decision is made as pairs makes it."
-                )
         try:
             return Decisions(self.strategy, values, self._copy.form_of, kinds)
         except Exception as error:  # numba reports unsupported Python in many ways.
@@ -99,12 +104,6 @@ class Plugin:
         return obstacle(self.file, self.dependencies)
 
     @cached_property
-    def _helpers_named_as_decisions(self) -> dict[str, str]:
-        if self.project and self.name == WHOLE_FILE:
-            return helpers_named_as_decisions(self.project.module)
-        return {}
-
-    @cached_property
     def _copy(self) -> CompilableCopy:
         # A notebook's code changes with every edit of a cell, so the disk would only fill up.
         # A plug-in that extends numba changes what a library's functions compile to.
@@ -113,13 +112,13 @@ class Plugin:
 
 
 def load(
-    file: str, source: str, name: str | None = None, stored_helpers: Mapping[str, str] | None = None
+    file: str, source: str, name: str | None = None, sent_helpers: Mapping[str, str] | None = None
 ) -> Plugin:
     """Run the source afresh, so that a change in anything that it reads takes effect."""
     with _loading:
         helpers.forget_edited()
         imported_before = set(sys.modules)
-        plugin = Plugin(file, source, name, stored_helpers)
+        plugin = Plugin(file, source, name, sent_helpers)
         helpers.watch(plugin.dependencies.other_modules | (sys.modules.keys() - imported_before))
         if plugin.mentions(r"\brandom\b|\bsecrets\b|urandom"):
             _warn_of_random_constants(plugin, name)

@@ -5,27 +5,27 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Self
 
 from simulator.errors import InputError
+from simulator.files import read_source
 from simulator.game.setting import Setting
 from simulator.native.cache import digest
 from simulator.native.records import Array
 from simulator.players.decisions import Decisions
-from simulator.players.player import SCRIPT, Player
-from simulator.players.strategy import Strategy, decisions_of
+from simulator.players.player import SCRIPT, WHOLE_FILE, Player, PlayerKind
+from simulator.players.strategy import Strategy, Uncompiled, decisions_of
 from strategies.network.master import shipped_network
 from strategies.plugins import scripts
 from strategies.plugins.dependencies import Dependencies
-from strategies.plugins.discovery import WHOLE_FILE
-from strategies.plugins.identity import Identity
 from strategies.plugins.loading import Plugin, load
-from strategies.plugins.project import read_source
 
 
 @dataclass(frozen=True, kw_only=True)
 class PluginPlayer(Player):
-    """Its `source_hash` is its `Identity`. A player from a stored run has not been loaded."""
+    """Its `source_hash` is that of its text and values."""
 
+    bytecode_hash: tuple[str, str]
     loaded: Plugin | None = field(default=None, compare=False, repr=False)
     load_id: str = field(default="", compare=False)  # By this, a worker loads it only once.
     live: Strategy | None = field(default=None, compare=False)  # A notebook's own object.
@@ -47,10 +47,12 @@ class PluginPlayer(Player):
     @classmethod
     def _of(cls, plugin: Plugin, label: str) -> "PluginPlayer":
         return cls(
+            kind=PlayerKind.PLUG_IN if plugin.project else PlayerKind.OBJECT,
             label=label,
             name=plugin.name,
             about=" ".join(plugin.strategy.about.split()),
-            source_hash=str(Identity.of(plugin)),
+            source_hash=plugin.content_hash,
+            bytecode_hash=plugin.bytecode_hash,
             file=plugin.file,
             source=plugin.source,
             helpers=plugin.helpers,
@@ -63,23 +65,27 @@ class PluginPlayer(Player):
         """Another process has the source to load it from."""
         return vars(self) | {"loaded": None, "live": None, "live_description": None}
 
-    def loaded_again(self) -> "PluginPlayer":
+    def afresh(self) -> Self:
         """From the text that it carries, with its globals as that text sets them."""
+        if not (self.is_plain_python or isinstance(self.strategy(), Uncompiled)):
+            return self  # Compiled code keeps nothing between games.
         plugin = load(self.file, self.source, self.name, self.helpers)
-        again = self._of(plugin, self.label)
-        kept = {"values": self.values, "parameters": self.parameters, "alias": self.alias}
-        return replace(again, is_plain_python=self.is_plain_python, **kept)  # type: ignore[arg-type]
-
-    @property
-    def stem(self) -> str:
-        if self.file == SCRIPT:
-            return self.label.partition(":")[0]
-        return self.file if self.name == WHOLE_FILE else f"{self.file}:{self.name}"
+        return replace(self, loaded=plugin, live=None)
 
     @property
     def plugin(self) -> Plugin:
+        if self.loaded:
+            return self.loaded
         texts = self.file, self.source, self.name, tuple(self.helpers.items())
-        return self.loaded or _loaded_on_arrival(*texts, self.source_hash, self.load_id)
+        plugin = _loaded_on_arrival(*texts, self.load_id)
+        python, bytecode = plugin.bytecode_hash
+        has_other_code = self.bytecode_hash[0] == python and self.bytecode_hash[1] != bytecode
+        if plugin.content_hash != self.source_hash or has_other_code:
+            raise InputError(
+                f"{self.file} reads values or modules that differ between processes. Put them in "
+                "the file, or in a .py file beside it."
+            )
+        return plugin
 
     def strategy(self) -> Strategy:
         return self.live or self.plugin.strategy
@@ -104,13 +110,7 @@ class PluginPlayer(Player):
 
 @lru_cache(maxsize=64)
 def _loaded_on_arrival(
-    file: str, source: str, name: str, helpers: Iterable[tuple[str, str]], identity: str, _id: str
+    file: str, source: str, name: str, helpers: Iterable[tuple[str, str]], _load_id: str
 ) -> Plugin:
     """The plug-in of a player that another process sent."""
-    plugin = load(file, source, name, dict(helpers))
-    if Identity.read(identity).differs_from(Identity.of(plugin)):
-        raise InputError(
-            f"{file} reads values or modules that differ between processes. Put them in "
-            "the file, or in a .py file beside it."
-        )
-    return plugin
+    return load(file, source, name, dict(helpers))

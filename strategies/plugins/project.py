@@ -4,48 +4,31 @@ Those are imported privately, so two bots may each have their own `tools.py`, an
 effect, and their text is at hand to be stored and sent.
 """
 
-import ast
 import builtins
 import linecache
 import sys
 import traceback
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from importlib.machinery import PathFinder
-from importlib.util import decode_source, resolve_name
+from importlib.util import resolve_name
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from simulator.errors import InputError
-from simulator.files import read_text
+from simulator.files import read_source
 from simulator.native.cache import digest
 from simulator.streams import printing_to
-from simulator.warnings import warn
 from strategies.plugins.compile_errors import at_line
 from strategies.plugins.helpers import OURS, PRIVATE
 from strategies.plugins.idioms import STAND_INS, as_run, compilable_versions
-
-_UNREADABLE = "\ufffd"
-
-
-def read_source(file: str) -> str:
-    """Bytes that are not UTF-8 do no harm in comments. Elsewhere the file must name its coding."""
-    source = read_text(file, "strategy file")
-    with suppress(SyntaxError, ValueError):
-        if _UNREADABLE not in source or _UNREADABLE not in ast.dump(ast.parse(source)):
-            return source
-    with suppress(SyntaxError, ValueError):
-        return decode_source(Path(file).expanduser().read_bytes())
-    warn(f"{file} is in an old code page, such as cp1251, so its text is lost. Save it as UTF-8.")
-    return source
 
 
 class Project:
     def __init__(self, file: str, source: str, helpers: Mapping[str, str] | None = None) -> None:
         """`helpers` holds text by path from the file's folder. Without it, the disk is read."""
         self.helpers: dict[str, str] = {}
-        self._stored, self._folder = helpers, Path(file).expanduser().parent
+        self._sent, self._folder = helpers, Path(file).expanduser().parent
         self._modules: dict[str, ModuleType] = {}
         self._files: dict[str, tuple[str, ModuleType]] = {}  # Each one's text and module.
         self.module = self._new_module(source, "")
@@ -68,10 +51,7 @@ class Project:
 
     def _explained(self, error: BaseException) -> str:
         if isinstance(error, SyntaxError) and error.filename in self._files:
-            problem = f"{error.msg}."
-            if _UNREADABLE in (error.text or ""):
-                problem = "The file's encoding is not UTF-8, but perhaps cp1251. Save it as UTF-8."
-            return at_line(error.filename, error.lineno, problem)
+            return at_line(error.filename, error.lineno, f"{error.msg}.")
         frames = reversed(traceback.extract_tb(error.__traceback__))
         places = ((each.filename, each.lineno) for each in frames if each.filename in self._files)
         return at_line(
@@ -115,7 +95,7 @@ class Project:
         """A file beside the plug-in never hides a module that Python finds or has imported."""
         if name in OURS or name in sys.stdlib_module_names or not (path := self._path_of(name)):
             return False
-        if self._stored is not None:
+        if self._sent is not None:
             return True
         if name in sys.modules:
             return False
@@ -126,10 +106,10 @@ class Project:
         """The path of a module's file, or of a folder of modules."""
         stem = name.replace(".", "/")
         for path in (f"{stem}/__init__.py", f"{stem}.py"):
-            if (self._folder / path).is_file() if self._stored is None else path in self._stored:
+            if (self._folder / path).is_file() if self._sent is None else path in self._sent:
                 return path
-        inside = self._stored or {}
-        if self._stored is None:
+        inside = self._sent or {}
+        if self._sent is None:
             inside = {f"{stem}/": "" for _ in (self._folder / stem).glob("*.py")}
         return f"{stem}/" if any(path.startswith(f"{stem}/") for path in inside) else None
 
@@ -142,7 +122,7 @@ class Project:
             raise ModuleNotFoundError(f"No module named {name!r}")
         file, source = str(self._folder / path), ""
         if path.endswith(".py"):
-            source = read_source(file) if self._stored is None else self._stored[path]
+            source = read_source(file) if self._sent is None else self._sent[path]
             self.helpers[path] = source
         package = outer if path == f"{name.replace('.', '/')}.py" else name
         module = self._modules[name] = self._new_module(source, package)

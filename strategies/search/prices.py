@@ -105,16 +105,23 @@ def _play(game: GameState, own: int, network: Pointer, mended: int, notes: Revie
 def review_deals(
     game: GameState, roster: Array, network: Array, seed: int, first_deal: int, games: Array
 ) -> None:
-    """Player 0 takes each side in turn among copies of player 1, into `games[deal, side - 1]`."""
+    """Player 0 takes each side in turn among copies of player 1, into `games[deal, side - 1]`.
+
+    The deals are the inner loop, so that one process of an outside program can play them all.
+    """
     sides, weights = games.shape[1], network_in(network)
-    for row in range(len(games)):
-        shuffle(game, seed, first_deal + row)
-        for own in range(1, sides + 1):
-            for seat in range(1, game.setup.players + 1):
-                player = int((seat - own) % sides != 0)
-                seat_player(game, seat, player, roster[player])
-            notes = games[row, own - 1]
-            notes.loss = _play(game, own, weights, _NO_HABIT, notes)
-            for habit in range(_HABITS):
-                if notes.habits_seen >> habit & 1:  # Otherwise it would be the same game.
-                    notes.gains[habit] = notes.loss - _play(game, own, weights, habit, notes)
+    for own in range(1, sides + 1):
+        for seat in range(1, game.setup.players + 1):
+            player = int((seat - own) % sides != 0)
+            seat_player(game, seat, player, roster[player])
+        for mended in range(_NO_HABIT, _HABITS):
+            for row in range(len(games)):
+                notes = games[row, own - 1]
+                # Mending a habit that did not show would give the same game.
+                if mended == _NO_HABIT or notes.habits_seen >> mended & 1:
+                    shuffle(game, seed, first_deal + row)
+                    loss = _play(game, own, weights, mended, notes)
+                    if mended == _NO_HABIT:
+                        notes.loss = loss
+                    else:
+                        notes.gains[mended] = notes.loss - loss

@@ -72,26 +72,48 @@ class Line(NamedTuple):
     number_drawn: int | None = None  # As in `2 draws 3 cards`.
 
 
-def is_a_move(text: str) -> bool:
-    return _MOVE.fullmatch(_plain(text)) is not None
+def is_a_move(text: str, names: Sequence[str] = ()) -> bool:
+    return _MOVE.fullmatch(_with_a_seat(_plain(text), names)) is not None
+
+
+def cards_written(source: Source, names: Sequence[str]) -> str:
+    """The part of a move that names its cards."""
+    found = _MOVE.fullmatch(_parts(source, names)[0])
+    return _without_small_words(found["cards"]) if found else ""
 
 
 def read_lines(source: Source, me: int, names: Sequence[str]) -> list[Line]:
     """One line, or two for `beats 7C with 8C and takes`. The names are by seat."""
-    text, players = _with_a_seat(_plain(source.text), names), len(names)
-    text, *taken = re.split(r",? (?:and|и) (?=take|took|бер|взял)", text, maxsplit=1)
+    (text, *taken), players = _parts(source, names), len(names)
     with source.blamed():
         first = _read_line(source, text, me, players)
         return [first, *(_read_line(source, f"{first.seat} {rest}", me, players) for rest in taken)]
 
 
+def _parts(source: Source, names: Sequence[str]) -> list[str]:
+    text = _with_a_seat(_plain(source.text), names)
+    return re.split(r",? (?:and|и) (?=take|took|бер|взял)", text, maxsplit=1)
+
+
 def _with_a_seat(text: str, names: Sequence[str]) -> str:
-    """In place of a player's name, and without the line's number in a list."""
-    text = re.sub(r"^\d+[.)] (?=\w+[ :]+[^\W\d]+)", "", text) if not is_a_move(text) else text
-    for seat, name in enumerate(map(_plain, names), 1):
-        if text.startswith((f"{name} ", f"{name}:")) and not is_a_move(text):
-            return f"{seat}{text.removeprefix(name)}"
+    """In place of a player's name, and without the line's number in a list.
+
+    Names come first, the longest before the others. But saved games give seats by number alone.
+    """
+    by_length = sorted(enumerate(map(_plain, names), 1), key=lambda each: -len(each[1]))
+    for line in (text, re.sub(r"^\d+[.)] ", "", text)):
+        for seat, name in by_length:
+            rest = line.removeprefix(name)
+            is_named = rest != line and not (name.isdigit() or rest[:1].isalnum())
+            if is_named and _MOVE.fullmatch(f"{seat}{rest}"):
+                return f"{seat}{rest}"
+        if _MOVE.fullmatch(line):
+            return line
     return text
+
+
+def _without_small_words(cards: str) -> str:
+    return re.sub(_SMALL_WORDS, " ", cards).strip(" .:")
 
 
 def _plain(text: str) -> str:
@@ -107,7 +129,7 @@ def _read_line(source: Source, text: str, me: int, players: int) -> Line:
     verb = next(each for each in Verb if found[each])
     if re.search(_ANOTHER_MOVE, found["cards"]):
         raise InputError("write one move on each line")
-    written = re.sub(_SMALL_WORDS, " ", found["cards"]).strip(" .:")
+    written = _without_small_words(found["cards"])
     is_a_count = verb == Verb.DRAWS and re.fullmatch(r"\d\d?", written)
     cards = NOTHING if is_a_count else read_cards(written)
     if verb == Verb.PASSES and not cards:

@@ -8,35 +8,23 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
-import chardet
-
 from durak.games.narration import names_by_seat
-from durak.games.records.lines import Line, Source, Verb, is_a_move, read_lines
+from durak.games.records.lines import Line, Source, Verb, cards_written, is_a_move, read_lines
 from durak.inputs import parsing
 from durak.inputs.grid import Grid, usual_players
 from simulator.errors import InputError, quoted, unknown
-from simulator.files import MAX_FILE_BYTES, is_file, plain_word, read_bytes, whole_number
+from simulator.files import MAX_FILE_BYTES, is_file, plain_word, read_text, whole_number
 from simulator.game.cards import Cards, count, deck_of
 from simulator.game.house_rules import load_rules
 from simulator.game.notation import card_names
 from simulator.game.rules import KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
-from simulator.game.typed_cards import read_cards, read_in_order, read_suit_or_card
+from simulator.game.typed_cards import in_one_notation, read_cards, read_in_order, read_suit_or_card
 from simulator.limits import MAX_PLAYERS
 
 FORMAT = 1
 MAX_MOVES = 3000
 _LONGEST_LINE = 1000
-_ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1251",
-    "koi8-r",
-]
 _KEYS = ("format", "variant", "players", "deck", "seed", "deal", "me", "against", "leader")
 _KEYS_OF_CARDS = ("hand", "stock", "turn_up")
 _OTHER_NAMES = {
@@ -75,8 +63,9 @@ class Record:
 
 def _names_by_seat(against: list[str], me: int, players: int) -> list[str]:
     """An opponent goes by his alias, or else by his strategy without parameters."""
-    plain = [Path(re.split("[=:]", spec)[0]).stem or "Opponent" for spec in against]
-    return names_by_seat(plain, me, players)
+    names = (re.split("[=:]", spec)[0].strip() for spec in against)
+    plain = [Path(name).stem if parsing.FILE_SUFFIX.search(name) else name for name in names]
+    return names_by_seat([name or "Opponent" for name in plain], me, players)
 
 
 def load_record(given: str | os.PathLike[str]) -> Record:
@@ -89,37 +78,35 @@ def load_record(given: str | os.PathLike[str]) -> Record:
         beside = str(Path(path).parent / variant)
         return load_rules(beside if variant not in PRESETS and is_file(beside) else variant)
 
-    text = text_of(read_bytes(path, "game record"))
-    return read_record(text, rules_beside_it)
-
-
-def text_of(data: bytes) -> str:
-    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="cp1251")
-    return data.decode(found["encoding"] or "utf-8", errors="replace")
+    return read_record(read_text(path, "game record"), rules_beside_it)
 
 
 def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
     if len(text) > MAX_FILE_BYTES:
         raise InputError("This is over the limit of 1 MB for a game record.")
-    heading, moves = _Heading(), list[Source]()
+    heading, others = _Heading(), list[Source]()
     for number, written in enumerate(re.sub(r"\r+\n?", "\n", text).splitlines(), 1):
         words = re.sub(r"#.*|(?:^|\s)//.*|[\ufeff\u200b\x1a]", "", written).split()
         source = Source(number, " ".join(words))
         if len(source.text) > _LONGEST_LINE:
             raise source.error(f"a line may have at most {_LONGEST_LINE:,} characters")
-        if re.search("[:=]", source.text) and not is_a_move(source.text):
+        if _key_of(source) and not is_a_move(source.text):
             heading.add(source)
         elif words:
-            moves.append(source)
-    if len(moves) > MAX_MOVES:
+            others.append(source)
+    if len(others) > MAX_MOVES:
         raise InputError(f"This record is over the limit of {MAX_MOVES:,} moves.")
     heading.read("format", _refuse_newer, None)
     against = heading.read("against", _names_in, list[str]())
     setting = _setting(heading, find_rules, len(against))
     me = heading.number("me", 1, setting.players) or 1
-    hands, stock, turn_up = _cards(heading, setting, me)
     names = _names_by_seat(against, me, setting.players)
-    bouts = _bouts([line for each in moves for line in read_lines(each, me, names)])
+    for source in others:  # Only the names tell `Olga: leads 7C` from a heading that we don't know.
+        if re.search("[:=]", source.text) and not is_a_move(source.text, names):
+            _refuse_heading(source)
+    with in_one_notation([*heading.cards, *(cards_written(each, names) for each in others)]):
+        hands, stock, turn_up = _cards(heading, setting, me)
+        bouts = _bouts([line for each in others for line in read_lines(each, me, names)])
     leader = heading.number("leader", 1, setting.players)
     if bouts and leader not in (None, bouts[0][0].seat):
         raise bouts[0][0].source.error(f"the heading says that seat {leader} leads")
@@ -145,19 +132,13 @@ class _Heading:
         self._values: dict[str, str] = {}
 
     def add(self, source: Source) -> None:
-        written, value = re.split(" ?[:=] ?", source.text, maxsplit=1)
-        key = plain_word(written.replace("–", "-").replace("‑", "-"))
-        key = next((own for own, names in _OTHER_NAMES.items() if key in names.split()), key)
-        with source.blamed():
-            if of_a_seat := re.fullmatch(rf"(?:hand|рука)_?([1-{MAX_PLAYERS}])", key):
-                key = f"hand_{of_a_seat[1]}"
-            elif key in KEYS:
-                raise InputError(f"a rule goes with the variant, as in podkidnoy:{key}={value}")
-            elif key not in _KEYS + _KEYS_OF_CARDS:
-                raise unknown("key", written, (*_KEYS, "hand", "stock", "turn-up"))
-            if key in self.sources:
-                raise InputError(f"line {self.sources[key].number} has given this already")
-        self.sources[key], self._values[key] = source, value
+        if (key := _key_of(source)) in self.sources:
+            raise source.error(f"line {self.sources[key].number} has given this already")
+        self.sources[key], self._values[key] = source, _key_and_value(source)[1]
+
+    @property
+    def cards(self) -> list[str]:
+        return [value for key, value in self._values.items() if key not in _KEYS]
 
     @property
     def seats_with_hands(self) -> list[int]:
@@ -171,6 +152,29 @@ class _Heading:
 
     def number(self, key: str, low: int, high: int) -> int | None:
         return self.read(key, lambda text: whole_number(text, key, low, high), None)
+
+
+def _key_and_value(source: Source) -> tuple[str, str]:
+    written, *value = re.split(" ?[:=] ?", source.text, maxsplit=1)
+    return plain_word(re.sub("[–‑]", "-", written)) if value else "", "".join(value)
+
+
+def _key_of(source: Source) -> str:
+    """Empty for a line that is not one of our headings."""
+    key, _ = _key_and_value(source)
+    key = next((own for own, names in _OTHER_NAMES.items() if key in names.split()), key)
+    if of_a_seat := re.fullmatch(rf"(?:hand|рука)_?([1-{MAX_PLAYERS}])", key):
+        return f"hand_{of_a_seat[1]}"
+    return key if key in _KEYS + _KEYS_OF_CARDS else ""
+
+
+def _refuse_heading(source: Source) -> None:
+    key, value = _key_and_value(source)
+    with source.blamed():
+        if key in KEYS:
+            raise InputError(f"a rule goes with the variant, as in podkidnoy:{key}={value}")
+        hint = ", or list a player of that name in against" * is_a_move(f"1 {value}")
+        raise unknown("key", key, (*_KEYS, "hand", "stock", "turn-up"), hint)
 
 
 def _names_in(text: str) -> list[str]:

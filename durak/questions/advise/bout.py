@@ -1,6 +1,7 @@
 """The bout in a typed position: what lies on the table, and which decision is yours."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from durak.inputs.options import AdviseOptions
 from simulator.errors import InputError, named, switched_on
@@ -31,7 +32,6 @@ class Bout:
     defender: int  # A seat, or 0 when you are to lead.
     has_teams: bool
     led_to: int = 0  # With teams, the seat that you are to lead to, if that was named.
-    you_attack: bool = False  # Whether you must be the attacker, since nobody else throws in.
 
     @classmethod
     def of(cls, asked: AdviseOptions, setting: Setting) -> "Bout":
@@ -44,8 +44,7 @@ class Bout:
         require(not has_teams or asked.defender % 2, f"{option} names your partner")
         if not asked.throw_in:
             return cls(*table, 0, True, defender)
-        you_attack = has_teams and setting.rules.throw_in == "attacker"
-        return cls(*table, defender, has_teams, you_attack=you_attack)
+        return cls(*table, defender, has_teams)
 
     @property
     def attack(self) -> Cards:
@@ -83,15 +82,22 @@ class Bout:
                 is_led or is_passed, f"{card_names(self.lead)} is not a legal lead in {rules.name}"
             )
 
-    def attacker(self, sizes: list[int]) -> int:
-        """The nearest rival on the defender's right who holds cards, given the other hands."""
+    def attackers(self, sizes: list[int], has_stock: bool) -> list[int]:
+        """The seats that could be the attacker, given the other hands, the nearest first.
+
+        Once the stock is gone, a seat with no cards may be out, or may have led its last.
+        """
+        if not self.defender:
+            return [YOU]
         seats = len(sizes) + 1
-        if not self.defender or (self.you_attack and not all(sizes)):
-            return YOU
-        steps = range(1, seats, 2 if self.has_teams else 1)
-        to_the_right = [(self.defender - step - 1) % seats + 1 for step in steps]
-        holding = (seat for seat in to_the_right if seat == YOU or sizes[seat - 2])
-        return next(holding, to_the_right[0])
+        to_the_right = [(self.defender - step - 1) % seats + 1 for step in range(1, seats)]
+        may_be_out = {seat for seat, size in enumerate(sizes, 2) if not (size or has_stock)}
+        rivals = to_the_right[:: 2 if self.has_teams else 1]
+        # A side that is short of players meets the other side's in any order.
+        if self.has_teams and may_be_out and (seats > 4 or may_be_out - {*rivals, self.defender}):
+            return rivals
+        skipped = len(list(takewhile(may_be_out.__contains__, rivals)))
+        return rivals[: skipped + 1]
 
     def set_up(self, game: GameState, attacker: int) -> None:
         """In a game that has its hands and its limits."""

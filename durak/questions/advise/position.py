@@ -34,7 +34,7 @@ def _setting_and_known_cards(asked: AdviseOptions) -> tuple[Setting, list[Cards]
 
 
 class TypedPosition:
-    """You are seat 1, and the attacker is the defender's nearest neighbour on the right."""
+    """You are seat 1."""
 
     def __init__(self, asked: AdviseOptions) -> None:
         setting, self.known = _setting_and_known_cards(asked)
@@ -65,6 +65,7 @@ class TypedPosition:
                 is_possible, f"the stock cannot hold all the other cards. Give {named('stock')}"
             )
         self._check_counts()
+        self.attacker = self._read_attacker(asked)
         if not self.stock and asked.trump is not None and self.turn_up:
             asked.ignore("turn_up", f"the stock is empty, and {named('trump')} gives the suit")
 
@@ -74,6 +75,8 @@ class TypedPosition:
             raise InputError(
                 f"Give the trump suit with {named('trump')}, or the card with {named('turn_up')}."
             )
+        if trump and self.turn_up and count(trump) == 1:
+            require(trump == self.turn_up, f"{named('trump')} names a card that is not the turn-up")
         trumps = same_suit(trump or self.turn_up)
         require(not self.turn_up & ~trumps, "the turn-up must be a trump")
         return trumps
@@ -111,7 +114,7 @@ class TypedPosition:
             self.takes_a_hand_as_whole = True
             return [count(self.known[0])]
         usual = [self.setting.rules.hand_size] * len(self.known)
-        if (attacker := self.bout.attacker(usual)) != YOU:
+        if (attacker := self.bout.attackers(usual, has_stock=True)[0]) != YOU:
             usual[attacker - 2] -= count(self.bout.attack)
         if self.bout.you_throw_in:
             usual[self.bout.defender - 2] -= count(self.bout.covers)
@@ -169,7 +172,36 @@ class TypedPosition:
         game.lead_shapes = setup.opening_leads if is_opening else setup.usual_leads
         game.may_pass = rules.passing == "always" or (rules.passing != "none" and not is_first_bout)
 
+    def _read_attacker(self, asked: AdviseOptions) -> int:
+        if not self.bout.defender:
+            asked.ignore("attacker", "you are to lead")
+        seats = self.bout.attackers(self.sizes, has_stock=self.stock > 0)
+        if asked.attacker is not None and self.bout.defender:
+            require(YOU + asked.attacker in seats, f"{named('attacker')} names one who cannot be")
+            seats = [YOU + asked.attacker]
+        attacker, *others = [seat for seat in seats if self._could_attack(seat)] or seats[:1]
+        if others:
+            places = joined((seat - YOU for seat in sorted([attacker, *others])), "or")
+            raise InputError(
+                "Who is the attacker? A player with no cards may be out, or may have just played "
+                f"his last. Set {named('attacker')} to {places}, which counts places to your left."
+            )
+        empty = {seat for seat, size in enumerate(self.sizes, 2) if not size}
+        if self.bout.defender and not self.stock and empty - {attacker, self.bout.defender}:
+            self.assumed.append("those with no cards are out, unless they attack or defend")
+        return attacker
+
+    def _could_attack(self, seat: int) -> bool:
+        try:
+            self._game_with(seat)
+        except InputError:
+            return False
+        return True
+
     def game(self) -> GameState:
+        return self._game_with(self.attacker)
+
+    def _game_with(self, attacker: int) -> GameState:
         """Hidden cards are stand-ins here: only what a view shows of it is meaningful."""
         game, (rules, deck, players) = GameState.blank(), self.setting
         game.setup, game.trumps, game.end = rules.setup(deck, players), self.trumps, UNFINISHED
@@ -180,8 +212,7 @@ class TypedPosition:
         for seat, (size, known) in enumerate(zip(self.sizes, self.known, strict=True), 2):
             game.hands[seat] = known | first_cards(unseen, size - count(known))
             unseen &= ~int(game.hands[seat])
-        seats_in = [seat for seat in range(1, players + 1) if game.hands[seat]]
-        attacker = self.bout.attacker(self.sizes)
+        seats_in = [seat for seat in range(1, players + 1) if game.hands[seat] or self.stock]
         game.still_in = sum(1 << seat for seat in {*seats_in, attacker, self.bout.defender or YOU})
         has_rivals = game.still_in & side_of(YOU + 1)
         require(has_rivals or not self.bout.has_teams, "the other side has no cards, and has won")

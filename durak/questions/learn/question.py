@@ -15,6 +15,7 @@ from durak.questions.public import question
 from durak.runs.execute import thread_count
 from durak.runs.folder import folder_for_files
 from durak.runs.plain_python import as_asked
+from durak.runs.play_checks import change_in, with_a_check
 from durak.runs.result import Result
 from durak.runs.safe_files import exclusive, lock_beside
 from durak.runs.training_run import at_the_start, save_as, train
@@ -22,13 +23,10 @@ from reports.render.progress import progress
 from simulator.batch.workers import local_threads
 from simulator.errors import InputError, named, quoted, switched_on
 from simulator.files import stamp_of
-from simulator.game.setting import Setting
-from simulator.players.player import Player
+from simulator.players.player import Player, PlayerKind
 from simulator.words import counted
 from strategies.network.player import LearnedPlayer
-from strategies.network.weights_file import TrainingConfig, WeightsFile, read_weights
-from strategies.plugins.changes import change_since
-from strategies.plugins.player import PluginPlayer
+from strategies.network.weights_file import Opponent, TrainingConfig, WeightsFile, read_weights
 from strategies.registry import find
 
 
@@ -47,12 +45,11 @@ def learn(asked: LearnOptions) -> Result:
         seed=asked.seed_in_use,
         start=asked.start.spec if asked.start else "scratch",
         start_hash=asked.start.hash_at(grid.settings) if asked.start else "",
-        against=tuple(_identity(each, grid.settings) for each in opponents),
     )
     with ExitStack() as stack:
         stack.enter_context(_held(path))
         stored, stamp = _stored(asked, config, opponents), stamp_of(str(path))
-        config = stored.config if stored else config
+        config = _with_opponents(stored.config if stored else config, opponents)
         # A folder that was named is checked before the training. A new one can wait for its files.
         is_new = asked.out is NEW_FOLDER
         folder = None if is_new else folder_for_files(asked.out, "learn", FILES)
@@ -61,7 +58,7 @@ def learn(asked: LearnOptions) -> Result:
         first = at_the_start(config, asked.start)
         start = asked.start or LearnedPlayer.of(first, "its untrained start")
         exam = Exam(grid, config, start, find(STRONGEST_FAST), opponents, workers, shown)
-        file, began = stored or first, time.perf_counter()
+        file, began = replace(stored or first, config=config), time.perf_counter()
         tick = partial(shown.update, total=config.games, label="Learning")
         try:
             trained = train(
@@ -88,10 +85,14 @@ def _what_is_left(asked: LearnOptions, is_saved: bool) -> str:
     )
 
 
-def _identity(opponent: Player, settings: Sequence[Setting]) -> tuple[str, str]:
-    """A built-in strategy never changes, unless it is learned."""
-    can_change = opponent.file or opponent.is_learned
-    return opponent.spec, opponent.hash_at(settings) if can_change else ""
+def _with_opponents(config: TrainingConfig, players: Sequence[Player]) -> TrainingConfig:
+    """Each keeps any check that it has passed. A built-in strategy never changes."""
+    checks, opponents = {each.spec: each.check for each in config.against}, []
+    for player in players:
+        check = checks.get(player.spec) or with_a_check(player, config.settings).check
+        source_hash = "" if player.kind == PlayerKind.BUILT_IN else player.hash_at(config.settings)
+        opponents.append(Opponent(player.spec, source_hash, check))
+    return replace(config, against=tuple(opponents))
 
 
 def _check_place(asked: LearnOptions) -> None:
@@ -122,29 +123,29 @@ def _stored(
     if asked.overwrite:
         return None
     before = stored.config
+    specs = [each.spec for each in before.against]
     now = replace(config, seed=before.seed) if asked.seed is None else config
     differences = {
         "other tables": before.settings != now.settings,
         f"{named('games')} {before.games}": before.games != now.games,
         f"{named('seed')} {before.seed}": before.seed != now.seed,
         f"another {named('start')}": before.start_hash != now.start_hash,
-        f"another {named('against')}": not _has_same_opponents(before, opponents),
+        f"another {named('against')}": specs != [each.spec for each in opponents],
     }
+    way_out = (
+        f"To build on it, give it as {named('start')} for a new file; or replace it with "
+        f"{switched_on('overwrite')}."
+    )
     if difference := next((words for words, differs in differences.items() if differs), None):
-        raise InputError(
-            f"{asked.file} was trained with {difference}. To build on it, give it as "
-            f"{named('start')} for a new file; or replace it with {switched_on('overwrite')}."
-        )
+        raise InputError(f"{asked.file} was trained with {difference}. {way_out}")
+    if change := _change_in_opponents(before, opponents):
+        raise InputError(f"The training in {asked.file} cannot go on: {change}. {way_out}")
     return stored
 
 
-def _has_same_opponents(before: TrainingConfig, opponents: Sequence[Player]) -> bool:
-    if [spec for spec, _ in before.against] != [each.spec for each in opponents]:
-        return False
-    variants = [rules for rules, _, _ in before.settings]
-    return all(
-        not change_since(stored_hash, None, each, variants)
-        if isinstance(each, PluginPlayer)
-        else stored_hash == _identity(each, before.settings)[1]
-        for (_, stored_hash), each in zip(before.against, opponents, strict=True)
+def _change_in_opponents(before: TrainingConfig, opponents: Sequence[Player]) -> str | None:
+    changes = (
+        change_in(player, old.source_hash, old.check, before.settings)
+        for old, player in zip(before.against, opponents, strict=True)
     )
+    return next(filter(None, changes), None)

@@ -18,14 +18,14 @@ from durak.runs.learned import warn_if_far_from_home
 from durak.runs.result import Result, save_files
 from durak.runs.resuming import take_stored_options
 from durak.runs.saved_games import SavedGames
-from durak.runs.saved_moves import MovesInMemory, SavedMoves
+from durak.runs.saved_moves import IF_MEMORY_LACKS, MovesInMemory, SavedMoves
 from durak.runs.study import PlayedStudy, Study, option, stored
 from reports.answer import Answer
 from reports.html.contents import Section
 from simulator.batch.experiment import Experiment
 from simulator.batch.standings import LOSSES, OPENING_FACTORS, Grouping, Standings, cells_of
 from simulator.batch.tally import Tally
-from simulator.errors import InputError, named
+from simulator.errors import DurakError, InputError, named
 from strategies.registry import find
 from strategies.search.move_log import log_moves
 
@@ -45,8 +45,11 @@ def moves(asked: MovesOptions) -> pd.DataFrame:
     if asked.save_moves:
         raise InputError("moves returns its rows. To write a file instead, give run save_moves.")
     kept = MovesInMemory()
-    save_files(_played(asked, kept))
-    return kept.table()
+    try:
+        save_files(_played(asked, kept))
+        return kept.table()
+    except MemoryError:
+        raise DurakError(f"There is not enough memory for these moves. {IF_MEMORY_LACKS}") from None
 
 
 def _played(asked: RunOptions, moves: SavedMoves | MovesInMemory | None) -> Result:

@@ -21,9 +21,8 @@ from simulator.batch.tally import Tally
 from simulator.errors import InputError, named
 from simulator.game.rng import derive
 from simulator.players.player import Player
-from simulator.warnings import warn
 from simulator.words import counted
-from strategies.registry import find
+from strategies.registry import find_built_in
 from strategies.tuning import Search, Steps
 
 CHECK_FACTOR = 20  # The final check has this many times the games of one candidate.
@@ -100,8 +99,7 @@ class Tune(Study):
     def preliminaries(self, play: Play) -> Iterator[Self]:
         if self._is_searched:
             return
-        study = self if self.trials or self.restart else self._retraced()
-        search = study._search_so_far()
+        study, search = self, self._search_so_far()
         per_round = search.population * self.games
         while not study._is_searched:
             number, trials = len(study.losses), search.next_trials()
@@ -128,17 +126,6 @@ class Tune(Study):
             search.tell(trials, lost)
         return search
 
-    def _retraced(self) -> Self:
-        """Older runs kept no trials. Drawn again, they fit the losses only if they are the same."""
-        search, trials = Search(self.players[0], self.seed), []
-        for lost in self.losses:
-            trials.append(search.next_trials())
-            search.tell(trials[-1], lost)
-        if not self.losses or search.best.values == self.best:
-            return replace(self, trials=tuple(trials))
-        warn("The stored search cannot be retraced here, so it goes on from its best values.")
-        return replace(self, restart=self.best)
-
     def so_far(self) -> str:
         if not self.losses:
             return ""
@@ -151,7 +138,7 @@ class Tune(Study):
     def _checks(self, tallies: list[Tally]) -> list[Check]:
         both, opponents = [self.players[0], self.tuned], self.players[1:]
         checks = [Check(opponents, self._trial(both, self.games * CHECK_FACTOR, self.seed))]
-        for other in map(find, self.others):
+        for other in map(find_built_in, self.others):
             games = self.games * OTHERS_CHECK_FACTOR
             checks.append(
                 Check([other], matches(both, [other], self.grid.settings, games, self.seed))

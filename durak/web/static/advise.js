@@ -61,8 +61,10 @@ export function showAdvise({ root, menu }) {
     parts.deck.replaceChildren(...codes.map((code) => html("button", { type: "button", value: code, onclick: () => tap(code) }, face(code))));
     parts.deck.style.setProperty("--ranks", ranks.length);
     parts.rulesName.textContent = `${name}, ${deck} cards, ${players} players`;
-    fillSelect(parts.defender, opponents().map((left) => ({ value: left, label: `${left} to your left` })), parts.defender.value);
-    parts.defenderLabel.hidden = players === 2;
+    const others = opponents().map((left) => ({ value: left, label: `${left} to your left` }));
+    fillSelect(parts.defender, others, parts.defender.value);
+    fillSelect(parts.attacker, [{ value: "", label: "as usual" }, { value: 0, label: "0, yourself" }, ...others], parts.attacker.value);
+    parts.defenderLabel.hidden = parts.attackerLabel.hidden = players === 2;
     drawCards();
   }
 
@@ -74,6 +76,7 @@ export function showAdvise({ root, menu }) {
       others: parts.others.value.trim().replaceAll(/[\s,]+/g, ","),
       throw_in: parts.throwIn.checked,
       defender: parts.defender.selectedIndex && parts.defender.value,
+      attacker: parts.attackerLabel.hidden ? "" : parts.attacker.value,
     };
     const given = Object.fromEntries(Object.entries(typed).filter(([, value]) => value));
     return { ...readRules(), hand: "", ...given, opponent: opponents().map((left) => cardsIn(left).join(" ")) };

@@ -1,5 +1,4 @@
 import copy
-import gzip
 import pickle
 import random
 import shutil
@@ -208,12 +207,21 @@ def test_a_pickled_game_holds_no_address():
     assert not record["closures"].any() and not record["player_data"].any()
 
 
-def test_games_that_a_release_pickled_still_open():
-    stored = gzip.decompress((ROOT / "tests" / "stored" / "games.pickle.gz").read_bytes())
-    midway, ended = pickle.loads(stored)
-    fresh = durak.Game("podkidnoy", 3, seed=1)
-    for game in (midway, fresh):
-        while not game.is_over:
-            game.play(game.suggest("pairs"))
-    assert midway.hands == fresh.hands == ended.hands
-    assert midway.losses == fresh.losses == ended.losses
+def test_a_game_that_another_release_pickled_is_refused():
+    state = durak.Game(seed=1).__getstate__()
+    state["_room"] = state["_room"][["hands", "stock_size"]]
+    with pytest.raises(durak.InputError, match=r"record\(\)"):
+        object.__new__(durak.Game).__setstate__(state)
+
+
+def test_a_trump_card_must_be_the_turn_up():
+    given = {"hands": ["7h", "8h"], "stock": "9d 10s"}
+    assert durak.Game(**given, trump="10s").view.turn_up == durak.cards("10s")
+    with pytest.raises(durak.InputError, match=r"trump names 6♠, but the turn-up is .* 10♠"):
+        durak.Game(**given, trump="6s")
+
+
+def test_a_b_or_a_d_in_any_hand_makes_a_t_an_ace_in_all():
+    game = durak.Game(hands=["10h Th", iter(["Dc"])], stock="Ts")
+    assert game.hands == [durak.cards("10h Ah"), durak.cards("Qc")]
+    assert game.view.turn_up == durak.cards("As")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import ROOT, cards, tables
+from support import CASES, ROOT, cards, tables
 
 import durak
 from durak.games.game import course_of
@@ -150,14 +150,47 @@ def test_a_record_is_read_as_people_type_it(typed):
     assert seen(my_view(typed)) == seen(my_view(HEADING + MOVES))
 
 
-@pytest.mark.parametrize("text", [RUSSIAN, RUSSIAN.lower(), RUSSIAN.replace("  # Как сдали.", "")])
+@pytest.mark.parametrize(
+    "text", [RUSSIAN, RUSSIAN.lower(), RUSSIAN.upper(), RUSSIAN.replace("  # Как сдали.", "")]
+)
 @pytest.mark.parametrize(
     "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "koi8-r"],
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251"],
 )
 def test_any_usual_encoding_gives_the_same_game(text, encoding):
     Path("game.txt").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert seen(my_view("game.txt")) == seen(my_view(HEADING + MOVES))
+
+
+def test_a_short_record_in_windows_1251_keeps_its_trumps():
+    assert load_record(CASES / "windows-1251.txt").turn_up == cards("JH")
+
+
+@pytest.mark.parametrize(("case", "leader"), [("colon", 2), ("dot", 2), ("prefix", 3)])
+def test_a_move_may_start_with_any_declared_name(case, leader):
+    view = my_view(CASES / f"name-{case}.txt")
+    assert (view.attacker, view.lead) == (leader, cards("7C"))
+    numbered = (CASES / f"name-{case}.txt").read_text().replace("\n\n", "\n1. ")
+    assert seen(my_view(numbered)) == seen(view)
+
+
+def test_declared_names_come_before_seats_unless_they_are_bare_numbers():
+    view = my_view(CASES / "names-with-numbers.txt")
+    assert (view.cards_held(2), view.cards_held(3)) == (6, 5)
+    assert seen(my_view(f"{HEADING}against: 1\n{MOVES}")) == seen(my_view(HEADING + MOVES))
+
+
+def test_an_undeclared_name_is_refused_with_the_way_to_declare_it():
+    with pytest.raises(durak.InputError, match=r"line 4.*list a player of that name in against"):
+        load_record(f"{HEADING}Olga: leads 7C")
+
+
+def test_a_b_or_a_d_on_any_line_makes_a_t_an_ace_on_all():
+    start = "hand: 10H TH 6C 7C 8C\nturn-up: TS\n2 leads "
+    view = my_view(f"{start}DH")
+    assert (view.hand, view.turn_up) == (cards("10H AH 6C 7C 8C"), cards("AS"))
+    with pytest.raises(durak.InputError, match="10♥ is given twice"):
+        my_view(f"{start}7D")
 
 
 def test_emoji_in_a_comment_change_nothing():

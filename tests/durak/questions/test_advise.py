@@ -3,9 +3,11 @@
 import json
 
 import pytest
-from support import cards
+from support import CASES, cards
 
 import durak
+from durak.inputs.options import AdviseOptions
+from durak.questions.advise.position import TypedPosition
 from simulator.game.cards import deck_of
 from simulator.game.notation import card_codes, with_signs
 from simulator.game.typed_cards import read_cards
@@ -33,7 +35,7 @@ def test_advice_on_a_defence():
     assert len(crowded) == 4
 
 
-@pytest.mark.parametrize("typed", ["10h as qd", "10♥,Т♠,дб", "TH; A♠️ DD", "10Ч тп QD"])
+@pytest.mark.parametrize("typed", ["10h as qd", "10♥,Т♠,дб", "TH; A♠️ QD", "10h Ts DD", "10Ч тп QD"])
 def test_cards_read_as_people_type_them(typed):
     assert read_cards(typed) == cards("10H AS QD")
 
@@ -49,6 +51,8 @@ def test_cards_read_as_people_type_them(typed):
         ({"lead": "6h 8h"}, "not a legal lead"),
         ({"turn_up": "6h"}, "must be a trump"),
         ({"turn_up": "7s"}, "under the stock"),
+        ({"trump": "6s", "turn_up": "8s"}, "not the turn-up"),
+        ({"lead": "6h", "players": 3, "attacker": 1}, "attacker names one who cannot be"),
         ({"others": 2}, "all hold 5 or more"),
         ({"others": 1, "stock": 0, "opponent": "6h 6d"}, "cannot hold"),
         ({"trump": None}, "Give the trump suit with trump"),
@@ -111,3 +115,65 @@ def test_a_partial_hand_that_is_taken_for_the_whole_is_said_first(command):
     assert command("advise", *line).out.split("\n\n")[1].startswith("This assumes that your")
     assert "give the hand's size with --others" in command("advise", *line).words
     assert "assumes" not in command("advise", *line, "--others", 3).words
+
+
+@pytest.mark.parametrize(
+    ("options", "echo"),
+    [
+        ({"hand": "Bh Dh Kh Th 6s 7c"}, "hold 6♠ 7♣ J♥ Q♥ K♥ A♥"),
+        ({"hand": "10h Th", "lead": "Bh"}, "hold 10♥ A♥ and must answer J♥"),
+        ({"hand": "Th 7c", "opponent": ["Дч 6c"]}, "hold 7♣ A♥"),
+        ({"hand": "Th 7d", "trump": "D", "discards": "8 d Jd"}, "hold 7♦ 10♥"),
+    ],
+)
+def test_a_latin_t_is_an_ace_wherever_b_or_d_is_a_rank(options, echo):
+    result = durak.advise(**{"trump": "S", "stock": 0, "others": 2, "seed": 1} | options)
+    assert echo in " ".join(repr(result).split())
+
+
+LAST_CARD = {"variant": "podkidnoy:throw_in=attacker", "hand": "7h 8c", "lead": "6h", "trump": "S"}
+LAST_CARD |= {"stock": 0, "others": "2,0", "opponent": "7d As"}
+
+
+def test_an_attacker_who_has_led_his_last_card_gives_the_advice_of_the_record():
+    recorded = durak.advise(game=CASES / "attacker-has-no-cards.txt", seed=1).table
+    typed = durak.advise(**LAST_CARD, attacker=2, seed=1).table
+    assert (typed.move[0], typed.loss_share[0]) == (["6H", "7H"], 0)
+    assert typed.move.tolist() == recorded.move.tolist()
+    assert durak.advise(**LAST_CARD, attacker=1).table.loss_share.min() == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "places"),
+    [
+        ({}, "1 or 2"),
+        ({"others": "2,0,0"}, "1, 2 or 3"),
+        ({"others": "2,0,3", "variant": "podkidnoy:teams=yes"}, "1 or 3"),
+        ({"others": "2,3,0", "variant": "podkidnoy:teams=yes"}, "1 or 3"),
+        (
+            {
+                "others": "0,2",
+                "opponent": (),
+                "throw_in": True,
+                "defender": 2,
+                "variant": "podkidnoy",
+            },
+            "0 or 1",
+        ),
+    ],
+)
+def test_where_the_attacker_could_be_one_of_several_it_asks(options, places):
+    with pytest.raises(durak.InputError, match=f"Who is the attacker.* attacker to {places},"):
+        durak.advise(**LAST_CARD | options)
+
+
+@pytest.mark.parametrize(
+    ("options", "attacker"),
+    [
+        ({"others": "0,2", "opponent": ()}, 3),
+        ({"others": "0,2", "opponent": (), "throw_in": True, "defender": 2}, 1),
+        ({"variant": "podkidnoy:hand_size=1", "others": "2,0", "stock": 5}, 3),
+    ],
+)
+def test_where_only_one_can_be_the_attacker_it_does_not_ask(options, attacker):
+    assert TypedPosition(AdviseOptions.read(LAST_CARD | options, {})).game().attacker == attacker

@@ -44,3 +44,11 @@ def test_a_title_replaces_the_games_name_and_stays_text(command):
     page = Path("o/report.html").read_text(encoding="utf-8")
     assert page.count(">&lt;i&gt;Ours&lt;/i&gt;</") == 2
     assert command("report o --title", " ").status == 2
+
+
+def test_a_page_that_was_edited_is_not_replaced(command):
+    command("duel pairs lowest --out o")
+    command("report o")
+    page = Path("o/report.html")
+    page.write_bytes(edited := page.read_bytes().replace(b"<h1>", b"<h1>Our "))
+    assert (command("report o").status, page.read_bytes()) == (2, edited)

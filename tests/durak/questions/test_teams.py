@@ -224,3 +224,27 @@ def test_the_other_commands_seat_four(command, line):
     tables = [pd.read_csv(file) for file in Path("o").rglob("*.csv")]
     seated = {count for each in tables if "players" in each for count in each.players}
     assert seated | set(map(int, re.findall(r"(\d) players", done.out))) == {4}
+
+
+@pytest.mark.parametrize(("teams", "players"), [("2v2", 4), ("3v3", 6), ("3 на 3", 6)])
+def test_the_size_of_a_side_means_its_number_of_players(command, teams, players):
+    variant = f"classic:teams={teams}"
+    assert len(durak.Game(variant).hands) == players
+    assert len(durak.Game(record=durak.Game(variant).record()).hands) == players
+    durak.run("pairs", variant=variant, deck=36, games=4, out="o")
+    assert durak.run(out="o", games=8).table.players.tolist() == [players]
+    compared = durak.compare(["podkidnoy", f"podkidnoy:teams={teams}"], strong="pairs", games=4)
+    assert set(compared.table.players) == {players}
+    for other in (f"--players={10 - players}", f"--lineup={','.join(['pairs'] * (10 - players))}"):
+        refused = command("run --games 4", other, "--variant", variant)
+        assert (refused.status, f"seats {players} players" in refused.words) == (2, True)
+
+
+def test_sides_of_two_sizes_each_get_their_own_tables_and_max_players_must_allow_them():
+    table = durak.sweep("podkidnoy", vary="teams=2v2,3v3", strong="pairs", games=4).table
+    assert sorted(zip(table.variant, table.players, strict=True)) == [
+        ("podkidnoy:teams=2v2", 4),
+        ("podkidnoy:teams=3v3", 6),
+    ]
+    with pytest.raises(durak.InputError, match="seats 6 players, but max_players is 5"):
+        durak.Game("podkidnoy:teams=3v3:max_players=5")

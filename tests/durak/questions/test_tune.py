@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -100,21 +101,18 @@ def test_a_stored_search_goes_on_from_its_own_rounds_on_another_processor(on_ano
     durak.tune("hoarder", games=200, generations=3, seed=1, out="o")
     before = read_run(Path("o")).encoded_study
     on_another_processor()
-    notes = durak.tune("hoarder", generations=4, out="o").notes
+    durak.tune("hoarder", generations=4, out="o")
     after = read_run(Path("o")).encoded_study
     assert (after["trials"][:3], len(after["trials"])) == (before["trials"], 4)
-    assert not any("retraced" in note for note in notes)
     study = open_run(Path("o")).study
-    assert study._search_so_far().best.values == study.best
+    assert replace(study, players=(find("hoarder"),))._search_so_far().best.values == study.best
 
 
-def test_an_older_search_that_cannot_be_retraced_goes_on_from_its_best(on_another_processor):
+def test_an_older_search_without_its_trials_goes_on_from_its_best():
     shutil.copytree(ROOT / "tests/stored/format-2/tune-master", "o")
     best = read_run(Path("o")).encoded_study["best"]
-    on_another_processor()
-    assert durak.tune("master", out="o").finished
-    assert "from its best values" in " ".join(durak.tune("master", generations=3, out="o").notes)
-    assert "retraced" not in " ".join(durak.tune("master", generations=4, out="o").notes)
+    for generations in (None, 3, 4):
+        assert durak.tune("master", generations=generations, out="o").finished
     after = read_run(Path("o")).encoded_study
     assert (after["restart"], len(after["losses"]), len(after["trials"])) == (best, 4, 2)
 

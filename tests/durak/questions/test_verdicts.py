@@ -161,10 +161,9 @@ def test_the_gap_between_seats_allows_for_noise(means):
     assert abs(np.mean([gap.value for gap in gaps]) - truth) < max(0.015, (plain - truth) / 2)
 
 
-@pytest.mark.parametrize("name", ["compare", "duel", "run", "series", "tournament"])
+@pytest.mark.parametrize("name", ["compare", "duel", "series", "tournament"])
 def test_options_that_are_left_out_take_their_stored_values(command, name):
     shutil.copytree(ROOT / "tests" / "stored" / "format-1" / name, "o")
-    shutil.copy(ROOT / "examples" / "cautious.py", ".")
     resumed, expected = command(f"{name} --out o --format csv"), pd.read_csv("o/expected.csv")
     assert "Played 0 games" in resumed.words
     pd.testing.assert_frame_equal(resumed.table[expected.columns], expected, check_dtype=False)

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pettingzoo.test import api_test, seed_test
@@ -278,10 +279,9 @@ def test_a_run_with_a_policy_that_cannot_be_copied_is_stored_and_goes_on(without
     numbers = (n for n in iter(int, 1))  # No generator can be pickled.
     bot = durak.policy(lambda seen, mask: mask.argmax() + next(numbers))
     durak.run([bot, "pairs"], **SMALL | {"games": 20}, out="run")
-    with pytest.raises(durak.InputError, match="name the strategies again"):
+    with pytest.raises(durak.InputError, match="name it again"):
         durak.run(games=40, out="run")
     longer = durak.run([bot, "pairs"], games=40, out="run")
-    assert any("cannot be detected" in note for note in longer.notes)
     assert durak.show("run").table.equals(longer.table)
 
 
@@ -309,3 +309,34 @@ def test_the_manual_gives_each_fields_place():
     for name, (size, _) in FIELDS.items():
         assert f"| `{name}` | {start} | {size} |" in manual
         start += size
+
+
+def test_gymnasiums_statistics_count_whole_episodes():
+    envs, steps, ended = RecordEpisodeStatistics(durak.vector_env(1)), 0, 0
+    seen, _ = envs.reset(seed=1)
+    while ended < 3:
+        seen, _, (is_over,), _, info = envs.step(seen["action_mask"].argmax(axis=1))
+        steps += 1
+        if is_over:
+            assert info["episode"]["l"][0] == steps
+            steps, ended = 0, ended + 1
+
+
+@pytest.mark.parametrize("kind", [bool, np.int8, int])
+def test_a_reset_mask_of_any_type_resets_the_games_that_it_marks(kind):
+    envs = durak.vector_env(3)
+    before = envs.reset(seed=1)[0]["observation"]
+    after = envs.reset(options={"reset_mask": np.array([0, 0, 1], kind)})[0]["observation"]
+    assert (before != after).any(axis=1).tolist() == [False, False, True]
+    for wrong in ([2], [0, 1, 2]):
+        with pytest.raises(durak.InputError, match="3 truth values"):
+            envs.reset(options={"reset_mask": wrong})
+
+
+@pytest.mark.parametrize(
+    "make", [partial(durak.env, against="pairs"), partial(durak.vector_env, 2)]
+)
+def test_the_seed_of_an_unseeded_reset_gives_its_deal_again(make):
+    env = make()
+    seen, _ = env.reset()
+    assert data_equivalence(make().reset(seed=env.np_random_seed)[0], seen)

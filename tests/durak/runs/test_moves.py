@@ -1,9 +1,11 @@
 """Every move as data: durak.moves and run --save-moves."""
 
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import pandas as pd
+import psutil
 import pytest
 from support import ONE_TABLE, SMALL
 
@@ -107,7 +109,8 @@ def test_a_fault_or_ctrl_c_keeps_the_earlier_file(command, write, monkeypatch, n
     stopped = command(RUN, "--save-moves", name)
     assert (stopped.status, f"Nothing was written to {name}" in stopped.err) == (130, True)
     assert Path(name).read_bytes() == earlier
-    assert {path.name for path in Path().iterdir()} == {name, "bad.py"}
+    assert {path.name for path in Path().glob("[!.]*")} == {name, "bad.py"}
+    assert [path.suffix for path in Path().glob(".*")] == [".json"]
 
 
 def test_another_kind_of_file_is_not_replaced(command, write):
@@ -125,3 +128,52 @@ def test_what_cannot_fit_is_refused_before_any_game(command, monkeypatch):
         durak.moves(games="10M")
     refused = command(RUN, "--games", "1e12", "--save-moves", "moves.csv")
     assert (refused.status, "its disk has" in refused.words) == (2, True)
+
+
+@pytest.mark.parametrize("option", ["--save-moves", "--save-games"])
+@pytest.mark.parametrize("name", ["rows.csv", "rows.parquet"])
+def test_a_file_is_replaced_until_the_user_edits_it(command, option, name):
+    for games in (10, 20):
+        assert command(RUN, "--games", games, option, name).status == 0
+    if name.endswith("csv"):
+        pd.read_csv(name).head(3).to_csv(name, index=False)
+    else:
+        pd.read_parquet(name).head(3).to_parquet(name)
+    filtered = Path(name).read_bytes()
+    refused = command(RUN, "--games", 20, option, name)
+    assert (refused.status, "has been edited" in refused.words) == (2, True)
+    assert Path(name).read_bytes() == filtered
+
+
+def test_a_file_that_is_edited_during_the_run_is_spared_too(command, monkeypatch):
+    run_jobs = execute.run_jobs
+
+    def edit_and_play(*arguments):
+        Path("m.csv").write_text("mine")
+        run_jobs(*arguments)
+
+    monkeypatch.setattr(execute, "run_jobs", edit_and_play)
+    assert command(RUN, "--games", 10, "--save-moves", "m.csv").status == 2
+    assert Path("m.csv").read_text() == "mine"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits its address space")
+def test_a_limit_on_the_process_counts_as_the_free_memory():
+    process = psutil.Process()
+    before = process.rlimit(psutil.RLIMIT_AS)
+    durak.moves(games=10)
+    process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + 10**9, before[1]))
+    try:
+        with pytest.raises(durak.InputError, match=r"B of memory is free.*--save-moves"):
+            durak.moves(games="200k")
+    finally:
+        process.rlimit(psutil.RLIMIT_AS, before)
+
+
+def test_running_out_of_memory_all_the_same_is_explained(monkeypatch):
+    def out_of_memory(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("durak.runs.saved_moves.MovesInMemory.table", out_of_memory)
+    with pytest.raises(durak.DurakError, match=r"not enough memory.*--save-moves"):
+        durak.moves(games=10)

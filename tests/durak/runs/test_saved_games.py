@@ -84,7 +84,13 @@ def test_a_second_writer_is_refused_and_a_killed_run_resumes(command):
     assert command(slow, "--games", games, "--out", "o").status == 0
     command(slow, "--games", games, "--save-games", "whole.csv")
     assert Path("g.csv").read_bytes() == Path("whole.csv").read_bytes()
-    assert sorted(path.name for path in Path().iterdir()) == ["g.csv", "o", "whole.csv"]
+    assert sorted(path.suffix for path in Path().iterdir()) == [
+        "",
+        ".csv",
+        ".csv",
+        ".json",
+        ".json",
+    ]
 
 
 def test_a_name_that_the_run_needs_is_refused_before_any_game(command):
@@ -114,9 +120,10 @@ def test_a_really_full_disk_keeps_the_earlier_file_and_the_run_resumes(command, 
     save = f"durak {RUN} -q --save-games {name} --games"
     done = on_a_small_disk(f"""
         {save} 10 >/dev/null && cp {name} ../earlier
-        {save} 100k --out ../o; echo status $?; ls -A; cmp {name} ../earlier
+        {save} 100k --out ../o; echo status $?; ls -A -I "*.json"; cmp {name} ../earlier
         head -c 1M /dev/zero >filler 2>/dev/null
-        {save} 20; echo status $?; durak new mine.py; echo status $?; ls -A; cmp {name} ../earlier
+        {save} 20; echo status $?; durak new mine.py; echo status $?
+        ls -A -I "*.json"; cmp {name} ../earlier
     """)
     assert done.stdout.split() == f"status 1 {name} status 1 status 1 filler {name}".split()
     named = [line.removesuffix(": No space left on device.") for line in done.stderr.splitlines()]

@@ -1,6 +1,7 @@
 """Runs that earlier releases stored open, resume and extend."""
 
 import gzip
+import re
 import runpy
 import shlex
 import shutil
@@ -10,19 +11,29 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import ROOT
+from support import ROOT, SMALL
 
 import durak
 from durak.questions.compare.scoring import CompareScorer
 from durak.questions.show import open_run
 from durak.runs.record import read_run, write_run
 from simulator.batch.scoring import moments_of, sums_of_products
-from strategies.plugins.scripts import has_native_bytecode
+from strategies.network.weights_file import read_weights
 from strategies.registry import find
 
 STORED = ROOT / "tests" / "stored"
-SAMPLES = [path.parent.relative_to(STORED) for path in sorted(STORED.rglob("expected.csv"))]
-NOTEBOOK = Path("format-2/notebook")
+SAMPLES = [each.parent.relative_to(STORED).as_posix() for each in STORED.rglob("expected.csv")]
+SAMPLES.sort()
+# Their plug-ins have no hash of text and values. The last holds a program.
+UNCHECKABLE = ["format-1/run"] + [
+    f"format-2/{name}"
+    for name in ("helpers", "one-function", "one-function-open", "run", "outside")
+]
+# An older tuning goes on from its best values, and so not to those of a fresh one.
+RESTARTED = ["format-2/tune", "format-2/tune-master"]
+GO_ON = [
+    each for each in SAMPLES if each not in UNCHECKABLE and not re.search("notebook|policy", each)
+]
 
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
@@ -31,8 +42,8 @@ pytestmark = pytest.mark.usefixtures("without_pictures")
 def restored(sample):
     """Copies the run to the folder o, with the files that it names. Returns its command."""
     shutil.copytree(STORED / sample, "o")
-    for weights in Path("o").glob("*.npz"):
-        shutil.copy(weights, ".")
+    for file in (*Path("o").glob("*.npz"), *Path("o").glob("bot.*")):
+        shutil.copy(file, ".")
     study = open_run(Path("o")).study
     for player in study.players:
         if player.file.endswith(".py"):
@@ -50,46 +61,46 @@ def assert_as_released(table, sample):
     pd.testing.assert_frame_equal(table[expected.columns], expected, atol=1e-9, check_dtype=False)
 
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=str)
+@pytest.mark.parametrize("sample", SAMPLES)
 def test_it_opens(sample):
     restored(sample)
     assert_as_released(durak.show("o").table, sample)
 
 
-@pytest.mark.parametrize("sample", [each for each in SAMPLES if each != NOTEBOOK], ids=str)
+@pytest.mark.parametrize("sample", GO_ON)
 def test_it_resumes_and_extends_to_the_bytes_of_a_fresh_run(command, sample):
     line = restored(sample)
     resumed = command("", *line, "--out=o")
     assert_as_released(resumed.table, sample)
     assert "Played 0 games" in resumed.words
     more = "--generations=5" if line[0] == "tune" else "--games=6000"
+    more = "--games=40" if sample.endswith("program") else more
     extended = command("", *line, "--out=o", more)
     assert "stored. Played" in extended.words or line[0] in ("tune", "tips")
-    assert extended[:2] == (0, command("", *line, more).out)
+    assert extended[:2] == (0, command("", *line, more).out) or sample in RESTARTED
     assert extended.out == command("show o --format=csv").out
 
 
-@pytest.mark.parametrize("is_named", [True, False])
-def test_a_notebooks_run_extends_with_or_without_its_strategy(monkeypatch, is_named):
-    if not is_named and sys.version_info[:2] != (3, 11):
-        pytest.skip("the sample holds bytecode of Python 3.11")
-    restored(NOTEBOOK)
-    bold = runpy.run_path("o/cell.py", run_name="__main__")["bold"]
-    monkeypatch.setattr(sys.modules["__main__"], "bold", bold, raising=False)
-    extended = durak.run([bold, "pairs"] if is_named else None, out="o", games=600)
-    table = {"variant": "classic,perevodnoy", "players": 2, "deck": 36, "seed": 1}
-    assert "Found 800 games stored" in " ".join(extended.notes)
-    assert extended.table.equals(durak.run([bold, "pairs"], games=600, **table).table)
+@pytest.mark.parametrize("version", [2, 3])
+def test_an_unfinished_training_goes_on_to_the_weights_of_a_whole_one(version):
+    assert "Learned from 512 games" in " ".join(training_goes_on(version, "identity").notes)
+    assert find("x.npz").source_hash == "fc774a863e061b3bb845"
+    assert read_weights("x.npz").config.against[0].check.games == 200
 
 
-def test_an_unfinished_training_goes_on_to_the_weights_of_a_whole_one():
-    restored("format-2/helpers")
+def test_an_older_training_against_a_plug_in_plays_but_does_not_go_on():
+    with pytest.raises(durak.InputError, match="kept too little to tell"):
+        training_goes_on(1, "helpers")
+    assert durak.run("x.npz", **SMALL | {"games": 10}).table.games[0] == 10
+    assert durak.learn("y.npz", start="x.npz", games=10).finished
+
+
+def training_goes_on(version, sample):
+    restored(f"format-2/{sample}")
     shutil.copy(STORED / "format-2/compare-learn/small.npz", ".")
-    stopped = gzip.decompress((STORED / "weights-1/unfinished.npz.gz").read_bytes())
+    stopped = gzip.decompress((STORED / f"weights-{version}/unfinished.npz.gz").read_bytes())
     Path("x.npz").write_bytes(stopped)
-    result = durak.learn("x.npz", start="small.npz", against="mine.py", games=1024)
-    assert "Learned from 512 games" in " ".join(result.notes)
-    assert find("x.npz").source_hash == "37ab597eeaa8d6394c1a"
+    return durak.learn("x.npz", start="small.npz", against="mine.py", games=1024)
 
 
 def test_an_unfinished_run_resumes(command):
@@ -135,54 +146,63 @@ def test_a_rule_that_we_do_not_know_is_refused_as_newer(command, rule):
         assert (refused.status, "from a newer release" in refused.err) == (2, True)
 
 
-def test_an_old_run_of_a_one_function_bot_is_not_mixed_with_its_right_games(command):
-    refused = command("", *restored("format-2/one-function-open"), "--out=o", "--games=600")
-    assert refused.status == 2
-    assert "took throw_in in mine.py for a helper" in refused.words
+@pytest.mark.parametrize("sample", UNCHECKABLE)
+def test_an_older_run_of_a_player_that_cannot_be_checked_does_not_go_on(command, sample):
+    if sample.endswith("outside") and not shutil.which("node"):
+        pytest.skip("needs node")
+    line = restored(sample)
+    before = Path("o/run.sqlite").read_bytes()
+    refused = command("", *line, "--out=o", "--games=6000")
+    assert (refused.status, "kept too little to tell" in refused.words) == (2, True), refused.err
+    assert Path("o/run.sqlite").read_bytes() == before
 
 
-def with_stored_player(change):
-    stored = read_run(Path("o"))
-    for player in stored.encoded_study["strategies"]:
-        if player["file"]:
-            player |= change(player)
-    write_run(Path("o"), stored)
+def bold():
+    return runpy.run_path(str(STORED / "format-2/notebook/cell.py"), run_name="__main__")["bold"]
 
 
-def test_an_old_fingerprint_is_accepted_in_silence_or_doubted_after_an_upgrade(command):
-    line = [*restored("format-2/helpers"), "--out=o"]
-    shutil.copy("o/run.sqlite", "as stored")
-    assert ("Warning" in command("", *line).err) == (sys.version_info[:2] != (3, 11))
-    shutil.copy("as stored", "o/run.sqlite")
-    with_stored_player(lambda player: {"source_hash": "0" + player["source_hash"]})
-    shutil.copy("o/run.sqlite", "upgraded")
-    doubted = command("", *line, "--games=500")
-    assert (doubted.status, "an upgrade of Python" in doubted.words) == (0, True)
-    shutil.copy("upgraded", "o/run.sqlite")
-    Path("tools.py").write_text(Path("tools.py").read_text().replace("6", "7"))
+def first():
+    return durak.policy(lambda observation, mask: mask.argmax())
+
+
+@pytest.mark.parametrize(
+    ("sample", "make"),
+    [
+        ("format-2/notebook", bold),
+        ("format-2/notebook-identity", bold),
+        ("format-2/policy", first),
+        ("format-3/notebook", bold),
+        ("format-3/policy", first),
+    ],
+)
+def test_a_notebooks_run_goes_on_only_if_it_has_a_check(monkeypatch, sample, make):
+    restored(sample)
+    pool = [make(), "pairs"]
+    monkeypatch.setattr(sys.modules["__main__"], make.__name__, pool[0], raising=False)
+    if sample.startswith("format-2"):
+        with pytest.raises(durak.InputError, match="kept too little to tell"):
+            durak.run(pool, out="o", games=500)
+    else:
+        extended = durak.run(pool, out="o", games=500)
+        assert "games stored" in " ".join(extended.notes)
+        assert extended.table.equals(durak.run(pool, **SMALL | {"games": 500}).table)
+
+
+def test_an_older_run_of_a_plug_in_gets_its_check_unless_the_file_has_changed(command):
+    line = [*restored("format-2/identity"), "--out=o"]
+    tools = Path("tools.py").read_text()
+    Path("tools.py").write_text(tools.replace("12", "13"))
     assert "mine.py has been edited" in command("", *line).words
+    Path("tools.py").write_text(tools)
+    assert command("", *line).status == 0
+    fresh = read_run(STORED / "format-3/plug-in").encoded_study["strategies"][0]
+    assert read_run(Path("o")).encoded_study["strategies"][0] == fresh
+    assert fresh["check"][0] == 200
 
 
-def test_an_old_fingerprint_is_not_doubted_where_data_may_have_changed(command):
-    line = [*restored("format-2/helpers"), "--out=o"]
-    source = Path("mine.py").read_text() + "\nopen(__file__).close()\n"
-    Path("mine.py").write_text(source)
-    with_stored_player(lambda _: {"source": source})
-    refused = command("", *line)
-    assert (refused.status, "reads other values, or was stored" in refused.words) == (2, True)
-
-
-def test_an_old_fingerprint_that_no_python_could_change_is_held_to(command):
-    line = [*restored("format-2/one-function"), "--out=o"]
-    with_stored_player(lambda player: {"source_hash": "0" + player["source_hash"]})
-    assert "reads other values" in command("", *line).words
-
-
-def test_the_bytecode_of_another_python_is_never_loaded():
-    restored(NOTEBOOK)
-    source = read_run(Path("o")).encoded_study["strategies"][0]["source"]
-    assert has_native_bytecode(source) == (sys.version_info[:2] == (3, 11))
-    with_stored_player(lambda _: {"source": (STORED / "strategy-of-python-3.12.txt").read_text()})
-    if sys.version_info[:2] != (3, 12):
-        with pytest.raises(durak.InputError, match="made by another version of Python"):
-            durak.run(out="o")
+@pytest.mark.parametrize("sample", [each for each in SAMPLES if each < "format-3"])
+def test_the_migration_gives_a_run_that_is_written_and_read_back_unchanged(sample):
+    restored(sample)
+    write_run(Path("o"), read_run(Path("o")))
+    assert b"pickle" not in Path("o/run.sqlite").read_bytes()
+    assert_as_released(durak.show("o").table, sample)

@@ -64,7 +64,7 @@ def test_a_stopped_run_resumes(command, blow):
             assert "Another run is using" in command(line, "--out", "o").err
         finally:
             process.send_signal(getattr(signal, blow))
-        assert ("--out o resumes" in process.stderr.read()) == (blow == "SIGINT")
+        assert ("This resumes the run" in process.stderr.read()) == (blow == "SIGINT")
     assert "unfinished" in command("show o").out
     assert "unfinished" in command("show o --format csv --quiet").err
     assert not durak.show("o").finished
@@ -182,18 +182,6 @@ def test_a_reader_that_holds_the_file_as_on_windows_is_waited_for(
     monkeypatch.setattr("durak.runs.safe_files.REPLACE_PAUSE", 0)
     done = command(RUN, "--games", "1k", "--out", "o")
     assert (done.status, "Close any program" in done.err) == (status, bool(status))
-
-
-def test_the_way_to_resume_names_the_right_folder_and_drops_overwrite(command, monkeypatch):
-    def stop(*_):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr("durak.runs.execute.run_jobs", stop)
-    assert (
-        '--out "my run", but without --overwrite,'
-        in command(RUN, "--overwrite", "--out", "my run").err
-    )
-    assert "with --out page resumes" in command(f"report -s pairs {ONE_TABLE} --out page").err
 
 
 def set_version(path):

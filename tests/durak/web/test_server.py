@@ -1,6 +1,7 @@
 """What `durak serve` answers, and what it refuses."""
 
 import json
+import mimetypes
 import re
 import socket
 from pathlib import Path
@@ -232,3 +233,13 @@ def test_the_command_says_what_to_install_and_when_its_port_is_taken(command, mo
         assert "Try another --port" in command("serve --port", taken.getsockname()[1]).words
     monkeypatch.setattr("durak.web.serving.find_spec", lambda name: None)
     assert 'pip install -e ".[web]"' in command("serve").words
+
+
+@pytest.mark.parametrize(
+    ("file", "kind"),
+    [("index.html", "html"), ("page.css", "css"), ("main.js", "javascript"), ("icon.svg", "svg")],
+)
+def test_files_keep_their_types_whatever_the_registry_says(file, kind):
+    mimetypes.add_type("text/plain", Path(file).suffix)
+    with working() as work, Server(work).client.get(f"/static/{file}") as response:
+        assert kind in response.mimetype

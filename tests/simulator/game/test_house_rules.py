@@ -31,7 +31,7 @@ def loaded(content):
         CLEAN.replace("2+1", "2 + 1"),
         CLEAN.replace('"1"', "1").replace("6", '"6"').replace("hand_size", "hand-size"),
         CLEAN.replace('"five"', "“five”").replace(" = ", "\u00a0= "),
-        CLEAN.encode() + "# правила".encode("cp1251"),
+        CLEAN.encode("cp1251"),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(content):
@@ -54,7 +54,6 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         ("base = five", "line 1"),
         ('hand_size = 4\nname = "a\0b"', "line 2"),
         ('name = "a\\u001b[31m"', "control character"),
-        ('name = "кухня"'.encode("cp1251"), "UTF-8"),
         pytest.param("#" * 1_000_001, "limit of 1 MB", id="too big"),
         pytest.param("leads = " + "[" * 5000, "not valid TOML", id="too deep"),
     ],
@@ -100,3 +99,24 @@ def test_well_known_rules_that_we_lack_are_named(change, rule):
 def test_a_table_over_max_players_says_how_to_raise_it():
     assert "use five:max_players=6" in load_rules("five").obstacle(52, 6)
     assert "set max_players = 7 in rules.toml" in loaded(CLEAN).obstacle(52, 7)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("простой", "prostoy"),
+        ("Подкидной дурак", "podkidnoy"),
+        ("дурак с пар", "classic"),
+        ("durak perevodnoy", "perevodnoy"),
+        ("podkidnoy:passing=да", "perevodnoy"),
+        ("perevodnoy:passing=Нет", "podkidnoy"),
+    ],
+)
+def test_russian_names_and_answers_work(typed, meant):
+    assert load_rules(typed) == load_rules(meant)
+
+
+@pytest.mark.parametrize("typed", ["дурак", "Durak:hand_size=6", {"base": "дурак"}])
+def test_plain_durak_says_which_games_there_are(typed):
+    with pytest.raises(InputError, match="The usual one is podkidnoy"):
+        load_rules(typed)

@@ -154,15 +154,37 @@ def wins(spec, **more):
 @pytest.mark.parametrize(
     "source",
     [
-        "def throw_in(view): return lead_pairs(view)\ndef lead(view): return throw_in(view)",
-        "def pass_on(view, cards): return cards\ndef lead(view): return lead_pairs(view)",
-        "def pass_on(cards): return 1 // 0\nthrow_in = 3\nlead = lead_pairs",
+        "throw_in = 3\nlead = lead_pairs",
         "def throw_in(view): return lead_pairs(view)\nmine = Strategy('', throw_in)",
     ],
 )
-def test_an_old_plug_in_plays_on_and_its_helpers_stay_helpers(write, source):
-    write("old.py", IMPORT + source)
-    assert wins("old.py") == wins("pairs")
+def test_a_plug_in_without_the_open_decisions_makes_them_as_pairs_does(write, source):
+    write("mine.py", IMPORT + source)
+    assert wins("mine.py") == wins("pairs")
+
+
+def test_a_function_called_throw_in_is_that_decision_even_if_lead_uses_it(write):
+    source = (
+        IMPORT + "def {0}(v): return NOTHING\ndef lead(view): return lead_pairs(view) | {0}(view)"
+    )
+    write("mine.py", source.format("throw_in"))
+    write("plain.py", IMPORT + "lead = lead_pairs\ndef throw_in(view): return NOTHING")
+    assert wins("mine.py") == wins("plain.py") != wins("pairs")
+
+
+@pytest.mark.parametrize(
+    ("helper", "reason"),
+    [
+        ("def pass_on(view, cards): return cards", "'cards' needs a number"),
+        ("def pass_on(): return 0", r"pass_on\(view, name=1"),
+        ("def pass_on(cards: Cards): return cards", "must be the view"),
+        ("def pass_on(cards): return lowest(cards)", "does not compile"),
+    ],
+)
+def test_one_that_cannot_be_that_decision_is_refused_with_the_reason(write, helper, reason):
+    write("mine.py", f"{IMPORT}{helper}\nlead = lead_pairs")
+    with pytest.raises(durak.InputError, match=f"(?s){reason}.*If it is a helper, rename it"):
+        wins("mine.py")
 
 
 def test_a_plug_in_makes_the_new_decisions_compiled_or_not(write):

@@ -9,7 +9,7 @@ from support import cards
 
 from simulator.errors import InputError
 from simulator.game.cards import same_suit
-from simulator.game.typed_cards import read_cards, read_suit
+from simulator.game.typed_cards import read_cards, read_suit_or_card
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_rank_and_then_a_suit_keeps_its_meaning():
     [("буби", "D"), ("❤️", "H"), ("Spade", "S"), ("пик", "S"), ("6 пик", "S"), ("Qd", "D")],
 )
 def test_suits(typed, suit):
-    assert read_suit(typed) == same_suit(cards(f"A{suit}"))
+    assert same_suit(read_suit_or_card(typed)) == same_suit(cards(f"A{suit}"))
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def zip_bomb():
         (lambda: one_row(parts=[0] * 1000), "damaged"),
         (lambda: one_row(parts=[0, 1 << 50]), "damaged"),
         (lambda: repacked(about={"tables": [1]}), "damaged"),
-        (lambda: repacked(about={"format": 3}), "newer release"),
+        (lambda: repacked(about={"format": 4}), "newer release"),
         (lambda: repacked(about={"format": 2}), "damaged"),
         (lambda: repacked(about={"format": 2, "blocks": [*LAYOUT, ["teams", [2]]]}), "newer"),
         (lambda: repacked(about={"format": 2, "blocks": [["table_size", [9, 15]]]}), "newer"),

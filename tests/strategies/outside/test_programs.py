@@ -8,13 +8,18 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
-from support import DURAK, ONE_TABLE, ROOT, SMALL
+from support import CASES, DURAK, ONE_TABLE, ROOT, SMALL
 
 import durak
-from strategies.outside import protocol
+from simulator.game.view import game_behind
+from strategies.outside import conversation, program, protocol
+from strategies.outside.process import Process
+from strategies.outside.program import running_programs
 
 BOT = """
 import json, os, subprocess, sys, time
@@ -45,6 +50,11 @@ def pids():
     return list(map(int, Path("pids").read_text().split()))
 
 
+def is_asleep(pid):
+    with suppress(psutil.Error):
+        return psutil.Process(pid).name() == "sleep"
+
+
 def running():
     """A child that is killed stays a zombie until the system adopts it."""
     time.sleep(0.1)
@@ -60,7 +70,6 @@ def test_a_program_plays_the_games_of_a_plug_in_that_chooses_alike(write, varian
     options = SMALL | {"variant": variant, "players": 4, "games": 60, "threads": 2}
     outside, inside = (durak.run([each, "pairs"], **options).table for each in (bot(), plug_in))
     assert outside.loss_share.tolist() == inside.loss_share.tolist()
-    assert len(pids()) <= 2
     assert not running()
 
 
@@ -127,9 +136,10 @@ def test_the_messages_of_protocol_1_never_change():
         ("raise SystemExit(3)", "stopped with exit status 3"),
         ("1 / 0", "ZeroDivisionError"),
         (WITH_A_CHILD, "gave no answer within 1 s"),
-        ("[print('x' * 999, end='') for _ in iter(int, 1)]", "more than one line"),
+        ("[print('x' * 999, end='') for _ in iter(int, 1)]", "more than 64 KB"),
         ("[print('x' * 999, file=sys.stderr) for _ in iter(int, 1)]", "gave no answer"),
         ("print('thinking', flush=True); time.sleep(9)", "It is not JSON"),
+        ("print('thinking')", "wrote when it was not asked"),
         ("message['legal'] = [['2C']]", "does not hold 2♣"),
         ("message['legal'] = [['joker']]", "'joker' is not a card"),
         ("message['legal'] = [7]", "An answer is one line of JSON"),
@@ -150,10 +160,10 @@ def test_a_misbehaving_program_stops_the_run_and_is_not_left_behind(command, mis
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_leaves_no_process_and_keeps_what_was_played(stop):
-    name = bot(f"if number > 300: {WITH_A_CHILD}")
+    name = bot(f"if number > 300 and os.path.exists('o/run.sqlite'): {WITH_A_CHILD}")
     line = [DURAK, "run", *ONE_TABLE.split(), "-s", "pairs", "-s", name, "--out=o", "--threads=1"]
     with subprocess.Popen([*line, "--move-time=2m"], stderr=subprocess.DEVNULL) as process:
-        while not (Path("pids").exists() and len(pids()) > 1):
+        while not (Path("pids").exists() and any(map(is_asleep, pids()))):
             assert process.poll() is None
             time.sleep(0.1)
         process.send_signal(stop)
@@ -166,9 +176,9 @@ def test_a_stored_run_starts_a_program_only_when_it_is_named_again(command, with
     assert command(f"run {ONE_TABLE} --games 10 --out o -s pairs -s", name).status == 0
     Path("pids").unlink()
     assert (command("show o").status, command("report o").status) == (0, 0)
-    assert "name the strategies again" in command("run --games 20 --out o").words
+    assert "name it again" in command("run --games 20 --out o").words
     assert not Path("pids").exists()
-    assert "cannot be detected" in command("run --games 20 --out o -s pairs -s", name).words
+    assert "Found 10 games" in command("run --games 20 --out o -s pairs -s", name).words
     assert "different study" in command("run --games 30 --out o -s pairs -s", f"{name} -x").words
 
 
@@ -265,3 +275,115 @@ def test_a_program_that_joins_a_game_or_is_overruled_hears_every_move():
     game.suggest(name)
     told = [move for each in heard()[1:] for move in each["moves"]]
     assert [durak.cards(move["cards"]) for move in told] == [turn.move for turn in game.history]
+
+
+@pytest.mark.parametrize("wrapper", ["timeout 99 {}", "sh -c 'timeout 99 {}; true'"])
+def test_a_bot_behind_a_wrapper_ends_at_its_time_limit(command, wrapper):
+    name = "exec:" + wrapper.format(bot(WITH_A_CHILD).removeprefix("exec:"))
+    stopped = command(f"run {ONE_TABLE} --games 2 --move-time 1s -s pairs -s", name)
+    assert ("gave no answer within 1 s" in stopped.words, running()) == (True, [])
+
+
+def test_a_bot_that_never_reads_a_long_message_is_late():
+    hand = durak.card_names(durak.at_least(7))
+    game = durak.Game("classic:leads=1/1+1+1+1", deck=52, hands=[hand, "2c 2d 2h 2s"], trump="s")
+    with running_programs() as scope, pytest.raises(durak.StrategyError, match="gave no answer"):
+        scope.seconds = 0.2
+        game.suggest("exec:sleep 99")
+
+
+def test_time_that_durak_spends_suspended_is_not_the_bots():
+    name = bot("if number == 1 and not os.path.exists('go'): open('go', 'w'); time.sleep(0.3)")
+    line = [DURAK, "run", *ONE_TABLE.split(), "-s", "pairs", "-s", name, "--games=2"]
+    with subprocess.Popen([*line, "--move-time=1s"], stdout=subprocess.DEVNULL) as process:
+        while not Path("go").exists():
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(1.5)
+        process.send_signal(signal.SIGCONT)
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize("pause", [0, 0.2])
+@pytest.mark.parametrize("line", ["run --games 1", "run --games 4 --threads 1", "replay"])
+def test_a_bot_that_answers_the_end_is_always_blamed_for_that(command, line, pause):
+    source = (CASES / "answers_the_end.py").read_text()
+    Path("bot.py").write_text(
+        source.replace("print('", f"__import__('time').sleep({pause}); print('")
+    )
+    name = f"exec:{shlex.quote(sys.executable)} bot.py"
+    stopped = command(f"{line} --deck 36 --variant classic --lineup", name, "--lineup", "pairs")
+    assert (stopped.status, "bot wrote when it was not asked" in stopped.words) == (1, True)
+    assert not stopped.out or line == "replay"
+
+
+def test_a_bot_may_say_goodbye():
+    name = bot()
+    Path("bot.py").write_text(Path("bot.py").read_text() + "print('Goodbye')")
+    assert durak.run([name, "pairs"], **SMALL | {"games": 2}).finished
+
+
+@pytest.fixture
+def meetings(monkeypatch):
+    """For each process, the shuffle of every game that it was told of."""
+    found, tell = {}, conversation.Conversation.decide
+
+    def decide(talk, view, seconds):
+        if not talk._last_move:
+            found.setdefault(talk, []).append(int(game_behind(view).deal_key))
+        assert talk.place.seat == view.seat
+        return tell(talk, view, seconds)
+
+    monkeypatch.setattr(conversation.Conversation, "decide", decide)
+    return found
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run --players 2,4 --deck 36 --variant classic,five --games 8 -s pairs -s",
+        "run --players 4 --deck 36 --variant podkidnoy:teams=yes --games 3 --out o -s",
+        "run --players 3 --deck 36 --variant classic --games 6 --save-moves m.csv -s lowest -s",
+        "compare classic five --players 3 --games 8 --strong",
+        "series --games 20 --players 2 -s",
+        "tune hoarder --games 4 --generations 2 --against",
+        "review --games 4",
+        "learn x.npz --games 8 --players 3 --against",
+    ],
+)
+def test_no_process_meets_a_shuffle_twice_or_holds_two_seats(
+    command, meetings, without_pictures, line
+):
+    assert command(line, bot()).status == 0
+    assert all(len(shuffles) == len(set(shuffles)) for shuffles in meetings.values())
+    every = [shuffle for shuffles in meetings.values() for shuffle in shuffles]
+    assert len(every) > len(set(every))
+
+
+def test_a_duel_keeps_its_processes_and_a_large_study_limits_them(monkeypatch):
+    monkeypatch.setattr("durak.runs.repeatability.SHARE_OF_THE_TIME", 0)
+    durak.duel(name := bot(), "pairs", games=200, threads=1, seed=1)
+    assert len(pids()) == 2
+    Path("pids").unlink()
+    alive = []
+    monkeypatch.setattr(
+        program,
+        "Process",
+        lambda words: alive.append(len(psutil.Process().children())) or Process(words),
+    )
+    pool = [f"hoarder:keep_from={rank}" for rank in range(5, 15)]
+    options = {"gauntlet": True, "games": 16, "threads": 1, "seed": 1}
+    outside = durak.tournament([name, *pool], **options).tables["head_to_head"]
+    assert (len(pids()), max(alive) - alive[0] < 6) == (20, True)
+    last = "def lead(view): return legal_moves(view)[-1]\ndefend = lead"
+    Path("bot.py").write_text(f"from durak import legal_moves\n{last}")
+    assert outside.equals(durak.tournament(["bot.py", *pool], **options).tables["head_to_head"])
+
+
+def test_a_bot_that_learns_does_no_better_at_a_later_table():
+    name = f"exec:{shlex.quote(sys.executable)} {shlex.quote(str(CASES / 'learner.py'))}"
+    variants = ["classic", *(f"classic:stall_limit={limit}" for limit in (90, 91, 92))]
+    options = SMALL | {"variant": variants, "games": 200, "threads": 1}
+    own = durak.run([name, "pairs"], **options).table.query("strategy == 'learner'")
+    assert own.loss_low.max() < own.loss_share.min()

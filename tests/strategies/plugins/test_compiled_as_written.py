@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 from support import DURAK, ONE_TABLE, ROOT, SMALL
 
 import durak
-from durak.runs.record import read_run, write_run
 from simulator.native.compiling import on_compiling
 from strategies.registry import find
 
@@ -157,14 +156,15 @@ def test_plain_python_reads_a_dict_afresh_and_a_stored_run_notices(write):
         games("mine.py", no_compile=True, out="o")
 
 
-def test_a_notebooks_dict_tells_strategies_apart_and_is_doubted_in_a_stored_run():
+def test_a_notebooks_dict_tells_strategies_apart():
     def picking(how):
         return durak.Strategy(lead=lambda view: how["lead"](view.hand))
 
     pool = [picking({"lead": durak.lowest}), picking({"lead": durak.highest})]
     options = SMALL | {"games": 30, "no_compile": True, "out": "o"}
     assert durak.run(pool, **options).table.wins.nunique() == 2
-    assert "how cannot be compared" in " ".join(durak.run(pool, **options).notes)
+    with pytest.raises(durak.InputError, match="makes other moves"):
+        durak.run(pool[::-1], **options)
 
 
 def test_methods_and_attributes_of_functions_tell_strategies_apart():
@@ -252,24 +252,11 @@ def test_one_function_can_make_every_decision(write, caplog, ending):
     assert not caplog.messages
 
 
-def as_if_stored_by_python(version):
-    stored = read_run(Path("o"))
-    player = stored.encoded_study["strategies"][0]
-    player["source_hash"] = f"{player['source_hash'].partition(':')[0]}:other bytecode:{version}"
-    write_run(Path("o"), stored)
-
-
-def test_after_an_upgrade_of_python_a_file_goes_on_and_a_notebooks_object_must_be_given(write):
+def test_an_upgrade_of_python_changes_nothing_that_a_run_stores(write, monkeypatch):
     write("tools.py", "from durak import *\ndef pick(cards): return lowest(cards)")
     write("mine.py", "import tools\ndef lead(view): return tools.pick(view.hand)")
-    durak.run(["mine.py", "pairs"], **SMALL, out="o")
-    as_if_stored_by_python("3.10.1")
-    assert not any("Cannot tell" in note for note in durak.run(out="o", games=3000).notes)
-
-    pool = [durak.Strategy(lead=lambda view: durak.lowest(view.hand)), "pairs"]
-    durak.run(pool, **SMALL, out="o", overwrite=True)
-    as_if_stored_by_python("3.10.1")
-    with pytest.raises(durak.InputError, match=r"made by Python 3\.10\.1") as refused:
-        durak.run(out="o")
-    assert "overwrite" not in str(refused.value)
-    assert "stored by Python 3.10.1" in " ".join(durak.run(pool, out="o", games=3000).notes)
+    pool = ["mine.py", durak.Strategy(lead=lambda view: durak.highest(view.hand))]
+    durak.run(pool, **SMALL, out="o")
+    monkeypatch.setattr("platform.python_version", lambda: "3.99.0")
+    monkeypatch.setattr("strategies.plugins.dependencies.described_code", lambda code: "other")
+    assert "Found 2,000 games" in " ".join(durak.run(pool, out="o", games=3000).notes)

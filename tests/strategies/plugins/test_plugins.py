@@ -1,4 +1,4 @@
-""""""
+"""Plug-in files: how they are read, what they may do, and how their faults are told."""
 
 import shlex
 from pathlib import Path
@@ -60,13 +60,20 @@ def test_a_file_can_hold_several_strategies(write):
         wins("family.py")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
-def test_any_usual_encoding_will_do(encoding):
-    source = f"{IMPORT}# пары\ndef lead(view):\n    return lead_pairs(view)\n"
-    Path("mine.py").write_text(source, encoding=encoding, newline="\r\n")
-    assert find("mine.py").source.replace("пары", "\ufffd" * 4) == source.replace(
-        "пары", "\ufffd" * 4
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1251"])
+def test_a_file_is_read_as_python_reads_it(encoding):
+    source = (
+        "# coding: cp1251\n" * (encoding == "cp1251") + f'"""Пары."""\n{IMPORT}lead = lead_pairs\n'
     )
+    Path("mine.py").write_text(source, encoding=encoding, newline="\r\n")
+    assert (find("mine.py").source, find("mine.py").about) == (source, "Пары.")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1251"])
+def test_an_encoding_that_python_cannot_read_is_refused(encoding):
+    Path("mine.py").write_text(f"{IMPORT}lead = lead_pairs\n# Пары.", encoding=encoding)
+    with pytest.raises(durak.InputError, match="Save it as UTF-8"):
+        find("mine.py")
 
 
 def test_a_plug_in_named_like_a_built_in_keeps_its_file_name(write):
@@ -207,18 +214,6 @@ def test_any_path_takes_parameters_and_its_commands_run_as_printed(command, writ
     assert command("", *shlex.split(printed)).err == failed.err
     # cmd.exe knows only double quotes, and outside them these signs are its own.
     assert not set("'&()") & set("".join(printed.split('"')[::2]))
-
-
-def test_an_old_code_page_is_read_if_named_and_otherwise_pointed_out(command):
-    source = f'"""Пары."""\n{IMPORT}def lead(view):\n    return lead_pairs(view)\n'
-    line = f"run -s mine.py {ONE_TABLE} --games 10"
-    Path("mine.py").write_text(source, encoding="cp1251")
-    assert "Save it as UTF-8" in command(line).err
-    source += "пары = 2\n"
-    Path("mine.py").write_text(source, encoding="cp1251")
-    assert "line 5: The file's encoding is not UTF-8" in command(line).err
-    Path("mine.py").write_text(f"# coding: cp1251\n{source}", encoding="cp1251")
-    assert find("mine.py").about == "Пары."
 
 
 def test_plain_python_plays_the_same_games_and_allows_any_library(command, write):

@@ -91,13 +91,11 @@ def test_a_short_name_labels_tables_and_saved_games_unless_it_is_part_of_a_path(
     assert command(
         line, "--format", "csv", "--save-games", "games.csv"
     ).table.strategy.tolist() == ["v2", "a=b", "c"]
-    assert command("run --out run --games 400 --format csv").table.strategy[0] == "v2"
+    assert command(line, "--games", 400, "--format", "csv").table.strategy[0] == "v2"
     games = pd.read_csv("games.csv").dropna()
     for game in games.itertuples():
         assert game.lineup.split(",")[int(game.fool) - 1].startswith(game.fool_strategy)
         assert game.lineup.split(",")[int(game.winner) - 1].startswith(game.winner_strategy)
-    games.iloc[:, :-2].to_csv("old.csv", index=False)
-    assert command(f"run -s pairs {ONE_TABLE} --games 10 --save-games old.csv").status == 0
 
 
 def test_a_gauntlet_plays_the_first_strategys_pairings_of_a_tournament_and_no_others():

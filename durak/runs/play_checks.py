@@ -1,0 +1,88 @@
+"""Telling whether a player is the one that a stored run or a training was begun with.
+
+A user's player must have the same text and values, and make the same moves on fixed deals.
+"""
+
+import hashlib
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from simulator.batch.workers import interruptibly
+from simulator.game.notation import cards_from_codes
+from simulator.game.setting import Setting
+from simulator.players.player import (
+    MOST_CHECKED_GAMES,
+    UNREPEATABLE,
+    PlayCheck,
+    Player,
+    PlayerKind,
+)
+from simulator.players.transcript import replay_deal
+from strategies.plugins.loading import silenced
+from strategies.registry import find
+
+SEED = 20_000_003  # Stored checks depend on it, and on how `_played` picks and hashes its games.
+SECONDS = 2.0  # A slow player gets the games that fit.
+
+
+def with_a_check(player: Player, settings: Sequence[Setting]) -> Player:
+    """A player that is not compiled plays twice, to find out whether its games repeat at all."""
+    if player.is_ours:
+        return player
+    check = _check(player, settings, MOST_CHECKED_GAMES, SECONDS)
+    is_compiled = player.decisions(settings[0].rules).entries
+    if not is_compiled and check != _check(player, settings, check.games):
+        check = UNREPEATABLE
+    return replace(player, check=check)
+
+
+def change_in(
+    player: Player, stored_hash: str, check: PlayCheck | None, settings: Sequence[Setting]
+) -> str | None:
+    """Why it cannot go on in place of a stored player of its kind, if it cannot."""
+    name = f"the {player.kind} {player.label if player.kind == PlayerKind.PROGRAM else player.stem}"
+    if player.is_ours:
+        has_other_weights = player.is_learned and stored_hash != player.hash_at(settings)
+        return f"it was played with other weights for {player.label}" if has_other_weights else None
+    if check is None and not (stored_hash and player.kind == PlayerKind.PLUG_IN):
+        return f"an older release stored it, and kept too little to tell whether {name} has changed"
+    if stored_hash != player.hash_at(settings):
+        or_else = ", or reads other values than it did" * (player.kind != PlayerKind.PROGRAM)
+        return f"{name} has been edited or replaced{or_else}"
+    if check and check.games and check != _check(player, settings, check.games):
+        return f"{name} has changed, since it makes other moves on the same deals than it did"
+    return None
+
+
+def _check(
+    player: Player, settings: Sequence[Setting], games: int, seconds: float = math.inf
+) -> PlayCheck:
+    return interruptibly(partial(_played, player, settings, games, seconds))
+
+
+def _played(player: Player, settings: Sequence[Setting], games: int, seconds: float) -> PlayCheck:
+    """It takes the tables in turn, and their seats in turn, among copies of `pairs`."""
+    moves, pairs, spent = hashlib.sha256(), find("pairs"), 0.0
+    with silenced():
+        player = player.afresh()
+        for rules in dict.fromkeys(setting.rules for setting in settings):
+            for each in (player, pairs):
+                each.decisions(rules)  # Compiling is no part of the pace.
+        for deal in range(1, games + 1):
+            turn, table = divmod(deal - 1, len(settings))
+            rules, deck, seats = settings[table]
+            lineup = [player if seat == turn % seats else pairs for seat in range(seats)]
+            began = time.monotonic()
+            game = replay_deal(rules, deck, lineup, SEED, deal)
+            if game.fault:
+                raise game.fault
+            played = (move["cards"] for bout in game.bouts for move in bout["moves"])
+            moves.update(repr(list(map(cards_from_codes, played))).encode())
+            spent += (time.monotonic() - began) * (deal > 1)  # The first game starts a program.
+            if spent > seconds:
+                break
+        player.afresh()  # The run's own games go to other processes.
+    return PlayCheck(deal, moves.hexdigest()[:20])

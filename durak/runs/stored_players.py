@@ -1,0 +1,63 @@
+"""Players as a run stores them. One that is read back holds no code, and cannot be made to play."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from simulator.errors import DurakError
+from simulator.players.decisions import Decisions
+from simulator.players.player import PlayCheck, Player, PlayerKind
+from simulator.players.strategy import Strategy
+from strategies.network.player import LearnedPlayer
+
+_TEXTS = ("label", "name", "about", "source_hash", "file", "source", "alias")
+_MAPPINGS = {"values": (int, float), "parameters": (int, float), "helpers": (str,)}
+# The patterns of each kind's name and file.
+_POSSIBLE = {
+    PlayerKind.BUILT_IN: (r"\w+", ""),
+    PlayerKind.LEARNED: (r"\w+", r"|.+\.npz"),
+    PlayerKind.PLUG_IN: (r"\w+|\(file\)", r".+\.py"),
+    PlayerKind.OBJECT: ("strategy", r"\(script\)"),
+    PlayerKind.POLICY: (r"\(policy\)", r"\(script\)"),
+    PlayerKind.PROGRAM: ("exec:.+", ""),
+}
+
+
+class StoredPlayer(Player):
+    def strategy(self) -> Strategy:
+        raise DurakError(f"A stored run never runs {self.label}.")
+
+    def compile(self, kinds: Sequence[str]) -> Decisions:
+        return Decisions(self.strategy(), {}, None, kinds)
+
+
+def encoded_player(player: Player) -> dict[str, Any]:
+    record = {name: getattr(player, name) for name in ("kind", *_TEXTS, *_MAPPINGS, "check")}
+    record["no_compile"] = player.is_plain_python
+    if player.kind == PlayerKind.OBJECT:
+        record["source"] = ""  # It is a pickle.
+    if isinstance(player, LearnedPlayer):
+        record["team_hash"] = player.team_hash
+    return record
+
+
+def decoded_player(record: Mapping[str, Any]) -> Player:
+    """Impossible fields raise `ValueError`, `TypeError`, `AttributeError` or `LookupError`."""
+    kind = PlayerKind(record["kind"])
+    fields = {name: record.get(name, "") for name in _TEXTS}
+    is_possible = all(isinstance(text, str) for text in fields.values())
+    for pattern, text in zip(_POSSIBLE[kind], (record["name"], record["file"]), strict=True):
+        is_possible &= bool(re.fullmatch(pattern, text, re.IGNORECASE | re.DOTALL))
+    for name, types in _MAPPINGS.items():
+        fields[name] = record.get(name, {})
+        is_possible &= all(isinstance(each, types) for each in fields[name].values())
+    is_learned = kind == PlayerKind.LEARNED
+    if not (is_possible and record["label"]) or (
+        is_learned and "slips" not in record["parameters"]
+    ):
+        raise ValueError
+    if is_learned:
+        return LearnedPlayer(**fields, team_hash=str(record.get("team_hash", "")))
+    check = PlayCheck.read(record.get("check"))
+    is_plain_python = bool(record.get("no_compile"))
+    return StoredPlayer(kind=kind, **fields, check=check, is_plain_python=is_plain_python)
