@@ -14,7 +14,7 @@ from durak.questions.tips.question import TipsStudy
 from durak.questions.tournament.question import Tournament
 from durak.questions.tune.question import Tune
 from durak.runs.opened import OpenedRun, folders_of_runs
-from durak.runs.record import read_run
+from durak.runs.record import blaming_damage, read_run
 from durak.runs.result import Result, result_of
 from durak.runs.study import Study
 from simulator.errors import InputError, named
@@ -36,6 +36,11 @@ def open_run(name: Path, by: tuple[str, ...] | None = None) -> OpenedRun:
     folder, *others = folders_of_runs(name)
     if others:
         raise InputError(f"{name} holds several runs. Name one: {joined([folder, *others], 'or')}.")
+    with blaming_damage(folder):
+        return _opened(folder, by)
+
+
+def _opened(folder: Path, by: tuple[str, ...] | None) -> OpenedRun:
     stored = read_run(folder)
     if stored.command not in _STUDIES:
         raise InputError(f"{folder} is from a newer release. Upgrade durak-sim to open it.")

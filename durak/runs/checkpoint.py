@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 
 from durak.runs.commands import written
@@ -100,20 +101,13 @@ def _differences(before: Study, now: Study) -> Iterator[str]:
 
 
 def _with_checks(study: Kind, before: Study | None = None) -> Kind:
-    """A player keeps any check that it has passed."""
-    players = {
-        player: replace(player, check=old.check)
-        for player, old in zip(study.players, before.players if before else (), strict=False)
-        if old.check
-    }
-    for player in study.players:
-        if player not in players:
-            players[player] = with_a_check(player, study.grid.settings)
-    return replace(study, players=tuple(map(players.__getitem__, study.players)))
+    passed = [each.check for each in before.players] if before else repeat(None)
+    players = map(with_a_check, study.players, repeat(study.grid.settings), passed)
+    return replace(study, players=tuple(players))
 
 
 def _named_as(player: Player) -> object:
-    """What an alias could hide. The file is left out, since it may have moved."""
+    """Two players of one alias may differ in these. A file that has only moved is the same."""
     return player.kind, player.name, dict(player.values)
 
 

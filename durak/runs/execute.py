@@ -200,7 +200,7 @@ class _Run(Generic[Kind]):
         )
 
     def check_that_games_repeat(self, seconds: float) -> None:
-        """A player who is sure to be the cause could fail its check by chance, so it loses that."""
+        """If they do not, and only one player can be the cause, the run records that of it."""
         originals = list(map(first_games_of, self.jobs))
         suspects = unrepeatable_players(originals, seconds, self.seconds_a_game)
         if len(set(suspects)) == 1:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from simulator.batch.tally import Tally
-from simulator.players.player import content_hash_in
 
 Json = dict[str, Any]
 
@@ -36,8 +35,9 @@ def _player_with_a_kind(player: Json) -> Json:
     if file == "(script)":  # A strategy's source was a pickle.
         kind = "policy" if name == "(policy)" else "Strategy"
         return player | {"kind": kind, "source": "", "source_hash": ""}
-    if file:
-        return player | {"kind": "plug-in", "source_hash": content_hash_in(player["source_hash"])}
+    if file:  # Its hash was `content:bytecode:version`, or at first a fingerprint of no parts.
+        content, *others = player["source_hash"].split(":")
+        return player | {"kind": "plug-in", "source_hash": content if others else ""}
     return player | {"kind": "built-in"}
 
 

@@ -28,10 +28,12 @@ SEED = 20_000_003  # Stored checks depend on it, and on how `_played` picks and 
 SECONDS = 2.0  # A slow player gets the games that fit.
 
 
-def with_a_check(player: Player, settings: Sequence[Setting]) -> Player:
-    """A player that is not compiled plays twice, to find out whether its games repeat at all."""
-    if player.is_ours:
-        return player
+def with_a_check(player: Player, settings: Sequence[Setting], passed: PlayCheck | None) -> Player:
+    """It keeps a check that it has `passed`. One that is not compiled plays a new check twice, to
+    find out whether its games repeat at all.
+    """
+    if player.is_ours or passed:
+        return replace(player, check=passed)
     check = _check(player, settings, MOST_CHECKED_GAMES, SECONDS)
     is_compiled = player.decisions(settings[0].rules).entries
     if not is_compiled and check != _check(player, settings, check.games):
@@ -50,8 +52,12 @@ def change_in(
     if check is None and not (stored_hash and player.kind == PlayerKind.PLUG_IN):
         return f"an older release stored it, and kept too little to tell whether {name} has changed"
     if stored_hash != player.hash_at(settings):
-        or_else = ", or reads other values than it did" * (player.kind != PlayerKind.PROGRAM)
-        return f"{name} has been edited or replaced{or_else}"
+        causes = [f"{name} has been edited or replaced"]
+        if player.kind != PlayerKind.PROGRAM:
+            causes.append("reads other values than it did")
+        if check is None:
+            causes.append("an older release kept too little to tell")
+        return ", or ".join(causes)
     if check and check.games and check != _check(player, settings, check.games):
         return f"{name} has changed, since it makes other moves on the same deals than it did"
     return None
@@ -81,7 +87,8 @@ def _played(player: Player, settings: Sequence[Setting], games: int, seconds: fl
                 raise game.fault
             played = (move["cards"] for bout in game.bouts for move in bout["moves"])
             moves.update(repr(list(map(cards_from_codes, played))).encode())
-            spent += (time.monotonic() - began) * (deal > 1)  # The first game starts a program.
+            if deal > 1:  # The first game starts a program.
+                spent += time.monotonic() - began
             if spent > seconds:
                 break
         player.afresh()  # The run's own games go to other processes.

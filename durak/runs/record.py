@@ -8,7 +8,8 @@ crash or a full disk then leaves the previous state.
 import hashlib
 import json
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -141,9 +142,17 @@ def read_run(folder: Path) -> StoredRun:
         raise InputError(f"There is no stored run in {folder}. Make one with {named('out')}.")
     if path.stat().st_size > MAX_RUN_BYTES:
         raise InputError(f"{path} is over the limit of 1 GiB for a stored run.")
-    try:
+    with blaming_damage(folder):
         return _read(path)
-    except InputError:
+
+
+@contextmanager
+def blaming_damage(folder: Path) -> Iterator[None]:
+    """For work on a run as it was read, in which fields that don't fit together raise errors."""
+    path = folder / RUN_FILE
+    try:
+        yield
+    except DurakError:
         raise
     except (sqlite3.Error, *_IMPOSSIBLE_FIELDS) as error:
         if path.is_file() and getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
@@ -151,7 +160,7 @@ def read_run(folder: Path) -> StoredRun:
         raise InputError(
             f"{path} is damaged, or is not a stored run. It was left as it is: "
             "restore it from a copy, or move it away and play the study again."
-        ) from None
+        ) from error
 
 
 def _read(path: Path) -> StoredRun:

@@ -12,7 +12,7 @@ from durak.inputs.parsing import NEW_FOLDER
 from durak.inputs.reading_options import DISPLACES
 from durak.inputs.shared_options import Storing
 from durak.runs.commands import as_the_caller_asks, players_in
-from durak.runs.record import RUN_FILE, read_run
+from durak.runs.record import RUN_FILE, blaming_damage, read_run
 from durak.runs.study import Study
 from simulator.errors import InputError
 from simulator.players.player import Player
@@ -41,8 +41,11 @@ def take_options_from(
     displaced.add("seed")  # The stored seed is taken later, by `resumed`.
     if "vary" in asked.given:
         displaced.add("variant")
-    study, wanted = stored.study(kind), set(names) - asked.given.keys() - displaced
-    lent = {name: value for name, value in study.options().items() if name in wanted}
+    wanted = set(names) - asked.given.keys() - displaced
+    with blaming_damage(folder):
+        study = stored.study(kind)
+        study.jobs(stored.tallies)  # It fails if the players do not fit the study.
+        lent = {name: value for name, value in study.options().items() if name in wanted}
     if theirs := dict.fromkeys(each.label for each in players_in(lent) if not each.is_ours):
         raise InputError(
             f"The run in {folder} was played with {joined(theirs)}, and a stored run never runs "
@@ -73,7 +76,7 @@ def command_to_resume(study: Study, asked: Storing, folder: Path) -> str:
 
 
 def as_given(asked: Options, names: Collection[str]) -> dict[str, Any]:
-    """In forms that can be typed again. A time would pass for a share, and a client has none."""
+    """In forms that can be typed: a time gets its unit, and a Dask client is left out."""
     options = {name: asked.settled[name] for name in asked.given if name in names}
     for name in options.keys() & {"move_time", "wait"}:
         options[name] = f"{options[name]:f}".rstrip("0").rstrip(".") + "s"

@@ -8,6 +8,7 @@ from simulator.errors import DurakError
 from simulator.players.decisions import Decisions
 from simulator.players.player import PlayCheck, Player, PlayerKind
 from simulator.players.strategy import Strategy
+from simulator.shell import command_in
 from strategies.network.player import LearnedPlayer
 
 _TEXTS = ("label", "name", "about", "source_hash", "file", "source", "alias")
@@ -51,6 +52,8 @@ def decoded_player(record: Mapping[str, Any]) -> Player:
     for name, types in _MAPPINGS.items():
         fields[name] = record.get(name, {})
         is_possible &= all(isinstance(each, types) for each in fields[name].values())
+    is_possible &= fields["values"].keys() <= fields["parameters"].keys()
+    is_possible &= all(command_in(fields[name]) is None for name in ("file", "alias"))
     is_learned = kind == PlayerKind.LEARNED
     if not (is_possible and record["label"]) or (
         is_learned and "slips" not in record["parameters"]

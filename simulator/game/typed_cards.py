@@ -46,7 +46,8 @@ _RANK_SPELLINGS = (
     "q queen дама даму дамы даме дамой",
     "k к king король короля королю королем",
     "a а т ace туз туза тузу тузом",
-    # A Latin T is a ten, but an ace among these two. So all three lie above the deck at first.
+    # A Latin T is a ten, but an ace if B or D is a rank too. So these three are read as ranks above
+    # the ace, which `_in_the_deck` replaces once the whole text is known.
     "b в",
     "d д",
     "t",

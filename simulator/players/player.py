@@ -50,12 +50,6 @@ class PlayCheck(NamedTuple):
 UNREPEATABLE = PlayCheck(0, "")  # For a player whose games differ each time.
 
 
-def content_hash_in(older_hash: str) -> str:
-    """For migrations: a plug-in's hash was `content:bytecode:version`, or lacked that part."""
-    content, *others = older_hash.split(":")
-    return content if others else ""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Player(ABC):
     """A player is plain data, so it can be stored, and sent to any process that will seat it."""

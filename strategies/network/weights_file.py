@@ -15,7 +15,7 @@ from simulator.files import is_file
 from simulator.game.rules import KEYS, Rules, refuse_newer_rules
 from simulator.game.setting import Setting
 from simulator.native.records import Array
-from simulator.players.player import PlayCheck, content_hash_in
+from simulator.players.player import PlayCheck
 from strategies.network.inputs import FORMAT_1_LAYOUT, LAYOUT, rows_of
 from strategies.network.layers import SHAPE, WIDTH
 from strategies.network.traits import EVERY_SETTING, PARTS, TEAMS
@@ -150,17 +150,16 @@ def _decoded(path: str, archive: zipfile.ZipFile) -> WeightsFile:
         int(about["seed"]),
         str(about["start"]),
         str(about["start_hash"]),
-        tuple(_decoded_opponent(about["format"], *each) for each in about["against"]),
+        tuple(_decoded_opponent(*each) for each in about["against"]),
     )
     done, curve = int(about["games_done"]), np.array(about["curve"], float).reshape(-1, 4).tolist()
     state = _decoded_state(archive, rows_of(layout)) if 0 < done < config.games else None
     return WeightsFile(_decoded_weights(archive), config, done, curve, state)
 
 
-def _decoded_opponent(version: int, spec: str, source_hash: str, check: Any = None) -> Opponent:
-    if version < 3 and ".py" in spec.lower():
-        source_hash = content_hash_in(str(source_hash))
-    return Opponent(str(spec), str(source_hash), PlayCheck.read(check))
+def _decoded_opponent(spec: str, source_hash: str, check: Any = None) -> Opponent:
+    """Format 2 had no check, and a plug-in's hash went on with that of its bytecode."""
+    return Opponent(str(spec), str(source_hash).partition(":")[0], PlayCheck.read(check))
 
 
 def _decoded_weights(archive: zipfile.ZipFile) -> Weights:

@@ -46,6 +46,9 @@ class Conversation:
         """Whether no other thread is playing with it."""
         return not self.thread or self.thread is current_thread() or not self.thread.is_alive()
 
+    def is_in_the_game_of(self, place: Place) -> bool:
+        return self.place is not None and self.place._replace(seat=place.seat) == place
+
     def take(self, place: Place) -> None:
         if place != self.place:
             self.place, self._last_move = place, None

@@ -44,12 +44,12 @@ class ProgramPlayer(OutsidePlayer):
     @classmethod
     def of(cls, command: str) -> Self:
         program = Program(command)
-        decide, about, script = program.decide, "an outside program", Path(program.script)
+        decide, about, script = program.decide, "an outside program", program.script
         return cls(
-            label=script.stem,
+            label=program.label,
             name=EXEC + command,
             about=about,
-            source_hash=checksum_of(script.expanduser()),
+            source_hash=checksum_of(Path(script).expanduser()) if script else "",
             live=Uncompiled(about, decide, decide, decide, decide, program.hear_the_end),
             program=program,
         )

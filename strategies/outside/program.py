@@ -39,7 +39,8 @@ class Scope:
 class Program:
     def __init__(self, command: str) -> None:
         self.words = _words_of(command)
-        self.script = next(filter(is_file, self.words[1:]), self.words[0])  # It gives the label.
+        self.script = _script_in(self.words)
+        self.label = Path(self.script or self.words[0]).stem
         self._scope = _current_scope.get(Scope(MOVE_SECONDS))
         self._scope.programs.append(self)
         self._talks: list[Conversation] = []  # The one that has waited longest comes first.
@@ -54,7 +55,7 @@ class Program:
         for talk in _stop(self._talks, self._lock):
             if fault := talk.extra_answers():
                 what, *details = fault.args
-                raise StrategyError("\n  ".join([f"{Path(self.script).stem} {what}.", *details]))
+                raise StrategyError("\n  ".join([f"{self.label} {what}.", *details]))
 
     def decide(self, view: View) -> Cards:
         self._last_asked.talk = None
@@ -64,8 +65,7 @@ class Program:
     def hear_the_end(self, view: View) -> None:
         with self._lock:
             for talk in self._talks:
-                is_ours = talk.thread is current_thread()
-                if is_ours and talk.place and talk.place[:2] == Place.of(view)[:2]:
+                if talk.thread is current_thread() and talk.is_in_the_game_of(Place.of(view)):
                     talk.tell_the_end(view)
 
     def diagnosed(self, fault: BaseException) -> tuple[BaseException, list[str]]:
@@ -86,24 +86,25 @@ class Program:
                 raise Misconduct("was stopped")
             free = [talk for talk in self._talks if talk.is_free]
             talk = next((each for each in free if each.place == place), None)
-            talk = talk or self._new_to(place.shuffle, free)
+            talk = talk or self._new_to(place, free)
             talk.take(place)
             spent = [each for each in free if each.times_passed_over > MOST_WAITING_PROCESSES]
             for each in spent:
                 self._talks.remove(each)
-        for each in _stop(spent, Lock()):
+        for each in spent:
+            each.process.stop()
             if fault := each.extra_answers():
                 raise fault
         return talk
 
-    def _new_to(self, shuffle: int, free: list[Conversation]) -> Conversation:
+    def _new_to(self, place: Place, free: list[Conversation]) -> Conversation:
         """A process that has not met the shuffle. One that is passed over too often is ended."""
         for talk in free:
-            if shuffle not in talk.shuffles_met:
+            if place.shuffle not in talk.shuffles_met:
                 self._talks.remove(talk)
                 break
-            is_at_another_seat = talk.place is not None and talk.place.shuffle == shuffle
-            talk.times_passed_over += not is_at_another_seat
+            if not talk.is_in_the_game_of(place):
+                talk.times_passed_over += 1
         else:
             talk = Conversation(Process(self.words))
         self._talks.append(talk)
@@ -159,6 +160,15 @@ def _stop(talks: list[Conversation], lock: Lock) -> list[Conversation]:
             talk.process.dismiss()  # All at once, so that their moments to leave overlap.
             stack.callback(talk.process.stop)
     return stopped
+
+
+def _script_in(words: list[str]) -> str | None:
+    """The bot's own file. An interpreter on the `PATH`, as in `python -m bot`, is not one."""
+    program, *arguments = words
+    if Path(program).parent == Path():  # As in `./bot log.txt`.
+        return program
+    is_on_the_path = shutil.which(Path(program).name) == program
+    return next(filter(is_file, arguments), None if is_on_the_path else program)
 
 
 def _words_of(command: str) -> list[str]:

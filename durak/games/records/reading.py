@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -84,20 +84,16 @@ def load_record(given: str | os.PathLike[str]) -> Record:
 def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
     if len(text) > MAX_FILE_BYTES:
         raise InputError("This is over the limit of 1 MB for a game record.")
-    heading, others = _Heading(), list[Source]()
-    for number, written in enumerate(re.sub(r"\r+\n?", "\n", text).splitlines(), 1):
-        words = re.sub(r"#.*|(?:^|\s)//.*|[\ufeff\u200b\x1a]", "", written).split()
-        source = Source(number, " ".join(words))
-        if len(source.text) > _LONGEST_LINE:
-            raise source.error(f"a line may have at most {_LONGEST_LINE:,} characters")
-        if _key_of(source) and not is_a_move(source.text):
+    sources, heading, others = list(_sources_in(text)), _Heading(), list[Source]()
+    against = next((_names_in(each) for each in sources if _key_of(each) == "against"), [])
+    for source in sources:
+        if _key_of(source) and not is_a_move(source.text, against):
             heading.add(source)
-        elif words:
+        else:
             others.append(source)
     if len(others) > MAX_MOVES:
         raise InputError(f"This record is over the limit of {MAX_MOVES:,} moves.")
     heading.read("format", _refuse_newer, None)
-    against = heading.read("against", _names_in, list[str]())
     setting = _setting(heading, find_rules, len(against))
     me = heading.number("me", 1, setting.players) or 1
     names = _names_by_seat(against, me, setting.players)
@@ -122,6 +118,17 @@ def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
         heading.number("deal", 1, parsing.MAX_GAMES) or 1,
         against,
     )
+
+
+def _sources_in(text: str) -> Iterator[Source]:
+    """The lines that hold more than a comment."""
+    for number, written in enumerate(re.sub(r"\r+\n?", "\n", text).splitlines(), 1):
+        words = re.sub(r"#.*|(?:^|\s)//.*|[\ufeff\u200b\x1a]", "", written).split()
+        source = Source(number, " ".join(words))
+        if len(source.text) > _LONGEST_LINE:
+            raise source.error(f"a line may have at most {_LONGEST_LINE:,} characters")
+        if words:
+            yield source
 
 
 class _Heading:
@@ -177,8 +184,8 @@ def _refuse_heading(source: Source) -> None:
         raise unknown("key", key, (*_KEYS, "hand", "stock", "turn-up"), hint)
 
 
-def _names_in(text: str) -> list[str]:
-    return [unquote(name.strip()) for name in text.split(",") if name.strip()]
+def _names_in(source: Source) -> list[str]:
+    return [unquote(name.strip()) for name in _key_and_value(source)[1].split(",") if name.strip()]
 
 
 def _refuse_newer(written: str) -> None:

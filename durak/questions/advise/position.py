@@ -33,6 +33,10 @@ def _setting_and_known_cards(asked: AdviseOptions) -> tuple[Setting, list[Cards]
     return setting, known
 
 
+def _places(seats: list[int]) -> str:
+    return joined((seat - YOU for seat in sorted(seats)), "or")
+
+
 class TypedPosition:
     """You are seat 1."""
 
@@ -177,11 +181,12 @@ class TypedPosition:
             asked.ignore("attacker", "you are to lead")
         seats = self.bout.attackers(self.sizes, has_stock=self.stock > 0)
         if asked.attacker is not None and self.bout.defender:
-            require(YOU + asked.attacker in seats, f"{named('attacker')} names one who cannot be")
+            reason = f"with these hands, {named('attacker')} can only be {_places(seats)}"
+            require(YOU + asked.attacker in seats, reason)
             seats = [YOU + asked.attacker]
         attacker, *others = [seat for seat in seats if self._could_attack(seat)] or seats[:1]
         if others:
-            places = joined((seat - YOU for seat in sorted([attacker, *others])), "or")
+            places = _places([attacker, *others])
             raise InputError(
                 "Who is the attacker? A player with no cards may be out, or may have just played "
                 f"his last. Set {named('attacker')} to {places}, which counts places to your left."

@@ -86,10 +86,10 @@ def _what_is_left(asked: LearnOptions, is_saved: bool) -> str:
 
 
 def _with_opponents(config: TrainingConfig, players: Sequence[Player]) -> TrainingConfig:
-    """Each keeps any check that it has passed. A built-in strategy never changes."""
+    """A built-in strategy never changes, so it gets no hash."""
     checks, opponents = {each.spec: each.check for each in config.against}, []
     for player in players:
-        check = checks.get(player.spec) or with_a_check(player, config.settings).check
+        check = with_a_check(player, config.settings, checks.get(player.spec)).check
         source_hash = "" if player.kind == PlayerKind.BUILT_IN else player.hash_at(config.settings)
         opponents.append(Opponent(player.spec, source_hash, check))
     return replace(config, against=tuple(opponents))

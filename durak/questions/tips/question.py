@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import starmap
+from operator import index
 from typing import Any, Self
 
 from durak.inputs.grid import Grid
@@ -105,7 +105,9 @@ class TipsStudy(Study):
     def tips(self) -> Tips:
         if any(name not in HABITS for name, *_ in self.found):
             raise InputError("These tips are from a newer release. Upgrade durak-sim to open them.")
-        return tuple(starmap(Tip, (each for each in self.found if each not in self.dropped)))
+        # `index` refuses all but whole numbers, since --bot writes them into a Python file.
+        kept = (each for each in self.found if each not in self.dropped)
+        return tuple(Tip(name, *map(index, numbers)) for name, *numbers in kept)
 
     def player_options(self) -> dict[str, Any]:
         return {}

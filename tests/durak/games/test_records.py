@@ -180,6 +180,10 @@ def test_declared_names_come_before_seats_unless_they_are_bare_numbers():
     assert seen(my_view(f"{HEADING}against: 1\n{MOVES}")) == seen(my_view(HEADING + MOVES))
 
 
+def test_a_player_may_be_named_like_a_heading():
+    assert my_view(f"{HEADING}Leader: leads 7C\nagainst: Leader").lead == cards("7C")
+
+
 def test_an_undeclared_name_is_refused_with_the_way_to_declare_it():
     with pytest.raises(durak.InputError, match=r"line 4.*list a player of that name in against"):
         load_record(f"{HEADING}Olga: leads 7C")

@@ -52,7 +52,7 @@ def test_cards_read_as_people_type_them(typed):
         ({"turn_up": "6h"}, "must be a trump"),
         ({"turn_up": "7s"}, "under the stock"),
         ({"trump": "6s", "turn_up": "8s"}, "not the turn-up"),
-        ({"lead": "6h", "players": 3, "attacker": 1}, "attacker names one who cannot be"),
+        ({"lead": "6h", "players": 3, "attacker": 1}, "attacker can only be 2"),
         ({"others": 2}, "all hold 5 or more"),
         ({"others": 1, "stock": 0, "opponent": "6h 6d"}, "cannot hold"),
         ({"trump": None}, "Give the trump suit with trump"),

@@ -12,6 +12,7 @@ from support import ONE_TABLE, ROOT, SMALL
 import durak
 from durak.runs import play_checks
 from durak.runs.record import read_run, write_run
+from strategies.tips.catalogue import HABITS
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
 
@@ -110,6 +111,7 @@ def test_an_older_runs_pickle_is_never_loaded(command, monkeypatch, line):
         {"name": "mine.py"},
         {"file": "mine.py"},
         {"kind": "plug-in"},
+        {"kind": "plug-in", "name": "(file)", "file": PROGRAM},
         {"kind": "wizard"},
         {"label": None},
         {"values": {"a": "b"}},
@@ -145,6 +147,22 @@ def test_no_other_field_is_taken_for_a_file_or_a_command(command, write, change)
     for line in ("show o", "report o", "tune hoarder --out o"):
         assert command(line).status in (0, 2)
     assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("sample", "change", "line"),
+    [
+        ("format-3/tune", {"parameters": {}}, "report o"),
+        ("format-3/teams", {"study": {"has_field": False, "lineup": [7] * 4}}, "run --out o"),
+        ("format-2/tips", {"study": {"found": [[min(HABITS), 0, "open('x')", 9]]}}, "tips --out o"),
+    ],
+)
+def test_fields_that_do_not_fit_the_study_are_damage(command, sample, change, line):
+    shutil.copytree(ROOT / "tests/stored" / sample, "o")
+    edited(**change)
+    for each in (line, "show o"):
+        done = command(each)
+        assert (done.status, "is damaged" in done.err) == (2, True), done.err
 
 
 def test_a_program_that_was_edited_or_plays_otherwise_is_refused(command, write):

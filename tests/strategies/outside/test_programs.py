@@ -16,10 +16,12 @@ import pytest
 from support import CASES, DURAK, ONE_TABLE, ROOT, SMALL
 
 import durak
+from simulator.files import checksum_of
 from simulator.game.view import game_behind
 from strategies.outside import conversation, program, protocol
 from strategies.outside.process import Process
 from strategies.outside.program import running_programs
+from strategies.registry import find
 
 BOT = """
 import json, os, subprocess, sys, time
@@ -387,3 +389,24 @@ def test_a_bot_that_learns_does_no_better_at_a_later_table():
     options = SMALL | {"variant": variants, "games": 200, "threads": 1}
     own = durak.run([name, "pairs"], **options).table.query("strategy == 'learner'")
     assert own.loss_low.max() < own.loss_share.min()
+
+
+def test_games_that_are_abandoned_on_one_shuffle_leave_few_processes():
+    env = durak.env(against=bot())
+    for _ in range(40):
+        seen, _ = env.reset(seed=2)
+        for _ in range(2):
+            seen, *_ = env.step(52 - seen["action_mask"][::-1].argmax())
+    assert (len(pids()), len(running()) <= 18) == (40, True)
+    env.close()
+
+
+def test_only_the_bots_own_script_labels_it_and_is_hashed():
+    for name in ("bot", "log.txt", "bot.py"):
+        Path(name).write_text(name)
+    Path("bot").chmod(0o755)
+    commands = ["./bot log.txt", "sh bot.py log.txt", "sh -c bot.x"]
+    players = [find(f"exec:{each}") for each in commands]
+    hashes = [checksum_of(Path("bot")), checksum_of(Path("bot.py")), ""]
+    assert [each.label for each in players] == ["bot", "bot", "sh"]
+    assert [each.source_hash for each in players] == hashes
