@@ -9,6 +9,7 @@ from durak.inputs.option import Options
 from simulator.errors import InputError, named
 from simulator.game.rules import TEAM_SIZES, Rules
 from simulator.game.setting import Setting
+from simulator.limits import FULL_DECK_SIZE
 
 MAX_SETTINGS = 1000
 
@@ -43,9 +44,10 @@ class Grid:
             raise InputError(f"This grid has {size:,} tables, over the limit of {MAX_SETTINGS:,}.")
         if not self.settings:
             first = self._all_settings()[0]
+            deck = "" if first._replace(deck=FULL_DECK_SIZE).obstacle else ", a bigger deck"
             raise InputError(
                 f"Cannot deal {first.title}: {first.obstacle}. "
-                "Use another number of players, a bigger deck or other rules."
+                f"Use another number of players{deck} or other rules."
             )
         return self
 

@@ -28,6 +28,7 @@ from reports.html.contents import Section, Source
 from reports.html.page import page
 from simulator.errors import InputError, named
 from simulator.game.rules import PRESETS, Rules
+from simulator.shell import as_argument, command_text
 
 SEATS = "seats"  # The one run that every standard study has.
 STANDARD_RUNS = ("strategies", SEATS, "variants", "tournament")
@@ -107,6 +108,11 @@ def _play_standard_study(
     home: Path | None, target: Path | None, asked: ReportOptions
 ) -> list[Path]:
     """Each run is stored in a folder of its own, under `home` or a new folder."""
+    if home and (home / RUN_FILE).exists():
+        raise InputError(
+            f"{home} holds a stored run. For a page on that, name it without {named('out')}, as in "
+            f"{command_text('report', as_argument(home))}. For a new study, choose another folder."
+        )
     again = as_given(asked, asked.entries().keys() - {"study", "overwrite"})
     if home and (home / "strategies" / RUN_FILE).exists():
         take_options_from(home / "strategies", asked, Run, {"strategies", *_TABLES})

@@ -8,7 +8,7 @@ from itertools import repeat
 from pathlib import Path
 
 from durak.runs.commands import written
-from durak.runs.play_checks import change_in, with_a_check
+from durak.runs.play_checks import change_in, why_unknown, with_a_check
 from durak.runs.record import RUN_FILE, StoredRun, encoded_study, read_run, write_run
 from durak.runs.safe_files import FileInUse
 from durak.runs.study import Kind, Study
@@ -67,6 +67,7 @@ def resumed(folder: Path, study: Kind, any_seed: bool, overwrite: bool) -> tuple
         raise InputError(f"{folder} holds a run of durak {stored.command}. {_way_out()}")
     before = stored.study(type(study))
     study = replace(study, seed=before.seed) if any_seed else study
+    refuse_unknown_players(folder, before)
     if difference := next(_differences(before, study), None):
         raise InputError(f"{folder} holds a different study: {difference}. {_way_out()}")
     study, tallies = _with_checks(study, before).going_on_from(before, stored.tallies)
@@ -80,6 +81,14 @@ def resumed(folder: Path, study: Kind, any_seed: bool, overwrite: bool) -> tuple
                 f"{switched_on('overwrite')}."
             )
     return study, jobs
+
+
+def refuse_unknown_players(folder: Path, stored: Study) -> None:
+    if reason := next(filter(None, map(why_unknown, stored.players)), None):
+        raise InputError(
+            f"The run in {folder} cannot go on, since {reason}. durak show still opens it. "
+            f"{_way_out()}"
+        )
 
 
 def _differences(before: Study, now: Study) -> Iterator[str]:

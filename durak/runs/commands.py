@@ -34,7 +34,8 @@ def as_the_caller_asks(kind: type[Options], options: Mapping[str, Any]) -> str:
         for name, value in options.items()
         if name != "format" and value is not False
     }
-    return call_text(kind.command, keywords)
+    call = call_text(kind.command, keywords)
+    return call if named("out") == "out" else f"{call}  # In Python."
 
 
 def players_in(options: Mapping[str, Any]) -> list[Player]:

@@ -21,6 +21,7 @@ from simulator.players.player import (
     PlayerKind,
 )
 from simulator.players.transcript import replay_deal
+from simulator.warnings import warn
 from strategies.plugins.loading import silenced
 from strategies.registry import find
 
@@ -38,6 +39,10 @@ def with_a_check(player: Player, settings: Sequence[Setting], passed: PlayCheck 
     is_compiled = player.decisions(settings[0].rules).entries
     if not is_compiled and check != _check(player, settings, check.games):
         check = UNREPEATABLE
+        warn(
+            f"{player.label} does not repeat its games, so a change in how it plays will not be "
+            "noticed when you go on with it."
+        )
     return replace(player, check=check)
 
 
@@ -45,12 +50,12 @@ def change_in(
     player: Player, stored_hash: str, check: PlayCheck | None, settings: Sequence[Setting]
 ) -> str | None:
     """Why it cannot go on in place of a stored player of its kind, if it cannot."""
-    name = f"the {player.kind} {player.label if player.kind == PlayerKind.PROGRAM else player.stem}"
+    name = _name_of(player)
     if player.is_ours:
         has_other_weights = player.is_learned and stored_hash != player.hash_at(settings)
         return f"it was played with other weights for {player.label}" if has_other_weights else None
-    if check is None and not (stored_hash and player.kind == PlayerKind.PLUG_IN):
-        return f"an older release stored it, and kept too little to tell whether {name} has changed"
+    if reason := why_unknown(replace(player, source_hash=stored_hash, check=check)):
+        return reason
     if stored_hash != player.hash_at(settings):
         causes = [f"{name} has been edited or replaced"]
         if player.kind != PlayerKind.PROGRAM:
@@ -61,6 +66,18 @@ def change_in(
     if check and check.games and check != _check(player, settings, check.games):
         return f"{name} has changed, since it makes other moves on the same deals than it did"
     return None
+
+
+def why_unknown(stored: Player) -> str | None:
+    """Why no player can be shown to be this stored one, if none can."""
+    has_its_text = stored.kind == PlayerKind.PLUG_IN and stored.source_hash
+    if stored.is_ours or stored.check or has_its_text:
+        return None
+    return f"an older release kept too little to tell whether {_name_of(stored)} has changed"
+
+
+def _name_of(player: Player) -> str:
+    return f"the {player.kind} {player.label if player.kind == PlayerKind.PROGRAM else player.stem}"
 
 
 def _check(

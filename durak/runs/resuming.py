@@ -11,6 +11,7 @@ from durak.inputs.option import Options
 from durak.inputs.parsing import NEW_FOLDER
 from durak.inputs.reading_options import DISPLACES
 from durak.inputs.shared_options import Storing
+from durak.runs.checkpoint import refuse_unknown_players
 from durak.runs.commands import as_the_caller_asks, players_in
 from durak.runs.record import RUN_FILE, blaming_damage, read_run
 from durak.runs.study import Study
@@ -47,9 +48,10 @@ def take_options_from(
         study.jobs(stored.tallies)  # It fails if the players do not fit the study.
         lent = {name: value for name, value in study.options().items() if name in wanted}
     if theirs := dict.fromkeys(each.label for each in players_in(lent) if not each.is_ours):
+        refuse_unknown_players(folder, study)
         raise InputError(
             f"The run in {folder} was played with {joined(theirs)}, and a stored run never runs "
-            "any code by itself. If you trust that code, name it again:\n"
+            "any code by itself. If you trust that code, name it again, as it was named then:\n"
             + command_to_resume(study, asked, asked.out or folder)
         )
     for name, value in lent.items():

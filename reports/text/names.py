@@ -7,7 +7,7 @@ from reports.text.numbers import players_in_words
 from simulator.game.rules import KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
 from simulator.game.shapes import Shape, example
-from simulator.words import capitalised, joined
+from simulator.words import NUMBER_WORDS, capitalised, joined
 
 MOST_GAMES_NAMED = 3
 
@@ -71,6 +71,8 @@ _OUR_WORDS = (
 
 def _phrase(rules: Rules, key: str) -> str:
     phrases, value = _RULE_PHRASES[key], getattr(rules, key)
+    if key == "teams" and rules.seats:
+        return f"playing in teams of {NUMBER_WORDS[rules.seats // 2]}"
     if isinstance(phrases, dict):
         return phrases[value]
     return phrases.format(_leads_phrase(rules) if key == "leads" else value)

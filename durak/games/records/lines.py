@@ -9,6 +9,7 @@ from typing import NamedTuple
 from simulator.errors import InputError, quoted
 from simulator.game.cards import NOTHING, Cards
 from simulator.game.typed_cards import read_cards
+from simulator.words import joined
 
 EVERYONE = 0  # In place of a seat, for a `done` that names nobody.
 
@@ -84,10 +85,10 @@ def cards_written(source: Source, names: Sequence[str]) -> str:
 
 def read_lines(source: Source, me: int, names: Sequence[str]) -> list[Line]:
     """One line, or two for `beats 7C with 8C and takes`. The names are by seat."""
-    (text, *taken), players = _parts(source, names), len(names)
+    text, *taken = _parts(source, names)
     with source.blamed():
-        first = _read_line(source, text, me, players)
-        return [first, *(_read_line(source, f"{first.seat} {rest}", me, players) for rest in taken)]
+        first = _read_line(source, text, me, names)
+        return [first, *(_read_line(source, f"{first.seat} {rest}", me, names) for rest in taken)]
 
 
 def _parts(source: Source, names: Sequence[str]) -> list[str]:
@@ -120,10 +121,11 @@ def _plain(text: str) -> str:
     return text.lower().replace("ё", "е")
 
 
-def _read_line(source: Source, text: str, me: int, players: int) -> Line:
+def _read_line(source: Source, text: str, me: int, names: Sequence[str]) -> Line:
     if not (found := _MOVE.fullmatch(text)):
         raise InputError(
             "this is not a move. Write a seat's number, a verb and any cards, as in 2 leads 7C. "
+            f"The players are {joined(names)}. "
             "The verbs are leads, beats, throws, passes, takes, draws and done"
         )
     verb = next(each for each in Verb if found[each])
@@ -139,7 +141,11 @@ def _read_line(source: Source, text: str, me: int, players: int) -> Line:
     if verb == Verb.DONE and cards:
         raise InputError("a player who is done plays no card")
     return Line(
-        source, _seat(found, verb, me, players), verb, cards, int(written) if is_a_count else None
+        source,
+        _seat(found, verb, me, len(names)),
+        verb,
+        cards,
+        int(written) if is_a_count else None,
     )
 
 

@@ -44,6 +44,11 @@ def compare(asked: CompareOptions) -> Result:
         precision=asked.precision,
         learn_games=asked.learn_games if asked.learn else None,
     )
+    if not study.groups() and len({rules.seats for rules in grid.variants} - {0}) > 1:
+        raise InputError(
+            "These variants seat different numbers of players, so they share no deals. durak sweep "
+            "sets them side by side."
+        )
     if not study.groups():
         raise InputError(f"Nothing is left to compare. {study.grid.skipped[0]}")
     if not asked.learn:

@@ -52,3 +52,8 @@ def test_a_page_that_was_edited_is_not_replaced(command):
     page = Path("o/report.html")
     page.write_bytes(edited := page.read_bytes().replace(b"<h1>", b"<h1>Our "))
     assert (command("report o").status, page.read_bytes()) == (2, edited)
+
+
+def test_a_standard_study_is_not_played_into_the_folder_of_a_run(command):
+    command("duel pairs lowest --out o")
+    assert "as in durak report o." in command("report --out o").words

@@ -241,7 +241,11 @@ def test_the_size_of_a_side_means_its_number_of_players(command, teams, players)
 
 
 def test_sides_of_two_sizes_each_get_their_own_tables_and_max_players_must_allow_them():
-    table = durak.sweep("podkidnoy", vary="teams=2v2,3v3", strong="pairs", games=4).table
+    result = durak.sweep("podkidnoy", vary="teams=2v2,3v3", strong="pairs", games=4)
+    table = result.table
+    assert "teams of two" in repr(result) and "teams of three" in repr(result)
+    with pytest.raises(durak.InputError, match="share no deals"):
+        durak.compare("podkidnoy", vary="teams=2v2,3v3")
     assert sorted(zip(table.variant, table.players, strict=True)) == [
         ("podkidnoy:teams=2v2", 4),
         ("podkidnoy:teams=3v3", 6),

@@ -96,7 +96,7 @@ def test_an_older_runs_pickle_is_never_loaded(command, monkeypatch, line):
     monkeypatch.setattr("strategies.plugins.scripts.thawed", pytest.fail)
     monkeypatch.setattr(pickle, "Unpickler", None)
     done = command(line)
-    assert (done.status, "name it again" in done.words) == (
+    assert (done.status, "cannot go on" in done.words) == (
         (2, True) if "--" in line else (0, False)
     )
 
@@ -186,7 +186,8 @@ def test_a_program_that_was_edited_or_plays_otherwise_is_refused(command, write)
 def test_a_bot_whose_games_never_repeat_goes_on_when_it_is_named_again(command, write):
     write("bot.py", BOT % "random.choice(legal)")
     for games in (4, 8):
-        assert command(f"run {ONE_TABLE} --games {games} --out o -s pairs -s", PROGRAM).status == 0
+        done = command(f"run {ONE_TABLE} --games {games} --out o -s pairs -s", PROGRAM)
+        assert (done.status, "does not repeat its games" in done.words) == (0, games == 4)
     assert read_run(Path("o")).encoded_study["strategies"][1]["check"] == [0, ""]
 
 
