@@ -12,9 +12,25 @@ import click
 import durak
 from durak.console import flags
 from durak.console.completion import complete_path, complete_variant
-from durak.inputs import options
+from durak.console.play.options import PlayOptions
 from durak.inputs.option import Options
 from durak.inputs.parsing import NEW_FOLDER
+from durak.questions.advise.options import AdviseOptions
+from durak.questions.check.options import CheckOptions
+from durak.questions.compare.options import CompareOptions
+from durak.questions.duel.options import DuelOptions
+from durak.questions.learn.options import LearnOptions
+from durak.questions.replay.options import ReplayOptions
+from durak.questions.report.options import ReportOptions
+from durak.questions.review.options import ReviewOptions
+from durak.questions.run.options import RunOptions
+from durak.questions.series.options import SeriesOptions
+from durak.questions.show.options import ShowOptions
+from durak.questions.sweep.options import SweepOptions
+from durak.questions.tips.options import TipsOptions
+from durak.questions.tournament.options import TournamentOptions
+from durak.questions.tune.options import TuneOptions
+from durak.web.options import ServeOptions
 from reports.render.terminal import print_output, print_remark
 from simulator.errors import DurakError, InputError, spelled
 from simulator.warnings import LOGGER, collecting_warnings
@@ -29,7 +45,7 @@ def asking(kind: type[Options], *arguments: click.Argument) -> Callable[[Command
         @wraps(command)
         def invoke(**values: Any) -> None:
             # A message may also point to an option of run's, such as --out.
-            with spelled(flags.spellings(options.RunOptions) | flags.spellings(kind)):
+            with spelled(flags.spellings(RunOptions) | flags.spellings(kind)):
                 command(flags.typed(kind, values))
 
         params = [*arguments, *flags.parameters(kind)]
@@ -89,7 +105,7 @@ def commands() -> None:
     """
 
 
-@asking(options.RunOptions)
+@asking(RunOptions)
 def run(given: dict[str, Any]) -> None:
     """Win rates by player count, deck size and variant.
 
@@ -106,12 +122,10 @@ def run(given: dict[str, Any]) -> None:
     choices = {"strategies", "lineup", "field", "players", "deck", "variant", "out", "study"}
     if not given.keys() & choices and given.get("format", "table") == "table":
         given["out"] = NEW_FOLDER
-    ask(options.RunOptions, given)
+    ask(RunOptions, given)
 
 
-@asking(
-    options.CompareOptions, click.Argument(["variants"], nargs=-1, shell_complete=complete_variant)
-)
+@asking(CompareOptions, click.Argument(["variants"], nargs=-1, shell_complete=complete_variant))
 def compare(given: dict[str, Any]) -> None:
     """What a rule changes, measured on the same shuffles.
 
@@ -125,12 +139,10 @@ def compare(given: dict[str, Any]) -> None:
       durak compare podkidnoy --vary deck=36,28
       durak compare classic kitchen.toml --players 3 --learn
     """
-    ask(options.CompareOptions, with_variants(given))
+    ask(CompareOptions, with_variants(given))
 
 
-@asking(
-    options.SweepOptions, click.Argument(["variants"], nargs=-1, shell_complete=complete_variant)
-)
+@asking(SweepOptions, click.Argument(["variants"], nargs=-1, shell_complete=complete_variant))
 def sweep(given: dict[str, Any]) -> None:
     """Recommend the fairest and most skilful of many rule sets.
 
@@ -139,10 +151,10 @@ def sweep(given: dict[str, Any]) -> None:
       durak sweep --players 3-4 --max-bouts 20 --max-stalls 1%
       durak sweep --vary hand_size=4,5,6 --vary first_lead=left_of_dealer,lowest_trump
     """
-    ask(options.SweepOptions, with_variants(given))
+    ask(SweepOptions, with_variants(given))
 
 
-@asking(options.DuelOptions)
+@asking(DuelOptions)
 def duel(given: dict[str, Any]) -> None:
     """Which of two strategies is stronger.
 
@@ -156,10 +168,10 @@ def duel(given: dict[str, Any]) -> None:
       durak duel mine.py
       durak duel hoarder pairs --players 4 --format json
     """
-    ask(options.DuelOptions, given)
+    ask(DuelOptions, given)
 
 
-@asking(options.TournamentOptions)
+@asking(TournamentOptions)
 def tournament(given: dict[str, Any]) -> None:
     """Every pair of strategies head to head, with Elo ratings.
 
@@ -169,10 +181,10 @@ def tournament(given: dict[str, Any]) -> None:
       durak tournament -s pairs -s hoarder -s mine.py --precision 0.2%
       durak tournament -s mine.py -s pairs -s expert -s master --gauntlet
     """
-    ask(options.TournamentOptions, given)
+    ask(TournamentOptions, given)
 
 
-@asking(options.SeriesOptions)
+@asking(SeriesOptions)
 def series(given: dict[str, Any]) -> None:
     """How much of an evening is luck, and who stays the fool.
 
@@ -181,12 +193,10 @@ def series(given: dict[str, Any]) -> None:
       durak series --length 10
       durak series --lineup pairs,pairs,lowest --variant simple
     """
-    ask(options.SeriesOptions, given)
+    ask(SeriesOptions, given)
 
 
-@asking(
-    options.TipsOptions, click.Argument(["variants"], nargs=-1, shell_complete=complete_variant)
-)
+@asking(TipsOptions, click.Argument(["variants"], nargs=-1, shell_complete=complete_variant))
 def tips(given: dict[str, Any]) -> None:
     """Rules of thumb for the table, each proved by play.
 
@@ -198,10 +208,10 @@ def tips(given: dict[str, Any]) -> None:
       durak tips
       durak tips podkidnoy --players 3 --bot follower.py
     """
-    ask(options.TipsOptions, with_a_folder(with_variants(given)))
+    ask(TipsOptions, with_a_folder(with_variants(given)))
 
 
-@asking(options.ShowOptions)
+@asking(ShowOptions)
 def show(given: dict[str, Any]) -> None:
     """Print a stored run, without playing anything.
 
@@ -210,10 +220,10 @@ def show(given: dict[str, Any]) -> None:
       durak show results
       durak show results --by seat --format csv
     """
-    ask(options.ShowOptions, given)
+    ask(ShowOptions, given)
 
 
-@asking(options.ReportOptions)
+@asking(ReportOptions)
 def report(given: dict[str, Any]) -> None:
     """Make a page to send to someone.
 
@@ -228,7 +238,7 @@ def report(given: dict[str, Any]) -> None:
     print_output(f"{durak.report(**given)}\n", "path")
 
 
-@asking(options.ReplayOptions)
+@asking(ReplayOptions)
 def replay(given: dict[str, Any]) -> None:
     """Show the games of a run, bout by bout.
 
@@ -238,14 +248,14 @@ def replay(given: dict[str, Any]) -> None:
       durak replay -s pairs -s counter --players 3 --seed 1 --fool counter --review
       durak replay --lineup pairs,pairs --seed 1 --deal 1-200 --format json
     """
-    from durak.console.replay import replay
+    from durak.console.printing import print_games
     from durak.inputs.reading_options import reading
 
-    with reading(options.ReplayOptions, given) as asked:
-        replay(asked)
+    with reading(ReplayOptions, given) as asked:
+        print_games(asked)
 
 
-@asking(options.AdviseOptions)
+@asking(AdviseOptions)
 def advise(given: dict[str, Any]) -> None:
     """Rank the moves of a position, with the chances of each.
 
@@ -260,10 +270,10 @@ def advise(given: dict[str, Any]) -> None:
         --beaten 7h --covers 9h --throw-in
       durak advise --game game.txt
     """
-    ask(options.AdviseOptions, given)
+    ask(AdviseOptions, given)
 
 
-@asking(options.TuneOptions)
+@asking(TuneOptions)
 def tune(given: dict[str, Any]) -> None:
     """Find better parameters for a strategy.
 
@@ -272,10 +282,10 @@ def tune(given: dict[str, Any]) -> None:
       durak tune hoarder --against pairs
       durak tune mine.py --against expert,pairs --players 2-4 --out tuning
     """
-    ask(options.TuneOptions, given)
+    ask(TuneOptions, given)
 
 
-@asking(options.LearnOptions)
+@asking(LearnOptions)
 def learn(given: dict[str, Any]) -> None:
     """Teach master your rules, or an opponent's weaknesses.
 
@@ -287,16 +297,16 @@ def learn(given: dict[str, Any]) -> None:
       durak learn kitchen.npz --variant kitchen.toml --players 3
       durak learn hunter.npz --against mine.py --games 1M
     """
-    ask(options.LearnOptions, with_a_folder(given))
+    ask(LearnOptions, with_a_folder(given))
 
 
-@asking(options.ReviewOptions)
+@asking(ReviewOptions)
 def review(given: dict[str, Any]) -> None:
     """Find the worst moves of your game, or a strategy's worst habits.
 
     NAME is a game record or a strategy. Each habit of a strategy is mended in turn with master's
-    moves, to see what that gains. Without --out, the charts are saved in a new folder under
-    durak-results.
+    moves, to see what that gains. Without --out, the run and its charts are saved in a new folder
+    under durak-results.
 
     \b
     Examples:
@@ -304,10 +314,10 @@ def review(given: dict[str, Any]) -> None:
       durak review mine.py
       durak review pairs --variant podkidnoy --players 3
     """
-    ask(options.ReviewOptions, with_a_folder(given))
+    ask(ReviewOptions, with_a_folder(given))
 
 
-@asking(options.PlayOptions)
+@asking(PlayOptions)
 def play(given: dict[str, Any]) -> None:
     """Play in the terminal, with hints and a review.
 
@@ -321,11 +331,11 @@ def play(given: dict[str, Any]) -> None:
     from durak.console.play.evening import play
     from durak.inputs.reading_options import reading
 
-    with reading(options.PlayOptions, given) as asked:
+    with reading(PlayOptions, given) as asked:
         play(asked)
 
 
-@asking(options.ServeOptions)
+@asking(ServeOptions)
 def serve(given: dict[str, Any]) -> None:
     """Play, review and get advice in the browser.
 
@@ -339,7 +349,7 @@ def serve(given: dict[str, Any]) -> None:
     from durak.inputs.reading_options import reading
     from durak.web.serving import serve
 
-    with reading(options.ServeOptions, given) as asked:
+    with reading(ServeOptions, given) as asked:
         serve(asked)
 
 
@@ -357,7 +367,7 @@ def new(file: str) -> None:
     print_output(write_starter(file))
 
 
-@asking(options.CheckOptions)
+@asking(CheckOptions)
 def check(given: dict[str, Any]) -> None:
     """Try a strategy's legality, speed and strength.
 
@@ -368,7 +378,7 @@ def check(given: dict[str, Any]) -> None:
       durak check mine.py
       durak check mine.py --variant podkidnoy
     """
-    ask(options.CheckOptions, given)
+    ask(CheckOptions, given)
 
 
 @commands.command()
@@ -433,6 +443,7 @@ def execute(arguments: list[str] | None = None) -> int:
 def main() -> None:
     gc.set_threshold(100_000)  # Importing numba and pandas makes many objects and no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads would only spin at the start.
+    os.environ.pop("MPLBACKEND", None)  # Jupyter sets its own, which we may lack and never need.
     if status := execute():
         print_output("")
         # Don't wait for threads, which may be compiling or stuck in a plug-in's loop.

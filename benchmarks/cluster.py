@@ -8,8 +8,8 @@ from local_cluster import local_cluster
 from timing import SCRATCH, speed
 
 from durak.inputs.grid import Grid
-from durak.inputs.options import DEFAULT_POOL
 from durak.inputs.parsing import read_pool
+from durak.inputs.shared import DEFAULT_POOL
 from durak.questions.run.question import Run
 from simulator.batch.cluster import TASK_SECONDS, cluster_workers
 from simulator.batch.runner import run_jobs

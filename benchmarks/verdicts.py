@@ -12,8 +12,8 @@ from durak.inputs.grid import Grid
 from durak.questions.compare.study import Compare
 from durak.questions.compare.trainings import TRAININGS, configs
 from durak.questions.compare.verdicts import Findings
+from durak.questions.learn.training_run import at_the_start, train
 from durak.questions.skill import usual_weak
-from durak.runs.training_run import at_the_start, train
 from simulator.batch.runner import run_jobs
 from simulator.batch.workers import local_threads, usable_cores
 from simulator.game.rules import PRESETS

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from functools import partial
 from pathlib import Path
 
-from durak.runs.training_run import save_as, train
+from durak.questions.learn.training_run import save_as, train
 from simulator.batch.workers import local_threads, usable_cores
 from strategies.network.weights_file import WeightsFile
 

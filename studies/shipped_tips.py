@@ -6,7 +6,7 @@ from pathlib import Path
 
 import durak
 from durak.questions.tips.shipped import DECK, FOLDER, PLAYERS
-from durak.runs.record import RUN_FILE
+from durak.storage.record import RUN_FILE
 from simulator.game.rules import PRESETS
 
 SEED = 1001

@@ -7,7 +7,7 @@ from dataclasses import replace
 from packing import packed
 from rebuilding import RESULTS, finished, share_asked
 
-from durak.runs.training_run import at_the_start
+from durak.questions.learn.training_run import at_the_start
 from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
 from strategies.network.master import SHIPPED

@@ -3,6 +3,7 @@
 import sys
 from itertools import accumulate
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 from hypothesis import strategies as st
@@ -10,12 +11,15 @@ from hypothesis import strategies as st
 from simulator.game.cards import same_suit
 from simulator.game.dealing import clear_history
 from simulator.game.house_rules import load_rules
-from simulator.game.keys import Choice
+from simulator.game.keys import OneOf
 from simulator.game.notation import card_from_code, cards_from_codes
 from simulator.game.rules import KEYS
 from simulator.game.shapes import SHAPES, shape_name
 from simulator.game.state import GameState
 from simulator.game.steps import begin_bout
+from simulator.game.view import View
+from simulator.players.course import play_out, replay_deal
+from simulator.players.course_json import as_json
 from simulator.players.roster import Addresses
 from strategies.network.layers import blank_networks
 from strategies.network.master import shipped_parts
@@ -42,7 +46,7 @@ def position(rules, hands, stock=(), trump="S", deck=36, opener=1):
     game.hands[1 : len(hands) + 1] = [cards(hand) for hand in hands]
     game.stock[1 : len(stock) + 1] = list(accumulate(map(card_from_code, reversed(stock))))
     game.stock_size = len(stock)
-    game.shown = game.stock[1]
+    game.shown = game.turn_up = game.stock[1]
     game.trumps = same_suit(card_from_code(f"A{trump}"))
     game.still_in = (2 << len(hands)) - 2
     clear_history(game)
@@ -54,7 +58,7 @@ def position(rules, hands, stock=(), trump="S", deck=36, opener=1):
 def tables(draw, in_teams=False):
     """Random house rules, with a deck and a player count that can be dealt."""
     shapes = draw(st.sets(st.sampled_from(SHAPES), max_size=6))
-    choices = {name: list(key.sentences) for name, key in KEYS.items() if isinstance(key, Choice)}
+    choices = {name: list(key.sentences) for name, key in KEYS.items() if isinstance(key, OneOf)}
     rules = {name: draw(st.sampled_from(values)) for name, values in choices.items()}
     players = draw(st.sampled_from([4, 6]) if in_teams else st.integers(2, 7))
     rules |= {"teams": "yes"} if in_teams else {}
@@ -74,3 +78,22 @@ def examples_at(table, games, hoarding=0):
     add_up_for_play(weights, weights[None], np.zeros(0, np.int64), network)
     given = game, Addresses.array(0), network.ctypes.data
     return weights, room[: play_for_examples(*given, 0, hoarding, 1, 1, games, room)]
+
+
+def as_written(course):
+    """A game that had no fault, with the keys of `replay --format json` as attributes."""
+    assert course.fault is None
+    return SimpleNamespace(**as_json(course))
+
+
+def replayed(*arguments):
+    return as_written(replay_deal(*arguments))
+
+
+def played_out(*arguments):
+    return as_written(play_out(*arguments))
+
+
+def views_in(course):
+    assert course.fault is None
+    return [View(step.before) for step in course.steps()]

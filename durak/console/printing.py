@@ -1,14 +1,17 @@
-"""Printing a result for the command line."""
+"""Printing results and games for the command line."""
 
 import inspect
+import json
 from collections.abc import Callable
 from typing import Any
 
 from durak.inputs.option import Options
 from durak.inputs.reading_options import reading
+from durak.questions.replay.options import ReplayOptions
 from durak.runs.result import Result, answer_of, save_files
 from reports.render.formats import RENDERERS, remarks
 from reports.render.terminal import print_output, print_remark
+from reports.text.games import narrate
 from reports.text.wrapping import wrapped
 from strategies.outside.program import finish_programs
 
@@ -32,3 +35,18 @@ def ask_print_and_save(
             print_remark(wrapped(remark, keep_words_whole=True))
     if quiet and not answer.is_finished:
         print_remark("This run is unfinished.")
+
+
+def print_games(asked: ReplayOptions) -> None:
+    """Each as soon as it has been replayed."""
+    from durak.questions.replay.question import (
+        replayed,  # The other commands need not import the judge.
+    )
+
+    for number, game in enumerate(replayed(asked)):
+        if asked.format == "json":
+            text = json.dumps(game.as_json()) + "\n"
+        else:
+            text = "\n" * bool(number) + narrate(*game)
+        if not print_output(text, asked.format):
+            return

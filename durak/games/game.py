@@ -11,12 +11,11 @@ from typing import Any, NamedTuple, Self, SupportsIndex, cast
 
 import numpy as np
 
-from durak.games.course import Course
 from durak.games.given_cards import Written, lay_out
-from durak.games.records.reading import Record, load_record
+from durak.games.grammar import is_defence_before_its_turn, read_move
+from durak.games.records.reading import GameRecord, load_record
 from durak.games.records.replaying import replayed
 from durak.games.records.writing import full_record, seats_record
-from durak.games.typed_moves import is_defence_before_its_turn, read_move
 from durak.inputs import parsing
 from durak.inputs.grid import Grid, usual_players
 from durak.inputs.parsing import MAX_GAMES, MAX_SEED, Bot, Variant
@@ -25,22 +24,23 @@ from simulator.errors import InputError, StrategyError, quoted
 from simulator.files import whole_number
 from simulator.game import state
 from simulator.game.cards import ALL_CARDS, NOTHING, Cards
-from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.describing import Sight, describe
+from simulator.game.notation import card_names
 from simulator.game.rules import PRESETS, Rules, Setup
 from simulator.game.setting import Setting
 from simulator.game.typed_cards import read_cards
 from simulator.game.view import View
 from simulator.native.records import copy_of
-from simulator.players.faults import broken_rule, describe_view, fault_in_words
+from simulator.players.course import Course
+from simulator.players.faults import broken_rule, fault_in_words
 from simulator.players.player import Player
 from simulator.players.roster import Roster, seat_player
-from simulator.players.stepping import ENDED, REFUSED, moves_at, step
+from simulator.players.stepping import ENDED, REFUSED, moves_at, start_game, step, take_turn
 from simulator.players.strategy import Strategy
-from simulator.players.transcript import start_game, take_turn
 from simulator.warnings import collecting_warnings
 from simulator.words import joined
+from strategies.judge.choices import loss_chance, masters_choices
 from strategies.registry import built_in
-from strategies.search.choices import loss_chance, masters_choices
 
 _warnings_given: list[str] = []  # Each is given once, and not again in every game.
 _NOTES = ("memory", "random_numbers_used")  # What a strategy changes, beside the cards.
@@ -102,7 +102,7 @@ class Game:
         self._is_over = False
 
     def _begin(self) -> None:
-        self._players: dict[object, Player] = {}  # Those that `suggest` has been asked for.
+        self._players: dict[object, Player] = {}  # Each that `suggest` was asked for.
         self._rosters: dict[int, tuple[Player, Roster]] = {}  # For each of them, by its id.
         self._me, self._against = 1, list[str]()  # For the heading of a record.
 
@@ -111,7 +111,7 @@ class Game:
         self._moves: list[Cards] = []
         self._notes: dict[int, list[Any]] = {}  # After so many moves, if the last changed them.
 
-    def _go_on_from(self, record: Record) -> None:
+    def _go_on_from(self, record: GameRecord) -> None:
         if not record.is_full:
             raise InputError(
                 "This record holds only what one seat saw. A game can go on only from a full one, "
@@ -121,7 +121,7 @@ class Game:
         self._rules, self._me, self._against = course.rules, record.me, record.against
         self.seed, self.deal = record.seed or 0, record.deal
         self._hold(state.GameState.array(1))
-        self._put(course.positions[0])
+        self._put(course.start)
         self._begin_history()
         self._put(course.now)
         self._moves += course.moves
@@ -303,14 +303,13 @@ def described(game: state.GameState, rules: Rules) -> str:
     """With every hand."""
     view = View(game)
     seats = range(1, view.players + 1)
-    turn_up = f", turn-up {card_names(view.turn_up)}" if view.stock_size else ""
+    trumps, *task = describe(Sight.of(view)._replace(hand=NOTHING, discards=NOTHING, others=()))
     lines = [
-        f"{rules.name}, bout {game.bouts + (not view.is_over)}. "
-        f"Trumps {SUIT_SIGNS[suit_index(view.trumps)]}, stock {view.stock_size}{turn_up}.",
+        f"{rules.name}, bout {game.bouts + (not view.is_over)}. {trumps}",
         *(f"Seat {n}: {card_names(int(game.hands[n])) if view.is_in(n) else 'out'}" for n in seats),
     ]
     if not view.is_over:
-        lines += describe_view(view)[: 2 if view.beaten else 1]
+        lines += task
     elif fools := [seat for seat in seats if view.loss_share(seat) == 1]:
         lines.append(f"Seats {joined(fools)} lose" if fools[1:] else f"Seat {fools[0]} is the fool")
     else:
@@ -318,7 +317,7 @@ def described(game: state.GameState, rules: Rules) -> str:
     return printable("\n".join(lines))
 
 
-def game_from(record: Record) -> Game:
+def game_from(record: GameRecord) -> Game:
     game = Game.__new__(Game)
     game._begin()
     game._go_on_from(record)

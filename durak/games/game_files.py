@@ -6,8 +6,8 @@ from pathlib import Path
 
 from durak.games.game import Game
 from durak.inputs.parsing import NEW_FOLDER
-from durak.runs.safe_files import write_whole, writing
 from simulator.files import read_text, stamp_of
+from simulator.writing import write_whole, writing
 
 GAMES_FOLDER = NEW_FOLDER.with_name("games")
 

@@ -41,8 +41,9 @@ def lay_out(
     game.stock_size, game.stock[:] = len(to_draw), NOTHING
     game.stock[1 : len(to_draw) + 1] = list(accumulate(reversed(to_draw)))
     game.stock[setup.deck_size] = named  # By this, the rule for the first lead finds the hands.
-    game.shown, game.discards = game.stock[1], deck & ~named
-    game.trumps, game.still_in = _trumps(int(game.shown), shown), (2 << len(held)) - 2
+    game.shown = game.turn_up = game.stock[1]
+    game.discards = deck & ~named
+    game.trumps, game.still_in = _trumps(int(game.turn_up), shown), (2 << len(held)) - 2
     clear_history(game)
     if game.discards:
         game.attack_limit, game.lead_shapes = setup.attack_limit, setup.usual_leads

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 from string import ascii_uppercase
 
-from durak.games.course import Step
 from reports.text.games import move_words
 from simulator.game.cards import count
-from simulator.game.notation import card_codes, card_names
+from simulator.game.describing import YOU
+from simulator.game.notation import card_names
 from simulator.game.state import GameState
 from simulator.game.view import View
+from simulator.players.course import Step
 from simulator.words import counted, joined
-
-YOU = "You"
 
 
 def names_by_seat(opponents: Sequence[str], me: int, players: int) -> list[str]:
@@ -32,8 +31,7 @@ def names_by_seat(opponents: Sequence[str], me: int, players: int) -> list[str]:
 
 def move_told(step: Step, names: Sequence[str]) -> str:
     """The names are by seat."""
-    view = View(step.before)
-    words = move_words(view.decision, {*card_codes(step.move)}, {*card_codes(view.lead)})
+    words = move_words(int(step.before.phase), step.move, int(step.before.lead))
     return _sentence(names[step.seat - 1], words)
 
 

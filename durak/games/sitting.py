@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Any, cast
 
-from durak.games.course import Step
 from durak.games.game import Game, course_of, set_record_heading, setting_of
 from durak.games.narration import names_by_seat
 from simulator.errors import InputError
 from simulator.game.cards import Cards
 from simulator.game.setting import Setting
 from simulator.game.view import game_behind
+from simulator.players.course import Step
 from simulator.players.player import Player
-from strategies.search.choices import has_declined_to_pass
-from strategies.search.judge import hint
+from strategies.judge.choices import has_declined_to_pass
+from strategies.judge.rulings import hint
 
 
 @dataclass

@@ -192,7 +192,7 @@ def fresh_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def read_traits(value: object, option: str) -> tuple[str, ...]:
+def read_factors(value: object, option: str) -> tuple[str, ...]:
     """What results are grouped by, in the usual order."""
     from simulator.batch.standings import FACTORS
 
@@ -330,19 +330,19 @@ def read_hand_or_game(value: CardsText | GameInPlay, option: str) -> int | GameI
     return value if isinstance(value, GameInPlay) else read_card_set(value, option)
 
 
-class GameRecord(NamedTuple):
+class RecordSource(NamedTuple):
     """A record's file or its text, which a higher layer reads."""
 
     source: str
 
 
-def read_game_record(value: Name, option: str) -> GameRecord:
+def read_game_record(value: Name, option: str) -> RecordSource:
     if not isinstance(value, str | os.PathLike):
         raise InputError(f"{option} takes a game record: a file, or its text.")
-    return GameRecord(os.fspath(value))
+    return RecordSource(os.fspath(value))
 
 
-def read_strategy_or_record(value: Bot, option: str) -> "Player | GameRecord":
+def read_strategy_or_record(value: Bot, option: str) -> "Player | RecordSource":
     from strategies.registry import is_built_in
 
     text = os.fspath(value).lower() if isinstance(value, str | os.PathLike) else ""

@@ -27,8 +27,8 @@ def matches(
     pairings, jobs = list(product(settings, opponents)), []
     for number, (setting, opponent) in enumerate(pairings):
         arms = tuple(
-            Arm(setting.rules, setting.lineup(side, own, len(candidates)))
-            for own, side in product(range(len(candidates)), range(setting.sides))
+            Arm(setting.rules, setting.lineup(side, candidate, len(candidates)))
+            for candidate, side in product(range(len(candidates)), range(setting.sides))
         )
         scorer, own_seed = _Scorer(setting.sides), (seed + number) & MAX_SEED
         experiment = Experiment(setting.deck, (*candidates, opponent), arms, scorer, own_seed)
@@ -45,8 +45,10 @@ class _Scorer:
         candidates = lost.shape[1] // self.sides
         by_arm_and_seat = lost.reshape(len(lost), candidates, self.sides, self.sides)
         # In a candidate's nth arm it has the nth side.
-        own = total_of_last_axis(by_arm_and_seat.diagonal(axis1=2, axis2=3)).T
-        return sums_of_products("losses", {str(number): row for number, row in enumerate(own)})
+        by_candidate = total_of_last_axis(by_arm_and_seat.diagonal(axis1=2, axis2=3)).T
+        return sums_of_products(
+            "losses", {str(number): row for number, row in enumerate(by_candidate)}
+        )
 
 
 def loss_in(job: Job, candidate: int) -> Estimate:

@@ -25,21 +25,20 @@ def question(
     kind = cast(type[Asked], declared)
     parameters = _parameters(kind)
     names = [parameter.name for parameter in parameters]
-    unnamed = [each.name for each in parameters if each.kind != each.KEYWORD_ONLY]
 
     def decorate(answer: Callable[[Asked], Value]) -> Callable[Arguments, Value]:
+        signature = inspect.signature(answer).replace(parameters=parameters)
+
         @wraps(answer, assigned=("__module__", "__name__", "__qualname__"))
         def ask(*positional: Any, **keywords: Any) -> Value:
-            if len(positional) > len(unnamed):
+            try:
+                given = signature.bind(*positional, **with_known_keys(keywords, names)).arguments
+            except TypeError as error:
                 raise InputError(
-                    f"{kind.command} got too many unnamed arguments. Put the values of one "
-                    "option in a list, and name the other options."
-                )
-            given = dict(zip(unnamed, positional, strict=False))
-            keywords = with_known_keys(keywords, names)
-            if twice := given.keys() & keywords.keys():
-                raise InputError(f"'{twice.pop()}' is given twice.")
-            with collecting_warnings() as warnings, reading(kind, given | keywords) as asked:
+                    f"{kind.command} got {error}. Put the values of one option in a list, and "
+                    "name the other options."
+                ) from None
+            with collecting_warnings() as warnings, reading(kind, given) as asked:
                 result = answer(asked)
                 finish_programs()
                 if isinstance(result, Result):  # A report is a path, and a replay a list.
@@ -49,7 +48,7 @@ def question(
 
         listing = (f"`{name}`: {kind.entries()[name].help}" for name in names)
         ask.__doc__ = "\n".join([f"{inspect.getdoc(answer)}\n", *listing])
-        vars(ask)["__signature__"] = inspect.signature(answer).replace(parameters=parameters)
+        vars(ask)["__signature__"] = signature
         return ask
 
     return decorate

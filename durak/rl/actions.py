@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from simulator.game.beating import beating, can_pair_off
 from simulator.game.cards import CLUBS, NOTHING, Cards, count, each, lowest, rank_counts
 from simulator.game.legality import (
     PARTIAL,
-    beating,
-    can_pair_off,
     is_legal_lead,
     playable_by,
     room_to_pass,
@@ -33,7 +32,7 @@ class Draft(Record):
 
     picked: Cards  # From the hand.
     answered: Cards  # The attacking cards that a defender has been shown and has dealt with.
-    covered: Cards  # Those of them that he has covered.
+    covered: Cards  # The attacking cards that the defender has covered so far.
 
 
 @inlined
@@ -74,12 +73,12 @@ def add_action(game: GameState, draft: Draft, action: int) -> Cards:
 @inlined
 def _allowed_in_a_defence(game: GameState, draft: Draft) -> int:
     shown, hand = shown_card(game, draft), game.hands[game.turn] & ~draft.picked
-    covers = hand & beating(shown, game.trumps)
+    covers = hand & beating(game, shown)
     if game.setup.defence == PARTIAL:
         return int(covers | _DONE_BIT)
     allowed = NOTHING if draft.picked else _DONE_BIT
     for cover in each(covers):
-        if can_pair_off(hand ^ cover, game.lead ^ draft.answered ^ shown, game.trumps):
+        if can_pair_off(game, hand ^ cover, game.lead ^ draft.answered ^ shown):
             allowed |= cover
     return allowed
 

@@ -53,8 +53,11 @@ class Episodes:
         self._address, games = self._episodes.ctypes.data, self._episodes["game"]
         if self._opponent:
             self._roster = Roster([self._opponent], self.setting)
-            (own,) = self._roster.addresses
-            games["closures"], games["player_data"] = own.closures[:, None], own.player_data
+            (opponent,) = self._roster.addresses
+            games["closures"], games["player_data"] = (
+                opponent.closures[:, None],
+                opponent.player_data,
+            )
             weakref.finalize(self, self._opponent.release)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -190,9 +193,9 @@ def _play_to_the_learner(episode: Episode) -> None:
 def _observe(address: int, numbers: Array, seat: int, rows: Array, masks: Array) -> None:
     for place, number in enumerate(numbers):
         episode = _episode_at(address + number * _STRIDE)
-        own = seat or episode.learner
-        write_observation(episode.game, episode.draft, own, _row(rows, place))
-        if own == episode.game.turn:
+        observer = seat or episode.learner
+        write_observation(episode.game, episode.draft, observer, _row(rows, place))
+        if observer == episode.game.turn:
             mark(_row(masks, place), 0, episode.allowed)
 
 

@@ -48,7 +48,7 @@ def write_observation(game: GameState, draft: Draft, seat: int, row: Pointer) ->
     mark(row, _COVERS, game.covers)
     mark(row, _DISCARDS, game.discards)
     mark(row, _UNSEEN, deck & ~(hand | game.shown | game.discards))
-    mark(row, _TURN_UP, game.stock[1])
+    mark(row, _TURN_UP, game.turn_up)
     mark(row, _TRUMPS, game.trumps & deck)
     _write_seats(game, seat, row)
     row[_TAKING], row[_ATTACK_LIMIT] = game.is_taking, game.attack_limit
@@ -64,9 +64,9 @@ def write_observation(game: GameState, draft: Draft, seat: int, row: Pointer) ->
 
 
 @inlined
-def _write_seats(game: GameState, own: int, row: Pointer) -> None:
+def _write_seats(game: GameState, observer: int, row: Pointer) -> None:
     """From the seat itself, going to its left."""
-    seat = own
+    seat = observer
     for place in range(game.setup.players):
         if place:
             mark(row, _KNOWN + (place - 1) * FULL_DECK_SIZE, game.hands[seat] & game.shown)

@@ -48,8 +48,8 @@ def _action(function: Callable[[Array, Array], Any], observation: Array, mask: A
         with _one_at_a_time:
             returned = function(observation, mask)
     except Exception as error:
-        own = traceback.extract_tb(error.__traceback__)[1:2]
-        places = (f"At: {at.filename}, line {at.lineno}: {at.line}" for at in own)
+        frames = traceback.extract_tb(error.__traceback__)[1:2]
+        places = (f"At: {at.filename}, line {at.lineno}: {at.line}" for at in frames)
         raise Misconduct("raised an exception", f"Error: {error!r}", *places) from None
     try:
         action = index(returned.item() if hasattr(returned, "item") else returned)

@@ -7,17 +7,25 @@ from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 
-from durak.runs.commands import written
+from durak.inputs.commands import written
 from durak.runs.play_checks import change_in, why_unknown, with_a_check
-from durak.runs.record import RUN_FILE, StoredRun, encoded_study, read_run, write_run
-from durak.runs.safe_files import FileInUse
-from durak.runs.study import Kind, Study
+from durak.storage.record import (
+    RUN_FILE,
+    SAMPLE_BOUTS,
+    StoredRun,
+    encoded_study,
+    read_run,
+    write_run,
+)
+from durak.study import Kind, Study
 from simulator.batch.runner import Job
 from simulator.errors import InputError, named, quoted, switched_on
 from simulator.game.rules import Rules
 from simulator.game.steps import ENGINE_VERSION
+from simulator.players.course import replay_deal
+from simulator.players.course_json import as_json
 from simulator.players.player import Player
-from simulator.players.transcript import replay_deal
+from simulator.writing import FileInUse
 
 COMMIT_SECONDS = 1.0
 
@@ -36,7 +44,8 @@ class Checkpoint:
         self.before_commit: Callable[[], None] = lambda: None
         first = jobs[0].experiment
         lineup = first.lineups(1)[0]
-        self._sample = replay_deal(first.arms[0].rules, first.deck, lineup, first.seed, 1)
+        sample = replay_deal(first.arms[0].rules, first.deck, lineup, first.seed, 1)
+        self._sample = as_json(sample, most_bouts=SAMPLE_BOUTS)
         self._due = 0.0
 
     def commit(self) -> None:

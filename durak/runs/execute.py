@@ -9,23 +9,23 @@ from functools import partial
 from statistics import fmean
 from typing import Generic
 
+from durak.inputs.commands import players_in
 from durak.inputs.parsing import NEW_FOLDER
-from durak.inputs.shared_options import Playing, Storing, Working
+from durak.inputs.reading_options import as_asked
+from durak.inputs.shared import Playing, Storing, Working
+from durak.rows.journal import JOURNAL, Journal
+from durak.rows.move_rows import jobs_writing_moves
+from durak.rows.row_files import RowFile
+from durak.rows.saved_games import SavedGames
+from durak.rows.saved_moves import MovesInMemory, SavedMoves
 from durak.runs.checkpoint import Checkpoint, resumed
-from durak.runs.commands import players_in
-from durak.runs.folder import Folder, new_folder
 from durak.runs.forecast import Forecast
-from durak.runs.journal import JOURNAL, Journal
 from durak.runs.learned import warn_if_far_from_home
-from durak.runs.move_rows import jobs_writing_moves
-from durak.runs.plain_python import as_asked
 from durak.runs.repeatability import first_games_of, unrepeatable_players
 from durak.runs.result import Result, result_of
 from durak.runs.resuming import command_to_resume
-from durak.runs.row_files import RowFile
-from durak.runs.saved_games import SavedGames
-from durak.runs.saved_moves import MovesInMemory, SavedMoves
-from durak.runs.study import Kind, Study
+from durak.storage.folder import Folder, new_folder
+from durak.study import Kind, Study
 from reports.render.progress import Progress, progress
 from simulator.batch.cluster import cluster_workers
 from simulator.batch.experiment import play

@@ -22,11 +22,11 @@ def covers(config: TrainingConfig, setting: Setting) -> bool:
     if not config.settings:
         return is_within_the_curriculum(setting.rules, setting.deck)
     return any(
-        _essentials(own) == _essentials(setting)
-        and abs(own.rules.hand_size - setting.rules.hand_size) <= 1
-        and abs(own.players - setting.players) <= 1
-        and own.deck - 12 <= setting.deck <= own.deck + 4
-        for own in config.settings
+        _essentials(trained) == _essentials(setting)
+        and abs(trained.rules.hand_size - setting.rules.hand_size) <= 1
+        and abs(trained.players - setting.players) <= 1
+        and trained.deck - 12 <= setting.deck <= trained.deck + 4
+        for trained in config.settings
     )
 
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 from functools import partial
 
 from simulator.batch.workers import interruptibly
-from simulator.game.notation import cards_from_codes
 from simulator.game.setting import Setting
+from simulator.players.course import replay_deal
 from simulator.players.player import (
     MOST_CHECKED_GAMES,
     UNREPEATABLE,
@@ -20,7 +20,6 @@ from simulator.players.player import (
     Player,
     PlayerKind,
 )
-from simulator.players.transcript import replay_deal
 from simulator.warnings import warn
 from strategies.plugins.loading import silenced
 from strategies.registry import find
@@ -102,8 +101,7 @@ def _played(player: Player, settings: Sequence[Setting], games: int, seconds: fl
             game = replay_deal(rules, deck, lineup, SEED, deal)
             if game.fault:
                 raise game.fault
-            played = (move["cards"] for bout in game.bouts for move in bout["moves"])
-            moves.update(repr(list(map(cards_from_codes, played))).encode())
+            moves.update(repr(game.moves).encode())
             if deal > 1:  # The first game starts a program.
                 spent += time.monotonic() - began
             if spent > seconds:

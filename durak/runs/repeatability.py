@@ -42,7 +42,7 @@ def unrepeatable_players(
     affordable = SHARE_OF_THE_TIME * max(seconds, SHORTEST_COMMAND) / (2 * seconds_a_game)
     games_left = int(min(GAMES_KEPT, affordable))
     for place, originals in enumerate(played):
-        uncompiled, arms = originals.experiment.uncompiled, len(originals.experiment.arms)
+        uncompiled, arms = originals.experiment.uncompiled, originals.experiment.games_a_deal
         deals = min(games_left // arms, -(-games_left // (arms * (len(played) - place))))
         if not (uncompiled and (sample := list(islice(originals.games, deals)))):
             continue

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from durak.inputs.option import Options
-from durak.runs.folder import Folder
+from durak.storage.folder import Folder
 from reports.answer import Answer
 from reports.render.formats import as_terminal_text
 from simulator.errors import switched_on

@@ -7,14 +7,14 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from durak.inputs.commands import as_the_caller_asks, players_in
 from durak.inputs.option import Options
 from durak.inputs.parsing import NEW_FOLDER
 from durak.inputs.reading_options import DISPLACES
-from durak.inputs.shared_options import Storing
+from durak.inputs.shared import Storing
 from durak.runs.checkpoint import refuse_unknown_players
-from durak.runs.commands import as_the_caller_asks, players_in
-from durak.runs.record import RUN_FILE, blaming_damage, read_run
-from durak.runs.study import Study
+from durak.storage.record import RUN_FILE, blaming_damage, read_run
+from durak.study import Study
 from simulator.errors import InputError
 from simulator.players.player import Player
 from simulator.words import joined

@@ -1,5 +1,5 @@
 """`durak serve`: the table in the browser.
 
 Python decides everything, and the page in `static/` only draws what it is sent. `routes` lists the
-requests. `scenes` and `offers` are all that the page learns of a game.
+requests. `scenes` and `playing` make all that the page learns of a game.
 """

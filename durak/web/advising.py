@@ -38,8 +38,8 @@ def advice_on(setting: Setting, asked: Json) -> Json:
         "verdict": answer.verdict,
         "remarks": answer.preface,
         "moves": [
-            {"words": words, "loses": loses, **own}
-            for (words, *_, loses), own in zip(ranking.rows, shares, strict=True)
+            {"words": words, "loses": loses, **share}
+            for (words, *_, loses), share in zip(ranking.rows, shares, strict=True)
         ],
         "line": [{"title": sheet.title, "rows": sheet.rows} for sheet in line],
     }

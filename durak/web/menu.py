@@ -39,7 +39,7 @@ class Menu:
         self._opponents = {each.spec: each for each in opponents}
 
     def listed(self) -> Json:
-        own = {spec: each.label for spec, each in self._opponents.items()}
+        offered = {spec: each.label for spec, each in self._opponents.items()}
         return {
             "variants": [
                 {
@@ -50,8 +50,10 @@ class Menu:
                 }
                 for rules in (*self._variants, *PRESETS.values())
             ],
-            "opponents": [{"value": spec, "label": name} for spec, name in (LEVELS | own).items()],
-            "usualOpponent": next(iter(own), "master"),
+            "opponents": [
+                {"value": spec, "label": name} for spec, name in (LEVELS | offered).items()
+            ],
+            "usualOpponent": next(iter(offered), "master"),
             "mostPlayers": MAX_PLAYERS,
             "fewestInTeams": min(TEAM_SIZES),
         }
@@ -69,9 +71,11 @@ class Menu:
     def rules(self, variant: str) -> Rules:
         """A preset or a rule file that is on offer, with any changes. Later ones override."""
         base, *changes = re.split(_BETWEEN_CHANGES, variant.strip(": "))
-        for own in self._variants:
-            if base in (own.name, own.file, Path(own.file).name) and not preset_named(base):
-                return self.rules(":".join([replace(own, file="").spec, *changes]))
+        for offered in self._variants:
+            if base in (offered.name, offered.file, Path(offered.file).name) and not preset_named(
+                base
+            ):
+                return self.rules(":".join([replace(offered, file="").spec, *changes]))
         if not preset_named(base.partition(":")[0]):
             raise InputError(
                 f"This server does not offer the rules {quoted(base)}. Use a preset with any "
@@ -82,7 +86,9 @@ class Menu:
             raise InputError("Write each house rule as key=value, as in hand_size=7.")
         pairs = (change.partition("=") for change in changes)
         rules = load_rules({"base": base} | {plain_word(key): value for key, _, value in pairs})
-        return next((own for own in self._variants if not own.differences(rules)), rules)
+        return next(
+            (offered for offered in self._variants if not offered.differences(rules)), rules
+        )
 
     def setting(self, asked: Json) -> Setting:
         deck = whole_number(asked.get("deck", 36), "The deck", 1, FULL_DECK_SIZE)

@@ -3,31 +3,38 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any, cast
 
-from durak.games.course import Course
 from durak.games.game import Game, course_of, setting_of
 from durak.games.records.reading import MAX_MOVES
 from durak.games.reviews import RECORD_SEED
 from durak.games.sitting import Sitting
 from durak.questions.advise.verdict import advice_in_words
 from durak.web.menu import Json
-from durak.web.offers import offer
 from durak.web.scenes import Scene, Spectator
+from reports.text.games import order_words
 from reports.text.names import table_of
 from simulator.errors import InputError
 from simulator.game.cards import NOTHING, Cards
 from simulator.game.notation import card_codes
 from simulator.game.setting import Setting
-from simulator.game.state import GameState
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
 from simulator.game.view import View, game_behind
+from simulator.players.course import Course
 from simulator.players.player import Player
-from strategies.search.choices import legal_choices
-from strategies.search.judge import hint
-from strategies.solver.proofs import AFTER_DECLINING
+from strategies.judge.choices import Choice, legal_choices
+from strategies.judge.rulings import hint
 
 MOST_MOVES = MAX_MOVES // 2  # A move may take two lines of a record.
+_MOST_BUTTONS = 12
+_PROMPTS = {
+    LEAD: "Your lead.",
+    DEFEND: "Beat it, or take.",
+    THROW_IN: "You may throw in.",
+    PASS_ON: "Pass it on, beat it or take.",
+}
 
 
 def new_sitting(setting: Setting, opponents: Sequence[Player]) -> Sitting:
@@ -93,13 +100,13 @@ class Moment:
         self.sitting.undo()
         return Moment(self.sitting).whole()
 
-    def play(self, choice: Cards, mark: object) -> Json:
-        if choice not in legal_choices(self.my_position(mark)):
+    def play(self, key: object, mark: object) -> Json:
+        game = self.my_position(mark)
+        if not (choice := next((each for each in legal_choices(game) if _key(each) == key), None)):
             raise InputError("That move is not allowed now.")
         since = self._scenes_so_far()
-        if choice & AFTER_DECLINING:
-            self.sitting.play(NOTHING)
-        self.sitting.play(choice & ~AFTER_DECLINING)
+        for move in choice.moves_in(game):
+            self.sitting.play(move)
         return Moment(self.sitting).news(since)
 
     def let_opponents_play(self) -> Json:
@@ -117,9 +124,34 @@ class Moment:
         return len(self.scenes)
 
 
+def offer(game: GameState, picked: Cards) -> Json:
+    """What the player can do with the cards that he has picked, so that the page knows no rule."""
+    hand, by_cards = View(game).hand, dict[Cards, list[Choice]]()
+    for choice in legal_choices(game):
+        by_cards.setdefault(choice.cards & hand, []).append(choice)
+
+    def buttons(cards: Cards) -> list[Json]:
+        return [
+            {"choice": _key(choice), "words": order_words(*choice, int(game.lead))}
+            for choice in by_cards.get(cards, [])[:_MOST_BUTTONS]
+        ]
+
+    within_reach = (cards for cards in by_cards if cards & picked == picked)
+    return {
+        "prompt": _PROMPTS[int(game.phase)],
+        "playable": card_codes(reduce(or_, within_reach, NOTHING)),
+        "moves": buttons(picked) if picked else [],
+        "withoutCards": buttons(NOTHING),
+    }
+
+
+def _key(choice: Choice) -> str:
+    return f"{choice.phase}.{choice.cards}"
+
+
 def hint_for(game: GameState, threads: Executor) -> Json:
     ranked, view = hint(game, RECORD_SEED, threads), View(game)
     return {
         "words": advice_in_words(view, ranked),
-        "cards": card_codes(ranked[0].cards & view.hand),
+        "cards": card_codes(ranked[0].choice.cards & view.hand),
     }

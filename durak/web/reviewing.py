@@ -4,12 +4,11 @@ from bisect import bisect_right
 from concurrent.futures import Executor
 
 from durak.games.game import game_from
-from durak.games.mistakes import Mistake
 from durak.games.narration import end_told
-from durak.games.records.reading import Record, read_record
+from durak.games.records.reading import GameRecord, read_record
 from durak.games.records.replaying import replayed
 from durak.games.records.writing import full_record, seats_record
-from durak.games.reviews import RECORD_SEED, reviewed
+from durak.games.reviews import RECORD_SEED, Mistake, reviewed
 from durak.games.sitting import Sitting
 from durak.inputs.parsing import fresh_seed
 from durak.questions.review.own_game import notes_on, summary
@@ -20,14 +19,13 @@ from reports.text.names import table_of
 from simulator.errors import InputError
 from simulator.files import whole_number
 from simulator.game.notation import card_codes
-from simulator.game.view import View
 from simulator.players.player import Player
 
 MOST_DECISIONS = 200
 
 
 class Reviewing:
-    def __init__(self, record: Record, stand_in_seed: int = 0) -> None:
+    def __init__(self, record: GameRecord, stand_in_seed: int = 0) -> None:
         self._record, self._replay = record, replayed(record, not record.is_full, stand_in_seed)
         self._course = course = self._replay.course
         self._spectator = Spectator(record.me, record.names, record.is_full and course.is_over)
@@ -54,7 +52,9 @@ class Reviewing:
                 f"The page reviews at most {MOST_DECISIONS} of your moves. Use durak review."
             )
         review = reviewed(course, record.me, RECORD_SEED, threads)
-        chances = {self._scene_at(turn): own for turn, own in reversed(review.chances.items())}
+        chances = {
+            self._scene_at(turn): chance for turn, chance in reversed(review.chances.items())
+        }
         return self.heading() | {
             "summary": summary(review),
             "notes": notes_on(self._replay),
@@ -69,7 +69,7 @@ class Reviewing:
         return bisect_right(self._scenes, turn, key=lambda scene: scene.turn) - 1
 
     def _mistake(self, mistake: Mistake) -> Json:
-        hand = View(mistake.game).hand
+        hand = mistake.sight.hand
         return {
             "scene": self._scene_at(mistake.turn),
             "bout": mistake.bout,

@@ -8,13 +8,12 @@ from flask import Flask, Response, request
 
 from durak.games.game import setting_of
 from durak.games.game_files import numbers_in
-from durak.games.records.reading import Record, read_record
+from durak.games.records.reading import GameRecord, read_record
 from durak.inputs.parsing import fresh_seed
 from durak.web.advising import advice_on
 from durak.web.guards import guard
 from durak.web.menu import Json, Menu
-from durak.web.offers import offer
-from durak.web.playing import Moment, hint_for, new_sitting
+from durak.web.playing import Moment, hint_for, new_sitting, offer
 from durak.web.reviewing import Reviewing
 from durak.web.shelf import Shelf
 from durak.web.work import Work
@@ -49,7 +48,7 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
             with work.job():
                 return answer(asked)
 
-    def record_in(asked: Json) -> Record:
+    def record_in(asked: Json) -> GameRecord:
         if "text" in asked:
             return read_record(str(asked["text"]), menu.rules)
         return shelf.record(_number(asked))
@@ -106,9 +105,8 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
 
     @call
     def move(asked: Json) -> Json:
-        choice = whole_number(asked.get("choice"), "A choice", 0, 2**63 - 1)
         with shelf.changing(_number(asked)) as sitting:
-            return Moment(sitting).play(choice, asked.get("mark"))
+            return Moment(sitting).play(asked.get("choice"), asked.get("mark"))
 
     @call
     def reply(asked: Json) -> Json:

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from durak.games.course import Course, Step
 from durak.games.narration import end_told, move_told, refill_told
 from durak.web.menu import Json
+from simulator.game.beating import beats_one_for_one
 from simulator.game.cards import NOTHING, Cards, count, each
-from simulator.game.legality import beats_one_for_one
 from simulator.game.notation import SUIT_LETTERS, card_codes, suit_index
 from simulator.game.state import DEFEND, GameState
 from simulator.game.view import View
+from simulator.players.course import Course, Step
 
 
 class Scene(NamedTuple):
@@ -31,7 +31,7 @@ class Spectator:
 
     def scenes(self, course: Course) -> Iterator[Scene]:
         """The deal, each move but a decline, and the clearing of the table after each bout."""
-        yield Scene(0, course.positions[0], {}, 0, [])
+        yield Scene(0, course.start, {}, 0, [])
         table, is_taken = dict[Cards, Cards](), False
         for turn, step in enumerate(course.steps(), 1):
             if not step.is_decline:
@@ -88,15 +88,15 @@ def _laid(step: Step) -> dict[Cards, Cards]:
     """A defence is a set of cards, so here its covers are paired off with what they beat."""
     if step.before.phase != DEFEND:
         return dict.fromkeys(each(step.move), NOTHING)
-    beaten, trumps, pairs = step.move & int(step.before.lead), int(step.before.trumps), {}
+    game, beaten, pairs = step.before, step.move & int(step.before.lead), {}
     covers = step.move ^ beaten
     for card in each(beaten):
         beaten ^= card
         pairs[card] = next(
             cover
             for cover in each(covers)
-            if beats_one_for_one(cover, card, trumps)
-            and beats_one_for_one(covers ^ cover, beaten, trumps)
+            if beats_one_for_one(game, cover, card)
+            and beats_one_for_one(game, covers ^ cover, beaten)
         )
         covers ^= pairs[card]
     return pairs

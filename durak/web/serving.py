@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from threading import Thread
 
 from durak.games.game_files import GAMES_FOLDER
-from durak.inputs.options import ServeOptions
 from durak.web.menu import Menu
+from durak.web.options import ServeOptions
 from durak.web.shelf import Shelf
 from durak.web.work import working
 from reports.render.terminal import print_output

@@ -7,7 +7,7 @@ from threading import RLock
 
 from durak.games.game import game_from
 from durak.games.game_files import GameFile, claim_number, numbers_in, path_of
-from durak.games.records.reading import Record, read_record
+from durak.games.records.reading import GameRecord, read_record
 from durak.games.sitting import Sitting
 from durak.web.menu import Menu
 from simulator.errors import InputError
@@ -31,7 +31,7 @@ class Shelf:
             self._save(number, sitting)
         return number
 
-    def record(self, number: int) -> Record:
+    def record(self, number: int) -> GameRecord:
         return read_record(self._file(number).text(), self._menu.rules)
 
     @contextmanager

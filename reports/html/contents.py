@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from reports.answer import Answer, Chart, Finding, Sheet
 from simulator.game.rules import Rules
+from simulator.players.course import Course
 from simulator.players.player import Player
-from simulator.players.transcript import Transcript
 
 
-class Advice(NamedTuple):
+class ShownTip(NamedTuple):
     words: str
     worth: str
     example: str = ""
@@ -29,14 +29,19 @@ class Section:
     findings: Sequence[Finding] = ()  # What it offers for the first screen.
     notes: Sequence[str] = ()  # What the answer cannot be read without.
     sortable: Sheet | None = None  # A table that is itself the answer, and so is shown.
-    advice: Sequence[Advice] = ()
+    advice: Sequence[ShownTip] = ()
     key: str = ""  # How to read that table, or the advice.
     more: Sequence[str] = ()
     sheets: Sequence[Sheet] = ()
 
 
+class SampleGame(NamedTuple):
+    course: Course  # A long one lacks its later bouts.
+    outcome: str
+
+
 @dataclass(frozen=True)
-class Source:
+class ReportedRun:
     """An answer, with all that the page says of how it was measured."""
 
     answer: Answer
@@ -44,4 +49,3 @@ class Source:
     variants: tuple[Rules, ...]
     players: tuple[Player, ...]
     games: int
-    sample_game: Transcript

@@ -8,23 +8,36 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from reports.answer import LONGEST_FINDING
-from reports.html.contents import Section, Source
+from reports.html.contents import ReportedRun, SampleGame, Section
 from reports.html.exhibits import download, exhibit_of
-from reports.html.glossary import Glossary
 from reports.text.escaping import printable
-from reports.text.games import bouts_of, outcome
+from reports.text.games import told_bouts
 from reports.text.names import capital, games_named, name_of
 from reports.text.numbers import roughly
 from reports.text.rules import THE_GAME, about
-from simulator.game.notation import with_signs
+from simulator.game.notation import card_names
 from simulator.game.rules import PRESETS, Rules
 from simulator.words import capitalised
 
 MOST_FINDINGS = 5
 MOST_VARIANTS_DESCRIBED = 12
+_TERMS = {
+    r"\bbouts?\b": "A bout is one attack with its defence.",
+    r"\bstall": "A stall is a game in which the cards only go round; those still in "
+    "share the loss.",
+    r"\bmaster\b": "master is a computer player that learned the game by playing itself.",
+    r"±": "The figure after ± is how far luck may have moved a result.",
+    r"\bElo\b": "An Elo rating ranks players as in chess.",
+    r"[Ee]xtra losses": "Extra losses are those beyond a fair share, or beyond a better player's.",
+}
 
 
-def page(title: str | None, sections: Sequence[Section], sources: Sequence[Source]) -> str:
+def page(
+    title: str | None,
+    sections: Sequence[Section],
+    sources: Sequence[ReportedRun],
+    sample: SampleGame,
+) -> str:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -33,12 +46,12 @@ def page(title: str | None, sections: Sequence[Section], sources: Sequence[Sourc
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    helpers = (about, capital, capitalised, cards_apart, download, name_of, with_signs)
+    helpers = (about, capital, capitalised, cards_apart, download, name_of, card_names)
     templates.globals |= {helper.__name__: helper for helper in helpers}
     colours = tuple(dict.fromkeys(player.label for each in sources for player in each.players))
     casts = (source.answer.cast.rows for source in sources if source.answer.cast)
     variants = [*{(r.name, r): r for source in sources for r in source.variants}.values()]
-    games, game = sum(source.games for source in sources), sources[0].sample_game
+    games = sum(source.games for source in sources)
     return templates.get_template("report.html").render(
         title=title or f"{games_named(variants)}: what {roughly(games)} games show",
         findings=_headlines(sections),
@@ -49,10 +62,9 @@ def page(title: str | None, sections: Sequence[Section], sources: Sequence[Sourc
         variants=_worth_describing(variants),
         rule_files={rules.file_text: rules for rules in variants if rules.file_text}.values(),
         players=list(dict.fromkeys(tuple(row) for rows in casts for row in rows)),
-        game=game,
-        game_name=name_of(sources[0].variants[0]),
-        bouts=list(bouts_of(game)),
-        outcome=outcome(game),
+        game=sample.course,
+        bouts=list(told_bouts(sample.course)),
+        outcome=sample.outcome,
         sources=sources,
         games=games,
         version=version("durak-sim"),
@@ -60,7 +72,7 @@ def page(title: str | None, sections: Sequence[Section], sources: Sequence[Sourc
 
 
 def _headlines(sections: Sequence[Section]) -> list[tuple[int, str]]:
-    """Those that a player would feel most, each with the number of its section."""
+    """The findings that a player would feel most, each with the number of its section."""
     offered = [(n, each) for n, section in enumerate(sections, 1) for each in section.findings]
     offered.sort(key=lambda entry: -entry[1].weight)
     headlines = [(number, finding.headline) for number, finding in offered]
@@ -77,3 +89,17 @@ def _worth_describing(variants: list[Rules]) -> list[Rules]:
 def cards_apart(text: str) -> list[tuple[str, str]]:
     """A sentence as runs of words, each with the card that follows it."""
     return re.findall(r"(.*?)((?:10|[2-9JQKA])[♣♦♥♠]|$)", text)
+
+
+class Glossary:
+    def __init__(self) -> None:
+        self._unexplained = dict(_TERMS)
+
+    def new_terms_in(self, text: str, is_folded: bool = False) -> str:
+        """A reader may never open a fold, so what is explained there will be explained again."""
+        used = {term: words for term, words in self._unexplained.items() if re.search(term, text)}
+        if not is_folded:
+            self._unexplained = {
+                t: words for t, words in self._unexplained.items() if t not in used
+            }
+        return " ".join(used.values())

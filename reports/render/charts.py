@@ -6,19 +6,19 @@ from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 
+import matplotlib as mpl
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
+
 from reports.answer import Chart, Point, mean_marks
 from reports.render.fonts import fonts_for, lettered
 from reports.render.palette import style_of
-from reports.render.plotting import (
-    Axes,
-    Figure,
-    FigureCanvasAgg,
-    Line2D,
-    LinearSegmentedColormap,
-    MaxNLocator,
-    Rectangle,
-    mpl,
-)
 
 INK, FAINT_INK, GRID = "#1f2328", "#59636e", "#e1e4e8"
 GREY = "#aab1b9"
@@ -175,10 +175,10 @@ def draw_panel(axes: Axes, chart: Chart, panel: str) -> None:
 def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
     xs = sorted(chart.each("x"))
     for name, shift in _shifts(chart, 0.025).items():
-        own = [point for point in points if point.series == name]
-        values, errors = _with_errors(chart, own)
+        of_series = [point for point in points if point.series == name]
+        values, errors = _with_errors(chart, of_series)
         colour, marker = style_of(chart, name)
-        shifted = [int(point.x) + shift for point in own]
+        shifted = [int(point.x) + shift for point in of_series]
         axes.errorbar(shifted, values, errors, c=colour, marker=marker, ms=4.5, lw=1.3, capsize=2)
     marks = mean_marks(chart, points)
     if len(set(marks.values())) == 1:
@@ -314,7 +314,7 @@ def _with_errors(chart: Chart, points: list[Point]) -> tuple[list[float], list[l
 
 
 def _value_limits(chart: Chart) -> tuple[float, float]:
-    """The same for every panel, so that they can be compared by eye."""
+    """Every panel has the same range, so that panels can be compared by eye."""
     ends = [end for p in chart.points for end in (p.estimate.low, p.estimate.high, p.mark)]
     low, high = (pick(end for end in ends if end is not None) * chart.scale for pick in (min, max))
     padding = (high - low) * 0.07 if high - low > 0.01 else 1

@@ -4,7 +4,9 @@ import textwrap
 from functools import cache
 from typing import Any
 
-from reports.render.plotting import FT2Font, font_manager
+from matplotlib import font_manager
+from matplotlib.ft2font import FT2Font
+
 from reports.text.escaping import printable
 
 MAIN_FONT = "DejaVu Sans"

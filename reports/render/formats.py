@@ -52,7 +52,10 @@ def _terminal_sheet(sheet: Sheet) -> str:
 
 
 def _column_widths(sheet: Sheet) -> list[int]:
-    """Where space is short the longest names fold, in headings and labels. Figures stay whole."""
+    """Where space is short the longest names fold, in headings and labels. Figures stay whole.
+
+    rich can fit a table by itself, but it narrows the widest column even if that splits figures.
+    """
     widths, least = [], []
     for place, name in enumerate(map(printable, sheet.header)):
         longest = max((cell_len(printable(row[place])) for row in sheet.rows if row), default=0)

@@ -21,12 +21,12 @@ _MARKERS = "osD^vPX<>p*hd"
 
 def _styles(strategies: tuple[str, ...]) -> tuple[Style, ...]:
     """A built-in strategy has its own. Guests take theirs, and then those of the absent."""
-    own = {name: Style(each.colour, each.marker) for name, each in built_in().items()}
-    free = [*_GUEST_STYLES, *(style for name, style in own.items() if name not in strategies)]
+    reserved = {name: Style(each.colour, each.marker) for name, each in built_in().items()}
+    free = [*_GUEST_STYLES, *(style for name, style in reserved.items() if name not in strategies)]
     colours = [style.colour for style in free]
     # Once those run out, the colours come round again with other markers.
     guests = iter([*free, *map(Style, cycle(colours), _MARKERS * len(strategies))])
-    return tuple(own[name] if name in own else next(guests) for name in strategies)
+    return tuple(reserved[name] if name in reserved else next(guests) for name in strategies)
 
 
 def style_of(chart: Chart, name: str) -> Style:

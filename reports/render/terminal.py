@@ -46,7 +46,7 @@ def _write(stream: TextIO | None, text: str, encoding: str | None = None) -> boo
     except OSError as error:
         # Python flushes again as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if error.errno not in (errno.EPIPE, errno.EINVAL):  # The second is Windows' closed pipe.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # EINVAL is Windows' closed pipe.
             raise
         return False
     return True

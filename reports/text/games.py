@@ -1,116 +1,70 @@
 """A recorded game, told for a person."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+from typing import NamedTuple
 
 from reports.text.wrapping import wrapped
 from simulator.game.cards import Cards
-from simulator.game.notation import card_codes, card_from_code, card_names, with_signs
-from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
-from simulator.game.view import View, game_behind, phase_of
-from simulator.players.faults import describe_view
-from simulator.players.transcript import Transcript
+from simulator.game.describing import Sight, describe
+from simulator.game.notation import card_names
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN
+from simulator.game.view import View
+from simulator.players.course import Bout, Course
+from simulator.players.course_json import Json, Mark, result_of
 from simulator.words import NUMBER_WORDS, joined
 
 
-class Step(NamedTuple):
-    """One decision: who made it, from which hand, and what it was."""
-
+class ToldMove(NamedTuple):
     seat: int
-    hand: list[str]
+    view: View
     words: str
 
 
-@dataclass(frozen=True)
-class Bout:
+class ToldBout(NamedTuple):
     number: int
     stock_size: int
-    steps: list[Step]
+    moves: list[ToldMove]
     afterwards: list[str]  # Sentences on who picked up, drew and went out.
 
 
-@dataclass(frozen=True)
-class Seen:
-    """What a seat saw at one decision, as data and in words."""
-
-    facts: dict[str, Any]
-    lines: list[str]
-
-
-def seen(view: View) -> Seen:
-    seats = range(1, view.players + 1)
-    sets = ("hand", "lead", "turn_up", "discards", "unseen")
-    facts = {
-        "bout": int(game_behind(view).bouts) + 1,
-        "seat": view.seat,
-        **{name: card_codes(getattr(view, name)) for name in sets},
-        "stock_size": view.stock_size,
-        "cards_held": [view.cards_held(seat) for seat in seats],
-        "known": [card_codes(view.known(seat)) for seat in seats],
-        "decision": DECISIONS[phase_of(view)],
-        "beaten": card_codes(view.beaten),
-        "covers": card_codes(view.covers),
-        "room": view.room,
-        "taking": view.taking,
-        "partners": [seat for seat in seats if view.is_partner(seat)],
-    }
-    return Seen(facts, describe_view(view))
+def told_bouts(course: Course, marks: Mapping[int, Mark] = {}) -> Iterator[ToldBout]:
+    turns = count()
+    for number, bout in enumerate(course.bouts(), 1):
+        moves = []
+        for step, turn in zip(bout.steps, turns, strict=False):
+            phase, view = int(step.before.phase), View(step.before)
+            words = move_words(phase, step.move, view.lead)
+            if mark := marks.get(turn):
+                better = move_words(phase, mark.better, view.lead)
+                words += (
+                    f".\n  ?? A stronger player {better}: {cost_words(mark.cost, mark.is_proven)}"
+                )
+            moves.append(ToldMove(step.seat, view, words))
+        yield ToldBout(number, moves[0].view.stock_size, moves, list(_afterwards(bout)))
 
 
-def _view_text(view: Seen) -> str:
-    return wrapped("\n".join(view.lines), "  | ") + "\n"
+def _afterwards(bout: Bout) -> Iterator[str]:
+    if (picked_up := bout.whole.move & ~bout.discarded) and len(bout.steps) > 2:
+        yield f"Seat {bout.defender} picks up {card_names(picked_up)}."
+    for seat in bout.seats:
+        if drawn := bout.whole.drawn_by(seat):
+            yield f"Seat {seat} draws {card_names(drawn)}."
+    yield from (f"Seat {seat} is out." for seat in bout.gone_out)
 
 
-def bouts_of(game: Transcript) -> Iterator[Bout]:
-    hands = {seat: set(hand) for seat, hand in enumerate(game.hands, 1)}
-    stock_size = len(game.stock)
-    for number, record in enumerate(game.bouts, 1):
-        steps, table = _steps(record["moves"], hands)
-        picked_up = table - {*record["beaten"], *record["cover"]}
-        defender, afterwards = record["defender"], []
-        hands[defender] |= picked_up
-        if picked_up and len(steps) > 2:
-            afterwards.append(f"Seat {defender} picks up {with_signs(picked_up)}.")
-        opener, players = record["attacker"], len(hands)
-        for seat in sorted(hands, key=lambda at: (at == defender, (at - opener) % players)):
-            if drawn := record["draws"][seat - 1]:
-                hands[seat] |= set(drawn)
-                afterwards.append(f"Seat {seat} draws {with_signs(drawn)}.")
-        afterwards += [f"Seat {seat} is out." for seat in record["out"]]
-        yield Bout(number, stock_size, steps, afterwards)
-        stock_size -= sum(map(len, record["draws"]))
-
-
-def _steps(moves: list[dict[str, Any]], hands: dict[int, set[str]]) -> tuple[list[Step], set[str]]:
-    """Plays a bout's moves out of the hands. Also returns all that they laid on the table."""
-    steps, table, unbeaten = [], set[str](), set[str]()
-    for move in moves:
-        seat, cards = move["seat"], set(move["cards"])
-        words = move_words(move["decision"], cards, unbeaten)
-        if "cost" in move:
-            better = move_words(move["decision"], set(move["better"]), unbeaten)
-            cost = cost_words(move["cost"], move["proven"])
-            words += f".\n  ?? A stronger player {better}: {cost}"
-        steps.append(Step(seat, sorted(hands[seat], key=card_from_code), words))
-        hands[seat] -= cards
-        table |= cards
-        unbeaten = unbeaten - cards if move["decision"] == "defend" else unbeaten | cards
-    return steps, table
-
-
-def move_words(decision: str, cards: set[str], unbeaten: set[str]) -> str:
-    if decision == "lead":
-        return f"leads {with_signs(cards)}"
-    if decision == "throw_in":
-        return f"throws in {with_signs(cards)}"
-    if decision == "pass_on":
-        return f"passes it on with {with_signs(cards)}" if cards else "does not pass it on"
-    if not cards:
+def move_words(phase: int, move: Cards, unbeaten: Cards) -> str:
+    """A move as one would report it."""
+    if phase == PASS_ON and not move:
+        return "does not pass it on"
+    if phase != DEFEND:
+        verb = {LEAD: "leads", THROW_IN: "throws in", PASS_ON: "passes it on with"}[phase]
+        return f"{verb} {card_names(move)}"
+    if not move:
         return "takes it"
-    covers, taken = with_signs(cards - unbeaten), unbeaten - cards
-    if taken:
-        return f"beats {with_signs(cards & unbeaten)} with {covers} and takes {with_signs(taken)}"
+    covers = card_names(move & ~unbeaten)
+    if taken := unbeaten & ~move:
+        return f"beats {card_names(move & unbeaten)} with {covers} and takes {card_names(taken)}"
     return f"beats it with {covers}"
 
 
@@ -127,23 +81,23 @@ def order_words(phase: int, move: Cards, unbeaten: Cards) -> str:
     return f"Beat{part} with {card_names(move & ~unbeaten)}"
 
 
-def outcome(game: Transcript) -> str:
-    if game.result is None:
+def outcome(result: Json | None, labels: Sequence[str]) -> str:
+    if result is None:
         return "The game stops here."
 
     def player(seat: int) -> str:
-        return f"Seat {seat} ({game.lineup[seat - 1]})"
+        return f"Seat {seat} ({labels[seat - 1]})"
 
-    winner, fool, places = (game.result[key] for key in ("winner", "fool", "places"))
-    if len(losers := game.result.get("losers", ())) > 1:  # Older stored games list none.
+    winner, fool, places = (result[key] for key in ("winner", "fool", "places"))
+    if len(losers := result.get("losers", ())) > 1:  # Older stored games list none.
         return f"Seats {joined(losers)} lose, and are the fools."
-    if game.result["end"] == "draw" and len(set(places)) == 1 and len(places) > 2:
+    if result["end"] == "draw" and len(set(places)) == 1 and len(places) > 2:
         return "The last players went out together: a draw."
     ending = {
         "fool": fool and f"{player(fool)} is the fool.",
         "draw": f"The last {NUMBER_WORDS[places.count(max(places))]} went out together: a draw.",
         "stall": "The cards only go round: a stall.",
-    }[game.result["end"]]
+    }[result["end"]]
     return f"{player(winner)} wins. {ending}" if winner else ending
 
 
@@ -153,21 +107,27 @@ def cost_words(cost: float, is_proven: bool) -> str:
     return f"the mistake costs about {cost * 100:.0f} games in 100"
 
 
-def narrate(game: Transcript, views: list[Seen], has_teams: bool = False) -> str:
-    lines = [f"Deal {game.deal} of seed {game.seed}: {game.variant}, {game.deck} cards"]
+def narrate(course: Course, marks: Mapping[int, Mark], viewer: int | None) -> str:
+    """With all that the seat of a `viewer` saw."""
+    start, (rules, deck, players) = course.start, course.setting
+    lines = [f"Deal {start.deal} of seed {course.seed}: {rules.name}, {deck} cards"]
     lines += [
-        f"Seat {seat} ({name}): {with_signs(hand)}"
-        for seat, (name, hand) in enumerate(zip(game.lineup, game.hands, strict=True), 1)
+        f"Seat {seat} ({label}): {card_names(start.hands[seat])}"
+        for seat, label in enumerate(course.labels, 1)
     ]
-    seats = range(1, len(game.hands) + 1)
-    lines += [f"Seats {joined(seats[::2])} play against {joined(seats[1::2])}."] * has_teams
-    turn_up = with_signs([game.turn_up])
-    source = "the turn-up" if game.stock else "the dealer's last card"
+    if rules.has_teams:
+        seats = range(1, players + 1)
+        lines.append(f"Seats {joined(seats[::2])} play against {joined(seats[1::2])}.")
+    turn_up = card_names(start.turn_up)
+    source = "the turn-up" if start.stock_size else "the dealer's last card"
     lines.append(f"Trumps are {turn_up[-1]}: {source} is {turn_up}.")
     text = wrapped("\n".join(lines))
-    for bout in bouts_of(game):
+    for bout in told_bouts(course, marks):
         text += f"\n\nBout {bout.number}, stock {bout.stock_size}\n"
-        text += "".join(_view_text(view) for view in views if view.facts["bout"] == bout.number)
-        told = [f"Seat {seat} [{with_signs(hand)}] {words}." for seat, hand, words in bout.steps]
+        for view in (move.view for move in bout.moves if move.seat == viewer):
+            text += wrapped("\n".join(describe(Sight.of(view))), "  | ") + "\n"
+        told = [
+            f"Seat {seat} [{card_names(view.hand)}] {words}." for seat, view, words in bout.moves
+        ]
         text += wrapped("\n".join([*told, " ".join(bout.afterwards)]), "  ")
-    return f"{text}\n\n{wrapped(outcome(game))}\n"
+    return f"{text}\n\n{wrapped(outcome(result_of(course), course.labels))}\n"

@@ -63,8 +63,8 @@ _OUR_WORDS = (
     "a deck of ",
     *(
         phrase.partition("{")[0]
-        for own in _RULE_PHRASES.values()
-        for phrase in ([own] if isinstance(own, str) else own.values())
+        for phrases in _RULE_PHRASES.values()
+        for phrase in ([phrases] if isinstance(phrases, str) else phrases.values())
     ),
 )
 
@@ -84,13 +84,13 @@ def _leads_phrase(rules: Rules) -> str:
     def listed(shapes: Iterable[Shape]) -> str:
         return joined((example(shape).replace(" ", "-") for shape in shapes), "or")
 
-    own, usual = rules.leads, PRESETS[rules.base].leads
+    allowed, usual = rules.leads, PRESETS[rules.base].leads
     changes = {
-        "also": [shape for shape in own if shape not in usual],
-        "never": [shape for shape in usual if shape not in own],
+        "also": [shape for shape in allowed if shape not in usual],
+        "never": [shape for shape in usual if shape not in allowed],
     }
-    if not 0 < sum(map(len, changes.values())) < len(own):
-        return f"only {listed(own)}"
+    if not 0 < sum(map(len, changes.values())) < len(allowed):
+        return f"only {listed(allowed)}"
     return " but ".join(f"{word} {listed(shapes)}" for word, shapes in changes.items() if shapes)
 
 

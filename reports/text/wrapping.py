@@ -10,7 +10,7 @@ WIDEST, NARROWEST = 80, 20
 
 
 def line_width() -> int:
-    """That of a narrow terminal. Output to a file or a pipe is the same everywhere."""
+    """Lines shorten in a narrow terminal. Output to a file or a pipe is the same everywhere."""
     is_terminal = sys.stdout is not None and sys.stdout.isatty()
     columns = shutil.get_terminal_size().columns if is_terminal else WIDEST
     return max(NARROWEST, min(WIDEST, columns))

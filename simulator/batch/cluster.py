@@ -34,7 +34,7 @@ class _Cluster(Executor):
     def __init__(self, client: Any, wait: float | None) -> None:
         self._client, self._wait = client, wait
         self._threads, self._polled, self._last_seen = 0, 0.0, time.monotonic()
-        self._usual_patience, self._is_growing = FIRST_WORKER_SECONDS, False
+        self._usual_patience = FIRST_WORKER_SECONDS
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> Future[Any]:
         remote = self._send(pickle.dumps((function, arguments)))
@@ -70,7 +70,7 @@ class _Cluster(Executor):
                 raise DurakError(_LOST)
             try:
                 self._threads, self._polled = sum(self._client.nthreads().values()), now
-            except (OSError, RuntimeError, AttributeError):  # The last: it is reconnecting.
+            except (OSError, RuntimeError, AttributeError):  # A client may be reconnecting.
                 raise DurakError(_LOST) from None
         if self._threads:
             self._last_seen, self._usual_patience = now, REPLACEMENT_SECONDS
@@ -79,8 +79,9 @@ class _Cluster(Executor):
         return self._threads
 
     def _wait_for_workers(self, waited: float) -> None:
-        self._is_growing = self._is_growing or _is_growing(self._client)
-        patience: float = QUEUE_SECONDS if self._is_growing else self._usual_patience
+        # A cluster manager, such as that of a batch queue, may still be starting its workers.
+        is_managed = self._client.get_metadata(["cluster-manager-info"], default=None)
+        patience: float = QUEUE_SECONDS if is_managed else self._usual_patience
         patience = patience if self._wait is None else self._wait
         if waited > patience:
             raise DurakError(
@@ -113,21 +114,6 @@ class _Cluster(Executor):
 
 def _lacking(error: ImportError) -> str:
     return f"cannot import {error.name or 'a module'}. {INSTALL_ADVICE}"
-
-
-def _is_growing(client: Any) -> bool:
-    """Whether workers have been asked for, or will be. Dask has no public way to tell."""
-    if getattr(client.cluster, "requested", None) or getattr(client.cluster, "_adaptive", None):
-        return True
-    # An adaptive cluster in another process keeps asking its scheduler how large to be.
-    with suppress(Exception):
-        return bool(client.run_on_scheduler(_is_asked_for_a_target()))
-    return False
-
-
-def _is_asked_for_a_target() -> Callable[[Any], bool]:
-    """A lambda travels by value, so the scheduler needs nothing of ours."""
-    return lambda dask_scheduler: "adaptive_target" in dask_scheduler._comms.values()
 
 
 def _accepted(answer: Any) -> Any:

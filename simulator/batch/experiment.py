@@ -1,11 +1,13 @@
 """What is played on each deal with one deck and player count, and what is kept of it."""
 
 import time
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,12 +17,14 @@ from simulator.batch.playing import (
     OPEN_KERNELS,
     STRAIGHT_KERNELS,
     Detail,
+    Kernels,
+    Notes,
     Outcome,
     Plan,
     draw_seating,
 )
 from simulator.batch.specialising import specialised_kernels
-from simulator.batch.tally import Sums, Tally
+from simulator.batch.tally import Sums, Tally, merged
 from simulator.game.rng import deal_key
 from simulator.game.rules import FIRST_LEADS, Rules, Setup
 from simulator.game.setting import Setting
@@ -49,13 +53,25 @@ class Block:
     """The games of consecutive deals."""
 
     outcomes: Array  # By deal and arm.
-    details: Array  # The same, if the experiment is detailed.
-    moves: Array = field(default_factory=lambda: np.empty(0))  # If it has a move logger.
+    details: Array  # By deal and arm, if the experiment is detailed.
+    watched: Array = field(default_factory=lambda: np.empty(0))  # What its watcher found.
 
 
 Scorer = Callable[[Block], Sums]
-# It fills a block from a first deal, in place of the usual kernel, and returns the block's moves.
-MoveLogger = Callable[["Experiment", GameState, Plan, int, Block], Array]
+
+
+class Watcher(ABC):
+    """Looks on as games are played. It is plain data, so that it can be sent to a cluster."""
+
+    kernels: ClassVar[Kernels]  # With its hooks compiled in.
+
+    @abstractmethod
+    def blank_notes(self, experiment: "Experiment", deals: range) -> Notes:
+        """What its hooks start a block with."""
+
+    @abstractmethod
+    def found(self, experiment: "Experiment", notes: Notes) -> Array:
+        """What the scorer gets, from the notes as the block left them."""
 
 
 @dataclass(frozen=True)
@@ -70,8 +86,9 @@ class Experiment:
     detailed: bool = False
     is_series: bool = False
     keeps_games: bool = False  # Whether tasks send back every outcome.
-    move_logger: MoveLogger | None = None
-    keeps_moves: bool = False  # Whether tasks send back what that logs.
+    watcher: Watcher | None = None
+    keeps_moves: bool = False  # Whether tasks send back what the watcher found.
+    spare_arms: int = 0  # So many of the last arms are the watcher's, and do not count as games.
     is_specialised: bool = False  # Whether its kernel is compiled for its strategies.
 
     @property
@@ -81,6 +98,15 @@ class Experiment:
     @property
     def sides(self) -> int:
         return self.arms[0].rules.sides(self.seats)
+
+    @property
+    def games_a_deal(self) -> int:
+        return len(self.arms) - self.spare_arms
+
+    @property
+    def setting(self) -> Setting:
+        """Of its first arm."""
+        return Setting(self.arms[0].rules, self.deck, self.seats)
 
     @property
     def pooled(self) -> bool:
@@ -108,7 +134,7 @@ class Experiment:
 
         No process meets a shuffle twice, so each of a program's seats in each arm needs its own.
         """
-        if self.is_series or self.move_logger or len(self.arms) == 1:
+        if self.is_series or len(self.arms) == 1:
             return False
         if not any(player.follows_moves for player in self.players):
             return False
@@ -124,35 +150,35 @@ class Experiment:
 
     def blocks(self, deals: range) -> Iterator[Block]:
         """Play the deals. Each block is overwritten by the next; no deals give an empty one."""
-        if self.is_played_arm_by_arm:
-            by_arm = (replace(self, arms=(arm,)).blocks(deals) for arm in self.arms)
-            for parts in zip(*by_arm, strict=True):
-                outcomes = np.hstack([part.outcomes for part in parts])
-                yield Block(outcomes, np.hstack([part.details for part in parts]))
-            return
         rosters = self.rosters()
-        plan, game = self._plan(rosters), GameState.blank()
+        plans, game, watcher = [self._plan(rosters)], GameState.blank(), self.watcher
+        if self.is_played_arm_by_arm:
+            plans = [plans[0]._replace(first_arm=n, stop_arm=n + 1) for n in range(len(self.arms))]
         size = max(1, min(len(deals), GAMES_IN_A_BLOCK // len(self.arms)))
         outcomes = Outcome.array(size, len(self.arms))
         details = Detail.array(size if self.detailed else 1, len(self.arms))
-        kernels = OPEN_KERNELS if self.is_open else STRAIGHT_KERNELS
-        if self.is_specialised:
-            kernels = specialised_kernels(self.decisions(), self.is_open, self.is_series)
-        kernel = kernels.play_series if self.is_series else kernels.play_deals
+        kernel = self._kernels().play_series if self.is_series else self._kernels().play_deals
         for first in deals[::size] or [deals.start]:
-            block = Block(outcomes[: deals.stop - first], details[: deals.stop - first])
+            rows = min(size, deals.stop - first)
+            notes = watcher.blank_notes(self, range(first, first + rows)) if watcher else None
             try:
-                if self.move_logger:
-                    block = replace(block, moves=self.move_logger(self, game, plan, first, block))
-                else:
-                    kernel(game, plan, first, block.outcomes, block.details)
+                for plan in plans:
+                    notes = kernel(game, plan, first, outcomes[:rows], details[:rows], notes)
             except Exception as error:
                 if not game.deal or isinstance(error, MemoryError):  # No strategy is to blame.
                     raise
                 # In an evening, `later_lead` may have changed who leads.
                 rules = self.arms[game.arm].rules.led_by(FIRST_LEADS[game.setup.first_lead])
                 raise strategy_error(error, game, rules, self.players, self.seed) from None
-            yield block
+            block = Block(outcomes[:rows, : self.games_a_deal], details[:rows, : self.games_a_deal])
+            yield replace(block, watched=watcher.found(self, notes)) if watcher else block
+
+    def _kernels(self) -> Kernels:
+        if self.watcher:
+            return self.watcher.kernels
+        if self.is_specialised:
+            return specialised_kernels(self.decisions(), self.is_open, self.is_series)
+        return OPEN_KERNELS if self.is_open else STRAIGHT_KERNELS
 
     def rosters(self) -> list[Roster]:
         """One for each variant. Making them compiles the players, and builds their networks."""
@@ -163,7 +189,7 @@ class Experiment:
 
     @cached_property
     def _variants(self) -> dict[Rules, set[int]]:
-        """Each with the players who sit under it."""
+        """Each variant with the players who sit under it."""
         variants: dict[Rules, set[int]] = {}
         for arm in self.arms:
             seated = range(len(self.players)) if arm.lineup[0] >= DRAWN else arm.lineup
@@ -188,6 +214,8 @@ class Experiment:
             variants=variants,
             lineups=lineups,
             seating=_blank_seating(),
+            first_arm=0,
+            stop_arm=len(self.arms),
             is_pooled=self.pooled,
             is_detailed=self.detailed,
             seed=self.seed,
@@ -223,12 +251,11 @@ def play(experiment: Experiment, deals: range) -> Played:
     outcomes, moves, summaries = [], [], []
     is_uncompiled = bool(experiment.uncompiled)
     for block in experiment.blocks(deals):
-        for name, added in experiment.scorer(block).items():
-            sums[name] = sums.get(name, 0) + added
+        sums = merged(sums, experiment.scorer(block))
         if experiment.keeps_games:
             outcomes.append(block.outcomes.copy())
         if experiment.keeps_moves:
-            moves.append(block.moves)
+            moves.append(block.watched)
         if is_uncompiled:
             summaries += summary_of(block)
     return Played(Tally(len(deals), sums), time.perf_counter() - began, outcomes, moves, summaries)

@@ -1,7 +1,7 @@
 """The kernels that play whole deals and note how each game ended."""
 
 from collections.abc import Callable
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -45,6 +45,8 @@ class Plan(NamedTuple):
     variants: Array  # By arm, the number of its variant.
     lineups: Array  # By arm and seat, a place in the seating.
     seating: Array  # The player in each place. From `DRAWN` on, they are drawn for each deal.
+    first_arm: int
+    stop_arm: int  # The first that is not played.
     is_pooled: bool
     is_detailed: bool
     seed: int
@@ -82,8 +84,41 @@ def ask_by_address(game: GameState, phase: int, seat: int) -> Cards:
     return call_closure(game.closures[np.uint64(phase), np.uint64(seat)], view_of(game))
 
 
-def _bout_loop(name: str, ask: Ask, is_open: bool) -> Callable[[GameState, Detail, bool], None]:
-    def play_straight_bouts(game: GameState, detail: Detail, detailed: bool) -> None:
+Notes = Any  # A watcher's: a tuple of numbers and arrays. Without a watcher, `None`.
+
+
+@inlined
+def _wants_every_game(game: GameState, notes: Notes) -> bool:
+    return True
+
+
+@inlined
+def _ignore_the_end(game: GameState, notes: Notes) -> Notes:
+    return notes
+
+
+class Hooks(NamedTuple):
+    """What a watcher adds to the loops. They are compiled in, so an unused one costs nothing.
+
+    A hook returns the notes, since an array in them may have had to grow.
+    """
+
+    # Gives the move that is due, in place of asking the player. It needs the general loop.
+    decide: Callable[[GameState, Notes], tuple[Cards, Notes]] | None = None
+    see_end: Callable[[GameState, Notes], Notes] = _ignore_the_end
+    wants_game: Callable[[GameState, Notes], bool] = _wants_every_game  # Of this deal and arm.
+
+
+NO_HOOKS = Hooks()
+
+
+def _bout_loop(name: str, ask: Ask, is_open: bool, hooks: Hooks) -> Callable[..., Notes]:
+    def ask_in_turn(game: GameState, notes: Notes) -> tuple[Cards, Notes]:
+        return ask(game, signed(game.phase), signed(game.turn)), notes
+
+    decide = hooks.decide or inlined(renamed(ask_in_turn, name))
+
+    def play_straight_bouts(game: GameState, detail: Detail, detailed: bool, notes: Notes) -> Notes:
         """The quick loop, for rules that need no more than a lead and a defence."""
         while game.end == UNFINISHED:
             lead = ask(game, LEAD, signed(game.attacker))
@@ -94,12 +129,13 @@ def _bout_loop(name: str, ask: Ask, is_open: bool) -> Callable[[GameState, Detai
                 detail.leads[shape_of(lead)] += 1
                 detail.takes += lead & ~defence != 0
                 detail.attack_cards += count(lead)
+        return notes
 
-    def play_any_bouts(game: GameState, detail: Detail, detailed: bool) -> None:
+    def play_any_bouts(game: GameState, detail: Detail, detailed: bool, notes: Notes) -> Notes:
         is_passed = False
         while game.end == UNFINISHED:
             phase, unbeaten = signed(game.phase), game.lead
-            move = ask(game, phase, signed(game.turn))
+            move, notes = decide(game, notes)
             apply_move(game, move)
             if not detailed:
                 continue
@@ -114,12 +150,13 @@ def _bout_loop(name: str, ask: Ask, is_open: bool) -> Callable[[GameState, Detai
                 detail.passes += 1
                 is_passed = True
         tell_the_end(game)
+        return notes
 
     return inlined(renamed(play_any_bouts if is_open else play_straight_bouts, name))
 
 
 @inlined
-def begin_game(game: GameState, outcome: Outcome, detail: Detail, detailed: bool) -> None:
+def _begin_game(game: GameState, outcome: Outcome, detail: Detail, detailed: bool) -> None:
     deal_hands(game)
     outcome.first_attacker = game.attacker
     if detailed:
@@ -127,7 +164,7 @@ def begin_game(game: GameState, outcome: Outcome, detail: Detail, detailed: bool
 
 
 @inlined
-def note_outcome(game: GameState, outcome: Outcome) -> None:
+def _note_outcome(game: GameState, outcome: Outcome) -> None:
     for seat in range(SEAT_SLOTS):
         outcome.lineup[seat] = game.lineup[seat]
         outcome.half_places[seat] = game.half_places[seat]
@@ -167,20 +204,21 @@ def _shuffle_first(items: Array, size: int, wanted: int, stream: int) -> None:
 
 
 class Kernels(NamedTuple):
-    play_deals: Callable[[GameState, Plan, int, Array, Array], None]
-    play_series: Callable[[GameState, Plan, int, Array, Array], None]
+    play_deals: Callable[[GameState, Plan, int, Array, Array, Notes], Notes]
+    play_series: Callable[[GameState, Plan, int, Array, Array, Notes], Notes]
 
 
-def kernels_asking(name: str, ask: Ask, is_open: bool) -> Kernels:
+def kernels_asking(name: str, ask: Ask, is_open: bool, hooks: Hooks = NO_HOOKS) -> Kernels:
     """The loops over deals, around one loop over bouts. Each compiles when it is first used.
 
-    The name must change whenever `ask`, or anything that it calls, does.
+    The name must change whenever `ask` or a hook does, or anything that they call.
     """
-    play_bouts = _bout_loop(name, ask, is_open)
+    play_bouts = _bout_loop(name, ask, is_open, hooks)
+    wants_game, see_end = hooks.wants_game, hooks.see_end
 
     def play_deals(
-        game: GameState, plan: Plan, first_deal: int, outcomes: Array, details: Array
-    ) -> None:
+        game: GameState, plan: Plan, first_deal: int, outcomes: Array, details: Array, notes: Notes
+    ) -> Notes:
         """Play each arm on each deal, into `outcomes[deal, arm]`."""
         lineups, seating, detailed = plan.lineups, plan.seating, plan.is_detailed
         seats, pool_size, drawn = lineups.shape[1], plan.rosters.shape[1], seating[DRAWN:]
@@ -189,21 +227,28 @@ def kernels_asking(name: str, ask: Ask, is_open: bool) -> Kernels:
             shuffle(game, plan.seed, first_deal + row)
             if plan.is_pooled:
                 draw_seating(drawn, pool_size, seats, game.deal_key)
-            for arm in range(len(lineups)):
+            for arm in range(plan.first_arm, plan.stop_arm):
                 if row == 0 or plan.is_pooled or len(lineups) > 1:  # Otherwise all is as it was.
                     variant = plan.variants[arm]
                     game.arm, game.setup = arm, plan.setups[variant]
                     for place in range(seats):
                         player = seating[lineups[arm, place]]
                         seat_player(game, place + 1, player, plan.rosters[variant, player])
-                outcome, detail = outcomes[row, arm], details[row * detailed, arm]
-                begin_game(game, outcome, detail, detailed)
-                play_bouts(game, detail, detailed)
-                note_outcome(game, outcome)
+                if wants_game(game, notes):
+                    outcome, detail = outcomes[row, arm], details[row * detailed, arm]
+                    _begin_game(game, outcome, detail, detailed)
+                    notes = see_end(game, play_bouts(game, detail, detailed, notes))
+                    _note_outcome(game, outcome)
+        return notes
 
     def play_series(
-        game: GameState, plan: Plan, first_series: int, outcomes: Array, details: Array
-    ) -> None:
+        game: GameState,
+        plan: Plan,
+        first_series: int,
+        outcomes: Array,
+        details: Array,
+        notes: Notes,
+    ) -> Notes:
         """Play evenings in which the fool deals, into `outcomes[series, game]`.
 
         The first arm's lineup gives the players' order round the table.
@@ -222,13 +267,14 @@ def kernels_asking(name: str, ask: Ask, is_open: bool) -> Kernels:
                     player = seating[plan.lineups[0, (dealer + seat) % seats]]
                     seat_player(game, seat, player, plan.rosters[0, player])
                 outcomes[row, number].dealer = dealer
-                begin_game(game, outcomes[row, number], details[0, 0], False)
-                play_bouts(game, details[0, 0], False)
-                note_outcome(game, outcomes[row, number])
+                _begin_game(game, outcomes[row, number], details[0, 0], False)
+                notes = see_end(game, play_bouts(game, details[0, 0], False, notes))
+                _note_outcome(game, outcomes[row, number])
                 game.setup.first_lead = plan.setups[0].first_lead
                 if game.end == FOOL:
                     dealer = (dealer + next_dealer(game)) % seats
                     game.setup.first_lead = lead_after_a_fool(game)
+        return notes
 
     return Kernels(kernel(renamed(play_deals, name)), kernel(renamed(play_series, name)))
 

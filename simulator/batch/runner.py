@@ -61,11 +61,11 @@ class Job:
 
     @property
     def games(self) -> int:
-        return self.tally.deals * len(self.experiment.arms)
+        return self.tally.deals * self.experiment.games_a_deal
 
     @property
     def expected_games(self) -> int:
-        return self.expected_deals * len(self.experiment.arms)
+        return self.expected_deals * self.experiment.games_a_deal
 
     @property
     def is_at_a_look(self) -> bool:
@@ -88,7 +88,7 @@ def specialise(jobs: Sequence[Job]) -> None:
     """Give long jobs kernels of their own. One that may stop early counts the games behind it."""
     groups: dict[object, list[Job]] = {}
     for job in jobs:
-        if not job.experiment.is_specialised and not job.experiment.move_logger:
+        if not job.experiment.is_specialised and not job.experiment.watcher:
             groups.setdefault((job.experiment.players, job.experiment.is_open), []).append(job)
     for group in groups.values():
         games = sum(

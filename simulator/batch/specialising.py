@@ -35,10 +35,10 @@ class _Call(NamedTuple):
 
 def _calls(players: Sequence[Decisions]) -> list[_Call]:
     calls = []
-    for phase, own in enumerate(zip(*(each.entries for each in players), strict=True)):
-        entries = {entry.key: entry for entry in own}
+    for phase, by_player in enumerate(zip(*(each.entries for each in players), strict=True)):
+        entries = {entry.key: entry for entry in by_player}
         for place, (key, entry) in enumerate(entries.items(), 1):
-            mask = sum(1 << number for number, each in enumerate(own) if each.key == key)
+            mask = sum(1 << number for number, each in enumerate(by_player) if each.key == key)
             calls.append(_Call(phase, EVERYONE if place == len(entries) else mask, entry))
     return calls
 

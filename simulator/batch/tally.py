@@ -1,11 +1,26 @@
 """Integer sums over deals. They merge exactly, so the way that work is split never shows."""
 
+import re
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from simulator.errors import DurakError
 from simulator.native.records import Array
 
+# A name such as "least 40 suspects" is that of rows, of which so many are kept in place of a sum.
 Sums = dict[str, Array]
+
+
+def merged(earlier: Sums, later: Sums) -> Sums:
+    sums = {}
+    for name, added in later.items():
+        if kept := re.match(r"least (\d+) ", name):
+            rows = sorted(map(tuple, [*earlier.get(name, ()), *added]))
+            sums[name] = np.array(rows[: int(kept[1])], object)
+        else:
+            sums[name] = earlier.get(name, 0) + added
+    return sums
 
 
 @dataclass(frozen=True)
@@ -19,7 +34,5 @@ class Tally:
         if lost := self.sums.keys() - other.sums.keys():
             raise DurakError(f"This run kept sums that are no longer made: {min(lost)}.")
         # Python's integers take over from int64 here, since a long run would overflow it.
-        sums = {
-            name: self.sums.get(name, 0) + new.astype(object) for name, new in other.sums.items()
-        }
-        return Tally(self.deals + other.deals, sums)
+        added = {name: sums.astype(object) for name, sums in other.sums.items()}
+        return Tally(self.deals + other.deals, merged(self.sums, added))

@@ -100,7 +100,7 @@ def lowest_group(cards: Cards) -> Cards:
 
 @inlined
 def paired(cards: Cards) -> Cards:
-    """Those of the cards that have a twin in rank among them."""
+    """The cards that have a twin in rank among them."""
     return cards & same_rank(all_but_first(cards))
 
 

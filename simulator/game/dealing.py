@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.game.cards import NOTHING, lowest, same_suit
+from simulator.game.cards import NOTHING, Cards, lowest, same_suit
 from simulator.game.rng import SHUFFLE, deal_key, derive
 from simulator.game.rules import code
 from simulator.game.state import (
@@ -55,12 +55,18 @@ def deal_hands(game: GameState) -> None:
         top = game.stock[game.stock_size]
         game.stock_size -= setup.hand_size
         game.hands[seat] = top ^ game.stock[game.stock_size]
-    game.shown = game.stock[1]  # After a full deal this is the dealer's last card.
-    game.trumps = same_suit(game.shown)
+    turn_up(game, game.stock[1])  # After a full deal this is the dealer's last card.
     game.discards = NOTHING
     game.still_in = (2 << setup.players) - 2
     clear_history(game)
     begin_bout(game, first_attacker(game))
+
+
+@inlined
+def turn_up(game: GameState, card: Cards) -> None:
+    """Show the first card of a game, whose suit is trumps."""
+    game.shown = game.turn_up = card
+    game.trumps = same_suit(card)
 
 
 @inlined

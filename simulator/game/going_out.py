@@ -57,7 +57,7 @@ def stall_if_idle(game: GameState) -> None:
 
 @inlined
 def finish(game: GameState, end: int) -> None:
-    """Those who are still in share the last places, and the loss."""
+    """The players who are still in share the last places, and the loss."""
     game.end, losers = end, count(game.still_in)
     for seat in each(game.still_in):
         game.half_places[lowest_index(seat)] = 2 * game.setup.players - losers + 1

@@ -63,7 +63,7 @@ class Number(Key):
         return self.template.format(value)
 
 
-class Choice(Key):
+class OneOf(Key):
     """One of some words, each with its sentence. The first is the default, and encodes as 0."""
 
     def __init__(

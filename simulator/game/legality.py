@@ -1,17 +1,14 @@
 """Which moves the rules allow. Every move is checked, so the usual tests have no loops."""
 
-from simulator.game.cards import CLUBS, NOTHING, Cards, above, count, each, lowest, same_rank
+from simulator.game.beating import beating, beats_one_for_one
+from simulator.game.cards import NOTHING, Cards, count, same_rank
 from simulator.game.rules import code
 from simulator.game.seats import left_of, next_partner
 from simulator.game.shapes import shape_of
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
 from simulator.native.compiling import inlined
-from simulator.native.primitives import select, wrapping_product
 
 PARTIAL = code("defence", "partial")
-
-_EIGHTS = CLUBS * 8
-MOST_BALANCED = 7  # A larger balance would not fit its four bits.
 
 
 @inlined
@@ -29,43 +26,6 @@ def is_legal_lead(game: GameState, cards: Cards) -> bool:
 
 
 @inlined
-def beating(card: Cards, trumps: Cards) -> Cards:
-    """The cards that beat this one, with the spare bits of `above`."""
-    return above(card) | select(card & trumps, NOTHING, trumps)
-
-
-@inlined
-def can_pair_off(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
-    """Whether each beaten card can have a cover of its own. Some covers may be left over."""
-    for card in each(beaten):
-        partner = lowest(cover & above(card) or cover & beating(card, trumps))
-        if not partner:
-            return False
-        cover ^= partner
-    return True
-
-
-@inlined
-def beats_one_for_one(cover: Cards, beaten: Cards, trumps: Cards) -> bool:
-    """Whether equally many cards can be paired off so that each cover beats its partner.
-
-    Going up a suit, the covers so far must never outnumber the beaten cards below them. Plain
-    cards that no cover of their suit takes count as lying below every trump. A product with
-    `CLUBS` gives that running balance for all ranks at once, four bits each, and a bias of eight
-    keeps the top bit set wherever the balance is not negative.
-    """
-    if count(beaten) > MOST_BALANCED:
-        return can_pair_off(cover, beaten, trumps)
-    ruffed = count(cover & trumps) - count(beaten & trumps)
-    balanced = _EIGHTS
-    for suit in range(4):
-        steps = ((beaten >> suit & CLUBS) << 4) - (cover >> suit & CLUBS)
-        start = select(trumps >> suit & 1, ruffed, 0)
-        balanced &= wrapping_product(steps + start + 8, CLUBS)
-    return balanced == _EIGHTS
-
-
-@inlined
 def is_legal_defence(game: GameState, cards: Cards) -> bool:
     """A defence is the set that leaves the game: the beaten cards and their covers."""
     if cards == NOTHING:
@@ -75,9 +35,9 @@ def is_legal_defence(game: GameState, cards: Cards) -> bool:
     if cover & ~hand or count(cover) != count(beaten):
         return False
     if count(lead) == 1:
-        return cover & beating(lead, game.trumps) != NOTHING
+        return cover & beating(game, lead) != NOTHING
     enough = beaten == lead or game.setup.defence == PARTIAL
-    return enough and beats_one_for_one(cover, beaten, game.trumps)
+    return enough and beats_one_for_one(game, cover, beaten)
 
 
 @inlined

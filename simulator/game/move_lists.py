@@ -3,10 +3,11 @@
 import numpy as np
 
 from simulator.errors import InputError
-from simulator.game.cards import NOTHING, count, first_cards, next_subset
-from simulator.game.defences import list_defences
+from simulator.game.beating import beating, beats_one_for_one
+from simulator.game.cards import NOTHING, Cards, count, each, first_cards, next_subset
 from simulator.game.leads import list_leads
-from simulator.game.moves import playable
+from simulator.game.moves import TAKE, can_beat, cheapest_cover, playable
+from simulator.game.shapes import MAX_LEAD
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
 from simulator.game.view import View, game_behind, phase_of, view_of
 from simulator.native.compiling import compilable, compiled_as, kernel
@@ -14,6 +15,7 @@ from simulator.native.records import Array
 
 USUAL_MOVES = 64
 MOST_MOVES = 1 << 21
+MOST_TRIES = 1 << 22  # At defences. Only an attack that has grown huge can use them up.
 
 
 @compilable
@@ -27,6 +29,41 @@ def write_moves(view: View, moves: Array) -> int:
     if phase_of(view) in (THROW_IN, PASS_ON):
         return _list_additions(view, moves)
     raise ValueError(UNKNOWN_PHASE)
+
+
+@compilable
+def list_defences(view: View, defences: Array) -> int:
+    """Write the defences, `TAKE` first. Returns their number, negated if some were left out."""
+    defences[0] = TAKE
+    found, beaten, tries = 1, view.lead, 0
+    # The search may give up on a huge attack, so its cheapest cover is made sure of.
+    first = cheapest_cover(view) if count(beaten) > MAX_LEAD else TAKE
+    if first and len(defences) > 1:
+        defences[1], found = first, 2
+    while beaten:
+        tries += 1
+        useful = _useful_against(view, beaten) if can_beat(view, view.hand, beaten) else NOTHING
+        cover = first_cards(useful, count(beaten))
+        while cover and (tries < MOST_TRIES or not first):
+            if beats_one_for_one(game_behind(view), cover, beaten) and beaten | cover != first:
+                if found == len(defences):
+                    return -found
+                defences[found] = beaten | cover
+                found += 1
+            cover, tries = next_subset(cover, useful), tries + 1
+        if first and tries >= MOST_TRIES:
+            return -found
+        can_be_partial = view.partial_defence and (first or count(view.lead) <= MAX_LEAD)
+        beaten = (beaten - 1) & view.lead if can_be_partial else NOTHING
+    return found
+
+
+@compilable
+def _useful_against(view: View, lead: Cards) -> Cards:
+    useful = NOTHING
+    for card in each(lead):
+        useful |= view.hand & beating(game_behind(view), card)
+    return useful
 
 
 @compilable

@@ -1,19 +1,18 @@
 """The words in which strategies find and weigh their moves."""
 
+from simulator.game.beating import beat_cheaply, beating, can_pair_off
 from simulator.game.cards import (
     ACE,
     NOTHING,
     Cards,
-    above,
     all_but_first,
     count,
-    each,
     first_cards,
     lowest,
     lowest_group,
     rank_total,
 )
-from simulator.game.legality import beating, has_legal_shape, is_legal_lead, playable_by
+from simulator.game.legality import has_legal_shape, is_legal_lead, playable_by
 from simulator.game.state import LEAD
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import inlined
@@ -50,34 +49,22 @@ def cost(view: View, cards: Cards) -> int:
 @inlined
 def beaters(view: View, card: Cards) -> Cards:
     """Every card of the deck that beats this one."""
-    return view.deck & beating(card, view.trumps)
-
-
-@inlined
-def _beat_cheaply(hand: Cards, lead: Cards, trumps: Cards) -> tuple[Cards, Cards]:
-    """Beat each card that can be beaten. Returns what is left of the hand and of the lead."""
-    unbeaten = NOTHING
-    for card in each(lead):
-        higher = hand & above(card)
-        cover = lowest(select(higher, higher, hand & select(card & trumps, NOTHING, trumps)))
-        hand ^= cover
-        unbeaten |= select(cover, NOTHING, card)
-    return hand, unbeaten
+    return view.deck & beating(game_behind(view), card)
 
 
 @inlined
 def cover_from(view: View, hand: Cards, lead: Cards) -> Cards:
     """The cheapest defence that these cards could make against this lead, or `TAKE`."""
-    trumps = view.trumps
+    game, trumps = game_behind(view), view.trumps
     if count(lead) == 1:
-        cover = cheapest(view, hand & beating(lead, trumps))
+        cover = cheapest(view, hand & beating(game, lead))
         return select(cover, cover | lead, TAKE)
     if view.partial_defence:
-        left, unbeaten_trumps = _beat_cheaply(hand, lead & trumps, trumps)
-        left, unbeaten = _beat_cheaply(left, lead & ~trumps, trumps)
+        left, unbeaten_trumps = beat_cheaply(game, hand, lead & trumps)
+        left, unbeaten = beat_cheaply(game, left, lead & ~trumps)
         return (hand ^ left) | (lead ^ unbeaten ^ unbeaten_trumps)
     # When all must be beaten, the order of the lead's cards does not change the covers chosen.
-    left, unbeaten = _beat_cheaply(hand, lead, trumps)
+    left, unbeaten = beat_cheaply(game, hand, lead)
     return select(unbeaten, TAKE, (hand ^ left) | lead)
 
 
@@ -90,7 +77,7 @@ def cheapest_cover(view: View) -> Cards:
 @inlined
 def can_beat(view: View, hand: Cards, lead: Cards) -> bool:
     """Whether these cards could beat the whole of this lead."""
-    return _beat_cheaply(hand, lead, view.trumps)[1] == NOTHING
+    return can_pair_off(game_behind(view), hand, lead)
 
 
 @inlined

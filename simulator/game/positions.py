@@ -27,12 +27,12 @@ def determinize(view: View, game: GameState, key: int) -> None:
     """
     seen = game_behind(view)
     copy_position(seen, game)  # Every hidden card in it is replaced below.
-    game.setup, game.trumps, game.end = seen.setup, view.trumps, UNFINISHED
+    game.setup, game.end = seen.setup, UNFINISHED
     unseen, turn_up = view.unseen, view.turn_up
     if view.stock_size and not turn_up:
         turn_up = _pick(unseen & view.trumps, key)
         unseen ^= turn_up
-    game.stock[1] = turn_up
+    game.turn_up = game.stock[1] = turn_up
     game.shown |= turn_up
     for seat in range(1, view.players + 1):
         hand = view.hand if seat == view.seat else view.known(seat)

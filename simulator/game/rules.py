@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
 from simulator.errors import InputError, quoted
-from simulator.game.keys import Choice, Key, Number, Shapes
+from simulator.game.keys import Key, Number, OneOf, Shapes
 from simulator.game.shapes import MAX_LEAD, Shape, shape_mask
 from simulator.limits import MAX_PLAYERS
 from simulator.native.records import Record
@@ -42,26 +42,26 @@ class Rules:
         Shapes(((1,), (2,), (3,), (2, 1), (4,), (2, 2), (4, 1), (3, 2), (2, 2, 1)))
     )
     defence: str = _rule(
-        Choice(
+        OneOf(
             all="The defender beats the whole lead or takes all of it.",
             partial="The defender may beat part of the lead and take the rest.",
         )
     )
     first_lead: str = _rule(
-        Choice(
+        OneOf(
             left_of_dealer="Seat 1, on the dealer's left, leads first.",
             right_of_dealer="The seat on the dealer's right leads first, to the dealer.",
             lowest_trump="Whoever is dealt the lowest trump leads first.",
         )
     )
     refill: str = _rule(
-        Choice(
+        OneOf(
             attacker_first="After a bout the attacker draws first.",
             defender_first="After a bout the defender draws first.",
         )
     )
     last_bout: str = _rule(
-        Choice(
+        OneOf(
             draw="If the last two go out together, it is a draw.",
             defender_loses="If the last two go out together, the defender is the fool.",
         )
@@ -73,7 +73,7 @@ class Rules:
     )
 
     throw_in: str = _rule(
-        Choice(
+        OneOf(
             none="Nobody may add cards to an attack.",
             attacker="The attacker may throw in cards of any rank that is on the table.",
             neighbours="The defender's two neighbours may throw in cards of any rank that is on "
@@ -84,7 +84,7 @@ class Rules:
         )
     )
     after_take: str = _rule(
-        Choice(
+        OneOf(
             throw_in="Cards may still be thrown in once the defender has said that he takes.",
             nothing="Nothing may be thrown in once the defender has said that he takes.",
             true="throw_in",
@@ -97,7 +97,7 @@ class Rules:
         lambda rules: rules.attack_can_grow or rules.attack_limit < MAX_LEAD,
     )
     opening_limit: str = _rule(
-        Choice(
+        OneOf(
             none="The first bout has the same limit as any other.",
             first_bout="The first bout has at most five attacking cards.",
             until_discard="Until a card is discarded, a bout has at most five attacking cards.",
@@ -106,7 +106,7 @@ class Rules:
         lambda rules: rules.opening_limit != "none",
     )
     passing: str = _rule(
-        Choice(
+        OneOf(
             none="A defender may not pass an attack on.",
             always="A defender may pass an attack of one rank on to the next player, by adding a "
             "card of that rank. Then two players can stall too.",
@@ -117,7 +117,7 @@ class Rules:
         )
     )
     full_deal: str = _rule(
-        Choice(
+        OneOf(
             no="The deal must leave a card to turn up.",
             yes="The deal may use the whole deck, and the dealer's last card then shows trumps.",
             true="yes",
@@ -127,7 +127,7 @@ class Rules:
     )
 
     teams: str = _rule(
-        Choice(
+        OneOf(
             no="Everyone plays for himself.",
             yes="The odd seats play against the even seats. Partners take turns to lead and to "
             "defend, and a side wins once all its players are out.",
@@ -138,7 +138,7 @@ class Rules:
         lambda rules: rules.has_teams,
     )
     later_lead: str = _rule(
-        Choice(
+        OneOf(
             same="Every game of an evening starts like the first.",
             left_of_dealer="After a game with a fool, he deals and the seat on his left leads.",
             right_of_dealer="After a game with a fool, he deals and the seat on his right leads.",
@@ -253,7 +253,7 @@ def refuse_newer_rules(stored: Mapping[str, object], file: str) -> None:
     """Read without a key or a choice that we don't know, a stored variant would be another game."""
     for name, value in stored.items():
         key = KEYS.get(name)
-        if key is None or (isinstance(key, Choice) and value not in key.sentences):
+        if key is None or (isinstance(key, OneOf) and value not in key.sentences):
             raise InputError(
                 f"{file} is from a newer release, with the rule {quoted(f'{name}={value}')}. "
                 "Upgrade durak-sim to open it."

@@ -41,9 +41,11 @@ class Setting(NamedTuple):
         """The first so many seats stand for them all, since partners share their results."""
         return self.rules.sides(self.players)
 
-    def lineup(self, side: int, own: Seated, others: Seated) -> tuple[Seated, ...]:
+    def lineup(self, side: int, player: Seated, others: Seated) -> tuple[Seated, ...]:
         """One player on a side, counted from 0, and another in every other seat."""
-        return tuple(own if seat % self.sides == side else others for seat in range(self.players))
+        return tuple(
+            player if seat % self.sides == side else others for seat in range(self.players)
+        )
 
     @property
     def fair_loss(self) -> float:

@@ -54,6 +54,8 @@ class Position(Record):
     losses: Annotated[Array, np.int16, SEAT_SLOTS]  # In `LOSS_UNIT`s; 0 until the end.
 
     # Straight bouts leave these as the deal sets them.
+    trumps: Cards
+    turn_up: Cards  # Whether or not it has been drawn.
     beaten: Cards
     covers: Cards
     is_taking: int
@@ -66,7 +68,6 @@ class Board(Position):
     """A position, with its rules, its deal and the players who sit at it."""
 
     setup: Setup
-    trumps: Cards
     # Entry n is the set of the stock's bottom n cards, so that any draw is one xor.
     stock: Annotated[Array, np.int64, FULL_DECK_SIZE + 1]
     refused_move: Cards

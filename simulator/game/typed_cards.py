@@ -93,7 +93,14 @@ def _in_the_deck(spelled: Reading) -> list[Cards]:
     is_ace = letters & _T and (letters & (_B | _D) or _others_use_b_or_d.get()())
     ranks = {_B: JACK, _D: QUEEN, _T: ACE if is_ace else 10}
     return [
-        next((same_suit(card) & 15 << 4 * (ranks[own] - 2) for own in ranks if card & own), card)
+        next(
+            (
+                same_suit(card) & 15 << 4 * (ranks[of_rank] - 2)
+                for of_rank in ranks
+                if card & of_rank
+            ),
+            card,
+        )
         for card in spelled
     ]
 
@@ -160,10 +167,10 @@ def _as_text(item: object) -> str:
 
 def refuse_repeats(sets: Iterable[Cards]) -> None:
     seen = NOTHING
-    for own in sets:
-        if own & seen:
-            raise InputError(f"{card_names(own & seen)} is given twice.")
-        seen |= own
+    for cards in sets:
+        if cards & seen:
+            raise InputError(f"{card_names(cards & seen)} is given twice.")
+        seen |= cards
 
 
 def _words(typed: object) -> list[str]:
@@ -171,7 +178,7 @@ def _words(typed: object) -> list[str]:
     if len(text.strip()) > MAX_LENGTH:
         raise InputError(f"A list of cards may have at most {MAX_LENGTH:,} characters.")
     text = re.sub("[\U0001f0a1-\U0001f0de]", _name_of_picture, text)
-    text = re.sub("[\ufe0e\ufe0f]", "", text).lower().replace("ё", "е")  # Those marks make emoji.
+    text = re.sub("[\ufe0e\ufe0f]", "", text).lower().replace("ё", "е")  # U+FE0F makes emoji.
     words = re.findall(r"""[^\s,;:.|/+&_()\[\]{}'"«»“”‘’–—-]+""", text)
     return [word for word in words if word not in _FILLERS]
 

@@ -74,7 +74,7 @@ class View:
     @property
     def turn_up(self) -> Cards:
         """The card that was turned up, whether or not it has been drawn."""
-        return int(game_behind(self).stock[1])
+        return int(game_behind(self).turn_up)
 
     @property
     def stock_size(self) -> int:

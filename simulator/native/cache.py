@@ -10,7 +10,6 @@ import pickle
 import re
 import sys
 import time
-import uuid
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -25,10 +24,13 @@ from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
+from simulator.errors import DurakError
+from simulator.writing import write_whole
+
 CHECKSUM_SIZE = hashlib.sha256().digest_size
 MOST_BYTES, MOST_UNUSED_DAYS = 2**30, 30
 # DURAK_CACHE_DIR may hold the user's own files too, so only names that we make are ever deleted.
-_OUR_FILES = re.compile(r"(trainings/)?[0-9a-f]{20}/[0-9a-f]{20}\.[\w.]+")
+_OUR_FILES = re.compile(r"(trainings/)?[0-9a-f]{20}/([0-9a-f]{20}\.[\w.]+|\.durak-\w+\.part)")
 UNCACHED = "uncached_"  # Code whose key holds this is never kept on disk.
 
 
@@ -123,11 +125,9 @@ class CodeCache(NullCache):  # type: ignore[misc]
             return  # It is recursive, and loading it again would abort the process.
         payload = serialize.dumps(compiled._reduce())
         path = self._path(signature, compiled.codegen)
-        draft = path.with_suffix(f".{uuid.uuid4().hex}")
-        with suppress(OSError):
+        with suppress(OSError, DurakError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(hashlib.sha256(payload).digest() + payload)
-            draft.replace(path)
+            write_whole(path, hashlib.sha256(payload).digest() + payload)
             _prune_once(cache_root())
 
     def _path(self, signature: Any, codegen: Any) -> Path:

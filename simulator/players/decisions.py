@@ -99,9 +99,9 @@ class Decisions:
     def _answer_engine(self, game: GameState) -> Cards:
         """No exception can cross compiled code, so a failure stops it with an illegal move."""
         try:
-            own = copy_of(game)  # So that a view which the strategy keeps stays true.
-            move = self.decide_in_python(View(own))
-            game.memory, game.random_numbers_used = own.memory, own.random_numbers_used
+            copy = copy_of(game)  # So that a view which the strategy keeps stays true.
+            move = self.decide_in_python(View(copy))
+            game.memory, game.random_numbers_used = copy.memory, copy.random_numbers_used
             if not isinstance(move, int | np.integer) or not -(2**63) <= move < 2**63:
                 raise TypeError(NO_CARDS_RETURNED)
         except BaseException as error:

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from io import StringIO
 
 from simulator.errors import StrategyError
+from simulator.game.beating import why_unbeaten
 from simulator.game.cards import ALL_CARDS, NOTHING, Cards, count
+from simulator.game.describing import Sight, describe
 from simulator.game.moves import playable
-from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.notation import card_names
 from simulator.game.rules import Rules
 from simulator.game.shapes import MAX_LEAD, SHAPES, shape_of, shapes_in_words
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
@@ -80,37 +82,9 @@ def fault_in_words(error: Exception, game: GameState, rules: Rules, culprit: Pla
         details = [f"Error: {type(raised).__name__}: {raised}", *_origin(raised, decisions, view)]
     lines = [
         f"{culprit.label} {what} in bout {game.bouts + 1} of deal {game.deal}.",
-        *(f"  {line}" for line in [*details, *error_lines, *describe_view(view)]),
+        *(f"  {line}" for line in [*details, *error_lines, *describe(Sight.of(view))]),
     ]
     return "\n".join(lines)
-
-
-def describe_view(view: View) -> list[str]:
-    """The position in words, as the player to move sees it."""
-    attack = f"{card_names(view.lead)} from seat {view.attacker}"
-    taken = f", who takes {card_names(view.lead)}" if view.taking else ""
-    task = {
-        LEAD: f"leads to seat {view.defender}",
-        DEFEND: f"answers {attack}",
-        THROW_IN: f"may throw in up to {view.room} to seat {view.defender}{taken}",
-        PASS_ON: f"may pass on {attack}, adding up to {view.room}",
-    }[phase_of(view)]
-    beaten = f"Beaten: {card_names(view.beaten)}, with {card_names(view.covers)}"
-    others = [
-        f"Seat {seat}{', a partner,' * view.is_partner(seat)} holds {view.cards_held(seat)}"
-        + (f", among them {card_names(view.known(seat))}" if view.known(seat) else "")
-        for seat in range(1, view.players + 1)
-        if seat != view.seat
-    ]
-    return [
-        f"Seat {view.seat} {task}",
-        *([beaten] if view.beaten else []),
-        f"Hand: {card_names(view.hand)}",
-        f"Trumps: {SUIT_SIGNS[suit_index(view.trumps)]}, turn-up {card_names(view.turn_up)}, "
-        f"stock {view.stock_size}",
-        *others,
-        f"Discards: {card_names(view.discards)}",
-    ]
 
 
 def _move_name(move: int) -> str:
@@ -162,10 +136,7 @@ def _broken_defence(view: View, defence: Cards) -> str:
         )
     if beaten != view.lead and not view.partial_defence:
         return "the defender must beat every card of the lead, or take it all"
-    return (
-        "each card needs a higher one of its suit or, if plain, a trump, "
-        f"and {card_names(cover)} cannot beat {card_names(beaten)}"
-    )
+    return why_unbeaten(cover, beaten)
 
 
 def _origin(error: BaseException, decisions: Decisions, view: View) -> list[str]:
@@ -175,8 +146,11 @@ def _origin(error: BaseException, decisions: Decisions, view: View) -> list[str]
             decisions.decide_in_python(view)
     except type(error) as again:
         frames = traceback.extract_tb(again.__traceback__)[2:]
-        own = [frame for frame in frames if frame.filename == frames[0].filename]
-        return [f"At: {frame.filename}, line {frame.lineno}: {frame.line}" for frame in own[-1:]]
+        in_first_file = [frame for frame in frames if frame.filename == frames[0].filename]
+        return [
+            f"At: {frame.filename}, line {frame.lineno}: {frame.line}"
+            for frame in in_first_file[-1:]
+        ]
     except Exception:
         return []
     return []

@@ -30,23 +30,23 @@ class Roster:
     ) -> None:
         """`seated` numbers the players who will sit here, if not all of them will."""
         self.addresses, self._owners = Addresses.array(len(players)), list[object]()
-        for number, (player, own) in enumerate(zip(players, self.addresses, strict=True)):
+        for number, (player, addresses) in enumerate(zip(players, self.addresses, strict=True)):
             if seated is None or number in seated:
                 decisions, data = player.decisions(setting.rules), player.data_for(setting)
                 closures = [each.address for each in decisions.closures]
-                own.closures[: len(closures)] = closures
-                own.closures[GAME_OVER] = (
+                addresses.closures[: len(closures)] = closures
+                addresses.closures[GAME_OVER] = (
                     decisions.at_the_end.address if decisions.at_the_end else 0
                 )
-                own.player_data = 0 if data is None else data.ctypes.data
+                addresses.player_data = 0 if data is None else data.ctypes.data
                 self._owners += [decisions, data]
 
 
 @inlined
-def seat_player(game: GameState, seat: int, player: int, own: Addresses) -> None:
-    game.lineup[seat], game.player_data[seat] = player, own.player_data
+def seat_player(game: GameState, seat: int, player: int, addresses: Addresses) -> None:
+    game.lineup[seat], game.player_data[seat] = player, addresses.player_data
     for phase in range(GAME_OVER + 1):
-        game.closures[phase, seat] = own.closures[phase]
+        game.closures[phase, seat] = addresses.closures[phase]
 
 
 @inlined

@@ -20,20 +20,23 @@ class Unpaired:
         return self._sides[side].total(own_name)
 
     def value(self, ratio: Ratio) -> float:
-        side, own = _split(ratio)
-        return self._sides[side].value(own)
+        side, within_side = _split(ratio)
+        return self._sides[side].value(within_side)
 
     def share(self, ratio: Ratio, comparisons: int = 1) -> Estimate:
-        side, own = _split(ratio)
-        return self._sides[side].share(own, comparisons)
+        side, within_side = _split(ratio)
+        return self._sides[side].share(within_side, comparisons)
 
     def estimate(self, contrast: Contrast, comparisons: int = 1, reach: float = 1) -> Estimate:
         """The sides share no luck, so their variances add."""
         by_side: dict[str, list[tuple[float, Ratio]]] = {}
         for weight, ratio in contrast:
-            side, own = _split(ratio)
-            by_side.setdefault(side, []).append((weight, own))
-        parts = [self._sides[s].estimate(own, comparisons, reach) for s, own in by_side.items()]
+            side, within_side = _split(ratio)
+            by_side.setdefault(side, []).append((weight, within_side))
+        parts = [
+            self._sides[s].estimate(within_side, comparisons, reach)
+            for s, within_side in by_side.items()
+        ]
         value, margin = sum(p.value for p in parts), math.hypot(*(p.margin for p in parts))
         return Estimate(value, value - margin, value + margin)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from simulator.game.beating import beating
 from simulator.game.cards import (
     NOTHING,
     Cards,
@@ -16,7 +17,6 @@ from simulator.game.cards import (
     same_rank,
 )
 from simulator.game.leads import push_stem, stem_at
-from simulator.game.legality import beating
 from simulator.game.moves import TAKE, cheapest, cover_from, playable
 from simulator.game.shapes import GROWN, MAX_GROUP, NO_CARDS
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE
@@ -83,7 +83,7 @@ def _write_defences(view: View, moves: Pointer) -> int:
     """The cheapest cover, and then the cheapest that spares each of its cards, pairs or trumps."""
     hand, lead = view.hand, view.lead
     if count(lead) == 1:
-        return _write_each(_some_of(hand & beating(lead, view.trumps), 8), lead, moves, 1)
+        return _write_each(_some_of(hand & beating(game_behind(view), lead), 8), lead, moves, 1)
     cover = cover_from(view, hand, lead)
     if cover == TAKE:
         return 1
@@ -123,31 +123,52 @@ def write_longer_leads(view: View, spares: Cards, moves: Pointer, found: int) ->
     """Add the leads of two cards or more, whose unpaired cards are among `spares`.
 
     As in `list_leads`, a stem grows a group at a time: largest first, and equals by rising rank.
+    But of each rank it takes only the cheapest group. Stems wait on a stack for their turn to grow.
     """
-    game, room = game_behind(view), view.cards_held(view.defender)
-    twins = paired(view.hand)
-    while count(same_rank(twins)) > 4 * MOST_GROUPS:
-        twins &= ~same_rank(highest(twins))
-    stem, shape, last_size, passed, waiting = NOTHING, NO_CARDS, MAX_GROUP, NOTHING, 0
+    game, room, twins = game_behind(view), view.cards_held(view.defender), _lowest_twins(view.hand)
+    stem, shape, last_size, ranks_passed, waiting = NOTHING, NO_CARDS, MAX_GROUP, NOTHING, 0
     while True:
-        free = ~same_rank(stem)
-        in_big_groups = twins & free
+        free_ranks = ~same_rank(stem)
         for size in range(1, min(last_size, room - count(stem)) + 1):
             grown = GROWN[np.uint64(shape), np.uint64(size)]
             is_lead, is_stem = game.lead_shapes >> grown & 1, game.setup.lead_stems >> grown & 1
-            in_big_groups = select(size == 1, in_big_groups, all_but_first(in_big_groups))
-            left = select(size == 1, spares & free, twins & same_rank(in_big_groups))
-            left &= ~select(size == last_size, passed, NOTHING) & select(is_lead | is_stem, -1, 0)
-            while left and found < MOST_CANDIDATES:
-                of_rank = select(size == 1, lowest(left), left & lowest_group(left))
-                plain = of_rank & ~view.trumps
-                group = first_cards(select(count(plain) >= size, plain, of_rank), size)
+            cards = (spares if size == 1 else _in_groups_of(size, twins)) & free_ranks
+            cards &= ~select(size == last_size, ranks_passed, NOTHING)
+            while cards and (is_lead | is_stem) and found < MOST_CANDIDATES:
+                of_one_rank = select(size == 1, lowest(cards), cards & lowest_group(cards))
+                cards ^= of_one_rank
+                group = _cheapest_group(view, of_one_rank, size)
+                # Both are written anyway and kept only if they count, which spares two branches.
                 moves[found] = stem | group
                 found += is_lead & int(count(stem | group) > 1)
                 push_stem(game, waiting, stem | group, grown, group)
-                waiting, left = waiting + is_stem, left ^ of_rank
+                waiting += is_stem
         if not waiting or found == MOST_CANDIDATES:
             return found
         waiting -= 1
         stem, shape, group = stem_at(game, waiting)
-        last_size, passed = count(group), same_rank(group) | (group - 1)
+        last_size, ranks_passed = count(group), same_rank(group) | (group - 1)
+
+
+@inlined
+def _lowest_twins(hand: Cards) -> Cards:
+    """The paired cards, of `MOST_GROUPS` ranks at most."""
+    twins = paired(hand)
+    while count(same_rank(twins)) > 4 * MOST_GROUPS:
+        twins &= ~same_rank(highest(twins))
+    return twins
+
+
+@inlined
+def _in_groups_of(size: int, cards: Cards) -> Cards:
+    """The cards of whose rank there are at least so many."""
+    rest = cards
+    for _ in range(size - 1):
+        rest = all_but_first(rest)
+    return cards & same_rank(rest)
+
+
+@inlined
+def _cheapest_group(view: View, of_one_rank: Cards, size: int) -> Cards:
+    plain = of_one_rank & ~view.trumps
+    return first_cards(select(count(plain) >= size, plain, of_one_rank), size)

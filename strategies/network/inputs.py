@@ -56,7 +56,7 @@ def _block(name: str, *sizes: int) -> InputBlock:
     return block
 
 
-# These are the same for every move of a decision.
+# Inputs that are the same for every move of a decision.
 TABLE_SIZE = _block("table_size", 9, 14)  # The hand size and the deck.
 # By the defence, the refill, the last bout and the players still in.
 BOUT_RULES = _block("bout_rules", 2, 2, 2, 3)
@@ -78,7 +78,7 @@ LEAD_RANKS = _block("lead_ranks", STAGES, RANKS, RANK_STATES)
 # By the rival's longest lead, your own, and the rival's hidden cards.
 LONGEST_LEADS = _block("longest_leads", STAGES, 7, 7, 7)
 
-# These describe the position just after a move.
+# Inputs that describe the position just after a move.
 NOT_KNOWN = _block("not_known", 1)
 HAND_RANKS = _block("hand_ranks", STAGES, RANKS, RANK_STATES)
 MOVE = _block("move", KINDS, STAGES, 7)
@@ -125,7 +125,7 @@ HEAD_LAYERS = _block("head_layers", HEADS, HEAD_ROWS)
 
 FORMAT_1_LAYOUT = LAYOUT.copy()  # Files of format 1 list no blocks. New blocks go below this line.
 
-# These are written only with teams. The partner and the next rival are the ones next in rotation.
+# Inputs that only teams have. The partner and the next rival are the ones next in rotation.
 # By the decision and whether you are the attacker, and the others still in on each side.
 SIDES = _block("sides", 2 * PHASES, STAGES, 3, 3)
 PARTNER = _block("partner", 2, STAGES, SIZES, 4)  # His cards, and his known trumps.

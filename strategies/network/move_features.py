@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from simulator.game.beating import beaten_by, beating
 from simulator.game.cards import (
-    ALL_CARDS,
     NOTHING,
     Cards,
     all_but_first,
@@ -11,10 +11,10 @@ from simulator.game.cards import (
     count_pairs,
     each,
     lowest,
+    paired,
     rank,
     same_rank,
 )
-from simulator.game.legality import beating
 from simulator.game.moves import cover_from, has_lead_shape
 from simulator.game.state import DEFEND, LEAD, THROW_IN
 from simulator.game.steps import DEFENDER_FIRST
@@ -40,7 +40,9 @@ from strategies.network.rows import row
 from strategies.network.shared_features import SharedFeatures, card_class, highest_of
 from strategies.network.team_features import write_team_move
 
-FIXED_ROWS = 14
+# The places of the rows that every move has. An answer takes two, and the next bout three.
+_MOVE, _HAND_SIZES, _GROUPS, _TRUMPS, _SURE_CARDS, _GUARD, _LONGEST_LEAD, _SURPLUS = range(8)
+_ANSWER, _NEXT_BOUT, _PROSPECTS, FIXED_ROWS = 8, 10, 13, 14
 CERTAIN = 256
 MOST_HIDDEN, MOST_BEATERS = 8, 25
 
@@ -62,47 +64,82 @@ def write_move(
 ) -> int:
     """Returns the number of rows: `FIXED_ROWS`, two for each card that moves, and two for teams."""
     kind, hand, attack = _after(view, phase, move)
-    stage, trumps, is_ending = shared.stage, view.trumps, int(view.stock_size == 0)
-    is_answered, defends = kind <= PASSES_ON, int(kind >= BEATS)
     theirs = shared.theirs | select(kind == ADDS_TO_A_TAKE, move, NOTHING)
-    their_size, possible = count(theirs) + shared.hidden, theirs | shared.unseen
-    pairs, loose = count_pairs(hand), count(hand & ~same_rank(all_but_first(hand)))
-    sure = count(hand & ~_beaten_by(possible, trumps))
-    feared = count(theirs & ~_beaten_by(hand, trumps))
-    guarded = 8 * count(possible & _beaten_by(hand & ~trumps, trumps))
-    guard = int(np.uint32(guarded) // np.uint32(count(possible & ~trumps) | 1))  # Quicker unsigned.
-    outlook = 2 * is_ending + int(_leaves_you_to_lead(kind))
-
-    length = count(select(defends, view.lead, move))
-    rows[0] = row(inputs.MOVE, kind, stage, length, 0)
-    rows[1] = row(
-        inputs.HAND_SIZES, defends, is_ending, size_class(count(hand)), size_class(their_size)
-    )
-    is_one_lead = int(has_lead_shape(view, hand))
-    rows[2] = row(inputs.GROUPS, is_ending, pairs, loose, is_one_lead)
-    known, unseen = count(theirs & trumps), count(shared.unseen & trumps)
-    rows[3] = row(inputs.TRUMPS, is_ending, count(hand & trumps), known, unseen)
-    rows[4] = row(inputs.SURE_CARDS, outlook, sure, count(hand) - sure, feared)
-    rows[5] = row(inputs.GUARD, stage, guard, 0, 0)
-    longest = longest_lead(view, hand, max(their_size, select(is_ending, 0, view.hand_size)))
-    ranks = count(hand ^ all_but_first(hand)) >> (1 - is_ending)
-    rows[6] = row(inputs.LONGEST_LEAD, outlook, max(longest - 1, 0), count(hand) - longest, ranks)
-    surplus = max(count(hand) - view.hand_size + 3, 0)
-    rows[7] = row(inputs.SURPLUS, kind, (view.stock_size + 2) // 3, surplus, 0)
-    cover = NOTHING
-    for place in range(8, FIXED_ROWS):
+    their_size = count(theirs) + shared.hidden
+    _write_sizes(view, shared, kind, move, count(hand), their_size, rows)
+    _write_groups(view, kind, hand, their_size, rows)
+    _write_strength(view, shared, kind, hand, theirs, rows)
+    for place in range(_ANSWER, FIXED_ROWS):  # Each of these rows suits only some positions.
         rows[place] = inputs.NOT_KNOWN.first
+    is_answered, cover = kind <= PASSES_ON, NOTHING
     if is_answered or kind == STANDS:
-        cover = _write_answer(view, shared, kind, attack, rows, 8)
+        cover = _write_answer(view, shared, kind, attack, rows, _ANSWER)
     if view.stock_size:
         after_answering = their_size - int(is_answered) * count(attack)
-        _write_draws(view, kind, count(hand), after_answering, rows, 10)
+        _write_draws(view, kind, count(hand), after_answering, rows, _NEXT_BOUT)
     elif not shared.hidden:
-        rows[10] = _next_lead(view, kind, hand, theirs, attack, cover)
+        rows[_NEXT_BOUT] = _next_lead(view, kind, hand, theirs, attack, cover)
     if shared.attack_limit:
-        rows[13] = _open_prospects(view, shared, kind, hand, move)
+        rows[_PROSPECTS] = _open_prospects(view, shared, kind, hand, move)
     size = _write_moved_cards(view, notes, hand, rows, FIXED_ROWS)
     return write_team_move(view, shared.rival, kind, hand, move, rows, size) if view.teams else size
+
+
+@inlined
+def _write_sizes(
+    view: View,
+    shared: SharedFeatures,
+    kind: int,
+    move: Cards,
+    your_size: int,
+    their_size: int,
+    rows: Pointer,
+) -> None:
+    """How many cards move, and how many are left in the hands."""
+    defends, is_ending = int(kind >= BEATS), int(view.stock_size == 0)
+    length = count(select(defends, view.lead, move))
+    rows[_MOVE] = row(inputs.MOVE, kind, shared.stage, length, 0)
+    yours, theirs = size_class(your_size), size_class(their_size)
+    rows[_HAND_SIZES] = row(inputs.HAND_SIZES, defends, is_ending, yours, theirs)
+    surplus = max(your_size - view.hand_size + 3, 0)
+    rows[_SURPLUS] = row(inputs.SURPLUS, kind, (view.stock_size + 2) // 3, surplus, 0)
+
+
+@inlined
+def _write_groups(view: View, kind: int, hand: Cards, their_size: int, rows: Pointer) -> None:
+    """How well your hand falls into leads."""
+    is_ending = int(view.stock_size == 0)
+    loose, is_one_lead = count(hand & ~paired(hand)), int(has_lead_shape(view, hand))
+    rows[_GROUPS] = row(inputs.GROUPS, is_ending, count_pairs(hand), loose, is_one_lead)
+    after_drawing = max(their_size, select(is_ending, 0, view.hand_size))
+    longest = longest_lead(view, hand, after_drawing)
+    ranks = count(hand ^ all_but_first(hand)) >> (1 - is_ending)  # Halved while the stock lasts.
+    rows[_LONGEST_LEAD] = row(
+        inputs.LONGEST_LEAD, _outlook(view, kind), max(longest - 1, 0), count(hand) - longest, ranks
+    )
+
+
+@inlined
+def _write_strength(
+    view: View, shared: SharedFeatures, kind: int, hand: Cards, theirs: Cards, rows: Pointer
+) -> None:
+    """Who has the trumps, and which cards the other cannot beat."""
+    game, trumps, possible = game_behind(view), view.trumps, theirs | shared.unseen
+    is_ending = int(view.stock_size == 0)
+    known, unseen = count(theirs & trumps), count(shared.unseen & trumps)
+    rows[_TRUMPS] = row(inputs.TRUMPS, is_ending, count(hand & trumps), known, unseen)
+    sure, feared = count(hand & ~beaten_by(game, possible)), count(theirs & ~beaten_by(game, hand))
+    outlook = _outlook(view, kind)
+    rows[_SURE_CARDS] = row(inputs.SURE_CARDS, outlook, sure, count(hand) - sure, feared)
+    guarded, plain = count(possible & beaten_by(game, hand & ~trumps)), count(possible & ~trumps)
+    eighths = int(np.uint32(8 * guarded) // np.uint32(plain | 1))  # Unsigned division is quicker.
+    rows[_GUARD] = row(inputs.GUARD, shared.stage, eighths, 0, 0)
+
+
+@inlined
+def _outlook(view: View, kind: int) -> int:
+    """Whether the stock is gone, and whether you lead next."""
+    return 2 * int(view.stock_size == 0) + int(_leaves_you_to_lead(kind))
 
 
 @inlined
@@ -164,16 +201,6 @@ def _leaves_you_to_lead(kind: int) -> bool:
 
 
 @inlined
-def _beaten_by(cards: Cards, trumps: Cards) -> Cards:
-    """Every card that one of these beats."""
-    lower = cards >> 4
-    lower |= lower >> 4
-    lower |= lower >> 8
-    lower |= lower >> 16
-    return lower | lower >> 32 | select(cards & trumps, ALL_CARDS & ~trumps, NOTHING)
-
-
-@inlined
 def _write_answer(
     view: View, shared: SharedFeatures, kind: int, attack: Cards, rows: Pointer, at: int
 ) -> Cards:
@@ -185,7 +212,7 @@ def _write_answer(
     if hidden and not is_beaten:
         chance, unseen = CERTAIN, count(shared.unseen)
         for card in each(attack):
-            able = beating(card, view.trumps)
+            able = beating(game_behind(view), card)
             if answering & able:
                 answering ^= lowest(answering & able)
                 continue
@@ -205,10 +232,10 @@ def _write_answer(
 
 
 @inlined
-def _write_draws(view: View, kind: int, own: int, theirs: int, rows: Pointer, at: int) -> None:
+def _write_draws(view: View, kind: int, ours: int, theirs: int, rows: Pointer, at: int) -> None:
     """Three rows on who draws what, if the bout ends with the hands at these sizes."""
     role = select(kind <= PASSES_ON, 0, 1 + int(kind >= BEATS))
-    wanted, wanted_by_rival = max(view.hand_size - own, 0), max(view.hand_size - theirs, 0)
+    wanted, wanted_by_rival = max(view.hand_size - ours, 0), max(view.hand_size - theirs, 0)
     you_are_first = (kind >= BEATS) == (game_behind(view).setup.refill == DEFENDER_FIRST)
     before_you = select(you_are_first, view.stock_size, max(view.stock_size - wanted_by_rival, 0))
     drawn = min(wanted, before_you)
@@ -242,7 +269,9 @@ def _open_prospects(view: View, shared: SharedFeatures, kind: int, hand: Cards, 
     ranks = same_rank(view.lead | view.beaten | view.covers | move)
     if kind >= BEATS:
         threats = shared.theirs & ranks
-        outlook = select(threats & ~_beaten_by(hand, view.trumps), 1, 0) + 2 * int(kind != BEATS)
+        outlook = select(threats & ~beaten_by(game_behind(view), hand), 1, 0) + 2 * int(
+            kind != BEATS
+        )
         room = max(view.room, 0)
         return row(
             inputs.THROW_IN_RISK, outlook, count(threats), count(shared.unseen & ranks), room

@@ -72,14 +72,14 @@ class CompilableCopy:
         code = self._rewritten(function.__code__)
         namespace = vars(self._new_module())
         cells = {name: CellType() for name in code.co_freevars}
-        own = FunctionType(code, namespace, None, defaults, tuple(cells.values()))
-        own.__kwdefaults__ = function.__kwdefaults__
+        plain = FunctionType(code, namespace, None, defaults, tuple(cells.values()))
+        plain.__kwdefaults__ = function.__kwdefaults__
         if value is not function:
-            copy = jitted_like(value, own)
+            copy = jitted_like(value, plain)
         elif self._found.uses_objmode:
-            copy = make_compilable(own, boundscheck=True, forceinline=True)
+            copy = make_compilable(plain, boundscheck=True, forceinline=True)
         else:
-            copy = dispatcher(own, no_cpython_wrapper=True, boundscheck=True, forceinline=True)
+            copy = dispatcher(plain, no_cpython_wrapper=True, boundscheck=True, forceinline=True)
         self._copies[id(value)] = copy  # Before what it reads, which may be this very function.
         namespace |= STAND_INS | {name: self._copy(each) for name, each in reads.globals.items()}
         for name, each in reads.cells.items():

@@ -32,7 +32,7 @@ class Reads(NamedTuple):
 
 class Dependencies:
     def __init__(self, decisions: Iterable[object]) -> None:
-        self.values: list[object] = []  # These are the same under any Python and any release.
+        self.values: list[object] = []  # Their text is the same under any Python and any release.
         self.bytecode: list[object] = []  # It is the same only under one version of Python.
         self.origins: list[object] = []  # Where each library function and each class is from.
 
@@ -203,9 +203,9 @@ def _is_named_tuple(kind: object) -> bool:
 
 
 def _has_methods(kind: type) -> bool:
-    own = (value for name, value in vars(kind).items() if not name.startswith("_"))
+    members = (value for name, value in vars(kind).items() if not name.startswith("_"))
     kinds = (FunctionType, property, classmethod, staticmethod)
-    return any(isinstance(each, kinds) for each in own)
+    return any(isinstance(each, kinds) for each in members)
 
 
 def _is_from_a_library(value: object) -> bool:

@@ -57,7 +57,7 @@ def _refuse_if_a_helper(kind: str, function: FunctionType) -> None:
     try:
         list(decision_parameters(function))
         first, *_ = inspect.signature(function, eval_str=True).parameters.values()
-        if first.annotation is int:  # That is what `Cards` stands for.
+        if first.annotation is int:  # `Cards` stands for `int`.
             raise InputError(f"Its first parameter, '{first.name}', must be the view.")
     except InputError as error:
         raise InputError(

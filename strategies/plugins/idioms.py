@@ -84,10 +84,10 @@ def compilable_versions(source: str, file: str, taken: frozenset[str]) -> dict[C
     trees = as_run(source, file), rewritten(ast.parse(source), taken)
     before, after = (_by_place(compile(tree, file, "exec", dont_inherit=True)) for tree in trees)
     return {
-        own: version
+        original: version
         for place, codes in before.items()
         if len(codes) == len(after[place])  # Otherwise one of them was a key, and is gone.
-        for own, version in zip(codes, after[place], strict=True)
+        for original, version in zip(codes, after[place], strict=True)
     }
 
 
@@ -178,11 +178,11 @@ def _listed(item: ast.expr, loops: list[ast.comprehension]) -> ast.ListComp:
     """Its variables get names of their own, since from Python 3.12 it shares the function's."""
     first, *later = loops
     targets = (node for loop in loops for node in ast.walk(loop.target))
-    own = {node.id for node in targets if isinstance(node, ast.Name)}
+    bound = {node.id for node in targets if isinstance(node, ast.Name)}
     for part in (item, first.target, *first.ifs, *later):  # The first iterable lies outside.
         for node in ast.walk(part):
-            if isinstance(node, ast.Name) and node.id in own:
+            if isinstance(node, ast.Name) and node.id in bound:
                 node.id += _OWN_SUFFIX
-            elif isinstance(node, ast.arg) and node.arg in own:
+            elif isinstance(node, ast.arg) and node.arg in bound:
                 node.arg += _OWN_SUFFIX
     return ast.ListComp(item, loops)

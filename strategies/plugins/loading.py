@@ -1,5 +1,6 @@
 """Loading a user's strategy, from a file or from the frozen copy of a notebook's object."""
 
+import dis
 import platform
 import re
 import sys
@@ -7,9 +8,10 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from graphlib import CycleError, TopologicalSorter
 from io import StringIO
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FunctionType
 
 from simulator.errors import InputError
 from simulator.files import read_source
@@ -20,11 +22,10 @@ from simulator.players.strategy import Strategy, decisions_of
 from simulator.streams import printing_to
 from simulator.warnings import warn
 from strategies.plugins import helpers, scripts
-from strategies.plugins.compile_errors import compile_failure
+from strategies.plugins.compile_errors import at_line, compile_failure
 from strategies.plugins.copies import CompilableCopy
-from strategies.plugins.dependencies import Dependencies
+from strategies.plugins.dependencies import Dependencies, codes_in
 from strategies.plugins.discovery import checked, chosen_name, strategies_in
-from strategies.plugins.obstacles import obstacle
 from strategies.plugins.project import Project
 
 _loading = threading.RLock()
@@ -144,3 +145,32 @@ def _warn_of_random_constants(plugin: Plugin, name: str | None) -> None:
             f"{plugin.file} makes other values each time that it is loaded, so a seed cannot "
             "replay its games. Write the values in the file, or give their generator a seed."
         )
+
+
+def obstacle(file: str, found: Dependencies) -> str | None:
+    if found.uses_global_randomness:
+        return (
+            f"{file} draws from Python's or numpy's random numbers, so its games could "
+            "not be replayed. Use random_below(view, bound) from durak."
+        )
+    calls = {function: dict(_calls(function, found)) for function in found.functions}
+    try:
+        TopologicalSorter(calls).prepare()
+    except CycleError as error:
+        callee, caller = error.args[1][:2]
+        problem = f"{callee.__name__} is recursive, which cannot be compiled. Write it as a loop."
+        return at_line(caller.__code__.co_filename, calls[caller][callee], problem)
+    return None
+
+
+def _calls(
+    function: FunctionType, found: Dependencies
+) -> Iterator[tuple[FunctionType, int | None]]:
+    """Each plain function that it names, with the line. One under `numba.njit` may recurse."""
+    reads = found.functions[function]
+    scopes = {"LOAD_GLOBAL": reads.globals, "LOAD_DEREF": reads.cells}
+    for code in codes_in(function.__code__):
+        for step in dis.get_instructions(code):
+            value = scopes[step.opname].get(step.argval) if step.opname in scopes else None
+            if isinstance(value, FunctionType) and value in found.functions:
+                yield value, step.positions.lineno if step.positions else None

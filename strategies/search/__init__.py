@@ -1,1 +1,1 @@
-"""Judging moves by playing them out: the `search` strategy, and advice."""
+"""The `search` strategy, which judges moves by playing them out."""

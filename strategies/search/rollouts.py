@@ -18,7 +18,6 @@ from simulator.native.compiling import compilable, inlined
 from simulator.players.strategy import add_cheap_cards
 from strategies.builtin.expert.player import expert_move
 from strategies.builtin.yardsticks import lead_pairs
-from strategies.solver.proofs import play_first_move
 
 # A rollout that has gone round this long is scored as a stall, whatever the rules allow.
 MOST_IDLE_BOUTS = 100
@@ -30,7 +29,7 @@ EVERY_SEAT = -1
 def begin_rollout(game: GameState, start: Position, move: Cards) -> View:
     copy_position(start, game)
     stall_within(game, MOST_IDLE_BOUTS)
-    play_first_move(game, move)
+    play_move(game, move)
     return view_of(game)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.game.cards import NOTHING, Cards
+from simulator.game.cards import Cards
 from simulator.game.move_lists import list_moves
 from simulator.game.positions import copy_position, determinize, play_move
 from simulator.game.state import GameState, Position
@@ -22,8 +22,6 @@ from strategies.solver.endings import (
 )
 
 NO_MOVE = -1
-# Marks a defence that is weighed beside passes, and so first declines to pass.
-AFTER_DECLINING = 1 << 60
 MOST_MOVES = 2048
 UNPROVEN = WINS + 1
 
@@ -31,17 +29,10 @@ _GAME, _POSITION = GameState.dtype(), Position.dtype()
 
 
 @compilable
-def play_first_move(game: GameState, move: Cards) -> None:
-    if move & AFTER_DECLINING:
-        play_move(game, NOTHING)
-    play_move(game, move & ~AFTER_DECLINING)
-
-
-@compilable
 def move_forces(view: View, games: Array, move: Cards, goal: int, solver: Solver) -> int:
     """`can_force`, after a move in an ending that is solvable."""
     determinize(view, games[0], 0)
-    play_first_move(games[0], move)
+    play_move(games[0], move)
     return can_force(games[0], view.seat, rival_of(view, view.seat), goal, solver)
 
 

@@ -1,20 +1,20 @@
-"""Habits in throwing in and passing on. The move is then cut down to what fits."""
+"""Heuristics in throwing in and passing on. The move is then cut down to what fits."""
 
 from simulator.game.cards import NOTHING, Cards, at_least, count, paired
 from simulator.game.moves import can_beat, cheapest, playable
 from simulator.game.state import PASS_ON, THROW_IN
 from simulator.game.view import View
-from strategies.tips.habit import RANKS, habit
+from strategies.tips.heuristic import RANKS, heuristic
 
 
-@habit(THROW_IN, RANKS)
+@heuristic(THROW_IN, RANKS)
 def throw_in_low_trumps(view: View, move: Cards, rank: int) -> Cards:
     """Throw in trumps too, up to {rank}."""
     move |= playable(view) & view.trumps & ~at_least(rank + 1)
     return move
 
 
-@habit(THROW_IN, RANKS)
+@heuristic(THROW_IN, RANKS)
 def throw_in_trumps_to_force_a_take(view: View, move: Cards, rank: int) -> Cards:
     """If the defender has beaten three cards or more and you have nothing else to throw in, add a
     trump up to {rank}."""
@@ -23,14 +23,14 @@ def throw_in_trumps_to_force_a_take(view: View, move: Cards, rank: int) -> Cards
     return move
 
 
-@habit(THROW_IN, RANKS)
+@heuristic(THROW_IN, RANKS)
 def throw_in_no_high_cards(view: View, move: Cards, rank: int) -> Cards:
     """Throw in no card of {rank} or higher."""
     move &= ~at_least(rank)
     return move
 
 
-@habit(THROW_IN, RANKS)
+@heuristic(THROW_IN, RANKS)
 def give_a_taker_no_high_cards(view: View, move: Cards, rank: int) -> Cards:
     """Give no card of {rank} or higher to a defender who is taking."""
     if view.taking:
@@ -38,7 +38,7 @@ def give_a_taker_no_high_cards(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(THROW_IN, RANKS)
+@heuristic(THROW_IN, RANKS)
 def throw_no_high_cards_at_a_defence(view: View, move: Cards, rank: int) -> Cards:
     """Throw in no card of {rank} or higher unless the defender is taking."""
     if not view.taking:
@@ -46,14 +46,14 @@ def throw_no_high_cards_at_a_defence(view: View, move: Cards, rank: int) -> Card
     return move
 
 
-@habit(THROW_IN, RANKS)
+@heuristic(THROW_IN, RANKS)
 def throw_in_no_high_pairs(view: View, move: Cards, rank: int) -> Cards:
     """Don't throw in from a pair of {rank} or higher."""
     move &= ~(paired(view.hand) & at_least(rank))
     return move
 
 
-@habit(THROW_IN)
+@heuristic(THROW_IN)
 def throw_in_no_trumps(view: View, move: Cards, _: int) -> Cards:
     """Throw in no trump while you hold a plain card that you cannot throw in."""
     if view.hand & ~view.trumps & ~move:
@@ -61,7 +61,7 @@ def throw_in_no_trumps(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(THROW_IN)
+@heuristic(THROW_IN)
 def give_a_taker_no_trumps(view: View, move: Cards, _: int) -> Cards:
     """Give no trump to a defender who is taking, unless it empties your hand."""
     if view.taking and (move != view.hand or count(move) > view.room):
@@ -69,7 +69,7 @@ def give_a_taker_no_trumps(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(THROW_IN, (2, 3, 4))
+@heuristic(THROW_IN, (2, 3, 4))
 def keep_a_short_hand_from_going_out(view: View, move: Cards, number: int) -> Cards:
     """Throw nothing at a defender who has beaten it all and holds fewer than {number} cards, unless
     it empties your hand."""
@@ -79,7 +79,7 @@ def keep_a_short_hand_from_going_out(view: View, move: Cards, number: int) -> Ca
     return move
 
 
-@habit(THROW_IN)
+@heuristic(THROW_IN)
 def throw_in_one_at_a_time(view: View, move: Cards, _: int) -> Cards:
     """Throw in one card at a time, cheapest first, until the defender takes."""
     if not view.taking:
@@ -87,14 +87,14 @@ def throw_in_one_at_a_time(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(PASS_ON, RANKS)
+@heuristic(PASS_ON, RANKS)
 def pass_on_with_low_trumps(view: View, move: Cards, rank: int) -> Cards:
     """Pass an attack on with a trump up to {rank}, if you have no other card for it."""
     move = move or playable(view) & ~at_least(rank + 1)
     return move
 
 
-@habit(PASS_ON)
+@heuristic(PASS_ON)
 def pass_on_with_a_trump_at_need(view: View, move: Cards, _: int) -> Cards:
     """Pass an attack on with a trump if you could not beat it with plain cards."""
     if not can_beat(view, view.hand & ~view.trumps, view.lead):
@@ -102,21 +102,21 @@ def pass_on_with_a_trump_at_need(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(PASS_ON)
+@heuristic(PASS_ON)
 def pass_on_with_one_card(view: View, move: Cards, _: int) -> Cards:
     """Pass an attack on with one card only, and keep any other of its rank."""
     move = cheapest(view, move)
     return move
 
 
-@habit(PASS_ON, RANKS)
+@heuristic(PASS_ON, RANKS)
 def pass_on_no_high_cards(view: View, move: Cards, rank: int) -> Cards:
     """Don't pass on an attack of {rank} or higher."""
     move &= ~at_least(rank)
     return move
 
 
-@habit(PASS_ON)
+@heuristic(PASS_ON)
 def beat_rather_than_pass_on(view: View, move: Cards, _: int) -> Cards:
     """Don't pass on an attack that you can beat with plain cards."""
     if can_beat(view, view.hand & ~view.trumps, view.lead):
@@ -124,7 +124,7 @@ def beat_rather_than_pass_on(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(PASS_ON)
+@heuristic(PASS_ON)
 def pass_on_with_no_trumps(view: View, move: Cards, _: int) -> Cards:
     """Don't pass on with a trump, unless it empties your hand."""
     if move != view.hand or count(move) > view.room:

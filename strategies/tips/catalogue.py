@@ -1,4 +1,4 @@
-"""Every habit, and the tips that can be made of it."""
+"""Every heuristic, and the tips that can be made of it."""
 
 from collections.abc import Iterable
 
@@ -6,14 +6,14 @@ from simulator.game.setting import Setting
 from simulator.game.state import PASS_ON, THROW_IN
 from simulator.limits import FULL_DECK_SIZE
 from strategies.tips import adding, defending, leading
-from strategies.tips.habit import Habit, Tip, Tips
+from strategies.tips.heuristic import Heuristic, Tip, Tips
 
 # In the order in which they change a move, so that a later one is an exception to an earlier one.
-HABITS = {
+HEURISTICS = {
     name: value
     for module in (leading, defending, adding)
     for name, value in vars(module).items()
-    if isinstance(value, Habit)
+    if isinstance(value, Heuristic)
 }
 
 Stage = tuple[int, int]  # The fewest and the most cards in the stock.
@@ -23,21 +23,21 @@ _NEARBY = 2  # In steps of a threshold, or from one round stock to the next.
 
 
 def in_order(tips: Iterable[Tip]) -> Tips:
-    return tuple(sorted(tips, key=lambda tip: list(HABITS).index(tip.name)))
+    return tuple(sorted(tips, key=lambda tip: list(HEURISTICS).index(tip.name)))
 
 
-def habits_at(setting: Setting) -> list[str]:
-    """Those of the decisions that the rules have."""
+def heuristics_at(setting: Setting) -> list[str]:
+    """The heuristics for the decisions that the rules have."""
     rules = setting.rules
     is_asked = {THROW_IN: rules.throw_in != "none", PASS_ON: rules.passing != "none"}
-    return [name for name, habit in HABITS.items() if is_asked.get(habit.phase, True)]
+    return [name for name, heuristic in HEURISTICS.items() if is_asked.get(heuristic.phase, True)]
 
 
 def thresholds_of(name: str, setting: Setting) -> list[int]:
     """A rank must be above the deck's lowest, or the sentence would have an idle condition."""
-    habit = HABITS[name]
-    least = setting.lowest_rank + 1 if habit.threshold_is_a_rank else 0
-    return [threshold for threshold in habit.thresholds if threshold >= least]
+    heuristic = HEURISTICS[name]
+    least = setting.lowest_rank + 1 if heuristic.threshold_is_a_rank else 0
+    return [threshold for threshold in heuristic.thresholds if threshold >= least]
 
 
 def stages_at(setting: Setting) -> list[Stage]:
@@ -52,7 +52,7 @@ def stages_at(setting: Setting) -> list[Stage]:
 
 
 def variations_of(tip: Tip, setting: Setting) -> list[Tip]:
-    """The same habit with a nearby threshold, or at a nearby stage."""
+    """The same heuristic with a nearby threshold, or at a nearby stage."""
     thresholds, stages = thresholds_of(tip.name, setting), stages_at(setting)
     edges = sorted({edge for fewest, most in stages for edge in (fewest, most + 1)})
 

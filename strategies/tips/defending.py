@@ -1,13 +1,13 @@
-"""Habits in defending: what to beat with, when to take, and when to beat after all."""
+"""Heuristics in defending: what to beat with, when to take, and when to beat after all."""
 
 from simulator.game.cards import Cards, at_least, count, paired, same_rank
 from simulator.game.moves import TAKE, can_beat, cheapest_cover, cover_from, playable
 from simulator.game.state import DEFEND
 from simulator.game.view import View
-from strategies.tips.habit import RANKS, habit
+from strategies.tips.heuristic import RANKS, heuristic
 
 
-@habit(DEFEND)
+@heuristic(DEFEND)
 def beat_with_odd_cards(view: View, move: Cards, _: int) -> Cards:
     """Beat without breaking a pair, if you can do so with plain cards."""
     odd = view.hand & ~paired(view.hand) & ~view.trumps
@@ -16,7 +16,7 @@ def beat_with_odd_cards(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(DEFEND)
+@heuristic(DEFEND)
 def beat_with_twins(view: View, move: Cards, _: int) -> Cards:
     """Beat with plain cards that have a twin in your hand, if you can."""
     twins = paired(view.hand) & ~view.trumps
@@ -25,7 +25,7 @@ def beat_with_twins(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(DEFEND)
+@heuristic(DEFEND)
 def trump_rather_than_break_a_pair(view: View, move: Cards, _: int) -> Cards:
     """Beat without breaking a pair if you can, even if it takes a trump."""
     odd = view.hand & ~paired(view.hand)
@@ -34,7 +34,7 @@ def trump_rather_than_break_a_pair(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(DEFEND)
+@heuristic(DEFEND)
 def beat_with_a_plain_rank_on_the_table(view: View, move: Cards, _: int) -> Cards:
     """Beat with a plain card whose rank is already on the table, if you can."""
     matching = playable(view) & ~view.trumps
@@ -43,7 +43,7 @@ def beat_with_a_plain_rank_on_the_table(view: View, move: Cards, _: int) -> Card
     return move
 
 
-@habit(DEFEND)
+@heuristic(DEFEND)
 def beat_with_a_rank_on_the_table(view: View, move: Cards, _: int) -> Cards:
     """Beat with a rank that is already on the table if you can, even if it takes a trump."""
     if can_beat(view, playable(view), view.lead):
@@ -51,7 +51,7 @@ def beat_with_a_rank_on_the_table(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(DEFEND)
+@heuristic(DEFEND)
 def take_rather_than_trump(view: View, move: Cards, _: int) -> Cards:
     """Take rather than spend a trump."""
     if move & view.hand & view.trumps:
@@ -59,7 +59,7 @@ def take_rather_than_trump(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(DEFEND, RANKS)
+@heuristic(DEFEND, RANKS)
 def take_rather_than_trump_high(view: View, move: Cards, rank: int) -> Cards:
     """Take rather than spend a trump of {rank} or higher."""
     kept = view.hand & view.trumps & at_least(rank)
@@ -68,7 +68,7 @@ def take_rather_than_trump_high(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(DEFEND, (2, 3))
+@heuristic(DEFEND, (2, 3))
 def take_rather_than_trump_often(view: View, move: Cards, number: int) -> Cards:
     """Take rather than spend {number} or more trumps in one bout."""
     if count((move & view.hand | view.covers) & view.trumps) >= number:
@@ -76,7 +76,7 @@ def take_rather_than_trump_often(view: View, move: Cards, number: int) -> Cards:
     return move
 
 
-@habit(DEFEND, (1, 2, 3))
+@heuristic(DEFEND, (1, 2, 3))
 def take_to_keep_some_trumps(view: View, move: Cards, number: int) -> Cards:
     """Take rather than spend a trump, unless you would still hold {number} or more."""
     trumps = view.hand & view.trumps
@@ -85,7 +85,7 @@ def take_to_keep_some_trumps(view: View, move: Cards, number: int) -> Cards:
     return move
 
 
-@habit(DEFEND, (1, 2, 3))
+@heuristic(DEFEND, (1, 2, 3))
 def take_a_small_attack_rather_than_trump(view: View, move: Cards, number: int) -> Cards:
     """Take rather than spend a trump, if the attack has no more than {number} cards."""
     if move & view.hand & view.trumps and count(view.lead | view.beaten) <= number:
@@ -93,7 +93,7 @@ def take_a_small_attack_rather_than_trump(view: View, move: Cards, number: int) 
     return move
 
 
-@habit(DEFEND, RANKS)
+@heuristic(DEFEND, RANKS)
 def take_rather_than_beat_high(view: View, move: Cards, rank: int) -> Cards:
     """Take rather than spend any card of {rank} or higher."""
     if move & view.hand & at_least(rank):
@@ -101,7 +101,7 @@ def take_rather_than_beat_high(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(DEFEND)
+@heuristic(DEFEND)
 def take_rather_than_break_a_pair(view: View, move: Cards, _: int) -> Cards:
     """Take rather than beat with a card that has a twin in your hand."""
     if move & paired(view.hand):
@@ -109,7 +109,7 @@ def take_rather_than_break_a_pair(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(DEFEND)
+@heuristic(DEFEND)
 def take_a_twin(view: View, move: Cards, _: int) -> Cards:
     """Take a single card that makes a pair with one of yours."""
     if count(view.lead | view.beaten) == 1 and view.hand & same_rank(view.lead):
@@ -117,7 +117,7 @@ def take_a_twin(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(DEFEND, RANKS)
+@heuristic(DEFEND, RANKS)
 def take_a_high_twin(view: View, move: Cards, rank: int) -> Cards:
     """Take an attack with a card of {rank} or higher that makes a pair with one of yours."""
     if view.hand & same_rank(view.lead | view.beaten) & at_least(rank):
@@ -125,7 +125,7 @@ def take_a_high_twin(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(DEFEND)
+@heuristic(DEFEND)
 def take_a_pair(view: View, move: Cards, _: int) -> Cards:
     """Take an attack that has a pair in it."""
     if paired(view.lead | view.beaten):
@@ -133,7 +133,7 @@ def take_a_pair(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(DEFEND, RANKS)
+@heuristic(DEFEND, RANKS)
 def take_high_cards(view: View, move: Cards, rank: int) -> Cards:
     """Take an attack whose cards are all {rank} or higher."""
     if (view.lead | view.beaten) & ~at_least(rank) == 0:
@@ -141,7 +141,7 @@ def take_high_cards(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(DEFEND, RANKS)
+@heuristic(DEFEND, RANKS)
 def take_any_high_card(view: View, move: Cards, rank: int) -> Cards:
     """Take an attack that has a card of {rank} or higher in it."""
     if (view.lead | view.beaten) & at_least(rank):
@@ -149,7 +149,7 @@ def take_any_high_card(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(DEFEND)
+@heuristic(DEFEND)
 def take_a_trump(view: View, move: Cards, _: int) -> Cards:
     """Take an attack that has a trump in it."""
     if (view.lead | view.beaten) & view.trumps:
@@ -157,7 +157,7 @@ def take_a_trump(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(DEFEND, range(5, 11))
+@heuristic(DEFEND, range(5, 11))
 def take_with_a_short_hand(view: View, move: Cards, number: int) -> Cards:
     """Take whatever is led, until you hold more than {number} cards."""
     if count(view.hand) <= number and not view.beaten:
@@ -165,7 +165,7 @@ def take_with_a_short_hand(view: View, move: Cards, number: int) -> Cards:
     return move
 
 
-@habit(DEFEND, (7, 8, 9, 10, 12, 14))
+@heuristic(DEFEND, (7, 8, 9, 10, 12, 14))
 def beat_with_a_long_hand(view: View, move: Cards, number: int) -> Cards:
     """Never take by choice if you hold {number} cards or more."""
     if count(view.hand) >= number:
@@ -173,7 +173,7 @@ def beat_with_a_long_hand(view: View, move: Cards, number: int) -> Cards:
     return move
 
 
-@habit(DEFEND, (2, 3, 4, 5))
+@heuristic(DEFEND, (2, 3, 4, 5))
 def beat_a_large_attack(view: View, move: Cards, number: int) -> Cards:
     """Never take an attack of {number} cards or more by choice."""
     if count(view.lead | view.beaten) >= number:
@@ -181,7 +181,7 @@ def beat_a_large_attack(view: View, move: Cards, number: int) -> Cards:
     return move
 
 
-@habit(DEFEND, RANKS[:-2])
+@heuristic(DEFEND, RANKS[:-2])
 def beat_low_cards(view: View, move: Cards, rank: int) -> Cards:
     """Never take an attack by choice if it has a plain card of {rank} or lower."""
     if (view.lead | view.beaten) & ~view.trumps & ~at_least(rank + 1):
@@ -189,7 +189,7 @@ def beat_low_cards(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(DEFEND, (2, 3, 4))
+@heuristic(DEFEND, (2, 3, 4))
 def beat_with_trumps_to_spare(view: View, move: Cards, number: int) -> Cards:
     """Never take by choice if you hold {number} trumps or more."""
     if count(view.hand & view.trumps) >= number:

@@ -1,4 +1,4 @@
-"""Habits in leading."""
+"""Heuristics in leading."""
 
 from simulator.game.cards import (
     Cards,
@@ -15,11 +15,11 @@ from simulator.game.leads import legal_leads
 from simulator.game.moves import can_lead, cheapest, cost
 from simulator.game.state import LEAD
 from simulator.game.view import View
-from strategies.tips.habit import RANKS, habit
+from strategies.tips.heuristic import RANKS, heuristic
 from strategies.tips.usual import longest_lead
 
 
-@habit(LEAD)
+@heuristic(LEAD)
 def lead_from_the_longest_suit(view: View, move: Cards, _: int) -> Cards:
     """Lead the lowest card of your longest plain suit."""
     for card in each(view.hand & ~view.trumps):
@@ -28,7 +28,7 @@ def lead_from_the_longest_suit(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(LEAD)
+@heuristic(LEAD)
 def lead_from_the_shortest_suit(view: View, move: Cards, _: int) -> Cards:
     """Lead the lowest card of your shortest plain suit."""
     for card in each(view.hand & ~view.trumps):
@@ -37,7 +37,7 @@ def lead_from_the_shortest_suit(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(LEAD, RANKS)
+@heuristic(LEAD, RANKS)
 def lead_an_odd_card(view: View, move: Cards, rank: int) -> Cards:
     """When you lead one card, choose your lowest plain one that has no twin in your hand, if it is
     no higher than {rank}."""
@@ -46,7 +46,7 @@ def lead_an_odd_card(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(LEAD, (1, 2, 3, 5))
+@heuristic(LEAD, (1, 2, 3, 5))
 def lead_high_at_a_short_hand(view: View, move: Cards, number: int) -> Cards:
     """When you lead one card at a hand of {number} or fewer, choose your highest plain one."""
     if view.cards_held(view.defender) <= number:
@@ -54,14 +54,14 @@ def lead_high_at_a_short_hand(view: View, move: Cards, number: int) -> Cards:
     return move
 
 
-@habit(LEAD, RANKS)
+@heuristic(LEAD, RANKS)
 def open_with_a_twin(view: View, move: Cards, rank: int) -> Cards:
     """Lead one card of your lowest plain pair, if it is no higher than {rank}."""
     move = lowest(paired(view.hand & ~view.trumps) & ~at_least(rank + 1)) or move
     return move
 
 
-@habit(LEAD)
+@heuristic(LEAD)
 def lead_the_lowest_rank_together(view: View, move: Cards, _: int) -> Cards:
     """Lead the plain twins of your cheapest card along with it."""
     twins = view.hand & ~view.trumps & same_rank(cheapest(view, view.hand))
@@ -70,7 +70,7 @@ def lead_the_lowest_rank_together(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(LEAD, RANKS)
+@heuristic(LEAD, RANKS)
 def lead_the_lowest_pair(view: View, move: Cards, rank: int) -> Cards:
     """Lead your lowest plain pair or set, if it is no higher than {rank}."""
     pairs = paired(view.hand & ~view.trumps) & ~at_least(rank + 1)
@@ -79,7 +79,7 @@ def lead_the_lowest_pair(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(LEAD, RANKS)
+@heuristic(LEAD, RANKS)
 def lead_many_low_cards(view: View, move: Cards, rank: int) -> Cards:
     """Lead as many plain cards as you can, but none higher than {rank}."""
     longest = longest_lead(view, view.hand & ~view.trumps & ~at_least(rank + 1))
@@ -88,7 +88,7 @@ def lead_many_low_cards(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(LEAD, RANKS[:-1])
+@heuristic(LEAD, RANKS[:-1])
 def lead_many_with_low_trumps(view: View, move: Cards, rank: int) -> Cards:
     """Lead as many cards as you can, but no trump higher than {rank}."""
     longest = longest_lead(view, view.hand & ~(view.trumps & at_least(rank + 1)))
@@ -97,7 +97,7 @@ def lead_many_with_low_trumps(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(LEAD)
+@heuristic(LEAD)
 def lead_many_with_trumps(view: View, move: Cards, _: int) -> Cards:
     """Lead as many cards as you can, trumps and all."""
     longest = longest_lead(view, view.hand)
@@ -105,7 +105,7 @@ def lead_many_with_trumps(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(LEAD, RANKS)
+@heuristic(LEAD, RANKS)
 def keep_high_cards_out_of_leads(view: View, move: Cards, rank: int) -> Cards:
     """Keep cards of {rank} or higher out of your leads, while you hold a lower plain one."""
     if move & at_least(rank):
@@ -113,7 +113,7 @@ def keep_high_cards_out_of_leads(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(LEAD, RANKS)
+@heuristic(LEAD, RANKS)
 def keep_high_pairs_out_of_leads(view: View, move: Cards, rank: int) -> Cards:
     """Keep your pairs of {rank} or higher out of your leads, while you hold another plain card."""
     kept = paired(view.hand) & at_least(rank)
@@ -122,7 +122,7 @@ def keep_high_pairs_out_of_leads(view: View, move: Cards, rank: int) -> Cards:
     return move
 
 
-@habit(LEAD, (3, 4, 5))
+@heuristic(LEAD, (3, 4, 5))
 def save_short_leads(view: View, move: Cards, number: int) -> Cards:
     """Unless you can lead {number} cards or more, save your pairs and lead your lowest odd plain
     card."""
@@ -131,7 +131,7 @@ def save_short_leads(view: View, move: Cards, number: int) -> Cards:
     return move
 
 
-@habit(LEAD, (6, 7, 8, 10))
+@heuristic(LEAD, (6, 7, 8, 10))
 def lead_singly_at_a_long_hand(view: View, move: Cards, number: int) -> Cards:
     """At a hand of {number} cards or more, lead only your cheapest card."""
     if view.cards_held(view.defender) >= number:
@@ -139,7 +139,7 @@ def lead_singly_at_a_long_hand(view: View, move: Cards, number: int) -> Cards:
     return move
 
 
-@habit(LEAD)
+@heuristic(LEAD)
 def lead_an_odd_spare(view: View, move: Cards, _: int) -> Cards:
     """As the spare card beside a pair, use your lowest plain card that has no twin."""
     pairs, odd = paired(move), lowest(view.hand & ~paired(view.hand) & ~view.trumps)
@@ -148,7 +148,7 @@ def lead_an_odd_spare(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(LEAD)
+@heuristic(LEAD)
 def lead_a_high_spare(view: View, move: Cards, _: int) -> Cards:
     """As the spare card beside a pair, use your highest plain card that has no twin."""
     pairs, odd = paired(move), highest(view.hand & ~paired(view.hand) & ~view.trumps)
@@ -157,7 +157,7 @@ def lead_a_high_spare(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(LEAD)
+@heuristic(LEAD)
 def keep_the_worst_card_for_last(view: View, move: Cards, _: int) -> Cards:
     """If you can lead all your cards but the cheapest, do."""
     rest = view.hand & ~cheapest(view, view.hand)
@@ -166,7 +166,7 @@ def keep_the_worst_card_for_last(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(LEAD)
+@heuristic(LEAD)
 def go_out_in_two_leads(view: View, move: Cards, _: int) -> Cards:
     """If your hand splits into two leads, start with the dearer one."""
     dearest = 0
@@ -176,7 +176,7 @@ def go_out_in_two_leads(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@habit(LEAD)
+@heuristic(LEAD)
 def lead_the_whole_hand(view: View, move: Cards, _: int) -> Cards:
     """If you may lead your whole hand, do."""
     if can_lead(view, view.hand):

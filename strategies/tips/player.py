@@ -17,11 +17,11 @@ from simulator.players.player import Player
 from simulator.players.strategy import Strategy
 from strategies.code_key import as_built_in, code_key
 from strategies.tips import usual
-from strategies.tips.catalogue import HABITS, in_order
-from strategies.tips.habit import Habit, Tip, Tips
+from strategies.tips.catalogue import HEURISTICS, in_order
+from strategies.tips.heuristic import Heuristic, Tip, Tips
 
 MOST_TIPS = 7
-PHASE, HABIT, THRESHOLD, FEWEST, MOST = range(FIELDS := 5)  # Of a tip as numbers.
+PHASE, HEURISTIC, THRESHOLD, FEWEST, MOST = range(FIELDS := 5)  # Of a tip as numbers.
 
 _tips_at = pointer_maker(np.int64)
 
@@ -32,15 +32,15 @@ def as_numbers(tips: Iterable[Tip]) -> Array:
     """A row for each tip. The rows that are left over hold at no decision."""
     numbers = np.full((MOST_TIPS, FIELDS), -1, np.int64)
     for place, (name, *rest) in enumerate(in_order(tips)):
-        numbers[place] = HABITS[name].phase, list(HABITS).index(name), *rest
+        numbers[place] = HEURISTICS[name].phase, list(HEURISTICS).index(name), *rest
     return numbers.ravel()
 
 
-def _by_number(habits: Sequence[Habit]) -> ByNumber:
+def _by_number(heuristics: Sequence[Heuristic]) -> ByNumber:
     """Compiled code cannot index a list of functions, so this halves the list until one is left."""
-    half, only = len(habits) // 2, habits[0].change
+    half, only = len(heuristics) // 2, heuristics[0].change
     if half:
-        earlier, later = _by_number(habits[:half]), _by_number(habits[half:])
+        earlier, later = _by_number(heuristics[:half]), _by_number(heuristics[half:])
 
     def change_by_the_only(_number: int, view: View, move: Cards, threshold: int) -> Cards:
         return only(view, move, threshold)
@@ -51,10 +51,10 @@ def _by_number(habits: Sequence[Habit]) -> ByNumber:
         return later(number - half, view, move, threshold)
 
     change = change_by_either if half else change_by_the_only
-    return compilable(renamed(change, f"{only.__name__}_{len(habits)}"))
+    return compilable(renamed(change, f"{only.__name__}_{len(heuristics)}"))
 
 
-_change = _by_number(list(HABITS.values()))
+_change = _by_number(list(HEURISTICS.values()))
 
 
 @compilable
@@ -69,7 +69,7 @@ def move_by(view: View, tips: Pointer) -> Cards:
         move = usual.add(view)
     for at in range(0, MOST_TIPS * FIELDS, FIELDS):
         if tips[at + PHASE] == phase and tips[at + FEWEST] <= view.stock_size <= tips[at + MOST]:
-            move = _change(tips[at + HABIT], view, move, tips[at + THRESHOLD])
+            move = _change(tips[at + HEURISTIC], view, move, tips[at + THRESHOLD])
     return move if phase in (LEAD, DEFEND) else usual.as_many_as_fit(view, move)
 
 

@@ -4,12 +4,12 @@ from simulator.game.cards import ACE, JACK
 from simulator.game.rules import Rules
 from simulator.limits import FULL_DECK_SIZE
 from simulator.words import capitalised, joined, spelled_out
-from strategies.tips.catalogue import HABITS
-from strategies.tips.habit import Tip
+from strategies.tips.catalogue import HEURISTICS
+from strategies.tips.heuristic import Tip
 
 FACES = ("jack", "queen", "king", "ace")
 
-# What a habit's sentence would otherwise say at the ends of its thresholds.
+# What a heuristic's sentence would otherwise say at the ends of its thresholds.
 _SMOOTHED = {
     ", if it is no higher than ace": "",
     "but none higher than ace": "the cheaper the better",
@@ -32,7 +32,7 @@ _SMOOTHED = {
 def sentence(tip: Tip) -> str:
     rank = FACES[tip.threshold - JACK] if JACK <= tip.threshold <= ACE else None
     number = spelled_out(tip.threshold)
-    words = HABITS[tip.name].words.format(rank=rank or number, number=number)
+    words = HEURISTICS[tip.name].words.format(rank=rank or number, number=number)
     for rough, smooth in _SMOOTHED.items():
         words = words.replace(rough, smooth)
     stage = _stage(tip.fewest, tip.most)

@@ -1,4 +1,4 @@
-"""The player who follows some tips, as the text of a plug-in, made of the habits' own code."""
+"""The player who follows some tips, as the text of a plug-in, made of the heuristics' own code."""
 
 import builtins
 import inspect
@@ -11,8 +11,8 @@ from simulator.game.cards import JACK
 from simulator.game.state import DECISIONS, DEFEND, LEAD
 from simulator.limits import FULL_DECK_SIZE
 from strategies.tips import usual
-from strategies.tips.catalogue import HABITS
-from strategies.tips.habit import Tip, Tips
+from strategies.tips.catalogue import HEURISTICS
+from strategies.tips.heuristic import Tip, Tips
 from strategies.tips.sentences import FACES, sentence
 
 ABOUT = "Follows rules of thumb, and counts no cards."
@@ -20,7 +20,7 @@ INDENT, WIDTH = "    ", 100
 
 
 def plug_in_source(tips: Tips, remark: str) -> str:
-    phases = sorted({LEAD, DEFEND} | {HABITS[tip.name].phase for tip in tips})
+    phases = sorted({LEAD, DEFEND} | {HEURISTICS[tip.name].phase for tip in tips})
     functions = [_decision(phase, tips) for phase in phases]
     for helper in (usual.longest_lead, usual.as_many_as_fit):
         if any(helper.__name__ in each for each in functions):
@@ -43,16 +43,16 @@ def _undefined_names(code: str) -> set[str]:
 def _decision(phase: int, tips: Tips) -> str:
     first = {LEAD: usual.lead, DEFEND: usual.defend}.get(phase, usual.add)
     last = "move" if phase in (LEAD, DEFEND) else "as_many_as_fit(view, move)"
-    own = [_lines_of(tip) for tip in tips if HABITS[tip.name].phase == phase]
-    body = ("\n" if own else "").join([_body(first), *own, f"return {last}\n"])
+    changes = [_lines_of(tip) for tip in tips if HEURISTICS[tip.name].phase == phase]
+    body = ("\n" if changes else "").join([_body(first), *changes, f"return {last}\n"])
     return f"def {DECISIONS[phase]}(view: View) -> Cards:\n{textwrap.indent(body, INDENT)}"
 
 
 def _lines_of(tip: Tip) -> str:
-    habit, threshold = HABITS[tip.name], str(tip.threshold)
-    if habit.threshold_is_a_rank and tip.threshold >= JACK:
+    heuristic, threshold = HEURISTICS[tip.name], str(tip.threshold)
+    if heuristic.threshold_is_a_rank and tip.threshold >= JACK:
         threshold = FACES[tip.threshold - JACK].upper()
-    lines = re.sub(r"\b(rank|number)\b(?!\()", threshold, _body(habit.change))
+    lines = re.sub(r"\b(rank|number)\b(?!\()", threshold, _body(heuristic.change))
     if condition := _stock_condition(tip.fewest, tip.most):
         lines = f"if {condition}:\n{textwrap.indent(lines, INDENT)}"
     return _comment(sentence(tip)) + lines

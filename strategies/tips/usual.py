@@ -1,4 +1,4 @@
-"""What a beginner plays, which tips then change. Like the habits, it is in the public words.
+"""What a beginner plays, which tips then change. Like the heuristics, it is in the public words.
 
 `--bot` copies these functions, which is why they repeat some helpers of the engine.
 """

@@ -8,7 +8,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from simulator.game.keys import Choice
+from simulator.game.keys import OneOf
 from simulator.game.rules import KEYS, PRESETS, TEAM_SIZES, Rules, Setup
 from simulator.game.setting import Setting
 from simulator.game.shapes import SHAPES
@@ -55,7 +55,7 @@ def house_rules(rng: random.Random) -> Setting:
         changes = {
             name: rng.choice(list(key.sentences))
             for name, key in KEYS.items()
-            if isinstance(key, Choice) and name not in _NEVER_DRAWN
+            if isinstance(key, OneOf) and name not in _NEVER_DRAWN
         }
         drawn = {
             **changes,
@@ -144,4 +144,6 @@ def is_well_practised(rules: Rules, deck: int, players: int) -> bool:
         return False  # Its games are the longest of all, and few were played.
     minor = {"first_lead", "last_bout", "refill", "max_players", "stall_limit", "full_deal"}
     minor |= {"teams", "later_lead"}
-    return deck in (36, 52) and any(minor >= {*rules.differences(own)} for own in PRESETS.values())
+    return deck in (36, 52) and any(
+        minor >= {*rules.differences(preset)} for preset in PRESETS.values()
+    )

@@ -62,11 +62,11 @@ def _add_gradient(weights: Pointer, gradient: Pointer, example: Example) -> floa
     blame = active * 0.0
     while firing:
         unit = lowest_index(firing)
-        own, start = error * weights[output + unit], head + unit * WIDTH
+        unit_error, start = error * weights[output + unit], head + unit * WIDTH
         gradient[output + unit] += error * second[unit]
-        gradient[biases + unit] += own
-        store(gradient, start, load_row(gradient, start) + active * own)
-        blame = blame + load_row(weights, start) * own
+        gradient[biases + unit] += unit_error
+        store(gradient, start, load_row(gradient, start) + active * unit_error)
+        blame = blame + load_row(weights, start) * unit_error
         firing &= firing - 1
     _add_to_rows(gradient, example.gates, GATE_ROWS, blame * first)
     _add_to_rows(gradient, rows, size, where_positive(first, blame * gates))
@@ -100,16 +100,16 @@ def descend(
     A batch strides through them, so it has some of every game, and its reads stay close together.
     `squares` has each row's mean square gradient. `gradient` is zero before and after.
     """
-    own, slopes = floats_at(weights.ctypes.data), floats_at(gradient.ctypes.data)
+    values, slopes = floats_at(weights.ctypes.data), floats_at(gradient.ctypes.data)
     is_touched, batches = np.zeros(len(squares), np.bool_), max(1, len(order) // BATCH)
     for batch in range(batches):
         for place in range(batch, len(order), batches):
             example = examples[order[place]]
-            _add_gradient(own, slopes, example)
+            _add_gradient(values, slopes, example)
             _mark_rows(example, is_touched)
         for row in range(len(squares)):
             if is_touched[row]:
-                squares[row] = _step(own, slopes, row * WIDTH, squares[row], rate)
+                squares[row] = _step(values, slopes, row * WIDTH, squares[row], rate)
                 is_touched[row] = False
 
 

@@ -32,22 +32,24 @@ def _row_of_sum(fixed: Pointer, parts: Pointer, chosen: Array, start: int) -> Ve
 @kernel
 def add_up(fixed: Array, parts: Array, chosen: Array, weights: Array) -> None:
     """Make `weights` the sum of `fixed` and the `chosen` parts."""
-    base, own = floats_at(fixed.ctypes.data), floats_at(parts.ctypes.data)
+    base, trained = floats_at(fixed.ctypes.data), floats_at(parts.ctypes.data)
     total = floats_at(weights.ctypes.data)
     for start in range(0, _PART_SIZE, WIDTH):
-        store(total, start, _row_of_sum(base, own, chosen, start))
+        store(total, start, _row_of_sum(base, trained, chosen, start))
 
 
 @kernel
 def share_out(fixed: Array, parts: Array, chosen: Array, weights: Array) -> None:
     """Move the `chosen` parts equally, so that with `fixed` they add up to `weights`."""
-    base, own = floats_at(fixed.ctypes.data), floats_at(parts.ctypes.data)
+    base, trained = floats_at(fixed.ctypes.data), floats_at(parts.ctypes.data)
     total = floats_at(weights.ctypes.data)
     for start in range(0, _PART_SIZE, WIDTH):
-        share = (load_row(total, start) - _row_of_sum(base, own, chosen, start)) * (1 / len(chosen))
+        share = (load_row(total, start) - _row_of_sum(base, trained, chosen, start)) * (
+            1 / len(chosen)
+        )
         for part in chosen:
             place = part * _PART_SIZE + start
-            store(own, place, load_row(own, place) + share)
+            store(trained, place, load_row(trained, place) + share)
 
 
 def add_up_for_play(fixed: Array, parts: Array, chosen: Array, network: Array) -> None:
@@ -58,10 +60,10 @@ def add_up_for_play(fixed: Array, parts: Array, chosen: Array, network: Array) -
 
 @kernel
 def _add_up_rounded(fixed: Array, parts: Array, chosen: Array, network: Array) -> None:
-    base, own, row = floats_at(fixed.ctypes.data), floats_at(parts.ctypes.data), _row_space()
+    base, trained, row = floats_at(fixed.ctypes.data), floats_at(parts.ctypes.data), _row_space()
     whole = network_at(network.ctypes.data)
     for start in range(0, _PART_SIZE, WIDTH):
-        store(row, 0, _row_of_sum(base, own, chosen, start) * SCALE)
+        store(row, 0, _row_of_sum(base, trained, chosen, start) * SCALE)
         for column in range(WIDTH):
             whole[start + column] = np.int32(
                 min(max(np.rint(row[column]), -_LARGEST_WEIGHT), _LARGEST_WEIGHT)

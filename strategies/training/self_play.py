@@ -137,10 +137,10 @@ def note_example(view: View, move: int, example: Example) -> None:
     write_gates(view, shared, example.gates)
     start = write_shared(view, shared, hand_after(view, phase_of(view), move), example.rows)
     note_cards(view, shared, notes)
-    own = write_move(view, shared, notes, phase_of(view), move, rows)
-    for place in range(own):
+    move_inputs = write_move(view, shared, notes, phase_of(view), move, rows)
+    for place in range(move_inputs):
         example.rows[start + place] = rows[place]
-    example.seat, example.head, example.size = view.seat, head_of(view, shared), start + own
+    example.seat, example.head, example.size = view.seat, head_of(view, shared), start + move_inputs
 
 
 @inlined

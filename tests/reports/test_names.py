@@ -5,7 +5,7 @@ import pytest
 from durak.inputs.grid import Grid
 from reports.text.names import capital, name_of, where
 from simulator.game.house_rules import changed, load_rules
-from simulator.game.keys import Choice
+from simulator.game.keys import OneOf
 from simulator.game.rules import KEYS, PRESETS
 from simulator.game.shapes import shapes_in_words
 
@@ -28,7 +28,7 @@ def test_a_variants_name(variant, name):
 
 @pytest.mark.parametrize("key", KEYS)
 def test_every_value_of_a_rule_has_words_of_its_own(key):
-    values = KEYS[key].sentences if isinstance(KEYS[key], Choice) else [KEYS[key].default]
+    values = KEYS[key].sentences if isinstance(KEYS[key], OneOf) else [KEYS[key].default]
     names = {name_of(changed(PRESETS["five"], key, KEYS[key].written(each))) for each in values}
     assert len(names) == len(values)
     assert not any(sign in name for name in names for sign in "=_")

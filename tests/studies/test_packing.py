@@ -16,13 +16,13 @@ from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
 from simulator.game.state import GameState
 from simulator.players.roster import Addresses
+from strategies.judge.choices import legal_choices, logits_of
 from strategies.network import traits
 from strategies.network.inputs import HAND_SIZE_GATE
 from strategies.network.layers import SHAPE, blank_networks
 from strategies.network.master import shipped_weights
 from strategies.network.traits import traits_of
 from strategies.network.weights import Part, at_setting, in_floats, network_for
-from strategies.search.choices import legal_choices, logits_of
 from strategies.training.parts import add_up_for_play
 from strategies.training.self_play import USUAL_HOARDING, Example, play_for_examples
 
@@ -45,7 +45,7 @@ def test_packing_fits_the_size_and_errs_less_than_rounding_every_row_alike(monke
 
     def scores(part):
         network = partial(network_for, {0: part})
-        monkeypatch.setattr("strategies.search.choices.shipped_network", network)
+        monkeypatch.setattr("strategies.judge.choices.shipped_network", network)
         by_game = (logits_of(game, legal_choices(game)) for game in games)
         return np.concatenate([each - each.mean() for each in by_game])
 

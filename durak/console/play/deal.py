@@ -6,21 +6,22 @@ from dataclasses import dataclass
 from functools import partial
 
 from durak.console.play.screen import HELP, Screen, with_names_for_numbers
-from durak.games.course import Step
 from durak.games.game import course_of
-from durak.games.narration import YOU, end_told, move_told, refill_told
+from durak.games.grammar import is_defence_before_its_turn, read_move
+from durak.games.narration import end_told, move_told, refill_told
 from durak.games.reviews import RECORD_SEED, mistakes_of
 from durak.games.sitting import Sitting
-from durak.games.typed_moves import is_defence_before_its_turn, read_move
 from durak.questions.advise.verdict import advice_in_words
 from reports.render.progress import progress
 from simulator.batch.workers import interruptibly
 from simulator.errors import InputError
 from simulator.game.cards import NOTHING
+from simulator.game.describing import YOU
 from simulator.game.notation import card_names
 from simulator.game.view import View, game_behind
+from simulator.players.course import Step
 from simulator.words import joined
-from strategies.search.judge import hint
+from strategies.judge.rulings import hint
 
 MISTAKES_TOLD = 3
 

@@ -7,19 +7,20 @@ from pathlib import Path
 from typing import Any, cast
 
 from durak.console.play.deal import Deal
+from durak.console.play.options import PlayOptions
 from durak.console.play.screen import HELP, Screen
 from durak.games.game import Game, game_from, setting_of
 from durak.games.game_files import GAMES_FOLDER, GameFile, claim_number, path_of
-from durak.games.narration import YOU, fools_of
-from durak.games.records.reading import Record, load_record
+from durak.games.narration import fools_of
+from durak.games.records.reading import GameRecord, load_record
 from durak.games.sitting import Sitting, warm_up
 from durak.inputs.grid import Grid
-from durak.inputs.options import PlayOptions
 from durak.runs.learned import warn_if_far_from_home
 from reports.render.progress import progress
 from reports.text.names import table_of
 from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import DurakError, InputError, named, quoted
+from simulator.game.describing import YOU
 from simulator.game.going_out import next_dealer
 from simulator.game.view import game_behind
 from simulator.players.player import Player
@@ -60,7 +61,7 @@ def _resumed(asked: PlayOptions, source: str) -> tuple[Sitting, GameFile | None]
     return Sitting(game, record.me, opponents), file if file.holds_only(game) else None
 
 
-def _opponents_in(record: Record) -> list[Player]:
+def _opponents_in(record: GameRecord) -> list[Player]:
     """A record may come from anyone, so it never makes us run a file."""
     for name in record.against:
         if not is_built_in(name):

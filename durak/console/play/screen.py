@@ -13,8 +13,9 @@ from reports.render.terminal import encodable, print_output
 from reports.text.escaping import printable
 from reports.text.wrapping import line_width, wrapped
 from simulator.errors import InputError
-from simulator.game.cards import Cards, each
-from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.cards import NOTHING, Cards, each
+from simulator.game.describing import Sight, describe
+from simulator.game.notation import card_names
 from simulator.game.view import View
 
 HELP = (
@@ -52,23 +53,8 @@ class Screen:
         return typed
 
     def show_position(self, view: View, names: list[str]) -> None:
-        turn_up = f", turn-up {card_names(view.turn_up)}" if view.stock_size else ""
-        others = [
-            f"{name}{' (partner)' * view.is_partner(seat)} holds {view.cards_held(seat)}"
-            for seat, name in enumerate(names, 1)
-            if seat != view.seat and view.is_in(seat)
-        ]
-        sign = SUIT_SIGNS[suit_index(view.trumps)]
-        self.say(f"\nTrumps {sign}, stock {view.stock_size}{turn_up}; {', '.join(others)}.")
-        for seat, name in enumerate(names, 1):
-            if seat != view.seat and view.known(seat):
-                self.say(f"{name} is known to hold {card_names(view.known(seat))}")
-        if view.teams and view.seat != view.defender:  # It is not always the next seat.
-            self.say(f"{names[view.defender - 1]} defends.")
-        if view.beaten:
-            self.say(f"Beaten: {card_names(view.beaten)}, with {card_names(view.covers)}")
-        if view.lead:
-            self.say(f"{'Being taken' if view.taking else 'To beat'}: {card_names(view.lead)}")
+        sight = Sight.of(view)._replace(hand=NOTHING, discards=NOTHING)
+        self.say("\n".join(["", *describe(sight, names)]))
         cards = [f"{n}:{card_names(card)}" for n, card in enumerate(_in_order(view), 1)]
         cards_a_line = (line_width() - len(_HAND_LABEL)) // _CARD_WIDTH
         for start in range(0, len(cards), cards_a_line):

@@ -6,13 +6,14 @@ A search tries the written order first, and then any other that leaves every car
 from collections.abc import Iterator
 from itertools import combinations, groupby
 
-from durak.games.course import after
-from durak.games.records.lines import Line, Verb
+from durak.games.grammar import Verb
+from durak.games.records.lines import Line
 from durak.games.records.written_bout import WrittenBout
 from simulator.errors import InputError
 from simulator.game.cards import NOTHING, Cards, count, each
 from simulator.game.moves import TAKE
 from simulator.game.state import DEFEND, PASS_ON, GameState
+from simulator.players.course import after
 
 _MOST_TRIES = 20_000
 _RULING = (
@@ -85,9 +86,11 @@ class Ordering:
         if not game.is_taking:  # After a take each player is asked only once.
             yield waiting[0].cards & unplayed if is_next else NOTHING
         if game.phase != PASS_ON:
-            own = [*each(sum(line.cards for line in waiting if line.seat == game.turn) & unplayed)]
-            for size in range(len(own), -1, -1):
-                yield from map(sum, combinations(own, size))
+            waiting_cards = [
+                *each(sum(line.cards for line in waiting if line.seat == game.turn) & unplayed)
+            ]
+            for size in range(len(waiting_cards), -1, -1):
+                yield from map(sum, combinations(waiting_cards, size))
 
     def _defences(self, lead: Cards, unplayed: Cards) -> Iterator[Cards]:
         covers = [card for card in self._covers if card & unplayed]

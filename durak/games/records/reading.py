@@ -4,12 +4,14 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
+from durak.games.grammar import Verb
 from durak.games.narration import names_by_seat
-from durak.games.records.lines import Line, Source, Verb, cards_written, is_a_move, read_lines
+from durak.games.records.lines import Line, SourceLine, cards_written, is_a_move, read_lines
 from durak.inputs import parsing
 from durak.inputs.grid import Grid, usual_players
 from simulator.errors import InputError, quoted, unknown
@@ -40,7 +42,7 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class Record:
+class GameRecord:
     setting: Setting
     me: int
     hands: dict[int, Cards]  # By seat: that of `me` alone, or all of them.
@@ -68,7 +70,7 @@ def _names_by_seat(against: list[str], me: int, players: int) -> list[str]:
     return names_by_seat([name or "Opponent" for name in plain], me, players)
 
 
-def load_record(given: str | os.PathLike[str]) -> Record:
+def load_record(given: str | os.PathLike[str]) -> GameRecord:
     """From a file, or from text of several lines."""
     if isinstance(given, str) and re.search(r"[\r\n]", given):
         return read_record(given, load_rules)
@@ -81,10 +83,10 @@ def load_record(given: str | os.PathLike[str]) -> Record:
     return read_record(read_text(path, "game record"), rules_beside_it)
 
 
-def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
+def read_record(text: str, find_rules: Callable[[str], Rules]) -> GameRecord:
     if len(text) > MAX_FILE_BYTES:
         raise InputError("This is over the limit of 1 MB for a game record.")
-    sources, heading, others = list(_sources_in(text)), _Heading(), list[Source]()
+    sources, heading, others = list(_sources_in(text)), _Heading(), list[SourceLine]()
     against = next((_names_in(each) for each in sources if _key_of(each) == "against"), [])
     for source in sources:
         if _key_of(source) and not is_a_move(source.text, against):
@@ -100,13 +102,14 @@ def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
     for source in others:  # Only the names tell `Olga: leads 7C` from a heading that we don't know.
         if re.search("[:=]", source.text) and not is_a_move(source.text, names):
             _refuse_heading(source)
-    with in_one_notation([*heading.cards, *(cards_written(each, names) for each in others)]):
+    played = (cards for each in others for cards in cards_written(each, names))
+    with in_one_notation(chain(heading.cards, played)):
         hands, stock, turn_up = _cards(heading, setting, me)
         bouts = _bouts([line for each in others for line in read_lines(each, me, names)])
     leader = heading.number("leader", 1, setting.players)
     if bouts and leader not in (None, bouts[0][0].seat):
         raise bouts[0][0].source.error(f"the heading says that seat {leader} leads")
-    return Record(
+    return GameRecord(
         setting,
         me,
         hands,
@@ -120,11 +123,11 @@ def read_record(text: str, find_rules: Callable[[str], Rules]) -> Record:
     )
 
 
-def _sources_in(text: str) -> Iterator[Source]:
+def _sources_in(text: str) -> Iterator[SourceLine]:
     """The lines that hold more than a comment."""
     for number, written in enumerate(re.sub(r"\r+\n?", "\n", text).splitlines(), 1):
         words = re.sub(r"#.*|(?:^|\s)//.*|[\ufeff\u200b\x1a]", "", written).split()
-        source = Source(number, " ".join(words))
+        source = SourceLine(number, " ".join(words))
         if len(source.text) > _LONGEST_LINE:
             raise source.error(f"a line may have at most {_LONGEST_LINE:,} characters")
         if words:
@@ -135,10 +138,10 @@ class _Heading:
     """The `key: value` lines."""
 
     def __init__(self) -> None:
-        self.sources: dict[str, Source] = {}
+        self.sources: dict[str, SourceLine] = {}
         self._values: dict[str, str] = {}
 
-    def add(self, source: Source) -> None:
+    def add(self, source: SourceLine) -> None:
         if (key := _key_of(source)) in self.sources:
             raise source.error(f"line {self.sources[key].number} has given this already")
         self.sources[key], self._values[key] = source, _key_and_value(source)[1]
@@ -161,21 +164,21 @@ class _Heading:
         return self.read(key, lambda text: whole_number(text, key, low, high), None)
 
 
-def _key_and_value(source: Source) -> tuple[str, str]:
+def _key_and_value(source: SourceLine) -> tuple[str, str]:
     written, *value = re.split(" ?[:=] ?", source.text, maxsplit=1)
     return plain_word(re.sub("[–‑]", "-", written)) if value else "", "".join(value)
 
 
-def _key_of(source: Source) -> str:
+def _key_of(source: SourceLine) -> str:
     """Empty for a line that is not one of our headings."""
     key, _ = _key_and_value(source)
-    key = next((own for own, names in _OTHER_NAMES.items() if key in names.split()), key)
+    key = next((our_name for our_name, names in _OTHER_NAMES.items() if key in names.split()), key)
     if of_a_seat := re.fullmatch(rf"(?:hand|рука)_?([1-{MAX_PLAYERS}])", key):
         return f"hand_{of_a_seat[1]}"
     return key if key in _KEYS + _KEYS_OF_CARDS else ""
 
 
-def _refuse_heading(source: Source) -> None:
+def _refuse_heading(source: SourceLine) -> None:
     key, value = _key_and_value(source)
     with source.blamed():
         if key in KEYS:
@@ -184,7 +187,7 @@ def _refuse_heading(source: Source) -> None:
         raise unknown("key", key, (*_KEYS, "hand", "stock", "turn-up"), hint)
 
 
-def _names_in(source: Source) -> list[str]:
+def _names_in(source: SourceLine) -> list[str]:
     return [unquote(name.strip()) for name in _key_and_value(source)[1].split(",") if name.strip()]
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from durak.games.course import Course, Step
-from durak.games.records.lines import EVERYONE, Line, Verb
+from durak.games.grammar import Verb
+from durak.games.records.lines import EVERYONE, Line
 from durak.games.records.ordering import Ordering
-from durak.games.records.reading import Record
+from durak.games.records.reading import GameRecord
 from durak.games.records.stand_ins import StandIns
 from durak.games.records.written_bout import WrittenBout
 from simulator.errors import InputError
@@ -13,6 +13,7 @@ from simulator.game.cards import NOTHING, Cards, count, deck_of, lowest
 from simulator.game.notation import card_names
 from simulator.game.state import PASS_ON, THROW_IN, GameState
 from simulator.game.view import View
+from simulator.players.course import Course, Step
 from simulator.words import counted
 
 
@@ -20,7 +21,7 @@ from simulator.words import counted
 class Replay:
     """In a record of one seat, the cards that it never names are made up."""
 
-    record: Record
+    record: GameRecord
     course: Course
     reordered: list[int] = field(default_factory=list)  # The numbers of such bouts.
     undrawn: int = 0  # How many cards `me` drew at the very end, which the record does not name.
@@ -46,7 +47,7 @@ class Replay:
         return game
 
 
-def replayed(record: Record, to_my_turn: bool = True, stand_in_seed: int = 0) -> Replay:
+def replayed(record: GameRecord, to_my_turn: bool = True, stand_in_seed: int = 0) -> Replay:
     """With `to_my_turn`, the others decline to add cards after the last line."""
     stand_ins = StandIns(record, stand_in_seed)
     if not record.is_full:
@@ -63,7 +64,7 @@ def _asking_for_draws(me: int, cards: int) -> str:
 
 
 class _Replaying:
-    def __init__(self, record: Record, stand_ins: StandIns, to_my_turn: bool) -> None:
+    def __init__(self, record: GameRecord, stand_ins: StandIns, to_my_turn: bool) -> None:
         self._record, self._stand_ins, self._to_my_turn = record, stand_ins, to_my_turn
         self._course = Course.of(record.setting.rules, stand_ins.start)
         self._replay = Replay(record, self._course)
@@ -162,7 +163,7 @@ class _Replaying:
             "is in the stock": game.stock[view.stock_size],
             **{f"is in seat {n}'s hand": game.hands[n] for n in range(1, view.players + 1)},
         }
-        return next(f": that card {words}" for words, own in places.items() if card & own)
+        return next(f": that card {words}" for words, cards in places.items() if card & cards)
 
     def _declining_at_the_end(self, lines: list[Line]) -> set[int]:
         seats = set(range(1, self._record.setting.players + 1)) - {self._record.me}

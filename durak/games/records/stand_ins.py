@@ -5,27 +5,27 @@ until then, so all that was played before stays as it was.
 """
 
 from durak.games.given_cards import lay_out
-from durak.games.records.reading import Record
-from simulator.game.cards import ALL_CARDS, Cards, count, each, lowest, same_suit
+from durak.games.records.reading import GameRecord
+from simulator.game.cards import ALL_CARDS, Cards, count, each, lowest
+from simulator.game.dealing import turn_up
 from simulator.game.notation import SUIT_LETTERS, card_codes, suit_index
 from simulator.game.state import GameState
 from simulator.game.steps import begin_bout
-from simulator.players.transcript import start_game
+from simulator.players.course import dealt
 
 
 class StandIns:
-    def __init__(self, record: Record, seed: int) -> None:
-        self.start = start = GameState.array(1)[0]
-        start.setup = record.setting.rules.setup(record.setting.deck, record.setting.players)
-        start_game(start, (record.seed or 0) if record.is_full else seed, record.deal)
+    def __init__(self, record: GameRecord, seed: int) -> None:
+        seed = (record.seed or 0) if record.is_full else seed
+        self.start = start = dealt(record.setting, seed, record.deal)
         self.named: Cards = 0  # The cards that are where the record says.
         if record.is_full:
             _lay_out_in_full(start, record)
             self.named = ALL_CARDS
         else:
-            self.bring(record.turn_up, int(start.stock[1]))
+            self.bring(record.turn_up, int(start.turn_up))
             self.bring(record.hands[record.me], int(start.hands[record.me]))
-            start.trumps = same_suit(record.turn_up)
+            turn_up(start, record.turn_up)
         if leader := record.leader or (None if record.is_full else record.me):
             begin_bout(start, leader)
 
@@ -51,8 +51,8 @@ def _exchange(game: GameState, both: Cards) -> None:
         game.shown ^= both
 
 
-def _lay_out_in_full(game: GameState, record: Record) -> None:
+def _lay_out_in_full(game: GameState, record: GameRecord) -> None:
     stock = [code for card in record.stock or () for code in card_codes(card)]
     lay_out(game, list(record.hands.values()), stock, SUIT_LETTERS[suit_index(record.turn_up)])
     if not stock and count(record.turn_up) == 1:  # The dealer's last card, which all have seen.
-        game.shown = game.stock[1] = record.turn_up
+        turn_up(game, record.turn_up)

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from urllib.parse import quote
 
-from durak.games.course import Course, Step
 from durak.games.records.reading import FORMAT
 from reports.text.escaping import printable
 from simulator.errors import InputError
@@ -14,20 +12,20 @@ from simulator.game.cards import Cards, count
 from simulator.game.dealing import first_attacker
 from simulator.game.notation import SUIT_LETTERS, card_codes, suit_index
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
+from simulator.players.course import Course, Step
+from simulator.players.course_json import stock_codes
 
 _VERBS = {LEAD: "leads", THROW_IN: "throws", PASS_ON: "passes"}
 
 
 def full_record(course: Course, me: int, against: Sequence[str], seed: int, deal: int) -> str:
-    start = course.positions[0]
-    from_the_bottom = start.stock[: int(start.stock_size) + 1].tolist()
-    stock = [_text(more ^ fewer) for fewer, more in pairwise(from_the_bottom)]
+    start = course.start
     lines = [
         *_heading(course, me, against),
         f"seed: {seed}",
         f"deal: {deal}",
         *(f"hand {seat}: {_text(start.hands[seat])}" for seat in _seats(start)),
-        f"stock: {' '.join(reversed(stock))}".rstrip(),
+        f"stock: {' '.join(stock_codes(start))}".rstrip(),
         _turn_up(start),
     ]
     if not course.moves and start.attacker != (1 if start.discards else first_attacker(start)):
@@ -37,7 +35,7 @@ def full_record(course: Course, me: int, against: Sequence[str], seed: int, deal
 
 def seats_record(course: Course, me: int, against: Sequence[str]) -> str:
     """It has no seed, from which the hidden cards would follow."""
-    start = course.positions[0]
+    start = course.start
     sizes = {count(start.hands[seat]) for seat in _seats(start)}
     if start.discards or not start.shown or sizes != {course.rules.hand_size}:
         raise InputError("A record of one seat starts from a whole deal, unlike this game.")
@@ -64,7 +62,7 @@ def _escaped(name: str) -> str:
 
 
 def _turn_up(start: GameState) -> str:
-    turn_up = int(start.stock[1])
+    turn_up = int(start.turn_up)
     return (
         f"turn-up: {_text(turn_up)}"
         if turn_up

@@ -3,19 +3,22 @@
 The engine still judges each move: it is asked as if it were that player's turn.
 """
 
+from functools import partial
 from itertools import combinations, islice
 
-from durak.games.course import after
-from durak.games.records.lines import Line, Verb
+from durak.games.grammar import Verb
+from durak.games.records.lines import Line
 from simulator.errors import InputError
+from simulator.game.beating import beats_one_for_one, why_unbeaten
 from simulator.game.cards import NOTHING, Cards, count, each, same_rank
-from simulator.game.legality import beats_one_for_one, next_defender
+from simulator.game.legality import next_defender
 from simulator.game.notation import card_names
 from simulator.game.open_bouts import who_may_throw_in
 from simulator.game.rules import Rules
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
 from simulator.game.view import View
 from simulator.native.records import copy_of
+from simulator.players.course import after
 from simulator.players.faults import broken_rule
 from simulator.words import counted
 
@@ -25,7 +28,7 @@ _MOST_PAIRINGS = 5000
 class WrittenBout:
     def __init__(self, game: GameState, rules: Rules) -> None:
         self.game, self.rules = copy_of(game), rules
-        self.lines: list[Line] = []  # Each with only the cards that left a hand.
+        self.lines: list[Line] = []  # A line keeps only the cards that left a hand.
         self.loose_covers = NOTHING  # Covers of which it is not yet clear what they beat.
         self._has_left_some = False  # Whether the last defence left a card unbeaten.
 
@@ -40,7 +43,7 @@ class WrittenBout:
 
     def add(self, line: Line) -> None:
         """Refuses a line that breaks the rules."""
-        own = self.from_the_hand(line)
+        laid = self.from_the_hand(line)
         play = {
             Verb.LEADS: self._lead,
             Verb.THROWS: self._throw_in,
@@ -49,9 +52,9 @@ class WrittenBout:
             Verb.TAKES: self._take,
         }[line.verb]
         play(line.seat, line.cards)
-        self.game.hands[line.seat] ^= own
-        self.game.shown |= own
-        self.lines.append(line._replace(cards=own))
+        self.game.hands[line.seat] ^= laid
+        self.game.shown |= laid
+        self.lines.append(line._replace(cards=laid))
 
     def close(self, is_last: bool) -> None:
         """Under a partial defence, what was left unbeaten is taken without a word."""
@@ -112,7 +115,7 @@ class WrittenBout:
         named, covers = cards & int(game.lead), cards & ~int(game.lead)
         if not covers or (named and count(named) != count(covers)):
             raise InputError("name one cover for each card that is beaten")
-        if named and not beats_one_for_one(covers, named, int(game.trumps)):
+        if named and not beats_one_for_one(game, covers, named):
             raise InputError(_cannot_beat(covers, named))
         if named:
             game.beaten |= named
@@ -143,9 +146,8 @@ class WrittenBout:
     def _beaten_by(self, covers: Cards) -> list[Cards]:
         """Each set of the unbeaten cards that the covers could beat."""
         sets = map(sum, combinations(each(int(self.game.lead)), count(covers)))
-        trumps = int(self.game.trumps)
         return [
-            own for own in islice(sets, _MOST_PAIRINGS) if beats_one_for_one(covers, own, trumps)
+            *filter(partial(beats_one_for_one, self.game, covers), islice(sets, _MOST_PAIRINGS))
         ]
 
     def _mark_beaten(self, cards: Cards) -> None:
@@ -165,7 +167,4 @@ def _cannot_beat(covers: Cards, attack: Cards) -> str:
         return (
             f"that is {counted(count(covers), 'cover')}, and {card_names(attack)} is to be beaten"
         )
-    return (
-        f"{card_names(covers)} cannot beat {card_names(attack)}: each card needs a higher one of "
-        "its suit or, if plain, a trump"
-    )
+    return why_unbeaten(covers, attack)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
-from durak.inputs.options import AdviseOptions
+from durak.questions.advise.options import AdviseOptions
 from simulator.errors import InputError, named, switched_on
+from simulator.game.beating import beats_one_for_one
 from simulator.game.cards import NOTHING, Cards, count, same_rank
-from simulator.game.legality import beats_one_for_one, room_to_throw_in
+from simulator.game.legality import room_to_throw_in
 from simulator.game.notation import card_names
 from simulator.game.open_bouts import may_be_passed_on, next_to_ask, who_may_throw_in
 from simulator.game.rules import Rules
@@ -14,7 +15,6 @@ from simulator.game.seats import left_of, side_of
 from simulator.game.setting import Setting
 from simulator.game.shapes import NO_SHAPE, SHAPES, shape_of
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
-from simulator.words import counted
 
 YOU = 1  # Your seat.
 
@@ -25,7 +25,7 @@ def require(holds: object, reason: str) -> None:
 
 
 @dataclass(frozen=True)
-class Bout:
+class TypedBout:
     lead: Cards
     beaten: Cards
     covers: Cards
@@ -34,7 +34,7 @@ class Bout:
     led_to: int = 0  # With teams, the seat that you are to lead to, if that was named.
 
     @classmethod
-    def of(cls, asked: AdviseOptions, setting: Setting) -> "Bout":
+    def of(cls, asked: AdviseOptions, setting: Setting) -> "TypedBout":
         table, has_teams = (asked.lead, asked.beaten, asked.covers), setting.rules.has_teams
         if not asked.throw_in and (asked.lead or not has_teams or "defender" not in asked.given):
             asked.ignore("defender", f"it is for {switched_on('throw_in')}, or a lead with teams")
@@ -58,13 +58,13 @@ class Bout:
     def you_throw_in(self) -> bool:
         return self.defender > YOU
 
-    def check(self, rules: Rules, trumps: Cards) -> None:
+    def check(self, rules: Rules, game: GameState) -> None:
         has_throwing = rules.throw_in != "none"
         require(has_throwing or not self.you_throw_in, f"{rules.name} has no throwing in")
         require(has_throwing or not self.beaten, f"in {rules.name} a bout ends with its defence")
         is_paired_off = count(self.beaten) == count(self.covers)
         require(
-            is_paired_off and beats_one_for_one(self.covers, self.beaten, trumps),
+            is_paired_off and beats_one_for_one(game, self.covers, self.beaten),
             f"{named('covers')} must beat each card of {named('beaten')}, one for one",
         )
         require(self.attack or not self.you_throw_in, "there is no attack to add to")
@@ -114,21 +114,7 @@ class Bout:
             game.is_taking = self.lead != NOTHING
             game.to_ask = who_may_throw_in(game)
             require(game.to_ask >> YOU & 1, "these rules do not let you throw in now")
-            while game.to_ask >> YOU & 1:  # Those before you have had their turn.
+            while game.to_ask >> YOU & 1:  # The seats before you have had their turn.
                 game.to_ask ^= 1 << next_to_ask(game)
         elif self.lead and not self.beaten and game.may_pass and may_be_passed_on(game):
             game.phase = PASS_ON
-
-    def describe(self) -> str:
-        """Your task, as the end of a sentence."""
-        task = f"must answer {card_names(self.lead)}" if self.lead else "are to lead"
-        if self.you_throw_in:
-            task = "may throw in"
-            task += f" to a defender who takes {card_names(self.lead)}" if self.lead else ""
-        if self.has_teams and (seat := self.led_to or self.defender) > YOU:
-            task += f" ({counted(seat - YOU, 'place')} to your left sits the defender)"
-        if self.beaten:
-            return (
-                f"{task}. Beaten so far: {card_names(self.beaten)}, with {card_names(self.covers)}"
-            )
-        return task

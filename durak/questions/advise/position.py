@@ -3,17 +3,19 @@
 from typing import Any
 
 from durak.inputs.grid import Grid, usual_players
-from durak.inputs.options import AdviseOptions
 from durak.inputs.parsing import read_players
-from durak.questions.advise.bout import YOU, Bout, require
+from durak.questions.advise.bout import YOU, TypedBout, require
+from durak.questions.advise.options import AdviseOptions
 from simulator.errors import InputError, named
 from simulator.files import whole_number
+from simulator.game import describing
 from simulator.game.cards import NOTHING, Cards, count, deck_of, first_cards, same_suit
-from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.notation import card_names
 from simulator.game.rules import TEAM_SIZES
 from simulator.game.seats import side_of
 from simulator.game.setting import Setting
 from simulator.game.state import UNFINISHED, GameState
+from simulator.game.view import View
 from simulator.words import counted, joined
 
 
@@ -43,7 +45,7 @@ class TypedPosition:
     def __init__(self, asked: AdviseOptions) -> None:
         setting, self.known = _setting_and_known_cards(asked)
         self.setting, self.assumed, self.takes_a_hand_as_whole = setting, list[str](), False
-        self.hand, self.bout = asked.hand, Bout.of(asked, setting)
+        self.hand, self.bout = asked.hand, TypedBout.of(asked, setting)
         self.turn_up, self.discards = asked.turn_up, asked.discards
         require(
             len(self.known) < setting.players,
@@ -52,7 +54,7 @@ class TypedPosition:
         self.known += [NOTHING] * (setting.players - 1 - len(self.known))
         self.trumps = self._read_trumps(asked.trump)
         self.placed = self._check_places()
-        self.bout.check(setting.rules, self.trumps)
+        self.bout.check(setting.rules, self._empty_game())
         stock = (
             None
             if asked.stock is None
@@ -206,13 +208,17 @@ class TypedPosition:
     def game(self) -> GameState:
         return self._game_with(self.attacker)
 
-    def _game_with(self, attacker: int) -> GameState:
-        """Hidden cards are stand-ins here: only what a view shows of it is meaningful."""
+    def _empty_game(self) -> GameState:
         game, (rules, deck, players) = GameState.blank(), self.setting
         game.setup, game.trumps, game.end = rules.setup(deck, players), self.trumps, UNFINISHED
+        return game
+
+    def _game_with(self, attacker: int) -> GameState:
+        """Hidden cards are stand-ins here: only what a view shows of it is meaningful."""
+        game, (_, deck, players) = self._empty_game(), self.setting
         game.hands[YOU], game.discards = self.hand, self.discards
-        game.stock_size, game.stock[1] = self.stock, self.turn_up if self.stock else NOTHING
-        game.shown = sum(self.known) | self.bout.cards | game.stock[1]
+        game.turn_up = game.stock[1] = self.turn_up if self.stock else NOTHING
+        game.stock_size, game.shown = self.stock, sum(self.known) | self.bout.cards | game.turn_up
         unseen = deck_of(deck) & ~self.placed & ~int(game.shown)
         for seat, (size, known) in enumerate(zip(self.sizes, self.known, strict=True), 2):
             game.hands[seat] = known | first_cards(unseen, size - count(known))
@@ -236,26 +242,14 @@ class TypedPosition:
         )
 
     def describe(self) -> list[str]:
-        turn_up = f", turn-up {card_names(self.turn_up)}" if self.turn_up else ""
-        hands = [
-            f"{size}{f' (with {card_names(known)})' if known else ''}"
-            for size, known in zip(self.sizes, self.known, strict=True)
+        names = [
+            describing.YOU,
+            *(f"The player {n} to your left" for n in range(1, len(self.sizes) + 1)),
         ]
-        also = ", and so is the fourth" * (self.setting.players == 6)
-        is_miscounted = (
-            self.stock > 0 and (self._unaccounted(self.stock) + count(self.discards)) % 2
-        )
-        lines = [
-            f"You hold {card_names(self.hand)} and {self.bout.describe()}.",
-            f"Trumps {SUIT_SIGNS[suit_index(self.trumps)]}{turn_up}, stock {self.stock}. "
-            f"Cards in other hands: {', '.join(hands)}.",
-            f"Counting from your left, your partner is the second{also}."
-            if self.bout.has_teams
-            else "",
-            f"Discards: {card_names(self.discards)}." if self.discards else "",
-            f"Assumed: {joined(self.assumed)}." if self.assumed else "",
-            "Cards leave the game in twos, so one of these counts is off by one."
-            if is_miscounted
-            else "",
-        ]
-        return list(filter(None, lines))
+        names = names if self.setting.players > 2 else [describing.YOU, "Your opponent"]
+        lines = describing.describe(describing.Sight.of(View(self.game())), names)
+        if self.assumed:
+            lines.append(f"Assumed: {joined(self.assumed)}.")
+        if self.stock and (self._unaccounted(self.stock) + count(self.discards)) % 2:
+            lines.append("Cards leave the game in twos, so one of these counts is off by one.")
+        return lines

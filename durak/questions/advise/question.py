@@ -6,7 +6,7 @@ from durak.games.game import Game, setting_of
 from durak.games.records.reading import load_record
 from durak.games.records.replaying import replayed
 from durak.games.reviews import RECORD_SEED
-from durak.inputs.options import AdviseOptions
+from durak.questions.advise.options import AdviseOptions
 from durak.questions.advise.position import TypedPosition
 from durak.questions.advise.verdict import advice_in_words, move_in_words
 from durak.questions.public import question
@@ -18,16 +18,15 @@ from reports.text.names import titled
 from reports.text.numbers import ABOUT_LUCK, plus_minus
 from simulator.batch.workers import interruptibly, local_threads, usable_cores
 from simulator.errors import InputError, named, switched_on
+from simulator.game.describing import Sight, describe
 from simulator.game.moves import TAKE
 from simulator.game.notation import card_codes
 from simulator.game.setting import Setting
 from simulator.game.state import DECISIONS, DEFEND, GameState
 from simulator.game.view import View, game_behind
-from simulator.players.faults import describe_view
-from strategies.search.chances import Chances
-from strategies.search.choices import MOST_MOVES
-from strategies.search.exact_advice import Step
-from strategies.search.judge import Advice, advice
+from strategies.judge.choices import MOST_MOVES, Chances, Choice
+from strategies.judge.exact import LineMove
+from strategies.judge.rulings import Advice, advice
 from strategies.solver.endings import hides_nothing
 
 SHOWN = 8
@@ -43,7 +42,7 @@ def advise(asked: AdviseOptions) -> Result:
     """
     if asked.game or isinstance(asked.hand, Game):
         setting, game, own_seed = _game_given(asked)
-        echo, proviso = describe_view(View(game)), ""
+        echo, proviso = describe(Sight.of(View(game))), ""
         number = own_seed if asked.seed is None else asked.seed
     elif asked.hand is None:
         raise InputError(f"advise needs {named('hand')}, or a record in {named('game')}.")
@@ -57,7 +56,7 @@ def advise(asked: AdviseOptions) -> Result:
     shown = [
         each
         for place, each in enumerate(ranked)
-        if asked.all or place < SHOWN or _is_always_shown(each, view)
+        if asked.all or place < SHOWN or _is_always_shown(each)
     ]
     is_sampled = not hides_nothing(view)
     if not is_sampled:
@@ -68,7 +67,7 @@ def advise(asked: AdviseOptions) -> Result:
     if found.legal_moves >= MOST_MOVES:
         notes.append(f"Only the first {MOST_MOVES:,} moves were listed.")
     header = ["Move", "Win", "Draw", "Fool", "Loses"]
-    tables = {"moves": pd.DataFrame(_row(view, each) for each in shown)}
+    tables = {"moves": pd.DataFrame(map(_row, shown))}
     sheets = [Sheet("", header, [_line(view, each) for each in shown])]
     if found.line:
         tables["line"] = pd.DataFrame(map(_step_row, found.line))
@@ -99,10 +98,9 @@ def _game_given(asked: AdviseOptions) -> tuple[Setting, GameState, int]:
     return setting_of(asked.hand), game_behind(asked.hand.view), asked.hand.seed
 
 
-def _is_always_shown(judged: Chances, view: View) -> bool:
+def _is_always_shown(judged: Chances) -> bool:
     """Taking is, and so is every move that sampling cannot tell from the best."""
-    is_a_take = judged.phase(view) == DEFEND and judged.cards == TAKE
-    return is_a_take or (judged.is_tied and judged.rollouts > 1)
+    return judged.choice == Choice(DEFEND, TAKE) or (judged.is_tied and judged.rollouts > 1)
 
 
 def _method(found: Advice, is_sampled: bool) -> str:
@@ -124,7 +122,7 @@ def _method(found: Advice, is_sampled: bool) -> str:
     return "Exact, with best play on both sides."
 
 
-def _step_row(step: Step) -> dict[str, object]:
+def _step_row(step: LineMove) -> dict[str, object]:
     who = "you" if step.is_yours else "opponent"
     return {"player": who, "decision": DECISIONS[step.phase], "move": card_codes(step.move)}
 
@@ -138,16 +136,16 @@ def _line_sheet(found: Advice) -> Sheet:
     return Sheet(f"A {kind} line, against one of the defences", ["Who", "Move"], rows, labels=2)
 
 
-def _row(view: View, judged: Chances) -> dict[str, object]:
+def _row(judged: Chances) -> dict[str, object]:
     return {
-        "move": card_codes(judged.cards),
+        "move": card_codes(judged.choice.cards),
         **with_interval("win", "win", judged.win),
         **with_interval("draw", "draw", judged.draw),
         **with_interval("fool", "fool", judged.fool),
         **with_interval("loss_share", "loss", judged.loss),
         "exact": not judged.rollouts,
         "rollouts": judged.rollouts,
-        "decision": DECISIONS[judged.phase(view)],
+        "decision": DECISIONS[judged.choice.phase],
         "tied": judged.is_tied,
     }
 

@@ -3,7 +3,7 @@
 from reports.text.games import order_words
 from reports.text.numbers import plus_minus
 from simulator.game.view import View
-from strategies.search.chances import Chances
+from strategies.judge.choices import Chances
 from strategies.solver.endings import hides_nothing
 
 MOST_NAMED = 8
@@ -11,7 +11,7 @@ MANY_DRAWS = 0.1
 
 
 def move_in_words(view: View, judged: Chances) -> str:
-    return order_words(judged.phase(view), judged.cards, view.lead)
+    return order_words(*judged.choice, view.lead)
 
 
 def advice_in_words(view: View, ranked: list[Chances]) -> str:

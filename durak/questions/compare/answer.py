@@ -58,7 +58,9 @@ def _question(opinion: Opinion) -> str:
 def _differences(opinion: Opinion) -> list[str]:
     base = opinion.comparisons[0].base.rules
     others = (each.setting.rules for each in opinion.comparisons if not each.is_of_decks)
-    scales = scale_note(each for own in opinion.comparisons for each in (own.base, own.setting))
+    scales = scale_note(
+        each for comparison in opinion.comparisons for each in (comparison.base, comparison.setting)
+    )
     changes = dict.fromkeys(difference(rules, base) for rules in others)
     return [*house_rule_notes((base,)), *changes, *filter(None, [scales])]
 
@@ -69,18 +71,18 @@ def sections_of(opinions: list[Opinion], is_trained: bool, suggestion: str) -> I
     first_two = " ".join(map(str, by_variant[0][:2]))
     shown = 2 if len(by_variant) == 1 and first_two.count(". ") == 1 else 1
     largest = max(TOPICS, key=lambda family: max([0, *(f.weight for f in findings.on(family))]))
-    is_striking = any(own[0].weight for own in by_variant)
+    is_striking = any(on_variant[0].weight for on_variant in by_variant)
     main = largest if is_striking else "first_lead_edge"
     differences, others = _differences(first), _others(first)
     yield Section(
         topic=capital(joined(others)) if len(others) <= MOST_NAMED else "Variants",
         question=answer.title,
-        answer=[" ".join(map(str, own[:shown])) for own in by_variant],
+        answer=[" ".join(map(str, on_variant[:shown])) for on_variant in by_variant],
         charts=sorted(answer.charts, key=lambda chart: chart.name != main),
-        findings=[own[0] for own in by_variant],
+        findings=[on_variant[0] for on_variant in by_variant],
         notes=[*differences, findings.on_the_panel()],
         more=[
-            *(" ".join(map(str, own[shown:])) for own in by_variant),
+            *(" ".join(map(str, on_variant[shown:])) for on_variant in by_variant),
             answer.preface[-1],
             suggestion,
         ],

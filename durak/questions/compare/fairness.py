@@ -35,17 +35,19 @@ def standing(comparison: Comparison, claims: int) -> str:
     return UNKNOWN if vaguest > TOO_VAGUE else AS_FAIR
 
 
-def findings(own: list[Comparison], claims: int) -> Iterator[Finding]:
+def findings(comparisons: list[Comparison], claims: int) -> Iterator[Finding]:
     """For one variant, where it differs in fairness. Each claim lacks its subject."""
-    standings = [standing(each, claims) for each in own]
+    standings = [standing(each, claims) for each in comparisons]
     for words in (FAIRER, LESS_FAIR):
-        if found := [each for each, its in zip(own, standings, strict=True) if its == words]:
+        if found := [
+            each for each, its in zip(comparisons, standings, strict=True) if its == words
+        ]:
             most = max(found, key=lambda each: abs(_change_of_gap(each)))
             before, after = (whole(_worst_seat(most, side)) for side in (BASE, OTHER))
             worst = "worse side" if most.setting.rules.has_teams else "worst seat"
-            example = f"{example_from(most, own)}, " if len(found) > 1 else ""
+            example = f"{example_from(most, comparisons)}, " if len(found) > 1 else ""
             yield Finding(
-                f"is {words} {most.names[0]}{at(found, own)}",
+                f"is {words} {most.names[0]}{at(found, comparisons)}",
                 f"{example}the {worst} loses {after} games in 100{most.on_its_scale(OTHER)} "
                 f"rather than {before}{most.on_its_scale(BASE)}",
                 abs(_change_of_gap(most)) / felt.LOSS_SHARE,

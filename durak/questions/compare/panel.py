@@ -55,12 +55,12 @@ def _disputes(family: str, opinions: list[Opinion], claims: int) -> Iterator[_Di
     ours = {place(each): each for each in changes_in(family, opinions[0].comparisons, claims)}
     for opinion in opinions[1:]:
         for theirs in changes_in(family, opinion.comparisons, claims):
-            if own := ours.get(place(theirs)):
-                gap = own._replace(estimate=own.estimate.less(theirs.estimate))
-                larger = max(abs(own.estimate.value), abs(theirs.estimate.value))
+            if our_change := ours.get(place(theirs)):
+                gap = our_change._replace(estimate=our_change.estimate.less(theirs.estimate))
+                larger = max(abs(our_change.estimate.value), abs(theirs.estimate.value))
                 is_twice = 2 * abs(gap.estimate.value) > larger
-                if gap.direction and (own.direction != theirs.direction or is_twice):
-                    yield _Dispute(own, theirs, opinion.strong.label)
+                if gap.direction and (our_change.direction != theirs.direction or is_twice):
+                    yield _Dispute(our_change, theirs, opinion.strong.label)
 
 
 def _example(disputes: list[_Dispute], first: Opinion) -> str:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from durak.inputs.grid import Grid
-from durak.inputs.options import CompareOptions
 from durak.inputs.parsing import with_distinct_names
-from durak.inputs.shared_options import games_or_cap
+from durak.inputs.shared import games_or_cap
 from durak.inputs.varying import varied, varied_decks
+from durak.questions.compare.options import CompareOptions
 from durak.questions.compare.study import Compare
 from durak.questions.public import question
 from durak.questions.skill import usual_weak

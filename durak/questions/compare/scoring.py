@@ -55,12 +55,12 @@ class CompareScorer:
             for side, number in sides.items():
                 details = block.details[:, number * (1 + self.mixed)]
                 leads = details["leads"]
-                own = seen[number] | {shape_name(s): leads[:, SHAPES.index(s)] for s in shapes}
-                own |= {name: details[name] for name in more}
-                columns |= {side + name: values for name, values in own.items()}
-                ended = unstalled[f"{side}games"] = ~own["stalls"]
+                observed = seen[number] | {shape_name(s): leads[:, SHAPES.index(s)] for s in shapes}
+                observed |= {name: details[name] for name in more}
+                columns |= {side + name: values for name, values in observed.items()}
+                ended = unstalled[f"{side}games"] = ~observed["stalls"]
                 for name in ("bouts", "takes", *more, *map(shape_name, shapes)):
-                    unstalled[side + name] = own[name] * ended
+                    unstalled[side + name] = observed[name] * ended
             sums |= sums_of_products(f"variant {place}", columns)
             sums |= sums_of_products(f"unstalled {place}", unstalled)
         return sums

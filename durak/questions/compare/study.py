@@ -8,15 +8,15 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from durak.inputs.options import CompareOptions
 from durak.inputs.parsing import MAX_SEED
 from durak.questions.compare import charts, tables, trainings
 from durak.questions.compare.answer import answer_from, sections_of
 from durak.questions.compare.measures import Comparison, Opinion
+from durak.questions.compare.options import CompareOptions
 from durak.questions.compare.scoring import CompareScorer
 from durak.questions.skill import STRONG, usual_weak
 from durak.runs.learned import unpractised
-from durak.runs.study import PlayedStudy, Study, option, stored
+from durak.study import PlayedStudy, Study, option, stored
 from reports.answer import Answer
 from reports.html.contents import Section
 from reports.render.progress import Progress
@@ -112,7 +112,9 @@ class Compare(Study):
             count: [s.deck for s in self.grid.settings if s.players == count]
             for count in self.grid.players
         }
-        compared = [n for n, own in decks.items() if len(own) > 1 and own[0] == self.grid.decks[0]]
+        compared = [
+            n for n, sizes in decks.items() if len(sizes) > 1 and sizes[0] == self.grid.decks[0]
+        ]
         return [[setting] for setting in self.grid.settings if setting.players in compared]
 
     @cached_property
@@ -152,8 +154,10 @@ class Compare(Study):
         # Each variant has a pair of its own, whose two take alternate seats and then swap.
         pairs: tuple[Player, ...] = ()
         for rules in variants:
-            own = [len(pairs) + (seat + swap) % 2 for swap in (0, 1) for seat in range(players)]
-            lineups = [len(pairs)] * players, own[:players], own[players:]
+            mixed_seats = [
+                len(pairs) + (seat + swap) % 2 for swap in (0, 1) for seat in range(players)
+            ]
+            lineups = [len(pairs)] * players, mixed_seats[:players], mixed_seats[players:]
             arms += [Arm(rules, tuple(lineup)) for lineup in lineups]
             pairs += self._trained_pair(trial.training, rules.name)
         seed = derive(seed, trial.training) & MAX_SEED
@@ -192,9 +196,9 @@ class Compare(Study):
     def widest_margin(self, number: int, tally: Tally) -> float:
         trial = self._trials[number]
         # A deck does not know the others' tallies here, and takes them to be as precise as its own.
-        own = trial.group[0], [tally]
+        played = trial.group[0], [tally]
         comparisons = (
-            [Comparison.of_decks(own, own, 1)]
+            [Comparison.of_decks(played, played, 1)]
             if self._is_of_decks
             else self._among_variants(trial, [tally])
         )
@@ -215,15 +219,15 @@ class Compare(Study):
         """At the settings that the member has reached."""
         bases: dict[int, tuple[Setting, list[Tally]]] = {}  # By player count.
         for number, trial in enumerate(self._trials):
-            own, first = tallies[number : number + self._repeats(trial)], trial.group[0]
-            if trial.member != member or trial.training or not all(each.deals for each in own):
+            of_trial, first = tallies[number : number + self._repeats(trial)], trial.group[0]
+            if trial.member != member or trial.training or not all(each.deals for each in of_trial):
                 continue
             if not self._is_of_decks:
-                yield from self._among_variants(trial, own)
+                yield from self._among_variants(trial, of_trial)
             elif not self._is_another_deck(trial):
-                bases[first.players] = first, own
+                bases[first.players] = first, of_trial
             elif base := bases.get(first.players):
-                yield Comparison.of_decks(base, (first, own), 1 + self._mixed_games(trial))
+                yield Comparison.of_decks(base, (first, of_trial), 1 + self._mixed_games(trial))
 
     def opinions(self, tallies: list[Tally]) -> list[Opinion]:
         """The opinion of each member who has played."""

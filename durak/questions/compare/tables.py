@@ -93,7 +93,7 @@ def summaries(comparisons: list[Comparison]) -> list[Sheet]:
     by_deck: dict[int, list[Comparison]] = {}
     for each in comparisons:
         by_deck.setdefault(each.base.deck, []).append(each)
-    return [_summary(own) for own in by_deck.values()]
+    return [_summary(of_deck) for of_deck in by_deck.values()]
 
 
 def _summary(comparisons: list[Comparison]) -> Sheet:
@@ -104,8 +104,8 @@ def _summary(comparisons: list[Comparison]) -> Sheet:
     scales = {family: comparisons[0].family(family)[0].scale for family in columns}
     in_order = sorted(comparisons, key=lambda each: each.base.players)
     for players, found in groupby(in_order, lambda each: each.base.players):
-        first, *_ = own = list(found)
-        for comparison, side in [(first, 0), *((each, 1) for each in own)]:
+        first, *_ = compared = list(found)
+        for comparison, side in [(first, 0), *((each, 1) for each in compared)]:
             line = ["" if side else str(players), capital(comparison.names[side])]
             for family in columns:
                 figures[family].append(

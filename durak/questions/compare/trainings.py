@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from durak.inputs.grid import Grid
-from durak.runs.safe_files import write_whole
-from durak.runs.training_run import at_the_start, train
+from durak.questions.learn.training_run import at_the_start, train
 from reports.render.progress import Progress
 from simulator.batch.workers import local_threads
 from simulator.errors import DurakError
 from simulator.game.rules import KEYS, Rules
 from simulator.native.cache import cache_root, digest, engine_digest, mark_as_used, prune
 from simulator.players.player import Player
+from simulator.writing import write_whole
 from strategies.code_key import code_key
 from strategies.network.weights_file import TrainingConfig, WeightsFile, read_weights
 
@@ -35,9 +35,11 @@ def configs(grid: Grid, start: Player, games: int) -> list[TrainingConfig]:
     wanted = []
     for training in range(TRAININGS):
         for place, rules in enumerate(grid.variants):
-            own = Grid((rules,), grid.decks, grid.players).settings or grid.settings
+            settings = Grid((rules,), grid.decks, grid.players).settings or grid.settings
             seed = TRAININGS * grid.variants[:place].count(rules) + training
-            wanted.append(TrainingConfig(tuple(own), games, seed, start.stem, start.hash_at(own)))
+            wanted.append(
+                TrainingConfig(tuple(settings), games, seed, start.stem, start.hash_at(settings))
+            )
     return wanted
 
 

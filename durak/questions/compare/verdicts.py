@@ -36,60 +36,70 @@ class Findings:
         deals = max(each.moments.deals for each in self._comparisons)
         if deals < FEWEST_DEALS and not all(each.is_same_game for each in self._comparisons):
             return [[Finding(too_few(deals, "what changes").removesuffix("."))]]
-        return [list(self._on_a_variant(own)) for own in self._by_variant.values()]
+        return [list(self._on_a_variant(of_variant)) for of_variant in self._by_variant.values()]
 
     def on_the_panel(self) -> str:
         has_enough = max(each.moments.deals for each in self._comparisons) >= FEWEST_DEALS
         return on_the_panel(self._opinions, self.claims) if has_enough else ""
 
     def verdict(self) -> str:
-        paragraphs = [" ".join(map(str, own)) for own in self.by_variant()]
+        paragraphs = [" ".join(map(str, findings)) for findings in self.by_variant()]
         return "\n\n".join(filter(None, [*paragraphs, self.on_the_panel()]))
 
     def on(self, family: str) -> list[Finding]:
         """The findings on one measure, to go with its chart."""
         return [
             finding._replace(claim=f"{capital(name)} {finding.claim}")
-            for name, own in self._by_variant.items()
-            for finding in (self._on_a_topic(own, family) if family in TOPICS else ())
+            for name, of_variant in self._by_variant.items()
+            for finding in (self._on_a_topic(of_variant, family) if family in TOPICS else ())
         ]
 
     def has_a_clear_change(self) -> bool:
         """However small it is."""
         return any(self._is_clear(family, self._comparisons) for family in ("seat_edge", *TOPICS))
 
-    def _is_clear(self, family: str, own: list[Comparison]) -> bool:
-        return any(each.estimate.excludes(0) for each in changes_in(family, own, self.claims))
+    def _is_clear(self, family: str, of_variant: list[Comparison]) -> bool:
+        return any(
+            each.estimate.excludes(0) for each in changes_in(family, of_variant, self.claims)
+        )
 
-    def _on_a_variant(self, own: list[Comparison]) -> Iterator[Finding]:
-        (base_name, name), base, rules = own[0].names, own[0].base.rules, own[0].setting.rules
-        if own[0].is_same_game:
+    def _on_a_variant(self, of_variant: list[Comparison]) -> Iterator[Finding]:
+        (base_name, name), base, rules = (
+            of_variant[0].names,
+            of_variant[0].base.rules,
+            of_variant[0].setting.rules,
+        )
+        if of_variant[0].is_same_game:
             yield Finding(f"{capital(name)} is the same game as {base_name}, and differs by zero")
             return
         changed = sorted(set(rules.leads) ^ set(base.leads))
-        unused = [shape for shape in changed if not any(each.times_led(shape) for each in own)]
+        unused = [
+            shape for shape in changed if not any(each.times_led(shape) for each in of_variant)
+        ]
         if unused != changed or rules.differences(base) != ["leads"]:
-            yield from self._on_changes(own)
-            yield from self._cautions(own)
+            yield from self._on_changes(of_variant)
+            yield from self._cautions(of_variant)
         if unused:
             yield Finding(
                 f"These games say nothing about some leads of {name}",
                 f"in them {self._strong} never led {shapes_in_words(unused, 'or')}",
             )
 
-    def _on_changes(self, own: list[Comparison]) -> Iterator[Finding]:
+    def _on_changes(self, of_variant: list[Comparison]) -> Iterator[Finding]:
         """The largest changes in full, and then the others by their subjects alone."""
-        base_name, name = own[0].names
-        by_subject = {SEATS.subject: list(fairness.findings(own, self.claims))}
-        by_subject |= {TOPICS[f].subject: list(self._on_a_topic(own, f)) for f in TOPICS}
+        base_name, name = of_variant[0].names
+        by_subject = {SEATS.subject: list(fairness.findings(of_variant, self.claims))}
+        by_subject |= {TOPICS[f].subject: list(self._on_a_topic(of_variant, f)) for f in TOPICS}
         felt = sorted(chain(*by_subject.values()), key=lambda finding: -finding.weight)
-        vague = [each for each in own if fairness.standing(each, self.claims) == fairness.UNKNOWN]
+        vague = [
+            each for each in of_variant if fairness.standing(each, self.claims) == fairness.UNKNOWN
+        ]
         told = felt[:MOST_CHANGES_TOLD]
-        if nothing := _almost_nothing(own, felt):
+        if nothing := _almost_nothing(of_variant, felt):
             told.insert(0, nothing)
-        elif len(vague) < len(own) and not by_subject[SEATS.subject]:
-            known = [each for each in own if not any(each is other for other in vague)]
-            told.append(Finding(f"is {fairness.AS_FAIR} {base_name}{at(known, own)}"))
+        elif len(vague) < len(of_variant) and not by_subject[SEATS.subject]:
+            known = [each for each in of_variant if not any(each is other for other in vague)]
+            told.append(Finding(f"is {fairness.AS_FAIR} {base_name}{at(known, of_variant)}"))
         for place, finding in enumerate(told):
             yield finding._replace(claim=f"{'It' if place else capital(name)} {finding.claim}")
         if lesser := [
@@ -97,15 +107,15 @@ class Findings:
         ]:
             yield Finding(f"There are smaller changes in {joined(lesser)}")
         if vague:
-            whether = f"whether {name} is fairer than {base_name}{at(vague, own)}"
+            whether = f"whether {name} is fairer than {base_name}{at(vague, of_variant)}"
             yield Finding(f"These games are too few to tell {whether}")
-        clear = [topic.subject for f, topic in TOPICS.items() if self._is_clear(f, own)]
+        clear = [topic.subject for f, topic in TOPICS.items() if self._is_clear(f, of_variant)]
         if slight := [subject for subject in clear if not by_subject[subject]]:
             yield Finding(f"What changes in {joined(slight)} is too small to feel")
 
-    def _on_a_topic(self, own: list[Comparison], family: str) -> Iterator[Finding]:
+    def _on_a_topic(self, of_variant: list[Comparison], family: str) -> Iterator[Finding]:
         """Each claim lacks its subject, which is the variant."""
-        topic, changes = TOPICS[family], changes_in(family, own, self.claims)
+        topic, changes = TOPICS[family], changes_in(family, of_variant, self.claims)
         for direction, claim in ((1, topic.more), (-1, topic.less)):
             if not (found := [each for each in changes if each.direction == direction]):
                 continue
@@ -113,25 +123,27 @@ class Findings:
             before, after, _ = (
                 whole(each, most.measure.scale) for each in most.comparison.shown(most.measure)
             )
-            example = f"{example_from(most.comparison, own)}, " if len(found) > 1 else ""
+            example = f"{example_from(most.comparison, of_variant)}, " if len(found) > 1 else ""
             yield Finding(
-                claim + at([each.comparison for each in found], own),
+                claim + at([each.comparison for each in found], of_variant),
                 f"{example}{topic.figure.format(after)} rather than {before}",
                 most.weight,
             )
 
-    def _cautions(self, own: list[Comparison]) -> Iterator[Finding]:
-        if "later_lead" in own[0].setting.rules.differences(own[0].base.rules):
+    def _cautions(self, of_variant: list[Comparison]) -> Iterator[Finding]:
+        if "later_lead" in of_variant[0].setting.rules.differences(of_variant[0].base.rules):
             yield Finding("Who leads later games matters only in an evening, so try durak series")
-        first_leads = {own[0].base.rules.first_lead, own[0].setting.rules.first_lead}
+        first_leads = {of_variant[0].base.rules.first_lead, of_variant[0].setting.rules.first_lead}
         if len(first_leads) > 1 and "lowest_trump" in first_leads:
             yield Finding(
                 "Starting with the lowest trump evens the seats only by letting the deal pick the "
                 "first leader, who then also holds a trump"
             )
-        for each in own:
+        for each in of_variant:
             yield from _across_scales(each) if each.has_two_scales else ()
-        skills = [level for each in own for level in each.shown(each.family("skill_gap")[0])[:2]]
+        skills = [
+            level for each in of_variant for level in each.shown(each.family("skill_gap")[0])[:2]
+        ]
         if min(level.high for level in skills) <= 0:
             yield Finding(
                 f"{self._strong} does not always beat the weak player, so ignore the skill figures"
@@ -156,8 +168,8 @@ def _across_scales(comparison: Comparison) -> Iterator[Finding]:
     )
 
 
-def _almost_nothing(own: list[Comparison], felt: list[Finding]) -> Finding | None:
-    seats = [change.estimate for change in changes_in("seat_edge", own, 1)]
+def _almost_nothing(of_variant: list[Comparison], felt: list[Finding]) -> Finding | None:
+    seats = [change.estimate for change in changes_in("seat_edge", of_variant, 1)]
     reach = max(abs(each.value) + each.margin for each in seats)
     if any(finding.weight >= STRIKING for finding in felt):
         return None
@@ -169,8 +181,8 @@ def _almost_nothing(own: list[Comparison], felt: list[Finding]) -> Finding | Non
 def on_skill(opinion: Opinion) -> Finding | None:
     """How the base rewards skill, from the fewest players to the most, if that clearly falls."""
     first_game = opinion.comparisons[0].setting.game
-    own = [each for each in opinion.comparisons if each.setting.game == first_game]
-    few, many = own[0], own[-1]
+    of_variant = [each for each in opinion.comparisons if each.setting.game == first_game]
+    few, many = of_variant[0], of_variant[-1]
     keen, blunt = (each.shown(each.family("skill_gap")[0])[0] for each in (few, many))
     if keen.less(blunt).low <= 0:
         return None

@@ -7,8 +7,8 @@ from statistics import fmean
 import pandas as pd
 
 from durak.inputs.grid import Grid
+from durak.questions.learn.training_run import CURVE, EXAM, epoch_games, seed_for
 from durak.questions.matches import matches, mean_loss
-from durak.runs.training_run import CURVE, EXAM, epoch_games, seed_for
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.render.progress import Progress
 from reports.text.names import table_of, titled
@@ -66,7 +66,7 @@ class Exam:
     def answer(self, file: WeightsFile, player: Player) -> Answer:
         opponents = dict.fromkeys([self.start, self.expert, *self.trained_against])
         played = {each: self._match(player, each, self._games(each), EXAM) for each in opponents}
-        jobs = [job for own in played.values() for job in own]
+        jobs = [job for matches in played.values() for job in matches]
         total = sum(job.expected_games for job in jobs)
         run_jobs(
             jobs,
@@ -75,8 +75,8 @@ class Exam:
         )
         results = [
             (setting, opponent.label, job.games, _loss([job]))
-            for opponent, own in played.items()
-            for setting, job in zip(self.grid.settings, own, strict=True)
+            for opponent, matches in played.items()
+            for setting, job in zip(self.grid.settings, matches, strict=True)
         ]
         rows = [
             {**setting.columns, "strategy": player.label, "opponent": opponent, "games": games}
@@ -101,7 +101,9 @@ class Exam:
             tables={"exam": pd.DataFrame(rows), "curve": curve.astype({"games": int})},
             sheets=[Sheet("", ["Table", "Opponent", "Loses", "Equals lose"], lines, labels=2)],
             charts=[self._chart(file, player)] if file.curve else [],
-            verdict=self._verdict(player, {each: _loss(own) for each, own in played.items()}),
+            verdict=self._verdict(
+                player, {each: _loss(matches) for each, matches in played.items()}
+            ),
             seed=self.config.seed,
         )
 

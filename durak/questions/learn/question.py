@@ -8,17 +8,18 @@ from functools import partial
 from pathlib import Path
 
 from durak.inputs.grid import Grid
-from durak.inputs.options import STRONGEST_FAST, LearnOptions
 from durak.inputs.parsing import NEW_FOLDER
+from durak.inputs.reading_options import as_asked
+from durak.inputs.shared import STRONGEST_FAST
 from durak.questions.learn.exam import FILES, Exam
+from durak.questions.learn.options import LearnOptions
+from durak.questions.learn.training_run import at_the_start, save_as, train
 from durak.questions.public import question
 from durak.runs.execute import thread_count
-from durak.runs.folder import folder_for_files
-from durak.runs.plain_python import as_asked
 from durak.runs.play_checks import change_in, with_a_check
 from durak.runs.result import Result
-from durak.runs.safe_files import exclusive, lock_beside
-from durak.runs.training_run import at_the_start, save_as, train
+from durak.storage.folder import folder_for_files
+from durak.storage.locks import exclusive, lock_beside
 from reports.render.progress import progress
 from simulator.batch.workers import local_threads
 from simulator.errors import InputError, named, quoted, switched_on

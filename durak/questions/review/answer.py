@@ -1,22 +1,26 @@
 """A review in tables, charts and words."""
 
-from concurrent.futures import Executor
 from dataclasses import astuple, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from durak.questions.review.playing import Confirmed, Review
+from durak.games.reviews import Mistake
+from durak.questions.review.scoring import Suspect, mean
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.text.names import table_of, titled
 from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK, of_100, plus_minus, too_few
+from simulator.batch.tally import Tally
 from simulator.game.notation import card_codes
+from simulator.game.setting import Setting
 from simulator.game.state import DECISIONS, DEFEND, LEAD, PASS_ON, THROW_IN
+from simulator.players.faults import replay_command
+from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import FEWEST_DEALS, critical_value
 from strategies.network.inputs import LATE_STOCK
-from strategies.search.prices import ACTS, FAULTS
+from strategies.watchers.prices import ACTS, FAULTS
 
 FILES = ("costs.csv", "habits.csv", "worst_moves.csv", "examples.csv", "costs.png", "gains.png")
 WORTH_A_LINE = 0.002
@@ -29,7 +33,7 @@ _STAGES = {
     "ending": "once the stock is gone",
 }
 _ADDING = ("nothing", "when it should not", "too few cards", "too many cards", "trumps")
-# By decision, in the order of the faults in strategies.search.prices.
+# By decision, in the order of the faults in strategies.watchers.prices.
 _HABITS = {
     LEAD: [f"leads {what}" for what in (*_ADDING, "the wrong cards")],
     DEFEND: [
@@ -67,19 +71,45 @@ class _Habit(NamedTuple):
     gain: Estimate
 
 
-def answer(review: Review, threads: Executor) -> Answer:
-    """The judge works on the threads."""
+class Confirmed(NamedTuple):
+    """A suspect move in which the judge found a mistake."""
+
+    suspect: Suspect
+    mistake: Mistake
+
+
+class PlayedReview(NamedTuple):
+    setting: Setting
+    player: Player
+    opponent: Player
+    seed: int
+    tally: Tally
+
+    def command_for(self, suspect: Suspect) -> str:
+        rules, deck, _ = self.setting
+        lineup = self.setting.lineup(suspect.side - 1, self.player, self.opponent)
+        return replay_command(lineup, rules, deck, self.seed, suspect.deal, "review")
+
+
+def habits_to_show(review: PlayedReview) -> list[int]:
+    return [each.number for each in _clear_of_luck(_habits(review))[:HABITS_SHOWN_AT_WORK]]
+
+
+def _clear_of_luck(habits: list[_Habit]) -> list[_Habit]:
+    widening = critical_value(len(habits)) / critical_value()  # Since they are picked from many.
+    return [each for each in habits if each.gain.value > widening * each.gain.margin]
+
+
+def answer_from(
+    review: PlayedReview, worst: list[Confirmed], by_habit: dict[int, Confirmed]
+) -> Answer:
     stages, habits, name = _stages(review), _habits(review), review.player.label
     telling = [h for h in habits if max(h.entry.cost.value, abs(h.gain.value)) >= WORTH_A_LINE]
-    widening = critical_value(len(habits)) / critical_value()  # Since they are picked from many.
-    clear = [each for each in habits if each.gain.value > widening * each.gain.margin]
-    worth_mending = clear[:HABITS_SHOWN_AT_WORK]
-    found = ((each.entry.words, review.example_of(each.number, threads)) for each in worth_mending)
-    examples = {words: example for words, example in found if example}
+    examples = {h.entry.words: by_habit[h.number] for h in habits if h.number in by_habit}
     sheets = [_habits_sheet(telling), _stages_sheet(stages)]
     return Answer(
         title=titled([review.setting], f"where {name} loses its games"),
-        verdict=_verdict(review, clear),
+        verdict=_verdict(review, _clear_of_luck(habits)),
         preface=[
             f"A habit's gain is how many games in 100 {name} saves when it plays the same deals "
             "again, with master's move in just those places. A price is what master expects such "
@@ -91,21 +121,20 @@ def answer(review: Review, threads: Executor) -> Answer:
                 each.entry.row | with_interval("gain", "gain", each.gain) for each in habits
             ),
             "worst_moves": pd.DataFrame(
-                map(_move_row, review.worst_moves(threads)), columns=_MOVE_COLUMNS
+                (_move_row(review, each) for each in worst), columns=_MOVE_COLUMNS
             ),
             "examples": pd.DataFrame(
-                ([words, *_move_row(each)] for words, each in examples.items()),
+                ([words, *_move_row(review, each)] for words, each in examples.items()),
                 columns=["habit", *_MOVE_COLUMNS],
             ),
         },
         sheets=[sheet for sheet in sheets if sheet.rows],
         afterword=[line for each in examples.items() for line in _example(review, *each)],
         charts=_charts(review, stages, telling or habits),
-        seed=review.seed,
     )
 
 
-def _charts(review: Review, stages: list[_Entry], habits: list[_Habit]) -> list[Chart]:
+def _charts(review: PlayedReview, stages: list[_Entry], habits: list[_Habit]) -> list[Chart]:
     panel, name = table_of(review.setting), review.player.label
     gains = Chart(
         name="gains",
@@ -129,29 +158,28 @@ def _charts(review: Review, stages: list[_Entry], habits: list[_Habit]) -> list[
     return [gains, costs]
 
 
-def _stages(review: Review) -> list[_Entry]:
+def _stages(review: PlayedReview) -> list[_Entry]:
     entries = []
-    for phase, stage in np.argwhere(review.decisions.total).tolist():
+    for phase, stage in np.argwhere(review.tally.sums["decisions"][0]).tolist():
         name, when = list(_STAGES.items())[stage]
         columns = {"decision": DECISIONS[phase], "stage": name}
-        made = {"decisions_per_game": review.decisions.at(phase, stage).value}
+        made = {"decisions_per_game": mean(review.tally, "decisions", phase, stage).value}
         words = f"{_ACTIVITIES[phase]} {when}"
-        entries.append(_Entry(words, columns | made, review.by_stage.at(phase, stage)))
+        cost = mean(review.tally, "cost by stage", phase, stage)
+        entries.append(_Entry(words, columns | made, cost))
     return sorted(entries, key=lambda each: -each.cost.value)
 
 
-def _habits(review: Review) -> list[_Habit]:
+def _habits(review: PlayedReview) -> list[_Habit]:
     """From the one whose mending gains most."""
     habits = []
     for phase, names in _HABITS.items():
         for fault, words in enumerate(names):
-            if review.decisions.total[phase].any() and (phase != LEAD or fault > ACTS):
-                columns, number = (
-                    {"decision": DECISIONS[phase], "habit": words},
-                    phase * FAULTS + fault,
-                )
-                entry = _Entry(words, columns, review.by_fault.at(phase, fault))
-                habits.append(_Habit(number, entry, review.gains.at(number, least=-1)))
+            if review.tally.sums["decisions"][0, phase].any() and (phase != LEAD or fault > ACTS):
+                number = phase * FAULTS + fault
+                columns = {"decision": DECISIONS[phase], "habit": words}
+                entry = _Entry(words, columns, mean(review.tally, "cost by fault", phase, fault))
+                habits.append(_Habit(number, entry, mean(review.tally, "gains", number, least=-1)))
     return sorted(habits, key=lambda each: -each.gain.value)
 
 
@@ -168,15 +196,15 @@ def _stages_sheet(stages: list[_Entry]) -> Sheet:
     return Sheet("By decision and stage, in 100 games", ["", "Price"], rows)
 
 
-def _verdict(review: Review, clear: list[_Habit]) -> str:
+def _verdict(review: PlayedReview, clear: list[_Habit]) -> str:
     name = review.player.label
-    if review.loss.deals < FEWEST_DEALS:
-        return too_few(review.loss.deals, f"where {name} loses its games")
+    if review.tally.deals < FEWEST_DEALS:
+        return too_few(review.tally.deals, f"where {name} loses its games")
     measured = (
-        f"{name} loses {of_100(review.loss.at())} against {review.opponent.label}, where "
+        f"{name} loses {of_100(mean(review.tally, 'loss'))} against {review.opponent.label}, where "
         f"{100 * review.setting.fair_loss:.0f} is fair."
     )
-    if review.cost.at().value < WORTH_A_LINE:
+    if mean(review.tally, "cost").value < WORTH_A_LINE:
         return f"{measured} master finds next to nothing to improve in its moves."
     if not clear:
         return f"{measured} These games are too few to be sure that mending any one habit helps."
@@ -190,18 +218,13 @@ def _verdict(review: Review, clear: list[_Habit]) -> str:
     return verdict
 
 
-def _move_row(each: Confirmed) -> list[Any]:
-    suspect, mistake, command = each
-    place = [suspect.deal, int(mistake.game.turn), mistake.bout, DECISIONS[mistake.game.phase]]
+def _move_row(review: PlayedReview, confirmed: Confirmed) -> list[Any]:
+    suspect, mistake = confirmed
+    place = [suspect.deal, mistake.sight.seat, mistake.bout, DECISIONS[mistake.sight.phase]]
     moves = [card_codes(mistake.move), card_codes(mistake.better)]
-    return [*place, *moves, suspect.cost, *astuple(mistake.cost), command]
+    return [*place, *moves, suspect.price, *astuple(mistake.cost), review.command_for(suspect)]
 
 
-def _example(review: Review, habit: str, example: Confirmed) -> list[str]:
-    names = [f"Seat {seat}" for seat in range(1, review.setting.players + 1)]
-    words = example.mistake.in_words(names)
-    return [
-        f"A typical case in which it {habit}, from seat {example.mistake.game.turn}. {words}",
-        example.command,
-        "",
-    ]
+def _example(review: PlayedReview, habit: str, example: Confirmed) -> list[str]:
+    words = f"A typical case in which it {habit}. {example.mistake.in_words()}"
+    return [words, review.command_for(example.suspect), ""]

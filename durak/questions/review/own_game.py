@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from durak.games.mistakes import Mistake
 from durak.games.narration import end_told
 from durak.games.records.replaying import Replay
-from durak.games.reviews import GameReview
+from durak.games.reviews import GameReview, Mistake
 from reports.answer import Answer, Chart, Point, with_interval
 from reports.text.names import titled
 from simulator.game.notation import card_codes
+from simulator.game.state import DECISIONS
 from simulator.game.view import View
 from simulator.stats.intervals import Estimate
 from simulator.words import counted, joined
@@ -76,7 +76,7 @@ def _row(mistake: Mistake, number: int) -> dict[str, object]:
     return {
         "number": number,
         "bout": mistake.bout,
-        "decision": View(mistake.game).decision,
+        "decision": DECISIONS[mistake.sight.phase],
         "move": card_codes(mistake.move),
         "better": card_codes(mistake.better),
         **with_interval("cost", "cost", mistake.cost),
@@ -87,7 +87,7 @@ def _row(mistake: Mistake, number: int) -> dict[str, object]:
 def _chance_rows(replay: Replay, review: GameReview) -> Iterator[tuple[object, ...]]:
     course = replay.course
     for number, (turn, chance) in enumerate(review.chances.items(), 1):
-        game = course.positions[turn]
+        game = course.position(turn)
         if turn == len(course.moves):
             yield number, int(game.bouts), "end", [], chance
         else:
@@ -98,8 +98,10 @@ def _chance_rows(replay: Replay, review: GameReview) -> Iterator[tuple[object, .
 def _chart(review: GameReview, numbers: dict[int, int], fair_share: float) -> Chart:
     notes = {each.turn: str(place) for place, each in enumerate(review.mistakes[:TOLD], 1)}
     points = [
-        Point("", "", numbers[turn], Estimate(own, own, own), fair_share, notes.get(turn, ""))
-        for turn, own in review.chances.items()
+        Point(
+            "", "", numbers[turn], Estimate(chance, chance, chance), fair_share, notes.get(turn, "")
+        )
+        for turn, chance in review.chances.items()
     ]
     return Chart(
         "chances",

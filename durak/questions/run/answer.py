@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from durak.inputs.seating import Seating
 from durak.questions.run import charts, on_the_deal, tables
 from durak.questions.run.on_strategies import on_strategies
 from durak.questions.run.rows import Row, by_setting, rows_of
+from durak.questions.seating import Seating
 from reports.answer import Answer, Chart, Finding
 from reports.html.contents import Section
 from reports.text.names import examples_note, titled

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from durak.inputs.seating import Seating
 from durak.questions import felt
 from durak.questions.run.rows import (
     Row,
@@ -13,6 +12,7 @@ from durak.questions.run.rows import (
     ranked,
     settings_of,
 )
+from durak.questions.seating import Seating
 from reports.answer import Finding
 from reports.text.names import for_instance, name_of, where
 from reports.text.numbers import at_most, whole
@@ -38,8 +38,10 @@ def on_strategies(rows: list[Row], seating: Seating) -> list[Finding]:
 
 def _leaders(rows: list[Row], seating: Seating, counter: int = WINS) -> list[Row]:
     """In a short run some strategies may not have sat at a table yet. It then has no leader."""
-    complete = [own for own in by_setting(rows) if len(own) == len(seating.pool)]
-    return clear_leaders([row for own in complete for row in own], counter)
+    complete = [
+        at_setting for at_setting in by_setting(rows) if len(at_setting) == len(seating.pool)
+    ]
+    return clear_leaders([row for at_setting in complete for row in at_setting], counter)
 
 
 def _commonest(leaders: list[Row]) -> int | str:
@@ -57,17 +59,17 @@ def _on_leaders(leaders: list[Row], rows: list[Row], seating: Seating) -> Iterat
     among += " in these seats" if seating.lineup else ""
     names = Counter(str(row.factors["strategy"]) for row in leaders).most_common()
     for place, (name, _) in enumerate(names):
-        own = [row for row in leaders if row.factors["strategy"] == name]
-        at = where(settings_of(own), settings)
+        its_rows = [row for row in leaders if row.factors["strategy"] == name]
+        at = where(settings_of(its_rows), settings)
         if place:
             yield Finding(f"{name} wins most{at}")
             continue
         claim, weight = (
             f"{introduced(players[name])} {'clearly ' * bool(at)}wins most{among}",
-            own[0].excess(WINS).value,
+            its_rows[0].excess(WINS).value,
         )
         if len(settings) == 1:
-            yield Finding(claim, f"it wins {_against_fair(own[0])}", weight / felt.WIN_RATE)
+            yield Finding(claim, f"it wins {_against_fair(its_rows[0])}", weight / felt.WIN_RATE)
         else:
             everywhere = f" at {'both' if len(settings) == 2 else f'all {len(settings)}'} tables"
             yield Finding(claim + (at or everywhere), "", weight / felt.WIN_RATE)
@@ -80,8 +82,10 @@ def _on_leaders(leaders: list[Row], rows: list[Row], seating: Seating) -> Iterat
         if winners.get(row.setting.title) not in (None, row.factors["strategy"])
     ]
     for label in dict.fromkeys(row.factors["strategy"] for row in safer):
-        own = [row for row in safer if row.factors["strategy"] == label]
-        yield Finding(f"But {label} is the fool least often{where(settings_of(own), settings)}")
+        its_rows = [row for row in safer if row.factors["strategy"] == label]
+        yield Finding(
+            f"But {label} is the fool least often{where(settings_of(its_rows), settings)}"
+        )
 
 
 def _against_the_field(rows: list[Row], seating: Seating) -> Iterator[Finding]:
@@ -94,20 +98,20 @@ def _against_the_field(rows: list[Row], seating: Seating) -> Iterator[Finding]:
     subject = f"Among copies of {field.label}, {player.label}"
     if not any(by_standing.values()):
         yield Finding(f"{subject} does not clearly win more or less than its share")
-    for standing, own in by_standing.items():
-        if own:
-            example = for_instance(own[0].setting, settings)
+    for standing, its_rows in by_standing.items():
+        if its_rows:
+            example = for_instance(its_rows[0].setting, settings)
             yield Finding(
-                f"{subject} wins {standing} than its share{where(settings_of(own), settings)}",
-                "" if has_counts else f"{example} it wins {_against_fair(own[0])}",
-                abs(own[0].excess(WINS).value) / felt.WIN_RATE,
+                f"{subject} wins {standing} than its share{where(settings_of(its_rows), settings)}",
+                "" if has_counts else f"{example} it wins {_against_fair(its_rows[0])}",
+                abs(its_rows[0].excess(WINS).value) / felt.WIN_RATE,
             )
             subject = "It"
 
 
-def _on_player_counts(own: list[Row]) -> Iterator[Finding]:
+def _on_player_counts(rows: list[Row]) -> Iterator[Finding]:
     """For one strategy, from the fewest players to the most, in the first game."""
-    first_game = [row for row in own if row.setting.game == own[0].setting.game]
+    first_game = [row for row in rows if row.setting.game == rows[0].setting.game]
     few, many = first_game[0], first_game[-1]
     if few is many:
         return
@@ -151,7 +155,7 @@ def _best_and_worst_by(factor: str, rows: list[Row]) -> list[tuple[Row, Row]]:
     for row in rows:
         others = (value for name, value in row.setting.columns.items() if name != factor)
         alike.setdefault((row.factors["strategy"], *others), []).append(row)
-    orders = (ranked(own, WINS) for own in alike.values() if len(own) > 1)
+    orders = (ranked(group, WINS) for group in alike.values() if len(group) > 1)
     return [(order[0], order[-1]) for order in orders]
 
 

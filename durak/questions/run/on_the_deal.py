@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from durak.inputs.seating import Seating
 from durak.questions import felt
 from durak.questions.run.rows import (
     Row,
@@ -18,6 +17,7 @@ from durak.questions.run.rows import (
     settings_of,
 )
 from durak.questions.run.scoring import mean_length
+from durak.questions.seating import Seating
 from reports.answer import Finding
 from reports.text.names import for_instance, where
 from reports.text.numbers import whole
@@ -55,8 +55,12 @@ def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
 
     def finding(claim: str, tables: list[list[Row]]) -> Finding:
         """Its example is the widest gap in the first game."""
-        first_game = [own for own in tables if own[0].setting.game == tables[0][0].setting.game]
-        safest, *_, worst = max(first_game, key=lambda own: _gap(own[0], own[-1]))
+        first_game = [
+            seat_rows
+            for seat_rows in tables
+            if seat_rows[0].setting.game == tables[0][0].setting.game
+        ]
+        safest, *_, worst = max(first_game, key=lambda seat_rows: _gap(seat_rows[0], seat_rows[-1]))
         at = for_instance(safest.setting, settings)
         at = at.replace(" players", " strong players") if are_strong(seating.players) else at
         figures = f"{_losses(safest)} games in 100 and {seat(worst)} loses {_losses(worst)}"
@@ -64,8 +68,12 @@ def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
         subject = f"{at}, {who}" if settings[1:] else who
         return Finding(claim, f"{subject} loses {figures}", _gap(safest, worst) / felt.LOSS_SHARE)
 
-    orders = [ranked(own, LOSSES) for own in by_setting(rows)]
-    uneven = [own for own in orders if are_clearly_apart(own[0], own[-1], LOSSES, len(rows))]
+    orders = [ranked(seat_rows, LOSSES) for seat_rows in by_setting(rows)]
+    uneven = [
+        seat_rows
+        for seat_rows in orders
+        if are_clearly_apart(seat_rows[0], seat_rows[-1], LOSSES, len(rows))
+    ]
     if not uneven:
         if all(setting.rules.has_teams for setting in settings):
             return [Finding("These games show neither side to be safer than the other")]
@@ -73,13 +81,13 @@ def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
     leaders = {row.setting.title: seat(row) for row in clear_leaders(rows, LOSSES)}
     names, findings = Counter(leaders.values()).most_common(), []
     for name, times in names:
-        own = [order for order in uneven if leaders.get(order[0].setting.title) == name]
-        at = where([order[0].setting for order in own], settings)
-        best = "safer" if own[0][0].setting.rules.has_teams else "safest"
+        seat_rows = [order for order in uneven if leaders.get(order[0].setting.title) == name]
+        at = where([order[0].setting for order in seat_rows], settings)
+        best = "safer" if seat_rows[0][0].setting.rules.has_teams else "safest"
         claim = f"{capitalised(name)} is clearly {best}{at}"
         if name.startswith("the first leader") and len(names) == 1 and 2 * times >= len(settings):
             claim = "Lead first if you can"
-        findings.append(finding(claim, own))
+        findings.append(finding(claim, seat_rows))
     if findings and (unclear := [each for each in settings if each.title not in leaders]):
         findings.append(Finding(f"These games show no safest seat{where(unclear, settings)}"))
     return findings or [finding("The seat matters", uneven)]
@@ -112,8 +120,8 @@ def on_seats_by_who_plays(runs: Sequence[tuple[list[Row], Seating]]) -> Finding:
 def on_openings(rows: list[Row], factor: str) -> Finding:
     """Compares a hand with none of the trumps or pairs to a hand with one."""
     steps, noun = [], factor.removesuffix("s")
-    for own in by_setting(rows):
-        by_number = {row.factors[factor]: row for row in own}
+    for at_setting in by_setting(rows):
+        by_number = {row.factors[factor]: row for row in at_setting}
         if {0, 1} <= by_number.keys():
             steps.append((by_number[0], by_number[1]))
     if not (clear := [step for step in steps if are_clearly_apart(*step, LOSSES, len(rows))]):

@@ -6,20 +6,20 @@ from typing import Any, Self
 
 import pandas as pd
 
-from durak.inputs.options import MovesOptions, RunOptions
-from durak.inputs.seating import Seating
-from durak.inputs.shared_options import games_or_cap
+from durak.inputs.shared import games_or_cap
 from durak.questions.public import question
 from durak.questions.run import charts
 from durak.questions.run.answer import Results, kept_grouping, sections_of
+from durak.questions.run.options import MovesOptions, RunOptions
 from durak.questions.run.scoring import FieldScorer, RunScorer
+from durak.questions.seating import Seating
+from durak.rows.saved_games import SavedGames
+from durak.rows.saved_moves import IF_MEMORY_LACKS, MovesInMemory, SavedMoves
 from durak.runs.execute import execute
 from durak.runs.learned import warn_if_far_from_home
 from durak.runs.result import Result, save_files
 from durak.runs.resuming import take_stored_options
-from durak.runs.saved_games import SavedGames
-from durak.runs.saved_moves import IF_MEMORY_LACKS, MovesInMemory, SavedMoves
-from durak.runs.study import PlayedStudy, Study, option, stored
+from durak.study import PlayedStudy, Study, option, stored
 from reports.answer import Answer
 from reports.html.contents import Section
 from simulator.batch.experiment import Experiment
@@ -27,7 +27,7 @@ from simulator.batch.standings import LOSSES, OPENING_FACTORS, Grouping, Standin
 from simulator.batch.tally import Tally
 from simulator.errors import DurakError, InputError, named
 from strategies.registry import find
-from strategies.search.move_log import log_moves
+from strategies.watchers.move_log import MoveLog
 
 
 @question(RunOptions)
@@ -103,7 +103,7 @@ class Run(Study):
             scorer = FieldScorer(standings) if self.has_field else RunScorer(standings)
             experiment = self.seating.experiment(setting, scorer, self.seed)
             if self.keeps_moves:
-                experiment = replace(experiment, move_logger=log_moves, keeps_moves=True)
+                experiment = replace(experiment, watcher=MoveLog(), keeps_moves=True)
             experiments.append(replace(experiment, detailed=bool(openings)))
         return experiments
 

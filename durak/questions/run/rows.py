@@ -43,7 +43,7 @@ def rows_of(setting: Setting, tally: Tally, by: Grouping, labels: tuple[str, ...
 
 
 def by_setting(rows: list[Row]) -> Iterator[list[Row]]:
-    return (list(own) for _, own in groupby(rows, lambda row: row.setting.title))
+    return (list(at_setting) for _, at_setting in groupby(rows, lambda row: row.setting.title))
 
 
 def ranked(rows: list[Row], counter: int) -> list[Row]:
@@ -62,10 +62,10 @@ def clear_leaders(rows: list[Row], counter: int) -> list[Row]:
     """The best row of each setting at which it is clearly better than all the others."""
     return [
         best
-        for best, *others in (ranked(own, counter) for own in by_setting(rows))
+        for best, *others in (ranked(at_setting, counter) for at_setting in by_setting(rows))
         if others and all(are_clearly_apart(best, other, counter, len(rows)) for other in others)
     ]
 
 
 def settings_of(rows: list[Row]) -> list[Setting]:
-    return [own[0].setting for own in by_setting(rows)]
+    return [at_setting[0].setting for at_setting in by_setting(rows)]

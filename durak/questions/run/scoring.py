@@ -35,10 +35,14 @@ class FieldScorer:
     def __call__(self, block: Block) -> Sums:
         sides, by_strategy = self.standings.sides, []
         for first in range(0, block.outcomes.shape[1], sides):
-            own = (each[:, first : first + sides] for each in (block.outcomes, block.details))
-            by_strategy.append(self.standings(Block(*map(np.ascontiguousarray, own))))
+            of_strategy = (
+                each[:, first : first + sides] for each in (block.outcomes, block.details)
+            )
+            by_strategy.append(self.standings(Block(*map(np.ascontiguousarray, of_strategy))))
         return {
-            grouping: np.stack([sums[grouping][own] for own, sums in enumerate(by_strategy)])
+            grouping: np.stack(
+                [sums[grouping][strategy] for strategy, sums in enumerate(by_strategy)]
+            )
             for grouping in by_strategy[0]
         }
 

@@ -121,18 +121,22 @@ def summary_sheet(rows: list[Row], by: Grouping) -> Sheet | None:
     """One line for each setting, where there are too many to read in full."""
     settings, factor = list(by_setting(rows)), by[0]
     columns = list(dict.fromkeys(row.factors[factor] for row in rows))
-    has_one_row_a_cell = len(by) == 1 and all(len(own) <= len(columns) for own in settings)
+    has_one_row_a_cell = len(by) == 1 and all(
+        len(at_setting) <= len(columns) for at_setting in settings
+    )
     if not has_one_row_a_cell or len(settings) <= MOST_SETTINGS_IN_FULL:
         return None
     if len(columns) > MOST_SUMMARY_COLUMNS:
         return None
     counter, verb = (WINS, "won") if factor == "strategy" else (LOSSES, "lost")
     lines, game = [], None
-    for own in settings:
-        rates = {row.factors[factor]: f"{row.cell.rate(counter).value * 100:.1f}" for row in own}
-        rules, deck, players = setting = own[0].setting
+    for at_setting in settings:
+        rates = {
+            row.factors[factor]: f"{row.cell.rate(counter).value * 100:.1f}" for row in at_setting
+        }
+        rules, deck, players = setting = at_setting[0].setting
         labels = ["", ""] if setting.game == game else [capital(name_of(rules)), str(deck)]
-        fair = fmean(row.fair_share(counter) for row in own) * 100
+        fair = fmean(row.fair_share(counter) for row in at_setting) * 100
         figures = (rates.get(column, "") for column in columns)
         lines.append([*labels, str(players), f"{fair:.1f}", *figures])
         game = setting.game

@@ -80,10 +80,10 @@ class Rivalry:
     @property
     def games_until_sure(self) -> Estimate:
         """By the normal approximation, from these evenings' spread. NaN without a clear lead."""
-        lead, own = self.lead(), self.sums[self.better, self.worse]
+        lead, pair_sums = self.lead(), self.sums[self.better, self.worse]
         if lead.low <= 0:
             return Estimate(math.nan, math.nan, math.nan)
-        variance = own[_LEAD_SQUARES] / own[_PAIRS] / LOSS_UNIT**2 - lead.value**2
+        variance = pair_sums[_LEAD_SQUARES] / pair_sums[_PAIRS] / LOSS_UNIT**2 - lead.value**2
         spread = NormalDist().inv_cdf(SURE) * math.sqrt(max(0, variance) / self.length)
 
         def games(evenings_lead: float) -> float:

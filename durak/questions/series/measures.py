@@ -60,12 +60,12 @@ class EveningScorer:
             columns[f"times {low}"] = (times // bins.step == number).sum(axis=1)
         sums = sums_of_products("evening", columns)
         for player in range(players):
-            own = {"losses": evening_losses[:, player], "games": np.full(len(games), length)}
-            sums |= sums_of_products(f"player {player}", own)
+            observed = {"losses": evening_losses[:, player], "games": np.full(len(games), length)}
+            sums |= sums_of_products(f"player {player}", observed)
         for strategy in range(self.strategies):
             holds = strategies == strategy
-            own = {"losses": (evening_losses * holds).sum(1), "games": length * holds.sum(1)}
-            sums |= sums_of_products(f"strategy {strategy}", own)
+            observed = {"losses": (evening_losses * holds).sum(1), "games": length * holds.sum(1)}
+            sums |= sums_of_products(f"strategy {strategy}", observed)
         if self.strategies > 1:
             sums["rivalries"] = rivalry_sums(
                 evening_losses, strategies, self.strategies, self.sides
@@ -74,7 +74,7 @@ class EveningScorer:
 
 
 @dataclass(frozen=True)
-class Measure:
+class EveningMeasure:
     name: str
     label: str
     estimate: Estimate
@@ -97,14 +97,14 @@ class Evening:
         contrast = [(1, Ratio("repeats", "fools who deal")), (-1, self._fool_by_lot)]
         return self.moments.estimate(contrast, comparisons)
 
-    def loss_share(self, factor: str, number: int) -> Measure:
+    def loss_share(self, factor: str, number: int) -> EveningMeasure:
         share = moments_of(self._tally, f"{factor} {number}").share(
             Ratio("losses", "games", LOSS_UNIT)
         )
-        return Measure("loss_share", "", share, self.setting.fair_loss)
+        return EveningMeasure("loss_share", "", share, self.setting.fair_loss)
 
     @cached_property
-    def measures(self) -> list[Measure]:
+    def measures(self) -> list[EveningMeasure]:
         moments, length, players = self.moments, self.length, self.setting.players
         lot = moments.value(self._fool_by_lot)
 
@@ -119,26 +119,26 @@ class Evening:
             0, length**2 / 4
         )
         return [
-            Measure(
+            EveningMeasure(
                 "fool_again",
                 "The fool loses the next game too (%)",
                 moments.share(Ratio("repeats", "fools who deal")),
                 lot,
             ),
-            Measure(
+            EveningMeasure(
                 "mean_streak",
                 "Games in a losing streak",
                 moments.estimate([(1, Ratio("fools", "streaks 1"))]).within(0, length),
                 length / streaks_by_lot(1),
                 scale=1,
             ),
-            Measure(
+            EveningMeasure(
                 "never_fool",
                 "Players who are never the fool (%)",
                 moments.share(Ratio("never", unit=players)),
                 by_lot_below(1),
             ),
-            Measure(
+            EveningMeasure(
                 "spread",
                 "Spread of the players' losses (games)",
                 Estimate(*map(math.sqrt, (variance.value, variance.low, variance.high))),
@@ -146,7 +146,7 @@ class Evening:
                 scale=1,
             ),
             *(
-                Measure(
+                EveningMeasure(
                     f"streak_at_least_{least}",
                     "",
                     moments.share(Ratio(f"streaks {least}", "streaks 1")),
@@ -157,7 +157,7 @@ class Evening:
                 for least in _streak_lengths(length)[1:]
             ),
             *(
-                Measure(
+                EveningMeasure(
                     f"times_fool_{low}",
                     "",
                     moments.share(Ratio(f"times {low}", unit=players)),

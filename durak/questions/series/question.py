@@ -6,15 +6,15 @@ from typing import Any, Self
 
 import pandas as pd
 
-from durak.inputs.options import SeriesOptions
-from durak.inputs.seating import Seating
 from durak.questions.public import question
+from durak.questions.seating import Seating
 from durak.questions.series import charts, verdicts
-from durak.questions.series.measures import Evening, EveningScorer, Measure
+from durak.questions.series.measures import Evening, EveningMeasure, EveningScorer
+from durak.questions.series.options import SeriesOptions
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
-from durak.runs.study import PlayedStudy, Study, option, stored
+from durak.study import PlayedStudy, Study, option, stored
 from reports.answer import Answer, Sheet, with_interval
 from reports.html.contents import Section
 from reports.text.names import examples_note, table_of, titled
@@ -133,7 +133,7 @@ class Series(Study):
         ]
         return pd.DataFrame(rows or {name: [] for name in evenings[0].setting.columns})
 
-    def _shares(self, evening: Evening) -> list[tuple[int | None, str, Measure]]:
+    def _shares(self, evening: Evening) -> list[tuple[int | None, str, EveningMeasure]]:
         """Loss shares by player or, where the seating is drawn, by strategy."""
         if self.seating.is_drawn:
             return [

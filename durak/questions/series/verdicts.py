@@ -63,11 +63,11 @@ def on_the_fool(evenings: list[Evening], labels: Sequence[str]) -> Iterator[Find
     if not clear:
         yield Finding(f"{subject} is not clearly more or less likely to lose the next game")
     for word, sign in (("more", 1), ("less", -1)):
-        if not (own := [each for each in clear if sign * each.excess_repeats().value > 0]):
+        if not (evenings_so := [each for each in clear if sign * each.excess_repeats().value > 0]):
             continue
-        most = max(own, key=lambda each: abs(each.excess_repeats().value))
-        again, at = most.measures[0], where([each.setting for each in own], settings)
-        example = f"{for_instance(most.setting, settings)}, " if own[1:] else ""
+        most = max(evenings_so, key=lambda each: abs(each.excess_repeats().value))
+        again, at = most.measures[0], where([each.setting for each in evenings_so], settings)
+        example = f"{for_instance(most.setting, settings)}, " if evenings_so[1:] else ""
         losers = "losing sides" if most.setting.rules.has_teams else "fools"
         yield Finding(
             f"{subject} {stays} {word} often than by chance{at}",

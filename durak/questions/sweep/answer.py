@@ -9,7 +9,7 @@ import pandas as pd
 from durak.inputs.parsing import ORDERS
 from durak.questions.sweep import verdicts
 from durak.questions.sweep.ranking import Limits, Ranking, limits_broken
-from durak.questions.sweep.rows import Row, unbeaten
+from durak.questions.sweep.rows import SweepRow, unbeaten
 from durak.runs.learned import unpractised
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.html.contents import Section
@@ -37,15 +37,15 @@ def _scale(column: str) -> int:
 
 
 @dataclass(frozen=True)
-class Results:
-    played: list[Row]
+class SweepResults:
+    played: list[SweepRow]
     sort: str
     limits: Limits
     strong: Player
     weak: Player
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[SweepRow]:
         return sorted(self.played, key=lambda row: row.badness(ORDERS[self.sort]).value)
 
     @cached_property
@@ -53,13 +53,13 @@ class Results:
         return Ranking.of(self.played, ORDERS[self.sort], self.limits)
 
     @cached_property
-    def _by_count(self) -> dict[int, list[Row]]:
+    def _by_count(self) -> dict[int, list[SweepRow]]:
         counts = sorted({row.setting.players for row in self.rows})
         return {n: [row for row in self.rows if row.setting.players == n] for n in counts}
 
     @cached_property
     def _unbeaten(self) -> set[str]:
-        return {row.setting.title for own in self._by_count.values() for row in unbeaten(own)}
+        return {row.setting.title for rows in self._by_count.values() for row in unbeaten(rows)}
 
     @cached_property
     def _recommended_game(self) -> str | None:
@@ -79,7 +79,7 @@ class Results:
             names[rules.name, deck] = capital(name) + (f", {deck} cards" if has_decks else "")
         return {each.game: names[each.rules.name, each.deck] for each in settings}
 
-    def _remarks(self, row: Row) -> str:
+    def _remarks(self, row: SweepRow) -> str:
         """What stands out about a rule set."""
         bouts = [each.figures["mean_bouts"].value for each in self._by_count[row.setting.players]]
         remarks = {
@@ -139,7 +139,7 @@ class Results:
             f"that nothing beats on both seat gap and skill. {caution}"
         ).strip()
 
-    def _data(self, row: Row) -> dict[str, object]:
+    def _data(self, row: SweepRow) -> dict[str, object]:
         data = {**row.setting.columns, "deals": row.moments.deals, "games": 2 * row.moments.deals}
         for column, figure in row.figures.items():
             data |= with_interval(column, _STEMS.get(column, column), figure)
@@ -174,11 +174,11 @@ class Results:
             [Sheet(title, ["Rules", *_HEADINGS.values()], lines)] if len(self._by_count) > 1 else []
         )
 
-    def _marked_name(self, row: Row) -> str:
+    def _marked_name(self, row: SweepRow) -> str:
         star, remarks = " *" * (row.setting.title in self._unbeaten), self._remarks(row)
         return self._names[row.setting.game] + star + (f" ({remarks})" if remarks else "")
 
-    def _sheet(self, rows: list[Row]) -> Sheet:
+    def _sheet(self, rows: list[SweepRow]) -> Sheet:
         lines = [
             [
                 self._marked_name(row),
@@ -207,7 +207,7 @@ class Results:
         return Sheet("Every rule set; a heading sorts them", ["Rules", *figures], lines)
 
     def _chart(self) -> Chart:
-        def series(row: Row) -> str:
+        def series(row: SweepRow) -> str:
             if row.setting.game == self._recommended_game:
                 return f"recommended: {self._names[row.setting.game]}"
             return "nothing beats it on both" if row.setting.title in self._unbeaten else ""

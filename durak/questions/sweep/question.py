@@ -6,18 +6,18 @@ from itertools import filterfalse
 from typing import Any, Self
 
 from durak.inputs.grid import Grid
-from durak.inputs.options import SweepOptions
 from durak.inputs.parsing import listed, with_distinct_names
-from durak.inputs.shared_options import games_or_cap
+from durak.inputs.shared import games_or_cap
 from durak.inputs.varying import varied, varied_decks
 from durak.questions.public import question
 from durak.questions.skill import STRONG, usual_weak
-from durak.questions.sweep.answer import Results
-from durak.questions.sweep.rows import Row, SweepScorer
+from durak.questions.sweep.answer import SweepResults
+from durak.questions.sweep.options import SweepOptions
+from durak.questions.sweep.rows import SweepRow, SweepScorer
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
-from durak.runs.study import PlayedStudy, Study, option
+from durak.study import PlayedStudy, Study, option
 from reports.answer import Answer
 from reports.html.contents import Section
 from simulator.batch.experiment import Arm, Experiment, rotations
@@ -123,20 +123,20 @@ class Sweep(Study):
         ]
 
     def widest_margin(self, number: int, tally: Tally) -> float:
-        figures = Row(self.grid.settings[number], tally, 1).figures
+        figures = SweepRow(self.grid.settings[number], tally, 1).figures
         return max(figures[name].margin for name in ("seat_gap", "first_lead_edge", "skill_gap"))
 
-    def _results(self, tallies: list[Tally]) -> Results:
+    def _results(self, tallies: list[Tally]) -> SweepResults:
         played = self.played_settings(tallies)
         has_solo = not all(setting.rules.has_teams for setting, _ in played)
-        rows = [Row(setting, tally, len(played), has_solo) for setting, tally in played]
+        rows = [SweepRow(setting, tally, len(played), has_solo) for setting, tally in played]
         limits = {
             "mean_bouts": self.max_bouts,
             "draw_rate": self.max_draws,
             "stall_rate": self.max_stalls,
         }
         given = {column: most for column, most in limits.items() if most is not None}
-        return Results(rows, self.sort, given, *self.players)
+        return SweepResults(rows, self.sort, given, *self.players)
 
     def answer(self, tallies: list[Tally]) -> Answer:
         return self._results(tallies).answer()

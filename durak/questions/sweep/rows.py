@@ -40,7 +40,7 @@ class SweepScorer:
 
 
 @dataclass(frozen=True)
-class Row:
+class SweepRow:
     setting: Setting
     tally: Tally
     rivals: int  # The rule sets that it is picked from.
@@ -88,7 +88,7 @@ class Row:
             return figure if figure.value > 0 else figure.negated()
         return figure.negated() if column == "skill_gap" else figure
 
-    def beats(self, other: "Row") -> bool:
+    def beats(self, other: "SweepRow") -> bool:
         """On both fairness and skill: clearly on one of them, and no worse on the other."""
         both = ("seat_gap", "skill_gap")
         is_no_worse = all(self.badness(each).value <= other.badness(each).value for each in both)
@@ -97,10 +97,10 @@ class Row:
         )
 
 
-def is_clearly_less(own: Estimate, theirs: Estimate) -> bool:
-    return theirs.value - own.value > math.hypot(own.high - own.value, theirs.value - theirs.low)
+def is_clearly_less(ours: Estimate, theirs: Estimate) -> bool:
+    return theirs.value - ours.value > math.hypot(ours.high - ours.value, theirs.value - theirs.low)
 
 
-def unbeaten(rows: list[Row]) -> list[Row]:
+def unbeaten(rows: list[SweepRow]) -> list[SweepRow]:
     """Among rule sets for one number of players."""
     return [row for row in rows if not any(other.beats(row) for other in rows)]

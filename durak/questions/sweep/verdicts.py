@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from durak.questions import felt
 from durak.questions.sweep.ranking import Candidate, Limits, Ranking
-from durak.questions.sweep.rows import Row
+from durak.questions.sweep.rows import SweepRow
 from reports.answer import Finding
 from reports.text.names import capital, for_instance, name_of
 from reports.text.numbers import at_most, players_in_words, roughly, too_few, whole
@@ -42,7 +42,7 @@ _FIGURES = {
 }
 
 
-def _figure(row: Row, column: str) -> str:
+def _figure(row: SweepRow, column: str) -> str:
     return _FIGURES[column].format(whole(row.figures[column], 1 if column == "mean_bouts" else 100))
 
 
@@ -112,7 +112,7 @@ def _on_the_best(best: Candidate, ranking: Ranking, has_limits: bool) -> Iterato
         yield Finding(f"These games cannot tell it from {_name(rivals[0], ranking)}{more}")
 
 
-def _at(row: Row, candidate: Candidate) -> str:
+def _at(row: SweepRow, candidate: Candidate) -> str:
     return f"{for_instance(row.setting, [row.setting])} " if candidate.rows[1:] else ""
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from durak.questions.tips.charts import table_behind
-from durak.questions.tips.examples import Example
+from durak.questions.tips.examples import TipExample
 from reports.answer import Answer, Chart, Sheet, with_interval
-from reports.html.contents import Advice, Section
+from reports.html.contents import Section, ShownTip
 from reports.text.names import name_of, titled
 from reports.text.numbers import ABOUT_LUCK, players_in_words, plus_minus, whole
 from reports.text.players import cast
@@ -17,7 +17,7 @@ from simulator.game.setting import Setting
 from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
 from simulator.words import capitalised, spelled_out
-from strategies.tips.habit import Tip
+from strategies.tips.heuristic import Tip
 from strategies.tips.sentences import sentence, usual_play
 from strategies.training.curriculum import is_within_the_curriculum
 
@@ -28,21 +28,21 @@ class ProvedTip(NamedTuple):
     tip: Tip
     worth: Estimate
     worth_against: dict[str, Estimate]  # Each of the two opponents in the mix.
-    example: Example | None
+    example: TipExample | None
 
     @property
-    def advice(self) -> Advice:
+    def advice(self) -> ShownTip:
         worth = f"Saves {plus_minus(self.worth, 1)} games in 100"
         helps = [name for name, each in self.worth_against.items() if each.low > 0]
         if len(helps) == 1:
             ((other, its),) = (each for each in self.worth_against.items() if each[0] not in helps)
             worth += f", but helps only against {helps[0]}"
             worth += f", and costs games against {other}" if its.high < 0 else ""
-        example = (self.example.words, self.example.trump_sign) if self.example else ()
-        return Advice(sentence(self.tip), f"{worth}.", *example)
+        example = (self.example.words, self.example.sight.trump_sign) if self.example else ()
+        return ShownTip(sentence(self.tip), f"{worth}.", *example)
 
 
-class Outcome(NamedTuple):
+class LossShares(NamedTuple):
     """The loss shares against one opponent."""
 
     opponent: Player
@@ -58,7 +58,7 @@ class Outcome(NamedTuple):
 class Proof:
     setting: Setting
     tips: list[ProvedTip]
-    outcomes: list[Outcome]  # Against the two of the mix, and then the outsider.
+    outcomes: list[LossShares]  # Against the two of the mix, and then the outsider.
     charts: list[Chart]
 
     def answer(self) -> Answer:
@@ -111,7 +111,7 @@ class Proof:
             question="How should I play?",
             answer=[f"In {table}: {self._usual_words}"],
             notes=[],
-            advice=[Advice(each.words, each.worth) for each in whole_section.advice],
+            advice=[ShownTip(each.words, each.worth) for each in whole_section.advice],
             key="",
             more=[self._verdict, whole_section.key],
             charts_shown=0,

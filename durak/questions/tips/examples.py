@@ -5,22 +5,21 @@ from typing import NamedTuple
 
 from reports.text.games import order_words
 from simulator.game.cards import Cards, count
-from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.describing import YOU, Sight, describe
 from simulator.game.setting import Setting
-from simulator.game.state import THROW_IN
 from simulator.game.view import View, phase_of
+from simulator.players.course import replay_deal
 from simulator.players.player import Player
-from simulator.players.transcript import replay_deal
 from strategies.plugins.borrowed_moves import master_move
-from strategies.tips.catalogue import HABITS
-from strategies.tips.habit import Tip, Tips, without
+from strategies.tips.catalogue import HEURISTICS
+from strategies.tips.heuristic import Tip, Tips, without
 from strategies.tips.player import TipsPlayer, as_numbers, move_by
 
 USUAL_DEALS, MOST_DEALS = 60, 3000  # The second is for a tip that has no example at all by then.
 EXTRA_CARDS = 2  # A hand this far over its usual size is still easy to take in.
 
 
-class Example(NamedTuple):
+class TipExample(NamedTuple):
     """Stored runs hold these fields in this order."""
 
     phase: int
@@ -34,18 +33,12 @@ class Example(NamedTuple):
     without_the_tip: Cards
 
     @property
-    def trump_sign(self) -> str:
-        return SUIT_SIGNS[suit_index(self.trumps)]
+    def sight(self) -> Sight:
+        return Sight(*self[:7])
 
     @property
     def words(self) -> str:
-        stock = f"{self.stock_size} in the stock" if self.stock_size else "no stock"
-        facts = [f"Trumps {self.trump_sign}, {stock}.", f"You hold {card_names(self.hand)}."]
-        if self.beaten:
-            facts.append(f"Already on the table: {card_names(self.beaten | self.covers)}.")
-        if self.lead:
-            facing = "The defender takes" if self.phase == THROW_IN else "You face"
-            facts.append(f"{facing} {card_names(self.lead)}.")
+        facts = describe(self.sight, [YOU])
         better, worse = (
             order_words(self.phase, move, self.lead) for move in (self.move, self.without_the_tip)
         )
@@ -54,14 +47,14 @@ class Example(NamedTuple):
 
 def examples_of(
     tips: Tips, opponents: Sequence[Player], setting: Setting, seed: int
-) -> tuple[Example | None, ...]:
+) -> tuple[TipExample | None, ...]:
     """The best has a small hand, and a move that `master` makes too."""
     everything = as_numbers(tips)
     the_others = {tip: as_numbers(without(tips, tip)) for tip in tips}
-    best: dict[Tip, tuple[tuple[bool, int], Example]] = {}  # Each with its flaws.
+    best: dict[Tip, tuple[tuple[bool, int], TipExample]] = {}  # A tip's example, after its flaws.
     wanted = set(tips)
 
-    def watch(view: View) -> None:
+    def consider(view: View) -> None:
         for tip in [tip for tip in wanted if view.seat == 1 and _holds(tip, view)]:
             move, other = move_by(view, everything), move_by(view, the_others[tip])
             if move != other:
@@ -75,15 +68,18 @@ def examples_of(
         wanted -= best.keys() if deal > USUAL_DEALS else set()
         if wanted:
             lineup = setting.lineup(0, TipsPlayer.of(tips), opponents[deal % len(opponents)])
-            replay_deal(setting.rules, setting.deck, lineup, seed, deal, watch)
+            for step in replay_deal(setting.rules, setting.deck, lineup, seed, deal).steps():
+                consider(View(step.before))
     return tuple(best[tip][1] if tip in best else None for tip in tips)
 
 
 def _holds(tip: Tip, view: View) -> bool:
-    return HABITS[tip.name].phase == phase_of(view) and tip.fewest <= view.stock_size <= tip.most
+    return (
+        HEURISTICS[tip.name].phase == phase_of(view) and tip.fewest <= view.stock_size <= tip.most
+    )
 
 
-def _example(view: View, move: Cards, other: Cards) -> Example:
+def _example(view: View, move: Cards, other: Cards) -> TipExample:
     table = view.lead, view.beaten, view.covers
     facts = phase_of(view), view.trumps, view.stock_size, view.hand, *table, move, other
-    return Example(*map(int, facts))
+    return TipExample(*map(int, facts))

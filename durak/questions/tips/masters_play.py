@@ -10,7 +10,7 @@ from simulator.game.state import LEAD, LOSS_UNIT, SEAT_SLOTS
 from simulator.native.records import Array
 from simulator.players.player import Player
 from simulator.stats.intervals import Estimate, RatioSums, proportion
-from strategies.search.move_log import log_moves
+from strategies.watchers.move_log import MoveLog
 
 # Stored runs hold sums in the order of these lists.
 STAGES = {"20 or more": 20, "15 to 19": 15, "10 to 14": 10, "5 to 9": 5, "1 to 4": 1, "none": 0}
@@ -24,7 +24,7 @@ _FACES = at_least(JACK)
 
 def self_play(master: Player, setting: Setting, seed: int) -> Experiment:
     arms = (Arm(setting.rules, (0,) * setting.players),)
-    return Experiment(setting.deck, (master,), arms, _counts, seed, move_logger=log_moves)
+    return Experiment(setting.deck, (master,), arms, _counts, seed, watcher=MoveLog())
 
 
 def shares(tally: Tally, name: str) -> dict[tuple[int, int], Estimate]:
@@ -35,7 +35,7 @@ def shares(tally: Tally, name: str) -> dict[tuple[int, int], Estimate]:
 
 
 def _counts(block: Block) -> Sums:
-    moves, deals = block.moves, len(block.outcomes)
+    moves, deals = block.watched, len(block.outcomes)
     defences, leads = moves[moves["cheapest_cover"] != 0], moves[moves["phase"] == LEAD]
     return {
         "takes": _takes(defences, deals),

@@ -3,36 +3,41 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import index
+from pathlib import Path
 from typing import Any, Self
 
 from durak.inputs.grid import Grid
-from durak.inputs.options import TipsOptions
 from durak.inputs.parsing import MAX_SEED
 from durak.questions.matches import loss_in, mean_loss
 from durak.questions.public import question
-from durak.questions.tips.answer import TOPIC, Outcome, Proof, ProvedTip
-from durak.questions.tips.bot_file import refuse_if_unfit, write_bot
+from durak.questions.tips.answer import TOPIC, LossShares, Proof, ProvedTip
 from durak.questions.tips.charts import COLUMNS, charts_of
-from durak.questions.tips.examples import Example, examples_of
+from durak.questions.tips.examples import TipExample, examples_of
 from durak.questions.tips.masters_play import self_play
+from durak.questions.tips.options import TipsOptions
 from durak.questions.tips.search import ROUNDS, Round, trial
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
-from durak.runs.study import Play, PlayedStudy, Study, option, stored
+from durak.storage.own_files import Seal
+from durak.study import Play, PlayedStudy, Study, option, stored
 from reports.answer import Answer
 from reports.html.contents import Section
+from reports.text.escaping import printable
+from reports.text.names import table_of
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
-from simulator.errors import InputError, named
+from simulator.errors import InputError, named, quoted
 from simulator.game.rng import derive
 from simulator.game.setting import Setting
 from simulator.shell import as_argument, command_text
 from simulator.stats.intervals import Estimate
+from simulator.writing import new_draft, write_whole
 from strategies.registry import find
-from strategies.tips.catalogue import HABITS
-from strategies.tips.habit import Tip, Tips, without
+from strategies.tips.catalogue import HEURISTICS
+from strategies.tips.heuristic import Tip, Tips, without
+from strategies.tips.source import plug_in_source
 
 OPPONENTS = ("pairs", "master", "counter")
 IN_THE_MIX = 2  # The last has no part in choosing the tips.
@@ -41,6 +46,7 @@ WITH_ALL, WITH_NONE, FIRST_LACKING_ONE = range(3)  # The followers in the proof.
 PICTURED = 1 / 4  # The games of `master` against itself, as a share of `games`.
 
 StoredTips = tuple[tuple[Any, ...], ...]  # A stored run gives back plain tuples.
+_SEAL = Seal("\n\n# By this checksum durak tips knows an unedited file: ", "\n")
 
 
 @question(TipsOptions)
@@ -68,7 +74,7 @@ def tips(asked: TipsOptions) -> Result:
 
 
 def setting_flags(setting: Setting) -> list[str]:
-    """Those that differ from the defaults of `tips` and `duel`."""
+    """The options that differ from the defaults of `tips` and `duel`."""
     flags = {"variant": setting.rules.spec, "players": setting.players, "deck": setting.deck}
     changed = {name: value for name, value in flags.items() if value != getattr(TipsOptions, name)}
     return [word for name, value in changed.items() for word in (f"--{name}", str(value))]
@@ -94,7 +100,7 @@ class TipsStudy(Study):
     search_games: int = option()
     rounds: int = stored(0)  # Of the search, so far.
     found: StoredTips = stored(())
-    dropped: StoredTips = stored(())  # Those that a proof left in doubt.
+    dropped: StoredTips = stored(())  # The tips that a proof left in doubt.
     examples: tuple[tuple[int, ...] | None, ...] = stored(())
 
     @property
@@ -103,7 +109,7 @@ class TipsStudy(Study):
 
     @property
     def tips(self) -> Tips:
-        if any(name not in HABITS for name, *_ in self.found):
+        if any(name not in HEURISTICS for name, *_ in self.found):
             raise InputError("These tips are from a newer release. Upgrade durak-sim to open them.")
         # `index` refuses all but whole numbers, since --bot writes them into a Python file.
         kept = (each for each in self.found if each not in self.dropped)
@@ -186,20 +192,38 @@ class TipsStudy(Study):
             ProvedTip(
                 tip,
                 worths[tip],
-                {name: own[tip] for name, own in against.items()},
-                Example(*example) if example else None,
+                {name: by_tip[tip] for name, by_tip in against.items()},
+                TipExample(*example) if example else None,
             )
             for tip, example in zip(self.tips, self.examples, strict=True)
         ]
         outcomes = [
-            Outcome(opponent, loss_in(job, WITH_ALL), loss_in(job, WITH_NONE))
+            LossShares(opponent, loss_in(job, WITH_ALL), loss_in(job, WITH_NONE))
             for opponent, job in zip(self.players, jobs, strict=True)
         ]
         return Proof(self.setting, proved, outcomes, charts_of(own_games.tally, self.setting))
 
     def _worths(self, jobs: list[Job]) -> dict[Tip, Estimate]:
         lacking = enumerate(self.tips, FIRST_LACKING_ONE)
-        return {tip: mean_loss(jobs, {own: 1, WITH_ALL: -1}) for own, tip in lacking}
+        return {tip: mean_loss(jobs, {number: 1, WITH_ALL: -1}) for number, tip in lacking}
 
     def _seed(self, purpose: int, number: int = 0) -> int:
         return derive(derive(self.seed, purpose), number) & MAX_SEED
+
+
+def refuse_if_unfit(path: Path) -> None:
+    if path.suffix.lower() != ".py":
+        raise InputError(f"{named('bot')} needs a name that ends in .py, not {quoted(str(path))}.")
+    try:
+        _SEAL.refuse_if_broken(path, f"give {named('bot')} another name")
+        probe = new_draft(path.parent)
+        probe.touch()
+        probe.unlink()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def write_bot(path: Path, tips: Tips, setting: Setting) -> None:
+    refuse_if_unfit(path)  # Again, since a search takes a while.
+    remark = printable(f"The tips are for {table_of(setting)}. A later one overrides an earlier.")
+    write_whole(path, _SEAL.on(plug_in_source(tips, remark)))

@@ -8,14 +8,20 @@ import numpy as np
 
 from durak.inputs.parsing import MAX_SEED
 from durak.questions.matches import matches, mean_loss
-from durak.runs.study import Play
+from durak.study import Play
 from simulator.batch.runner import Job
 from simulator.game.rng import derive
 from simulator.game.setting import Setting
 from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
-from strategies.tips.catalogue import habits_at, in_order, stages_at, thresholds_of, variations_of
-from strategies.tips.habit import Tip, Tips, without
+from strategies.tips.catalogue import (
+    heuristics_at,
+    in_order,
+    stages_at,
+    thresholds_of,
+    variations_of,
+)
+from strategies.tips.heuristic import Tip, Tips, without
 from strategies.tips.player import MOST_TIPS, TipsPlayer
 from strategies.tips.proposals import TipPricer, gains_of
 
@@ -26,7 +32,9 @@ MORE_AGAINST_SIMPLE = 4  # Games against `pairs` cost far less than those agains
 # Of `pairs` and `master`. With equal shares the search picks tricks that only fool `pairs`.
 OPPONENT_SHARES = (0.4, 0.6)
 PROPOSED = 30
-EARLY_STOCK = 5  # A habit may be proposed twice: for while the stock has this many, and otherwise.
+EARLY_STOCK = (
+    5  # A heuristic may be proposed twice: for while the stock has this many, and otherwise.
+)
 
 # As shares of the search's games.
 PRICED = 1 / 100
@@ -74,12 +82,12 @@ class Round:
     def _proposals(self, tips: Tips) -> list[Tip]:
         """The new tips from which `master` expects most, each with its best threshold and stage."""
         setting, used = self._setting, {tip.name for tip in tips}
-        names = [name for name in habits_at(setting) if name not in used]
+        names = [name for name in heuristics_at(setting) if name not in used]
         candidates = [Tip(name, each) for name in names for each in thresholds_of(name, setting)]
         jobs, pricer = self._trial([tips], PRICED), TipPricer(tips, candidates)
         deals = min(job.most_deals for job in jobs)  # So that the opponents count alike.
         jobs = [
-            Job(replace(job.experiment, move_logger=pricer, scorer=gains_of), deals) for job in jobs
+            Job(replace(job.experiment, watcher=pricer, scorer=gains_of), deals) for job in jobs
         ]
         self._play(jobs, 0, 0, "Asking master for tips")
         by_stock = np.sum([job.tally.sums["gains"] for job in jobs], axis=0)
@@ -99,10 +107,10 @@ class Round:
         for share, going_on in HEATS:
             if len(rivals) > going_on:
                 jobs = self._played(rivals, share)
-                order = sorted(range(len(rivals)), key=lambda own: _score(jobs, {own: 1}).value)
-                rivals = [rivals[own] for own in order[:going_on]]
+                order = sorted(range(len(rivals)), key=lambda place: _score(jobs, {place: 1}).value)
+                rivals = [rivals[place] for place in order[:going_on]]
         jobs = self._played([holder, *rivals], FINAL)
-        gains = {each: _score(jobs, {0: 1, own: -1}) for own, each in enumerate(rivals, 1)}
+        gains = {each: _score(jobs, {0: 1, place: -1}) for place, each in enumerate(rivals, 1)}
         best = max(rivals, key=lambda each: gains[each].low)
         return best if gains[best].value > LEAST_GAIN * gains[best].margin else holder
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from durak.inputs.grid import Grid
 from durak.questions.tips.answer import TOPIC
 from durak.questions.tips.question import TipsStudy, setting_flags
-from durak.runs.record import read_run
+from durak.storage.record import read_run
 from reports.html.contents import Section
 from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting

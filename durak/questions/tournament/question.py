@@ -7,15 +7,15 @@ from typing import Any
 import pandas as pd
 
 from durak.inputs.grid import Grid
-from durak.inputs.options import TournamentOptions
-from durak.inputs.shared_options import games_or_cap
+from durak.inputs.shared import games_or_cap
 from durak.questions.public import question
 from durak.questions.tournament import verdicts
+from durak.questions.tournament.options import TournamentOptions
 from durak.questions.tournament.standing import GAMES_A_PAIR, PairScorer, Standing
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
-from durak.runs.study import Study, option
+from durak.study import Study, option
 from reports.answer import Answer, Chart, Point, with_interval
 from reports.text.names import table_of, titled
 from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK
@@ -116,14 +116,14 @@ class Tournament(Study):
         rated, pairings, in_cycles = [], [], []
         for each in standings:
             setting, size = each.setting.columns, {"deals": each.moments.deals, "games": each.games}
-            for own in each.order:
-                row = {**setting, "strategy": self.labels[own]}
-                in_all = {**size, "games": each.games * len(each.opponents(own))}
+            for entrant in each.order:
+                row = {**setting, "strategy": self.labels[entrant]}
+                in_all = {**size, "games": each.games * len(each.opponents(entrant))}
                 rated.append(
-                    {**row, **in_all, **with_interval("rating", "rating", each.ratings[own])}
+                    {**row, **in_all, **with_interval("rating", "rating", each.ratings[entrant])}
                 )
-                for other in each.opponents(own):
-                    share = with_interval("loss_share", "loss", each.loss_share(own, other))
+                for other in each.opponents(entrant):
+                    share = with_interval("loss_share", "loss", each.loss_share(entrant, other))
                     pairings.append({**row, "opponent": self.labels[other], **size, **share})
             in_cycles += [
                 {**setting, "cycle": " > ".join(c)} for c in each.clear_cycles(len(standings))
@@ -159,9 +159,9 @@ class Tournament(Study):
                 x_label="Strategy",
                 value_label="Elo rating",
                 points=[
-                    Point(table_of(each.setting), "", labels[own], each.ratings[own])
+                    Point(table_of(each.setting), "", labels[entrant], each.ratings[entrant])
                     for each in standings
-                    for own in each.order
+                    for entrant in each.order
                 ],
                 scale=1,
                 strategies=labels,

@@ -57,18 +57,22 @@ class Standing:
             for pair, (lost, squares) in zip(pairs, tally.sums["pairings"].tolist(), strict=False)
         }
 
-    def opponents(self, own: int) -> list[int]:
+    def opponents(self, entrant: int) -> list[int]:
         """The strategies that `own` has met, the strongest first."""
-        return [other for other in self.order if (min(own, other), max(own, other)) in self.losses]
+        return [
+            other
+            for other in self.order
+            if (min(entrant, other), max(entrant, other)) in self.losses
+        ]
 
     @property
     def meetings(self) -> list[Pair]:
-        return [(own, other) for own in self.order for other in self.opponents(own)]
+        return [(entrant, other) for entrant in self.order for other in self.opponents(entrant)]
 
-    def loss_share(self, own: int, opponent: int, comparisons: int = 1) -> Estimate:
-        if own > opponent:
-            return self.loss_share(opponent, own, comparisons).negated().shifted(1)
-        return proportion(self.losses[own, opponent], comparisons)
+    def loss_share(self, entrant: int, opponent: int, comparisons: int = 1) -> Estimate:
+        if entrant > opponent:
+            return self.loss_share(opponent, entrant, comparisons).negated().shifted(1)
+        return proportion(self.losses[entrant, opponent], comparisons)
 
     @cached_property
     def ratings(self) -> list[Estimate]:

@@ -22,14 +22,14 @@ def on_the_best(standings: list[Standing], settings: int) -> Iterator[Finding]:
         (best, *others), wins = each.order, each.clear_wins(settings)
         unbeaten = sorted(other for other in others if (best, other) not in wins)
         by_outcome.setdefault((best, *unbeaten), []).append(each)
-    for (best, *unbeaten), own in sorted(by_outcome.items(), key=lambda entry: -len(entry[1])):
-        name, at, first = labels[best], _at(own, standings), own[0]
+    for (best, *unbeaten), agreeing in sorted(by_outcome.items(), key=lambda entry: -len(entry[1])):
+        name, at, first = labels[best], _at(agreeing, standings), agreeing[0]
         if unbeaten:
             rivals = joined((labels[other] for other in unbeaten), "or")
             yield Finding(f"{name} rates highest{at}", f"it does not clearly beat {rivals}")
             continue
         second, among = first.order[1], [each.setting for each in standings]
-        example = f"{for_instance(first.setting, among)}, " if own[1:] else ""
+        example = f"{for_instance(first.setting, among)}, " if agreeing[1:] else ""
         yield Finding(
             f"{name} beats every other strategy{at}",
             f"{example}it loses {whole(first.loss_share(best, second))} games in 100 to "
@@ -43,7 +43,7 @@ def _on_cycles(standings: list[Standing], settings: int) -> Iterator[Finding]:
     for each in standings:
         for cycle in each.clear_cycles(settings):
             by_cycle.setdefault(" beats ".join([*cycle, cycle[0]]), []).append(each)
-    told = [cycle + _at(own, standings) for cycle, own in by_cycle.items()]
+    told = [cycle + _at(agreeing, standings) for cycle, agreeing in by_cycle.items()]
     if len(told) > CYCLES_NAMED:
         told[CYCLES_NAMED:] = [f"and {len(told) - CYCLES_NAMED} more"]
     if told:
@@ -56,11 +56,11 @@ def on_the_gauntlet(standings: list[Standing], settings: int) -> Iterator[Findin
     for other in standings[0].opponents(0):
         verbs = [
             "beats"
-            if (0, other) in own
+            if (0, other) in clear_wins
             else "loses to"
-            if (other, 0) in own
+            if (other, 0) in clear_wins
             else "is too close to call against"
-            for own in wins
+            for clear_wins in wins
         ]
         for verb in dict.fromkeys(verbs):
             some = [each for each, its in zip(standings, verbs, strict=True) if its == verb]

@@ -64,7 +64,7 @@ def answer_from(
     checks: list[Check],
 ) -> Answer:
     """The first check is against the opponents of the tuning, and the rest against others."""
-    own, *others = checks
+    main_check, *others = checks
     tuned = [name for name in best.parameters if name not in start.untuned]
     values = [(name, start.parameters[name], best.parameters[name]) for name in tuned]
     changes = [[name, f"{old:g}", f"{new:g}"] for name, old, new in values]
@@ -77,9 +77,11 @@ def answer_from(
         for each in checks
     ]
     return Answer(
-        title=titled(settings, f"tuning {start.label} against {own.against}"),
+        title=titled(settings, f"tuning {start.label} against {main_check.against}"),
         tables={
-            "tuning": pd.DataFrame([{"strategy": start.spec, "tuned": best.spec} | own.figures]),
+            "tuning": pd.DataFrame(
+                [{"strategy": start.spec, "tuned": best.spec} | main_check.figures]
+            ),
             "parameters": pd.DataFrame(values, columns=["parameter", "base_value", "value"]),
             "other_opponents": pd.DataFrame(
                 [{"opponent": each.against} | each.figures for each in others],
@@ -90,26 +92,28 @@ def answer_from(
             Sheet("", ["Parameter", "Before", "Tuned"], changes),
             Sheet("Games lost in 100", ["Against", "Before", "Tuned", "Gain"], lines),
         ],
-        verdict=f"{_verdict(start, own, others)}\n{how_to_use(best)}",
+        verdict=f"{_verdict(start, main_check, others)}\n{how_to_use(best)}",
         cast=cast([start, *(opponent for each in checks for opponent in each.opponents)]),
-        charts=[_progress_chart(rounds, own.against)],
+        charts=[_progress_chart(rounds, main_check.against)],
         is_one_row=True,
     )
 
 
-def _verdict(start: Player, own: Check, others: list[Check]) -> str:
-    size = f"{plus_minus(own.gain, 2, sign='+')} games in 100"
-    outcome = f"is {size}, or {losses(-own.gain.value)}"
-    if own.gain.low <= 0:
+def _verdict(start: Player, main_check: Check, others: list[Check]) -> str:
+    size = f"{plus_minus(main_check.gain, 2, sign='+')} games in 100"
+    outcome = f"is {size}, or {losses(-main_check.gain.value)}"
+    if main_check.gain.low <= 0:
         outcome = f"is too small to be sure of: {size}. Keep {start.label}, or try more --games"
-    verdict = f"On {own.games:,} fresh games, the gain {outcome}."
+    verdict = f"On {main_check.games:,} fresh games, the gain {outcome}."
     if not others:
         return verdict
     gains = joined(
         f"{plus_minus(each.gain, 1, sign='+')} against {each.against}" for each in others
     )
     carries_over = all(each.gain.low > 0 for each in others)
-    doubt = "" if carries_over or own.gain.low <= 0 else " So it does not clearly carry over."
+    doubt = (
+        "" if carries_over or main_check.gain.low <= 0 else " So it does not clearly carry over."
+    )
     return f"{verdict} With opponents that it was not tuned on, the gain is {gains}.{doubt}"
 
 
@@ -125,8 +129,13 @@ def _progress_chart(losses: Sequence[Sequence[float]], against: str) -> Chart:
         x_label="Round",
         value_label="Games lost in 100, lower is better",
         points=[
-            Point(f"Against {against}", "", number, Estimate(median(own), min(own), max(own)))
-            for number, own in rounds
+            Point(
+                f"Against {against}",
+                "",
+                number,
+                Estimate(median(candidates), min(candidates), max(candidates)),
+            )
+            for number, candidates in rounds
         ],
     )
 

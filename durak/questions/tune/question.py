@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from durak.inputs.grid import Grid
-from durak.inputs.options import TuneOptions
 from durak.inputs.parsing import MAX_SEED
 from durak.questions.matches import matches, mean_loss
 from durak.questions.public import question
 from durak.questions.tune.answer import Check, answer_from, how_to_use
+from durak.questions.tune.options import TuneOptions
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
-from durak.runs.study import Play, Study, option, stored
+from durak.study import Play, Study, option, stored
 from reports.answer import Answer
 from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
@@ -106,7 +106,7 @@ class Tune(Study):
             candidates = [search.candidate(steps) for steps in trials]
             jobs = self._trial(candidates, self.games, derive(self.seed, number) & MAX_SEED)
             play(jobs, number * per_round, self.generations * per_round, f"Round {number + 1}")
-            lost = tuple(mean_loss(jobs, {own: 1}).value for own in range(len(candidates)))
+            lost = tuple(mean_loss(jobs, {place: 1}).value for place in range(len(candidates)))
             search.tell(trials, lost)
             study = replace(
                 study,

@@ -19,8 +19,8 @@ from strategies.builtin.expert.features import (
 
 class DeepLead(NamedTuple):
     cards: float  # For each card led.
-    cards_surplus: float  # The same, by the size of the defender's hand.
-    cards_crowd: float  # The same, while three or more are in.
+    cards_surplus: float  # Added to `cards` in step with the size of the defender's hand.
+    cards_crowd: float  # Added to `cards` while three or more are in.
     single: float  # If it is one card.
     ranks: float  # For how high its cards are.
     pairs_kept: float  # For each pair left in hand.
@@ -48,14 +48,14 @@ def deep_lead_worth(view: View, lead: Cards, weights: DeepLead) -> float:
 
 class DeepDefence(NamedTuple):
     lead: float  # For winning the lead.
-    lead_crowd: float  # The same, while three or more are in.
-    lead_singles: float  # The same, where only single cards are led.
+    lead_crowd: float  # Added to `lead` while three or more are in.
+    lead_singles: float  # Added to `lead` where only single cards are led.
     cards: float  # For each card beaten.
     beaten_ranks: float  # For how high those are.
     beaten_trumps: float  # For each trump beaten rather than taken.
     trumps: float  # For each trump spent.
-    trumps_crowd: float  # The same, while three or more are in.
-    trumps_singles: float  # The same, where only single cards are led.
+    trumps_crowd: float  # Added to `trumps` while three or more are in.
+    trumps_singles: float  # Added to `trumps` where only single cards are led.
     trump_ranks: float  # For how high the trumps spent are.
     pair_ranks: float  # For how much higher the pairs are than taking would leave.
     leads_left: float  # For each lead that the rest of the hand needs.

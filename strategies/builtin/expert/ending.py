@@ -22,18 +22,18 @@ from strategies.builtin.expert.features import (
 
 class EndingLead(NamedTuple):
     cards: float  # For each card led.
-    cards_crowd: float  # The same, while three or more are in.
+    cards_crowd: float  # Added to `cards` while three or more are in.
     last_cards: float  # If it empties the hand.
     plain_ranks: float  # For how high its plain cards are.
     trumps: float  # For each trump in it.
     trump_ranks: float  # For how high those are.
     leads_left: float  # For each lead that the rest of the hand needs.
     covered: float  # For the chance that it is beaten.
-    covered_cards: float  # The same, for each card.
-    covered_surplus: float  # The same, by the size of the defender's hand.
-    covered_crowd: float  # The same, while three or more are in.
-    covered_singles: float  # The same, where only single cards are led.
-    covered_one_lead_left: float  # The same, if the rest of the hand makes one lead.
+    covered_cards: float  # Added to `covered` for each card.
+    covered_surplus: float  # Added to `covered` in step with the size of the defender's hand.
+    covered_crowd: float  # Added to `covered` while three or more are in.
+    covered_singles: float  # Added to `covered` where only single cards are led.
+    covered_one_lead_left: float  # Added to `covered` if the rest of the hand makes one lead.
     taken_one_lead_left: float  # For the chance that it is taken, if the rest makes one lead.
     taken_ranks: float  # For that chance, by how high its plain cards are.
     draws_trumps: float  # For each known trump that beating it costs.
@@ -91,8 +91,8 @@ def _may_lead(view: View, lead: Cards, defending: Cards) -> bool:
 
 class EndingDefence(NamedTuple):
     lead: float  # For winning the lead.
-    lead_crowd: float  # The same, while three or more are in.
-    lead_singles: float  # The same, where only single cards are led.
+    lead_crowd: float  # Added to `lead` while three or more are in.
+    lead_singles: float  # Added to `lead` where only single cards are led.
     cards: float  # For each card beaten.
     beaten_ranks: float  # For how high those are.
     plain_ranks: float  # For how high the plain covers are.

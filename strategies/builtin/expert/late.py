@@ -23,8 +23,8 @@ LATE_STOCK = 8
 
 class LateLead(NamedTuple):
     cards: float  # For each card led.
-    cards_surplus: float  # The same, by the size of the defender's hand.
-    cards_crowd: float  # The same, while three or more are in.
+    cards_surplus: float  # Added to `cards` in step with the size of the defender's hand.
+    cards_crowd: float  # Added to `cards` while three or more are in.
     plain_ranks: float  # For how high its plain cards are.
     trumps: float  # For each trump in it.
     pairs_kept: float  # For each pair left in hand.
@@ -32,10 +32,10 @@ class LateLead(NamedTuple):
     drawn: float  # For each card drawn afterwards.
     held_at_the_end: float  # If that empties the stock, for the size of the hand then.
     covered: float  # For the chance that it is beaten.
-    covered_cards: float  # The same, for each card.
-    covered_surplus: float  # The same, by the size of the defender's hand.
-    covered_crowd: float  # The same, while three or more are in.
-    gives_turn_up: float  # The same, if the defender would then draw the turn-up.
+    covered_cards: float  # Added to `covered` for each card.
+    covered_surplus: float  # Added to `covered` in step with the size of the defender's hand.
+    covered_crowd: float  # Added to `covered` while three or more are in.
+    gives_turn_up: float  # Added to `covered` if the defender would then draw the turn-up.
     draws_trumps: float  # For each known trump that beating it costs.
 
 
@@ -67,16 +67,16 @@ def late_lead_worth(view: View, lead: Cards, weights: LateLead) -> float:
 
 class LateDefence(NamedTuple):
     lead: float  # For winning the lead.
-    lead_crowd: float  # The same, while three or more are in.
-    lead_singles: float  # The same, where only single cards are led.
+    lead_crowd: float  # Added to `lead` while three or more are in.
+    lead_singles: float  # Added to `lead` where only single cards are led.
     cards: float  # For each card beaten.
     beaten_ranks: float  # For how high those are.
     beaten_trumps: float  # For each trump beaten rather than taken.
     plain_ranks: float  # For how high the plain covers are.
     trumps: float  # For each trump spent.
-    trumps_stock: float  # The same, by the size of the stock.
-    trumps_crowd: float  # The same, while three or more are in.
-    trumps_singles: float  # The same, where only single cards are led.
+    trumps_stock: float  # Added to `trumps` in step with the size of the stock.
+    trumps_crowd: float  # Added to `trumps` while three or more are in.
+    trumps_singles: float  # Added to `trumps` where only single cards are led.
     pairs_kept: float  # For each pair left in hand.
     leads_left: float  # For each lead that the rest of the hand needs.
     leads_by_taking: float  # For each that it would need after taking.

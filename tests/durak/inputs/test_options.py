@@ -6,7 +6,7 @@ import pytest
 
 import cli
 import durak
-from durak.inputs.options import SeriesOptions
+from durak.questions.series.options import SeriesOptions
 
 
 def refusal(question, **options):

@@ -6,7 +6,7 @@ import pytest
 from support import CASES, cards
 
 import durak
-from durak.inputs.options import AdviseOptions
+from durak.questions.advise.options import AdviseOptions
 from durak.questions.advise.position import TypedPosition
 from simulator.game.cards import deck_of
 from simulator.game.notation import card_codes, with_signs

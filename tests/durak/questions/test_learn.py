@@ -8,10 +8,10 @@ import pytest
 from support import ONE_TABLE, ROOT, SMALL
 
 import durak
-from durak.runs import training_run
-from durak.runs.safe_files import FileInUse
+from durak.questions.learn import training_run
 from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
+from simulator.writing import FileInUse
 from strategies.network.weights import weights_hash
 from strategies.network.weights_file import TrainingConfig, read_weights
 

@@ -11,17 +11,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from referee import shape
-from support import ONE_TABLE, ROOT, SMALL
+from support import ONE_TABLE, ROOT, SMALL, replayed
 
 import durak
 from durak.inputs.grid import Grid
-from durak.inputs.options import RunOptions
 from durak.inputs.parsing import read_share
-from durak.inputs.study_files import read_study
+from durak.inputs.reading_options import read_study
+from durak.questions.run.options import RunOptions
 from durak.questions.tournament.question import Tournament
 from simulator.batch.experiment import play
 from simulator.game.rules import PRESETS, Rules
-from simulator.players.transcript import replay_deal
 from simulator.stats.ratings import cycles
 from strategies.registry import find_all
 
@@ -29,7 +28,7 @@ PAIRS = {"strong": "pairs", "players": 3, "seed": 1}
 
 
 def replays(lineup, deals, variant="classic"):
-    return [replay_deal(PRESETS[variant], 36, find_all(lineup), 1, deal) for deal in deals]
+    return [replayed(PRESETS[variant], 36, find_all(lineup), 1, deal) for deal in deals]
 
 
 def test_compare_measures_what_the_replayed_games_show():
@@ -327,3 +326,12 @@ def test_a_tournaments_sums_grow_with_its_pairings_and_not_with_their_square():
     ).jobs()
     sums = play(job.experiment, range(1, 2)).tally.sums
     assert sum(each.size for each in sums.values()) == 2 * 496 + 33**2
+
+
+def test_a_gauntlet_plays_the_first_strategys_pairings_of_a_tournament_and_no_others():
+    pool = ["hoarder", "pairs", "lowest", "counter"]
+    every = durak.tournament(pool, **SMALL).tables["head_to_head"]
+    durak.tournament(pool, gauntlet=True, out="run", **SMALL)
+    some = durak.show("run").tables["head_to_head"]
+    own = every[(every.strategy == "hoarder") | (every.opponent == "hoarder")]
+    assert sorted(some.values.tolist()) == sorted(own.values.tolist())

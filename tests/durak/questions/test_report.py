@@ -1,9 +1,12 @@
 """Which runs go on a page."""
 
+import re
 import shutil
 from pathlib import Path
 
-from support import ROOT
+from support import ONE_TABLE, ROOT
+
+import durak
 
 
 def test_stored_runs_of_every_question_make_one_page(command):
@@ -57,3 +60,26 @@ def test_a_page_that_was_edited_is_not_replaced(command):
 def test_a_standard_study_is_not_played_into_the_folder_of_a_run(command):
     command("duel pairs lowest --out o")
     assert "as in durak report o." in command("report --out o").words
+
+
+def test_runs_that_differ_only_in_their_players_get_one_conclusion(command):
+    for name in ("pairs", "expert"):
+        command(f"run -s {name} --by seat {ONE_TABLE} --games 20k --seed 1 --out {name}")
+        command(f"compare --strong {name} --players 2 --games 30k --seed 1 --out compared-{name}")
+    seats = durak.report(["pairs", "expert"]).read_text(encoding="utf-8")
+    assert seats.count("<h2>Which seat is safest?") == 1
+    assert re.search(
+        r"of 100 games the \w+( leader)? loses \d+ with pairs, and \d+ with expert", seats
+    )
+    compared = durak.report(["compared-pairs", "compared-expert"]).read_text(encoding="utf-8")
+    assert compared.count('class="answer"') == 1
+    assert "when expert plays" in compared
+    assert "A bout is one attack" in compared
+
+
+def test_a_player_is_not_said_to_agree_with_itself_or_on_too_few_games(command):
+    for weak in ("lowest", "random"):
+        command(f"compare --strong pairs --weak {weak} --players 2 --games 3k --out {weak}")
+    page = durak.report(["lowest", "random"]).read_text(encoding="utf-8")
+    assert (page.count("<h2>What changes"), "agrees with" in page) == (2, False)
+    assert "agree with" not in command("compare --strong pairs,saver --players 2 --games 120").words

@@ -63,9 +63,7 @@ def test_a_habits_gain_is_that_of_a_bot_without_it(write):
     assert habits.gain["beats when it should take"] == pytest.approx(losses[0] - losses[1])
     examples = result.tables["examples"]
     assert examples.habit[0] == habits.index[0]
-    assert f"A typical case in which it {habits.index[0]}, from seat" in " ".join(
-        repr(result).split()
-    )
+    assert f"A typical case in which it {habits.index[0]}. Bout" in " ".join(repr(result).split())
 
 
 def test_an_illegal_move_stops_a_review_with_its_rule(write):
@@ -78,3 +76,29 @@ def test_a_few_games_get_no_verdict_and_no_figure_beyond_all_the_games():
     result = durak.review("random", games=1, seed=1)
     assert result.verdict == "1 deal is too few to tell where random loses its games."
     assert result.table.cost_high.max() == 1
+
+
+def test_a_review_is_extended_shown_and_put_on_a_page_without_playing_again(command, monkeypatch):
+    line = "review pairs --variant perevodnoy --seed 1"
+    command(line, "--games", 150, "--out", "o")
+    extended, fresh = command(line, "--games", 400, "--out", "o"), command(line, "--games", 400)
+    assert "Found 150 games stored. Played 250 games" in extended.words
+    assert extended.out == fresh.out
+    assert "A typical case" in fresh.out
+    monkeypatch.setattr("durak.questions.review.study.mistakes_in", None)
+    assert command("review pairs --out o").out == command("show o").out == fresh.out
+    assert len(durak.show("o").tables["worst_moves"]) == 10
+    assert "where pairs loses its games" in durak.report("o").read_text(encoding="utf-8")
+
+
+def test_a_review_that_is_stopped_while_the_judge_works_says_so_and_goes_on(command, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    line = "review pairs --games 200 --seed 1 --out o"
+    with monkeypatch.context() as patch:
+        patch.setattr("durak.questions.review.study.mistakes_in", stop)
+        assert command(line).status == 130
+    assert "stopped before its moves were judged" in command("show o").words
+    assert "Played 0 games" in command(line).words
+    assert len(durak.show("o").tables["worst_moves"]) == 10

@@ -214,3 +214,16 @@ def test_replay_shows_what_one_seat_saw(command):
     assert [view["bout"] for view in game["views"]] == list(range(1, len(game["bouts"]) + 1))
     assert game["views"][0]["hand"] == game["hands"][1]
     assert "| Seat 2 answers" in command(line).out
+
+
+def test_a_short_name_labels_tables_and_saved_games_unless_it_is_part_of_a_path(command, write):
+    write("a=b.py", "from durak import lead_pairs as lead")
+    line = f"run -s v2=hoarder:keep_from=12 -s a=b.py -s c=a=b.py {ONE_TABLE} --games 200 --out run"
+    assert command(
+        line, "--format", "csv", "--save-games", "games.csv"
+    ).table.strategy.tolist() == ["v2", "a=b", "c"]
+    assert command(line, "--games", 400, "--format", "csv").table.strategy[0] == "v2"
+    games = pd.read_csv("games.csv").dropna()
+    for game in games.itertuples():
+        assert game.lineup.split(",")[int(game.fool) - 1].startswith(game.fool_strategy)
+        assert game.lineup.split(",")[int(game.winner) - 1].startswith(game.winner_strategy)

@@ -7,13 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from support import as_written
 
 import durak
-from durak.inputs.seating import Seating
-from durak.runs.record import read_run, write_run
+from durak.questions.seating import Seating
+from durak.storage.record import read_run, write_run
 from simulator.game.house_rules import load_rules
 from simulator.game.setting import Setting
-from simulator.players.transcript import replay_deal
+from simulator.game.view import View
+from simulator.players.course import replay_deal
 from strategies.network.master import SHIPPED
 from strategies.network.weights_file import read_weights
 from strategies.registry import find_all
@@ -151,14 +153,13 @@ def test_an_evening_follows_the_rules_for_the_next_dealer_and_leader(base, later
     for number, evening in enumerate(outcomes):
         losers, dealer = [], evening[0]["dealer"]
         for place, outcome in enumerate(evening):
-            own, views = rules.led_by(later_lead) if losers else rules, []
-            game = replay_deal(
-                own, 36, find_all(["pairs"] * 4), 1, 10 * number + place + 1, views.append
-            )
+            led = rules.led_by(later_lead) if losers else rules
+            course = replay_deal(led, 36, find_all(["pairs"] * 4), 1, 10 * number + place + 1)
+            game = as_written(course)
             assert (outcome["dealer"], outcome["bouts"]) == (dealer, len(game.bouts))
             assert outcome["first_attacker"] == (leader if losers else game.bouts[0]["attacker"])
             if losers := game.result["losers"]:
-                dealer = (dealer + max(losers, key=views[-1].cards_held)) % 4
+                dealer = (dealer + max(losers, key=View(course.now).cards_held)) % 4
 
 
 def test_a_series_has_a_fair_share_of_a_half():

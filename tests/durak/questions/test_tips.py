@@ -7,13 +7,13 @@ import pytest
 from support import ROOT
 
 import durak
-from durak.questions.show import open_run
+from durak.questions.show.question import open_run
 from durak.questions.tips import shipped
-from durak.questions.tips.bot_file import write_bot
-from durak.questions.tips.examples import Example
+from durak.questions.tips.examples import TipExample
+from durak.questions.tips.question import write_bot
 from durak.runs import execute
 from simulator.game.rules import PRESETS
-from strategies.tips.habit import Tip
+from strategies.tips.heuristic import Tip
 from strategies.tips.player import TipsPlayer
 
 SMALL = "tips --games 600 --seed 1 --format csv"
@@ -112,7 +112,7 @@ def test_the_pictures_count_what_the_moves_show():
 def test_an_example_reads_as_a_position_and_a_choice():
     hand, lead = durak.cards("7h Qs"), durak.cards("9h")
     spades = durak.same_suit(durak.cards("As"))
-    example = Example(1, spades, 12, hand, lead, 0, 0, durak.TAKE, durak.cards("9h Qs"))
+    example = TipExample(1, spades, 12, hand, lead, 0, 0, durak.TAKE, durak.cards("9h Qs"))
     assert example.words == (
         "Trumps ♠, 12 in the stock. You hold 7♥ Q♠. You face 9♥. Take. "
         "Without this tip: beat with Q♠."

@@ -11,9 +11,9 @@ from support import ROOT, SMALL
 from threadpoolctl import threadpool_limits
 
 import durak
-from durak.questions.show import open_run
+from durak.questions.show.question import open_run
 from durak.runs import execute
-from durak.runs.record import read_run
+from durak.storage.record import read_run
 from strategies.registry import find
 from strategies.tuning import MOST_STEPS, Search
 

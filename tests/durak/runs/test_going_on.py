@@ -11,8 +11,8 @@ from support import ONE_TABLE, ROOT, SMALL
 
 import durak
 from durak.runs import play_checks
-from durak.runs.record import read_run, write_run
-from strategies.tips.catalogue import HABITS
+from durak.storage.record import read_run, write_run
+from strategies.tips.catalogue import HEURISTICS
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
 
@@ -154,7 +154,11 @@ def test_no_other_field_is_taken_for_a_file_or_a_command(command, write, change)
     [
         ("format-3/tune", {"parameters": {}}, "report o"),
         ("format-3/teams", {"study": {"has_field": False, "lineup": [7] * 4}}, "run --out o"),
-        ("format-2/tips", {"study": {"found": [[min(HABITS), 0, "open('x')", 9]]}}, "tips --out o"),
+        (
+            "format-2/tips",
+            {"study": {"found": [[min(HEURISTICS), 0, "open('x')", 9]]}},
+            "tips --out o",
+        ),
     ],
 )
 def test_fields_that_do_not_fit_the_study_are_damage(command, sample, change, line):

@@ -5,7 +5,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import count, pairwise
 from pathlib import Path
 
@@ -13,9 +13,8 @@ import pytest
 from support import DURAK, ONE_TABLE
 
 import durak
-from durak.questions.show import open_run
-from durak.runs.record import read_run
-from durak.runs.safe_files import exclusive
+from durak.questions.show.question import open_run
+from durak.storage.record import read_run
 from simulator.native.compiling import on_compiling
 
 RUN = f"run -s pairs -s lowest {ONE_TABLE} --format csv"
@@ -141,7 +140,7 @@ def test_a_healthy_run_opens_with_little_memory(command):
     script = """
 import resource
 from pathlib import Path
-from durak.runs.record import read_run, write_run
+from durak.storage.record import read_run, write_run
 pages = int(Path("/proc/self/statm").read_text().split()[0])
 resource.setrlimit(resource.RLIMIT_AS, [pages * resource.getpagesize() + 2**27] * 2)
 write_run(Path("o"), read_run(Path("o")))
@@ -179,7 +178,7 @@ def test_a_reader_that_holds_the_file_as_on_windows_is_waited_for(
         return replace(draft, path)
 
     monkeypatch.setattr(Path, "replace", replace_unless_held)
-    monkeypatch.setattr("durak.runs.safe_files.REPLACE_PAUSE", 0)
+    monkeypatch.setattr("simulator.writing.REPLACE_PAUSE", 0)
     done = command(RUN, "--games", "1k", "--out", "o")
     assert (done.status, "Close any program" in done.err) == (status, bool(status))
 
@@ -212,24 +211,6 @@ def test_the_file_does_not_grow_with_the_games(command):
     for games in ("1k", "1M"):
         command(RUN, "--games", games, "--seed", 1, "--out", games)
     assert Path("1k/run.sqlite").stat().st_size == Path("1M/run.sqlite").stat().st_size
-
-
-def test_a_lock_file_goes_even_where_an_open_file_cannot_be_removed(monkeypatch):
-    connect, unlink, locks = sqlite3.connect, Path.unlink, []
-
-    def unlink_as_on_windows(path):
-        with suppress(sqlite3.ProgrammingError):  # It is closed.
-            locks[0].execute("SELECT 1")
-            raise PermissionError(13, "The file is in use")
-        unlink(path)
-
-    monkeypatch.setattr(
-        sqlite3, "connect", lambda *a, **k: locks.append(connect(*a, **k)) or locks[0]
-    )
-    monkeypatch.setattr(Path, "unlink", unlink_as_on_windows)
-    with exclusive(Path("lock"), ""):
-        assert Path("lock").exists()
-    assert not Path("lock").exists()
 
 
 def test_a_report_that_has_replaced_only_some_runs_is_not_said_to_resume(command, monkeypatch):

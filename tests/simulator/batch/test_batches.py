@@ -10,15 +10,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest, chisquare
-from support import ROOT
+from support import ROOT, replayed
 
 import durak
-from durak.inputs.seating import Seating
+from durak.questions.seating import Seating
 from simulator.batch.tally import Tally
 from simulator.game.house_rules import load_rules
 from simulator.game.setting import Setting
 from simulator.native.cache import package_digest, prune
-from simulator.players.transcript import replay_deal
 from simulator.stats.intervals import RatioSums, proportion
 from strategies.registry import find_all
 
@@ -47,7 +46,7 @@ def test_the_tallies_are_those_of_the_replayed_games():
     experiment, seats = pool_experiment(2, 3, variant), []
     for deal in range(1, deals + 1):
         for arm, lineup in enumerate(experiment.lineups(deal)):
-            game = replay_deal(load_rules(variant), 36, lineup, 1, deal)
+            game = replayed(load_rules(variant), 36, lineup, 1, deal)
             end, places = game.result["end"], game.result["places"]
             for seat, place in enumerate(places, 1):
                 seats.append({

@@ -64,6 +64,7 @@ def wait_until(condition):
         "series -s mine.py --players 3 --games 10k",
         "tune mine.py --generations 2 --games 500",
         "tips --games 200",
+        "review mine.py --games 200",
     ],
 )
 def test_every_question_gives_the_bytes_of_a_local_run(command, write, cluster, client, line):

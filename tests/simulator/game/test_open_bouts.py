@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from referee import can_pair_off
 from scipy.stats import chisquare
-from support import SMALL, cards, position, tables
+from support import SMALL, cards, played_out, position, replayed, tables
 
 import durak
-from durak.inputs.seating import Seating
+from durak.questions.seating import Seating
 from simulator.game.cards import ALL_CARDS
 from simulator.game.house_rules import load_rules
 from simulator.game.legality import beats_one_for_one, is_legal_move
@@ -22,7 +22,6 @@ from simulator.game.notation import card_codes
 from simulator.game.open_bouts import apply_move
 from simulator.game.rules import PRESETS, Rules
 from simulator.game.setting import Setting
-from simulator.players.transcript import play_out, replay_deal
 from strategies.registry import find_all
 
 IMPORT = "from durak import *\n"
@@ -90,7 +89,7 @@ def test_a_draw_of_three_and_a_stall_of_two_are_told_apart(command):
         odd = saved[saved.winner.isna() & (saved.end == ("draw" if deck == 20 else "stall"))].iloc[
             0
         ]
-        game = replay_deal(PRESETS[variant], deck, find_all(lineup.split(",")), 1, odd.deal)
+        game = replayed(PRESETS[variant], deck, find_all(lineup.split(",")), 1, odd.deal)
         assert (game.result["end"], len(set(game.result["places"]))) == (odd.end, 1)
 
 
@@ -103,7 +102,7 @@ def test_random_is_uniform_over_its_throw_ins():
     for key in range(2000):
         game = position(rules, ["AC AD AH AS", "6C 6D 7C"], trump="S")
         game.deal_key = key
-        first_bout = play_out(game, rules, lineup).bouts[0]["moves"]
+        first_bout = played_out(game, rules, lineup).bouts[0]["moves"]
         if first_bout[0]["cards"] == ["AC"]:
             answers[tuple(first_bout[2]["cards"])] += 1
     assert len(answers) == 1 + 3 + 3
@@ -117,7 +116,7 @@ def test_random_is_uniform_over_its_throw_ins():
 def test_each_style_has_its_habit(name, added):
     rules = load_rules("podkidnoy:leads=1")
     game = position(rules, ["7C 7D 7S JD JH KC", "JC QD QH KD KH AD"], ["8C", "6S"])
-    moves = play_out(game, rules, find_all([name, "lowest"])).bouts[0]["moves"]
+    moves = played_out(game, rules, find_all([name, "lowest"])).bouts[0]["moves"]
     assert cards(moves[2]["cards"]) == cards(added)
 
 
@@ -207,7 +206,7 @@ def test_compare_measures_attacks_and_passes_as_the_replayed_games_show():
     options = {"strong": "pairs", "players": 3, "seed": 1, "games": 800}
     result = durak.compare("podkidnoy,perevodnoy", **options)
     value, lineup = result.table.set_index("measure").value, find_all(["pairs"] * 3)
-    games = [replay_deal(PRESETS["perevodnoy"], 36, lineup, 1, deal) for deal in range(1, 201)]
+    games = [replayed(PRESETS["perevodnoy"], 36, lineup, 1, deal) for deal in range(1, 201)]
     bouts = [bout["moves"] for game in games for bout in game.bouts]
     sizes = [sum(len(m["cards"]) for m in bout if m["decision"] != "defend") for bout in bouts]
     passed = [any(m["decision"] == "pass_on" and m["cards"] for m in bout) for bout in bouts]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from referee import can_pair_off, judge, shape
-from support import cards, position, tables
+from support import as_written, cards, position, replayed, tables, views_in
 
 from simulator.game.cards import ALL_CARDS, count, each, rank, rank_total
 from simulator.game.house_rules import load_rules
@@ -17,10 +17,13 @@ from simulator.game.legality import is_legal_defence, is_legal_lead
 from simulator.game.move_lists import list_moves
 from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
+from simulator.game.setting import Setting
 from simulator.game.shapes import NO_SHAPE, SHAPES, shape_name, shape_of
 from simulator.game.state import DEFEND
 from simulator.game.view import View, game_behind
-from simulator.players.transcript import replay_deal, take_turn
+from simulator.players.course import replay_deal
+from simulator.players.roster import Roster, seat_player
+from simulator.players.stepping import take_turn
 from strategies.registry import built_in, find, find_all
 
 DECK = card_codes(ALL_CARDS)
@@ -41,13 +44,12 @@ def test_games_end_and_satisfy_the_referee(name, table, seed):
     lineup = find_all(
         [quick(name), "pairs", "random", "lowest", quick(name), "pairs", "lowest"][:players]
     )
-    game = replay_deal(rules, deck, lineup, seed, 1)
-    assert game.fault is None
+    game = replayed(rules, deck, lineup, seed, 1)
     judge(vars(game), rules)
 
 
 def test_the_referee_notices_a_changed_game():
-    game = replay_deal(PRESETS["classic"], 36, find_all(["pairs", "pairs"]), 1, 1)
+    game = replayed(PRESETS["classic"], 36, find_all(["pairs", "pairs"]), 1, 1)
     game.bouts.pop()
     with pytest.raises(AssertionError):
         judge(vars(game), PRESETS["classic"])
@@ -82,23 +84,21 @@ def redealt(view, rng):
 @given(table=tables() | tables(in_teams=True), seed=seeds)
 def test_redealing_the_hidden_cards_changes_no_view_and_no_move(name, table, seed):
     rules, deck, players = table
-    seen = []
-
-    def note(view):
+    seen, roster = [], Roster([find(quick(name))], Setting(*table))
+    for view in views_in(replay_deal(rules, deck, [find(quick(name))] * players, seed, 1)):
         real, other = game_behind(view).copy(), redealt(view, random.Random(seed))
+        for game in (real, other):  # A course keeps no player seated at its earlier positions.
+            for seat in range(1, players + 1):
+                seat_player(game, seat, 0, roster.addresses[0])
         seen.append([(everything_seen(View(game)), take_turn(game)) for game in (real, other)])
-
-    assert replay_deal(rules, deck, [find(quick(name))] * players, seed, 1, note).fault is None
     assert seen
     assert all(real == other for real, other in seen)
 
 
 def test_taken_cards_and_the_drawn_turn_up_are_known():
-    views = []
-    game = replay_deal(
-        PRESETS["classic"], 36, find_all(["pairs", "random"]), 3, 1,
-        lambda view: views.append((view.known(1), view.known(2), view.discards)),
-    )  # fmt: skip
+    course = replay_deal(PRESETS["classic"], 36, find_all(["pairs", "random"]), 3, 1)
+    game = as_written(course)
+    views = [(view.known(1), view.known(2), view.discards) for view in views_in(course)]
     known, discards = {1: set(), 2: set()}, set()
     for bout, view in zip(game.bouts, views[::2], strict=True):
         assert view == (cards(known[1]), cards(known[2]), cards(discards))

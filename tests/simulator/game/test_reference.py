@@ -9,17 +9,17 @@ import pandas as pd
 import pytest
 from referee import Referee, judge, shape
 from scipy.stats import chisquare
-from support import ROOT, cards, position
+from support import ROOT, cards, played_out, position
 
 import durak
-from durak.inputs.options import RunOptions
-from durak.inputs.seating import Seating
+from durak.questions.run.options import RunOptions
+from durak.questions.seating import Seating
 from simulator.game.house_rules import load_rules
 from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
 from simulator.game.state import GameState
-from simulator.players.transcript import play_out, start_game
+from simulator.players.stepping import start_game
 from strategies.registry import find_all
 
 REFERENCE = ROOT / "tests" / "reference"
@@ -37,7 +37,7 @@ RATES = RATES.groupby(["variant", "deck", "lineup"])
 def test_ending(case):
     rules = load_rules({"base": case["variant"], **case["house_rules"]})
     start = position(rules, case["hands"], case["stock"], case["trump"])
-    game = play_out(start, rules, find_all(case["lineup"]))
+    game = played_out(start, rules, find_all(case["lineup"]))
     assert len(game.bouts) == case["bout_count"]
     assert case["result"].items() <= game.result.items()
     for expected, played in zip(case["first_bouts"], game.bouts, strict=False):
@@ -53,8 +53,8 @@ def test_open_game_move_by_move(case):
     rules = load_rules(case["variant"])
     opener = Referee(case, rules).first_attacker()
     start = position(rules, case["hands"], case["stock"], case["turn_up"][-1], case["deck"], opener)
-    start.stock[1] = start.shown = cards(case["turn_up"])
-    game = play_out(start, rules, find_all(case["lineup"]))
+    start.stock[1] = start.shown = start.turn_up = cards(case["turn_up"])
+    game = played_out(start, rules, find_all(case["lineup"]))
     assert moves(game.bouts) == moves(case["bouts"])
     assert case["result"].items() <= game.result.items()
     judge(vars(game), rules)

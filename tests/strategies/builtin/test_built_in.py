@@ -1,13 +1,13 @@
 import json
 import random
+import re
 from collections import Counter
-from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
-from support import ROOT, SMALL, position
+from support import ROOT, SMALL, played_out, position
 
 import durak
 from simulator.game.cards import ALL_CARDS, count
@@ -18,7 +18,6 @@ from simulator.game.rules import PRESETS
 from simulator.game.view import View, random_below
 from simulator.native.compiling import on_compiling
 from simulator.native.records import copy_of
-from simulator.players.transcript import play_out
 from strategies.builtin.styles import lead_most_cards
 from strategies.builtin.yardsticks import lead_at_random
 from strategies.registry import built_in, find, find_all
@@ -35,7 +34,7 @@ def test_random_is_uniform_over_legal_leads():
     for key in range(2000):
         game = position(rules, ["6C 6D 7C 7D 8H", "9C 9D 10C 10D JH"])
         game.deal_key = key
-        leads[tuple(play_out(game, rules, lineup).bouts[0]["lead"])] += 1
+        leads[tuple(played_out(game, rules, lineup).bouts[0]["lead"])] += 1
     assert len(leads) == 5 + 2 + 6 + 1 + 1
     assert chisquare(list(leads.values())).pvalue > 0.001
 
@@ -70,9 +69,15 @@ def test_every_strategy_says_what_it_does():
 
 
 @given(st.sampled_from(["", "hoarder:", "hoarder:keep_from=", "pairs:", "x.py:"]), st.text())
-def test_any_name_gives_a_strategy_or_a_refusal(start, rest):
-    with suppress(durak.InputError):
+@example("", "pairs")
+@example("hoarder:keep_from=", "12")
+def test_any_name_gives_a_strategy_or_a_refusal_that_is_deserved(start, rest):
+    try:
         player = find(start + rest)
+    except durak.InputError:
+        assert start + rest not in built_in()
+        assert not re.fullmatch("hoarder:keep_from=1[0-4]", start + rest)
+    else:
         assert find(player.spec) == player
 
 

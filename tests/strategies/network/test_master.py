@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import SMALL, examples_at, position, tables
+from support import SMALL, examples_at, played_out, position, replayed, tables
 
 import durak
 from simulator.game.cards import ALL_CARDS, count, deck_of
@@ -25,7 +25,7 @@ from simulator.game.setting import Setting
 from simulator.game.shapes import SHAPES, shape_name
 from simulator.game.view import View
 from simulator.native.vectors import store
-from simulator.players.transcript import play_out, replay_deal
+from strategies.judge.choices import masters_choices
 from strategies.network import inputs
 from strategies.network.candidates import MOST_CANDIDATES
 from strategies.network.inputs import HEAD_ROWS
@@ -43,7 +43,6 @@ from strategies.network.master import SHIPPED
 from strategies.network.measures import longest_lead
 from strategies.network.weights import weights_hash
 from strategies.registry import fast_built_in, find_all
-from strategies.search.choices import masters_choices
 from strategies.training.curriculum import house_rules
 from strategies.training.optimiser import gradient_of
 
@@ -135,7 +134,7 @@ def test_a_huge_hand_gets_a_bounded_choice():
     deck = card_codes(ALL_CARDS)
     game = position(rules, [deck[:44], deck[44:]], deck=52)
     assert len(masters_choices(game)) == MOST_CANDIDATES
-    assert play_out(game, rules, find_all(["master", "master"])).fault is None
+    assert played_out(game, rules, find_all(["master", "master"])).result
 
 
 @pytest.mark.slow
@@ -168,11 +167,11 @@ def test_three_masters_with_a_big_deck_seldom_take_in_circles(variant):
 def test_with_nodes_it_plays_endings_exactly(name):
     rules, lineup, seen = PRESETS["classic"], find_all([name] * 2), set()
     for deal in range(1, 30):
-        hands = replay_deal(rules, 16, lineup, 1, deal).hands
+        hands = replayed(rules, 16, lineup, 1, deal).hands
         best = durak.advise(hands[0], opponent=hands[1], trump="S", stock=0).table.iloc[0]
         start = position(rules, hands)
         start.shown = ALL_CARDS
-        assert (play_out(start, rules, lineup).result["winner"] == 1) == bool(best.win)
+        assert (played_out(start, rules, lineup).result["winner"] == 1) == bool(best.win)
         seen.add(best.win)
     assert seen == {0, 1}
 

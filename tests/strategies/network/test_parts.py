@@ -9,13 +9,13 @@ from support import position
 import durak
 from simulator.game.house_rules import load_rules
 from simulator.game.rules import PRESETS
+from strategies.judge.choices import logits_of, masters_choices
 from strategies.network import traits
 from strategies.network import weights as weights_module
 from strategies.network.layers import SCALE, SHAPE, blank_networks
 from strategies.network.master import shipped_weights
 from strategies.network.traits import applies, parts_to_train, traits_of
 from strategies.network.weights import Part, in_floats, network_for, weights_hash
-from strategies.search.choices import logits_of, masters_choices
 from strategies.training.parts import add_up_for_play
 
 HANDS = [["6C", "6D", "9H", "KC", "AS"], ["7C", "8D", "9C", "QH", "7S"]]

@@ -5,12 +5,20 @@ import random
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from numba import njit
 from support import SMALL
 
 import durak
 from simulator.game.cards import deck_of
 from simulator.game.notation import card_codes
+from simulator.game.state import GameState, Position
+from simulator.game.view import game_behind, view_of
+from strategies.network import ending_search
+from strategies.network.candidates import MOST_CANDIDATES
+from strategies.network.layers import network_in
+from strategies.network.master import shipped_network
 from strategies.registry import find
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
@@ -56,12 +64,23 @@ def test_the_search_keeps_the_win_in_small_endings_with_or_without_a_turn_up(var
     assert wins > 5
 
 
-def test_the_least_effort_and_the_largest_hands_stay_within_the_tree():
-    options = {"variant": "perevodnoy:attack_limit=52", "deck": 52, "games": 40, "seed": 1}
-    table = durak.run(
-        lineup="master:think=0.001,hoarder:keep_from=2:until_stock=0", **options
-    ).table
-    assert table.games[0] == 40
+@pytest.mark.parametrize("room", [1, 60, 1000])
+def test_a_search_of_the_largest_hands_stays_within_its_tree(room):
+    """The search is given the first part of an array, and the rest must stay as it was."""
+    deck = card_codes(deck_of(52))
+    hands = [" ".join(deck[::2]), " ".join(deck[1::2])]
+    game = durak.Game("perevodnoy:attack_limit=52", deck=52, hands=hands, trump="s", seed=1)
+    position, size = game_behind(game.view), 1 + MOST_CANDIDATES + room
+    nodes = np.zeros(size + 10 * MOST_CANDIDATES, ending_search._NODE)
+    network = shipped_network(position.setup)
+    grow(position, network, nodes[:size], GameState.array(1), Position.array(1))
+    assert nodes["move"][:size].any()
+    assert not any(nodes[size:].tobytes())
+
+
+@njit
+def grow(position, network, nodes, games, starts):
+    ending_search._grow(view_of(position), network_in(network), nodes, games, starts, 10**6)
 
 
 def test_the_greatest_effort_gives_a_legal_move():

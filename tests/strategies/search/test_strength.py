@@ -6,8 +6,6 @@ from support import SMALL
 import durak
 from simulator.game.rules import PRESETS
 
-STRAIGHT = [name for name, rules in PRESETS.items() if not rules.is_open]
-
 
 @pytest.mark.slow
 def test_expert_and_search_are_strong():
@@ -17,8 +15,8 @@ def test_expert_and_search_are_strong():
     assert search.wins[0] > 0.6 * (search.wins[0] + search.fools[0])
 
 
-@pytest.mark.parametrize("variant", STRAIGHT)
+@pytest.mark.parametrize("variant", PRESETS)
 def test_expert_beats_pairs_under_every_preset(variant):
     table = durak.run("expert,pairs", variant=variant, games=40_000, seed=1).table
-    own = table[table.strategy == "expert"]
-    assert (own.loss_high < own.fair_loss).all()
+    expert = table[table.strategy == "expert"]
+    assert (expert.loss_high < expert.fair_loss).all()

@@ -6,16 +6,15 @@ from itertools import combinations
 
 import pytest
 from referee import can_pair_off, shape
-from support import cards, position
+from support import cards, played_out, position
 
 import durak
 from simulator.game.cards import deck_of
 from simulator.game.house_rules import load_rules
 from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
-from simulator.players.transcript import play_out
+from strategies.judge.exact import _play
 from strategies.registry import find_all
-from strategies.search.exact_advice import _play
 
 DECK = card_codes(deck_of(36))
 STRAIGHT = [name for name, rules in PRESETS.items() if not rules.is_open]
@@ -70,7 +69,7 @@ def test_endings_are_solved_as_brute_force_solves_them(variant, endings):
         assert {frozenset(row.move): row.win - row.fool for row in table.itertuples()} == expected
         start = position(rules, [own, other])
         start.discards = deck_of(36) ^ cards(dealt)
-        played = play_out(start, rules, find_all(["search", "search"])).result
+        played = played_out(start, rules, find_all(["search", "search"])).result
         assert {1: 1, None: 0, 2: -1}[played["winner"]] == max(expected.values())
         seen.add(max(expected.values()))
     assert {1, -1} <= seen
@@ -83,7 +82,7 @@ def test_an_ending_over_the_budget_tells_its_proofs_from_its_guesses(monkeypatch
     truth = durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING).table
     assert truth.exact.all()
     assert truth.move[truth.win == 1].tolist() == [["7D"]]
-    monkeypatch.setattr("strategies.search.judge.NODES", 50_000)
+    monkeypatch.setattr("strategies.judge.rulings.NODES", 50_000)
     result = durak.advise("9H AH QD 6C 9S 9D KD 7D", **HARD_ENDING)
     guesses, proofs = (result.table[result.table.exact == each] for each in (False, True))
     assert len(guesses) and len(proofs)

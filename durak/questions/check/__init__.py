@@ -1,0 +1,1 @@
+"""Trying a strategy's legality, speed and strength."""

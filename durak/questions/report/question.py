@@ -1,0 +1,182 @@
+"""One self-contained page from stored runs."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+from durak.inputs.commands import as_the_caller_asks
+from durak.inputs.grid import Grid
+from durak.inputs.parsing import listed
+from durak.inputs.shared import Storing
+from durak.questions.compare.question import compare
+from durak.questions.public import question
+from durak.questions.report.options import ReportOptions
+from durak.questions.run.question import Run, run
+from durak.questions.show.question import OpenedRun, folders_of_runs, open_run
+from durak.questions.tips.shipped import how_to_play
+from durak.questions.tournament.question import tournament
+from durak.runs.result import Result
+from durak.runs.resuming import as_given, take_options_from
+from durak.storage.folder import PAGE, Folder, new_folder
+from durak.storage.own_files import Seal
+from durak.storage.record import RUN_FILE, blaming_damage
+from durak.study import PlayedStudy, Study
+from reports.html.contents import ReportedRun, SampleGame, Section
+from reports.html.page import page
+from reports.text.games import outcome
+from simulator.errors import InputError, named
+from simulator.game.rules import PRESETS, Rules
+from simulator.players.course_json import course_from
+from simulator.shell import as_argument, command_text
+from simulator.writing import write_whole
+
+SEATS = "seats"  # The one run that every standard study has.
+STANDARD_RUNS = ("strategies", SEATS, "variants", "tournament")
+SEAT_GAMES = 40_000
+_SEAL = Seal("\n<!-- By this checksum durak knows an unedited page: ", " -->\n")
+_TABLES = ("variant", "deck", "players")
+
+PlannedRun = tuple[Callable[..., Result], dict[str, Any]]  # A question, and its own options.
+
+
+@question(ReportOptions)
+def report(asked: ReportOptions) -> Path:
+    """Write a page on the runs stored in `folders`, and return its path.
+
+    With no folder it plays a standard study first. `out` is an .html file or a folder.
+    """
+    target, home = asked.out, None  # The home of a standard study's runs, if `out` is a folder.
+    if target and target.suffix.lower() not in (".html", ".htm"):
+        home, target = target, target / PAGE
+    if asked.folders is None:
+        paths = _play_standard_study(home, target, asked)
+        runs, target = [open_run(path) for path in paths], target or paths[0].parent / PAGE
+    elif asked.given.keys() & {"strategies", "players", "deck", "variant", "games", "seed"}:
+        raise InputError("Stored runs are reported as they are. Give either folders or a study.")
+    else:
+        for option in ("threads", "scheduler", "wait", "no_compile", "overwrite"):
+            asked.ignore(option, "stored runs are reported as they are, and nothing is played")
+        groups = (sorted(folders_of_runs(each), key=_place_on_the_page) for each in asked.folders)
+        found = {path.resolve(): path for group in groups for path in group}
+        runs = [open_run(path) for path in found.values()]
+        first = asked.folders[0]
+        target = target or (first if first.is_dir() else first.parent) / PAGE
+    _refuse_if_taken(target)
+    write_whole(
+        target,
+        _SEAL.on(page(asked.title, _sections(runs), [*map(_source, runs)], _sample(runs[0]))),
+    )
+    return target
+
+
+def _source(opened: OpenedRun) -> ReportedRun:
+    study = opened.study
+    return ReportedRun(
+        answer=opened.answer,
+        command_line=study.command_line(),
+        variants=study.grid.variants,
+        players=study.players,
+        games=sum(job.games for job in study.jobs(opened.stored.tallies)),
+    )
+
+
+def _sample(opened: OpenedRun) -> SampleGame:
+    game, variants = opened.stored.sample_game, opened.study.grid.variants
+    with blaming_damage(opened.folder):
+        rules = {rules.name: rules for rules in variants}[game["variant"]]
+        return SampleGame(course_from(game, rules), outcome(game["result"], game["lineup"]))
+
+
+def _sections(runs: list[OpenedRun]) -> list[Section]:
+    """Runs that differ only in their players are told together. A standard study gets tips."""
+    alike: list[list[PlayedStudy[Study]]] = []
+    for each in runs:
+        fitting = (kin for kin in alike if all(each.study.is_told_with(run.study) for run in kin))
+        if not (group := next(fitting, [])):
+            alike.append(group)
+        group.append(PlayedStudy(each.study, each.stored.tallies, each.answer))
+    sections = [section for kin in alike for section in kin[0].study.sections(kin)]
+    standard = [
+        each.study for each in runs if each.folder.name == SEATS and each.study.command == "run"
+    ]
+    if standard and not any(section.advice for section in sections):
+        sections.append(how_to_play(standard[0].grid))
+    return sections
+
+
+def _place_on_the_page(folder: Path) -> int:
+    return STANDARD_RUNS.index(folder.name) if folder.name in STANDARD_RUNS else 0
+
+
+def _refuse_if_taken(target: Path) -> None:
+    Folder(target.parent, ())
+    _SEAL.refuse_if_broken(target, f"change {named('out')}")
+
+
+def _play_standard_study(
+    home: Path | None, target: Path | None, asked: ReportOptions
+) -> list[Path]:
+    """Each run is stored in a folder of its own, under `home` or a new folder."""
+    if home and (home / RUN_FILE).exists():
+        raise InputError(
+            f"{home} holds a stored run. For a page on that, name it without {named('out')}, as in "
+            f"{command_text('report', as_argument(home))}. For a new study, choose another folder."
+        )
+    again = as_given(asked, asked.entries().keys() - {"study", "overwrite"})
+    if home and (home / "strategies" / RUN_FILE).exists():
+        take_options_from(home / "strategies", asked, Run, {"strategies", *_TABLES})
+    elif home:
+        take_options_from(home / SEATS, asked, Run, _TABLES)
+    grid = Grid.of(asked).checked()
+    if target:
+        _refuse_if_taken(target)
+    pool, planned = cast(Any, asked.strategies), dict[str, PlannedRun]()
+    variants = listed(asked.given.get("variant", ReportOptions.variant), named("variant"))
+    compiled = {"no_compile": False}  # These runs seat no plug-in.
+    if len(pool) > 1:
+        planned["strategies"] = (run, {"strategies": pool})
+    planned["seats"] = (run, {"by": "seat", **compiled})
+    bases = _bases_to_compare_with(grid.variants)
+    compared = replace(grid, variants=(*map(PRESETS.__getitem__, bases), *grid.variants))
+    if any(len(group) > 1 for group in compared.by_size()):
+        planned["variants"] = (compare, {"variant": [*bases, *variants], **compiled})
+    if len(pool) > 1:
+        rules, deck, players = grid.settings[0]
+        first = {"variant": variants[grid.variants.index(rules)], "deck": deck, "players": players}
+        planned["tournament"] = (tournament, {"strategies": pool, **first})
+    if home is None:
+        asked.ignore("overwrite", "the runs go to a new folder")
+    home = home or new_folder("report")
+    if not (home / "seats" / RUN_FILE).exists() or asked.overwrite:  # Else it has its own player.
+        planned["seats"][1].update(strategies="master", games=asked.games or SEAT_GAMES)
+    shared = asked.passed_on(Storing) | {"variant": variants, "games": asked.games}
+    shared |= {"deck": grid.decks, "players": grid.players}
+    # Stored runs go first: they have the seed, and any refusal comes before a new one is begun.
+    waiting = sorted(planned, key=lambda name: not (home / name / RUN_FILE).exists())
+    try:
+        while waiting:
+            ask, options = planned[waiting[0]]
+            shared["seed"] = ask(**shared | options | {"out": home / waiting[0]}).seed
+            del waiting[0]
+    except KeyboardInterrupt as interruption:
+        # A run that has begun has replaced the old one, and has noted how to resume it.
+        untouched = waiting[1:] if getattr(interruption, "__notes__", None) else waiting
+        has_old_runs = any((home / name / RUN_FILE).exists() for name in untouched)
+        command = as_the_caller_asks(ReportOptions, {**again, "out": home})
+        advice = f"This resumes the report:\n{command}"
+        if asked.overwrite and has_old_runs:
+            advice = (
+                f"{home} still holds runs that were to be replaced. The same command begins again."
+            )
+        interruption.__notes__ = [advice]
+        raise
+    return sorted((home / name for name in planned), key=_place_on_the_page)
+
+
+def _bases_to_compare_with(variants: tuple[Rules, ...]) -> list[str]:
+    """A lone house rule is compared with its base, and a lone preset with `classic`."""
+    first = variants[0]
+    if len(variants) > 1 or first == PRESETS["classic"]:
+        return []
+    return ["classic" if first == PRESETS[first.base] else first.base]

@@ -1,0 +1,1 @@
+"""Opening a stored run."""

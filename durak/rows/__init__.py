@@ -1,0 +1,1 @@
+"""Exporting a row for each game or move of a run."""

@@ -1,0 +1,1 @@
+"""The one evaluation behind advice, hints and the reviews of moves."""

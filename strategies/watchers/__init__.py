@@ -1,0 +1,1 @@
+"""Watchers with which `master` prices the moves of an experiment's games."""
