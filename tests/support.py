@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 from hypothesis import strategies as st
 
+import durak
 from simulator.game.cards import same_suit
 from simulator.game.dealing import clear_history
 from simulator.game.house_rules import load_rules
@@ -97,3 +98,7 @@ def played_out(*arguments):
 def views_in(course):
     assert course.fault is None
     return [View(step.before) for step in course.steps()]
+
+
+def wins(*lineup, **options):
+    return durak.run(lineup=lineup, **SMALL | {"games": 300} | options).table.wins.tolist()

@@ -39,9 +39,7 @@ def ask_print_and_save(
 
 def print_games(asked: ReplayOptions) -> None:
     """Each as soon as it has been replayed."""
-    from durak.questions.replay.question import (
-        replayed,  # The other commands need not import the judge.
-    )
+    from durak.questions.replay.question import replayed  # It loads the judge, which is slow.
 
     for number, game in enumerate(replayed(asked)):
         if asked.format == "json":

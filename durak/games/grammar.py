@@ -57,7 +57,7 @@ _TASKS = {
     LEAD: "You are to lead, so name your cards",
     DEFEND: "You are to defend, so name your covers, or take",
     THROW_IN: "You are to throw in, so name your cards, or say done",
-    PASS_ON: "You may pass the attack on, or else defend",
+    PASS_ON: "You may pass the attack on, so name your card, or else defend",
 }
 
 
@@ -96,7 +96,7 @@ def read_move(view: View, text: str) -> Cards:
         raise InputError(f"{quoted(text.strip())} is not a move now. {_TASKS[due]}.")
     if verb == Verb.TAKES:
         return NOTHING
-    if verb == Verb.BEATS and not cards:  # No cards would mean taking.
+    if verb not in (None, Verb.DONE) and not cards:  # No cards would mean the opposite.
         raise InputError(f"{_TASKS[due]}.")
     return _with_the_beaten(view, cards) if due == DEFEND else cards
 
@@ -109,11 +109,11 @@ def is_defence_before_its_turn(view: View, text: str) -> bool:
 
 
 def _meaning(text: str) -> tuple[Verb | None, Cards]:
-    """In play, cards need no verb."""
-    said = re.sub(f"^(?:{ME}) ", "", plain(text))
-    return (
-        phrases[0].read() if (phrases := phrases_in(said)) else (None, read_cards(said.rstrip("!")))
-    )
+    """In play, cards need no verb, and only a bare `pass` declines."""
+    said = re.sub(f"^(?:{ME}) ", "", plain(text)).rstrip("!.")
+    if not (phrases := phrases_in(said)):
+        return None, read_cards(said)
+    return Verb.DONE if said == "pass" else phrases[0].verb, phrases[0].read()[1]
 
 
 def _with_the_beaten(view: View, cards: Cards) -> Cards:

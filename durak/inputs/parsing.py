@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Union, cast, runtim
 
 from simulator.errors import InputError, named, quoted, unknown
 from simulator.files import is_file, plain_word, whole_number
-from simulator.limits import FULL_DECK_SIZE, MAX_PLAYERS
+from simulator.limits import DECK_SIZES, FULL_DECK_SIZE, MAX_PLAYERS
 from simulator.shell import command_in
 
 if TYPE_CHECKING:
@@ -174,8 +174,10 @@ def read_decks(value: Numbers, option: str) -> tuple[int, ...]:
 def decks_in_order(value: Numbers, option: str) -> tuple[int, ...]:
     if any(str(item) in ("38", "54") for item in listed(value, option)):
         raise InputError(f"durak does not play with jokers. Give {option} 36 or 52.")
-    sizes = [whole_number(item, option, 8, FULL_DECK_SIZE) for item in listed(value, option)]
-    if odd := [size for size in sizes if size % 4]:
+    sizes = [
+        whole_number(item, option, DECK_SIZES[0], FULL_DECK_SIZE) for item in listed(value, option)
+    ]
+    if odd := [size for size in sizes if size not in DECK_SIZES]:
         raise InputError(f"{option} must be a multiple of four, such as 36 or 52, not {odd[0]}.")
     return tuple(dict.fromkeys(sizes))
 

@@ -35,8 +35,8 @@ def question(
                 given = signature.bind(*positional, **with_known_keys(keywords, names)).arguments
             except TypeError as error:
                 raise InputError(
-                    f"{kind.command} got {error}. Put the values of one option in a list, and "
-                    "name the other options."
+                    f"{kind.command} got {error}. Give each option once, by its name, and put "
+                    "several values in a list."
                 ) from None
             with collecting_warnings() as warnings, reading(kind, given) as asked:
                 result = answer(asked)

@@ -13,13 +13,7 @@ from functools import partial
 from simulator.batch.workers import interruptibly
 from simulator.game.setting import Setting
 from simulator.players.course import replay_deal
-from simulator.players.player import (
-    MOST_CHECKED_GAMES,
-    UNREPEATABLE,
-    PlayCheck,
-    Player,
-    PlayerKind,
-)
+from simulator.players.player import MOST_CHECKED_GAMES, UNREPEATABLE, PlayCheck, Player, PlayerKind
 from simulator.warnings import warn
 from strategies.plugins.loading import silenced
 from strategies.registry import find

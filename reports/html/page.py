@@ -15,7 +15,7 @@ from reports.text.games import told_bouts
 from reports.text.names import capital, games_named, name_of
 from reports.text.numbers import roughly
 from reports.text.rules import THE_GAME, about
-from simulator.game.notation import card_names
+from simulator.game.notation import card_names, suit_sign
 from simulator.game.rules import PRESETS, Rules
 from simulator.words import capitalised
 
@@ -36,7 +36,7 @@ def page(
     title: str | None,
     sections: Sequence[Section],
     sources: Sequence[ReportedRun],
-    sample: SampleGame,
+    sample: SampleGame | None,
 ) -> str:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -46,7 +46,17 @@ def page(
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    helpers = (about, capital, capitalised, cards_apart, download, name_of, card_names)
+    helpers = (
+        about,
+        capital,
+        capitalised,
+        cards_apart,
+        download,
+        name_of,
+        card_names,
+        suit_sign,
+        told_bouts,
+    )
     templates.globals |= {helper.__name__: helper for helper in helpers}
     colours = tuple(dict.fromkeys(player.label for each in sources for player in each.players))
     casts = (source.answer.cast.rows for source in sources if source.answer.cast)
@@ -62,9 +72,7 @@ def page(
         variants=_worth_describing(variants),
         rule_files={rules.file_text: rules for rules in variants if rules.file_text}.values(),
         players=list(dict.fromkeys(tuple(row) for rows in casts for row in rows)),
-        game=sample.course,
-        bouts=list(told_bouts(sample.course)),
-        outcome=sample.outcome,
+        sample=sample,
         sources=sources,
         games=games,
         version=version("durak-sim"),

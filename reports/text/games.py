@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reports.text.wrapping import wrapped
 from simulator.game.cards import Cards
 from simulator.game.describing import Sight, describe
-from simulator.game.notation import card_names
+from simulator.game.notation import card_names, suit_sign
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.view import View
 from simulator.players.course import Bout, Course
@@ -120,7 +120,7 @@ def narrate(course: Course, marks: Mapping[int, Mark], viewer: int | None) -> st
         lines.append(f"Seats {joined(seats[::2])} play against {joined(seats[1::2])}.")
     turn_up = card_names(start.turn_up)
     source = "the turn-up" if start.stock_size else "the dealer's last card"
-    lines.append(f"Trumps are {turn_up[-1]}: {source} is {turn_up}.")
+    lines.append(f"Trumps are {suit_sign(start.trumps)}: {source} is {turn_up}.")
     text = wrapped("\n".join(lines))
     for bout in told_bouts(course, marks):
         text += f"\n\nBout {bout.number}, stock {bout.stock_size}\n"

@@ -88,7 +88,7 @@ class Experiment:
     keeps_games: bool = False  # Whether tasks send back every outcome.
     watcher: Watcher | None = None
     keeps_moves: bool = False  # Whether tasks send back what the watcher found.
-    spare_arms: int = 0  # So many of the last arms are the watcher's, and do not count as games.
+    spare_arms: int = 0  # The number of last arms that are the watcher's and count as no game.
     is_specialised: bool = False  # Whether its kernel is compiled for its strategies.
 
     @property

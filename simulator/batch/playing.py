@@ -11,15 +11,7 @@ from simulator.game.going_out import next_dealer
 from simulator.game.open_bouts import apply_move
 from simulator.game.rng import FIRST_DEALER, SEATING, deal_key, derive
 from simulator.game.shapes import SHAPES, shape_of
-from simulator.game.state import (
-    DEFEND,
-    FOOL,
-    LEAD,
-    PASS_ON,
-    SEAT_SLOTS,
-    UNFINISHED,
-    GameState,
-)
+from simulator.game.state import DEFEND, FOOL, LEAD, PASS_ON, SEAT_SLOTS, UNFINISHED, GameState
 from simulator.game.steps import play_defence, play_lead
 from simulator.game.view import view_of
 from simulator.limits import MAX_STRATEGIES
@@ -100,13 +92,13 @@ def _ignore_the_end(game: GameState, notes: Notes) -> Notes:
 class Hooks(NamedTuple):
     """What a watcher adds to the loops. They are compiled in, so an unused one costs nothing.
 
-    A hook returns the notes, since an array in them may have had to grow.
+    `decide` and `see_end` return the notes, since an array in them may have had to grow.
     """
 
-    # Gives the move that is due, in place of asking the player. It needs the general loop.
+    # Gives the move that is due, in place of asking the player. Only open kernels call it.
     decide: Callable[[GameState, Notes], tuple[Cards, Notes]] | None = None
     see_end: Callable[[GameState, Notes], Notes] = _ignore_the_end
-    wants_game: Callable[[GameState, Notes], bool] = _wants_every_game  # Of this deal and arm.
+    wants_game: Callable[[GameState, Notes], bool] = _wants_every_game  # A series skips none.
 
 
 NO_HOOKS = Hooks()

@@ -8,7 +8,7 @@ import numpy as np
 from simulator.errors import DurakError
 from simulator.native.records import Array
 
-# A name such as "least 40 suspects" is that of rows, of which so many are kept in place of a sum.
+# An array with a name such as "least 40 suspects" keeps its 40 least rows, and is not summed.
 Sums = dict[str, Array]
 
 

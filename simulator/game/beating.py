@@ -63,11 +63,11 @@ def beats_one_for_one(game: GameState, covers: Cards, beaten: Cards) -> bool:
     """`can_pair_off` for equally many cards, with no loop over them, since every move is checked.
 
     Going up a suit, the covers so far must never outnumber the beaten cards below them. Plain
-    cards that no cover of their suit takes count as lying below every trump, so they must be
-    `ruffable`. A product with `CLUBS` gives that running balance for all ranks at once, four bits
+    cards that no cover of their suit takes count as lying below every trump, which holds if
+    all are `ruffable`. A product with `CLUBS` gives that running balance for all ranks at once, four bits
     each, and a bias of eight keeps the top bit set wherever the balance is not negative.
     """
-    if count(beaten) > MOST_BALANCED:
+    if count(beaten) > MOST_BALANCED or beaten & ~(ruffable(game) | game.trumps):
         return can_pair_off(game, covers, beaten)
     trumps = int(game.trumps)
     ruffed = count(covers & trumps) - count(beaten & trumps)

@@ -5,12 +5,7 @@ import numpy as np
 from simulator.game.cards import NOTHING, Cards, lowest, same_suit
 from simulator.game.rng import SHUFFLE, deal_key, derive
 from simulator.game.rules import code
-from simulator.game.state import (
-    MEMORY_SIZE,
-    SEAT_SLOTS,
-    UNFINISHED,
-    GameState,
-)
+from simulator.game.state import MEMORY_SIZE, SEAT_SLOTS, UNFINISHED, GameState
 from simulator.game.steps import begin_bout
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import inlined

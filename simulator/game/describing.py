@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from simulator.game.cards import NOTHING, Cards
-from simulator.game.notation import SUIT_SIGNS, card_names, suit_index
+from simulator.game.notation import card_names, suit_sign
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.view import View, phase_of
 from simulator.words import joined
@@ -45,10 +45,6 @@ class Sight(NamedTuple):
         numbers = phase_of(view), view.trumps, view.stock_size, *cards, view.room, view.seat
         return cls._make([*map(int, numbers), others])
 
-    @property
-    def trump_sign(self) -> str:
-        return SUIT_SIGNS[suit_index(self.trumps)]
-
 
 def _other(view: View, seat: int) -> Other:
     """Between two players, the roles go without saying."""
@@ -69,7 +65,7 @@ def describe(sight: Sight, names: Sequence[str] = ()) -> list[str]:
 
     turn_up = sight.turn_up if sight.stock_size else NOTHING
     shown = f", turn-up {card_names(turn_up)}" if turn_up else ""
-    lines = [f"Trumps {sight.trump_sign}{shown}, stock {sight.stock_size}."]
+    lines = [f"Trumps {suit_sign(sight.trumps)}{shown}, stock {sight.stock_size}."]
     lines.append(_task(sight, name(sight.seat)))
     if sight.beaten:
         lines.append(f"Beaten so far: {card_names(sight.beaten)}, with {card_names(sight.covers)}.")

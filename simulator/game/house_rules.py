@@ -9,13 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator.errors import InputError, quoted, unknown
-from simulator.files import (
-    is_file,
-    parse_toml,
-    plain_word,
-    read_text,
-    with_known_keys,
-)
+from simulator.files import is_file, parse_toml, plain_word, read_text, with_known_keys
 from simulator.game.rules import KEYS, OTHER_NAMES, PRESETS, SIZED_TEAMS, Rules
 from simulator.warnings import warn
 

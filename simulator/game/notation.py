@@ -65,6 +65,5 @@ def cards_from_codes(codes: Iterable[str]) -> Cards:
     return sum(map(card_from_code, codes))
 
 
-def with_signs(codes: Iterable[str]) -> str:
-    """Card codes as a player would write them."""
-    return card_names(cards_from_codes(codes))
+def suit_sign(cards: Cards) -> str:
+    return SUIT_SIGNS[suit_index(cards)]

@@ -20,14 +20,7 @@ from simulator.game.legality import (
 from simulator.game.recent_moves import note_move
 from simulator.game.rules import code
 from simulator.game.seats import left_of, side_of
-from simulator.game.state import (
-    DEFEND,
-    LEAD,
-    PASS_ON,
-    THROW_IN,
-    UNKNOWN_PHASE,
-    GameState,
-)
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
 from simulator.game.steps import (
     DEFENDER_FIRST,
     IllegalMove,

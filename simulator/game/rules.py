@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from simulator.errors import InputError, quoted
 from simulator.game.keys import Key, Number, OneOf, Shapes
 from simulator.game.shapes import MAX_LEAD, Shape, shape_mask
-from simulator.limits import MAX_PLAYERS
+from simulator.limits import DECK_SIZES, MAX_PLAYERS
 from simulator.native.records import Record
 
 OPENING_LIMIT = 5
@@ -194,6 +194,8 @@ class Rules:
 
     def obstacle(self, deck: int, players: int) -> str | None:
         """Why these cards cannot be dealt to so many, if they cannot."""
+        if deck not in DECK_SIZES or not 2 <= players <= MAX_PLAYERS:  # A stored run may say so.
+            return "there is no such table"
         if self.seats not in (0, players):
             return f"{self.as_typed('teams')} seats {self.seats} players"
         if self.has_teams and players not in TEAM_SIZES:

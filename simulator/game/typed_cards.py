@@ -93,14 +93,7 @@ def _in_the_deck(spelled: Reading) -> list[Cards]:
     is_ace = letters & _T and (letters & (_B | _D) or _others_use_b_or_d.get()())
     ranks = {_B: JACK, _D: QUEEN, _T: ACE if is_ace else 10}
     return [
-        next(
-            (
-                same_suit(card) & 15 << 4 * (ranks[of_rank] - 2)
-                for of_rank in ranks
-                if card & of_rank
-            ),
-            card,
-        )
+        next((same_suit(card) & 15 << 4 * (ranks[bit] - 2) for bit in ranks if card & bit), card)
         for card in spelled
     ]
 

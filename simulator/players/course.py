@@ -115,7 +115,7 @@ class Course:
         return Setting(self.rules, int(self.now.setup.deck_size), int(self.now.setup.players))
 
     def position(self, moves: int) -> GameState:
-        """After so many moves."""
+        """The position after that number of moves."""
         if moves == len(self.moves):
             return self.now
         game = copy_of(self.start)
@@ -146,11 +146,13 @@ class Course:
 
 
 def _memory_of(game: GameState) -> memoryview:
-    """Of a record from `copy_of`, which is the whole of its array."""
+    """The game must come from `copy_of`, so that it is the whole of its array."""
     return memoryview(cast(Any, game).base.view(np.uint8))
 
 
 def dealt(setting: Setting, seed: int, deal: int) -> GameState:
+    if setting.obstacle:  # Compiled code checks no bounds.
+        raise ValueError(setting.obstacle)
     game = GameState.blank()
     game.setup = setting.rules.setup(setting.deck, setting.players)
     start_game(game, seed, deal)

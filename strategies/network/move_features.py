@@ -269,9 +269,8 @@ def _open_prospects(view: View, shared: SharedFeatures, kind: int, hand: Cards, 
     ranks = same_rank(view.lead | view.beaten | view.covers | move)
     if kind >= BEATS:
         threats = shared.theirs & ranks
-        outlook = select(threats & ~beaten_by(game_behind(view), hand), 1, 0) + 2 * int(
-            kind != BEATS
-        )
+        unanswerable = threats & ~beaten_by(game_behind(view), hand)
+        outlook = select(unanswerable, 1, 0) + 2 * int(kind != BEATS)
         room = max(view.room, 0)
         return row(
             inputs.THROW_IN_RISK, outlook, count(threats), count(shared.unseen & ranks), room

@@ -2,15 +2,7 @@
 
 from typing import NamedTuple
 
-from simulator.game.cards import (
-    NOTHING,
-    Cards,
-    above,
-    count,
-    each,
-    first_cards,
-    same_suit,
-)
+from simulator.game.cards import NOTHING, Cards, above, count, each, first_cards, same_suit
 from simulator.game.legality import next_defender
 from simulator.game.open_bouts import ATTACKER
 from simulator.game.seats import left_of

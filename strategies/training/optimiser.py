@@ -10,14 +10,7 @@ import numpy as np
 from simulator.native.compiling import inlined, kernel
 from simulator.native.primitives import lowest_index, signed
 from simulator.native.records import Array
-from simulator.native.vectors import (
-    Pointer,
-    Vector,
-    stack_space,
-    store,
-    total,
-    where_positive,
-)
+from simulator.native.vectors import Pointer, Vector, stack_space, store, total, where_positive
 from strategies.network.inputs import GATE_ROWS, HEAD_ROWS
 from strategies.network.layers import (
     BIAS_ROW,

@@ -7,12 +7,7 @@ from typing import Any, Self
 from durak.inputs import parsing, shared
 from durak.inputs.option import Option
 from durak.inputs.parsing import CardsText, Name, Numbers
-from durak.inputs.shared import (
-    RuleSets,
-    Seeded,
-    Sizes,
-    Switch,
-)
+from durak.inputs.shared import RuleSets, Seeded, Sizes, Switch
 from simulator.limits import MAX_PLAYERS
 
 

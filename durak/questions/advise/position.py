@@ -18,6 +18,8 @@ from simulator.game.state import UNFINISHED, GameState
 from simulator.game.view import View
 from simulator.words import counted, joined
 
+_ORDINALS = ("next", "second", "third", "fourth", "fifth", "sixth")
+
 
 def _setting_and_known_cards(asked: AdviseOptions) -> tuple[Setting, list[Cards]]:
     """A list of single cards is one opponent's hand, unless more players are seated."""
@@ -244,7 +246,7 @@ class TypedPosition:
     def describe(self) -> list[str]:
         names = [
             describing.YOU,
-            *(f"The player {n} to your left" for n in range(1, len(self.sizes) + 1)),
+            *(f"The {nth} player to your left" for nth in _ORDINALS[: len(self.sizes)]),
         ]
         names = names if self.setting.players > 2 else [describing.YOU, "Your opponent"]
         lines = describing.describe(describing.Sight.of(View(self.game())), names)

@@ -27,6 +27,7 @@ from reports.html.page import page
 from reports.text.games import outcome
 from simulator.errors import InputError, named
 from simulator.game.rules import PRESETS, Rules
+from simulator.game.steps import ENGINE_VERSION
 from simulator.players.course_json import course_from
 from simulator.shell import as_argument, command_text
 from simulator.writing import write_whole
@@ -81,7 +82,9 @@ def _source(opened: OpenedRun) -> ReportedRun:
     )
 
 
-def _sample(opened: OpenedRun) -> SampleGame:
+def _sample(opened: OpenedRun) -> SampleGame | None:
+    if opened.stored.engine_version != ENGINE_VERSION:  # Its moves might not replay.
+        return None
     game, variants = opened.stored.sample_game, opened.study.grid.variants
     with blaming_damage(opened.folder):
         rules = {rules.name: rules for rules in variants}[game["variant"]]

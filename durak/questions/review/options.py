@@ -5,13 +5,7 @@ from typing import TYPE_CHECKING
 
 from durak.inputs import parsing, shared
 from durak.inputs.option import Option
-from durak.inputs.shared import (
-    Games,
-    OnePlayer,
-    RuleSets,
-    Sizes,
-    Storing,
-)
+from durak.inputs.shared import Games, OnePlayer, RuleSets, Sizes, Storing
 
 if TYPE_CHECKING:
     from simulator.players.player import Player

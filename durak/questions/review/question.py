@@ -17,6 +17,7 @@ from durak.runs.resuming import take_stored_options
 from durak.storage.folder import folder_for_files
 from reports.render.progress import progress
 from simulator.batch.workers import interruptibly, local_threads
+from strategies.registry import find
 
 
 @question(ReviewOptions)
@@ -30,8 +31,8 @@ def review(asked: ReviewOptions) -> Result:
     take_stored_options(asked, Review)
     grid = Grid.of(asked).checked()
     grid.only_setting("review")
-    study = Review(grid=grid, players=(asked.strategy, asked.against), games=asked.games)
-    return execute(study, asked)
+    players, weights = (asked.strategy, asked.against), find("master").hash_at(grid.settings)
+    return execute(Review(grid=grid, players=players, games=asked.games, priced_by=weights), asked)
 
 
 def _review_game(asked: ReviewOptions, given: RecordSource) -> Result:

@@ -55,7 +55,7 @@ def _moves(games: Array, prices: Array, turns: Array) -> list[Array]:
 
 
 def mean(tally: Tally, name: str, *place: int, least: float = 0) -> Estimate:
-    """The interval is for a share of the games, so it ends at all of them."""
+    """Its interval stops at 1, as for a share of the games. A count's interval is not used."""
     value, square = (tally.sums[name][power, *place] / (UNIT * tally.deals) for power in (0, 1))
     # One unseen deal keeps a few quiet ones from looking certain.
     variance = max(0.0, square - value**2) / tally.deals + 1 / tally.deals**2

@@ -25,6 +25,7 @@ from reports.render.progress import Progress
 from simulator.batch.experiment import Experiment
 from simulator.batch.tally import Tally
 from simulator.batch.workers import interruptibly, local_threads
+from simulator.errors import InputError, switched_on
 from simulator.game.describing import Sight
 from simulator.game.view import View
 from simulator.players.course import Course, replay_deal
@@ -47,7 +48,8 @@ class Review(Study):
     files = FILES
     topic = "Review"
 
-    judged_deals: int = stored(0)  # The rulings are on the suspects of so many.
+    priced_by: str = stored()  # The hash of `master`'s weights.
+    judged_deals: int = stored(0)  # The number of deals when the judge last ruled.
     worst: tuple[StoredMove, ...] = stored(())
     examples: tuple[tuple[int, StoredMove], ...] = stored(())  # Each after its habit.
     threads: int = 1  # The judge's.
@@ -63,6 +65,11 @@ class Review(Study):
         return [reviewing(player, opponent, self.grid.settings[0], sums_of, self.seed)]
 
     def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
+        if before.priced_by != self.priced_by:
+            raise InputError(
+                "This review was priced with other weights for master. durak show still opens "
+                f"it, and {switched_on('overwrite')} replaces it."
+            )
         rulings = {name: getattr(before, name) for name in ("judged_deals", "worst", "examples")}
         return replace(self, **rulings), tallies
 

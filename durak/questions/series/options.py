@@ -4,14 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from durak.inputs import parsing, shared
 from durak.inputs.option import Option
-from durak.inputs.shared import (
-    AnyPlayers,
-    Games,
-    Pool,
-    RuleSets,
-    Sizes,
-    Storing,
-)
+from durak.inputs.shared import AnyPlayers, Games, Pool, RuleSets, Sizes, Storing
 
 MAX_EVENING = 1000
 

@@ -13,6 +13,7 @@ from reports.text.names import name_of, titled
 from reports.text.numbers import ABOUT_LUCK, players_in_words, plus_minus, whole
 from reports.text.players import cast
 from reports.text.rules import about
+from simulator.game.notation import suit_sign
 from simulator.game.setting import Setting
 from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
@@ -38,7 +39,7 @@ class ProvedTip(NamedTuple):
             ((other, its),) = (each for each in self.worth_against.items() if each[0] not in helps)
             worth += f", but helps only against {helps[0]}"
             worth += f", and costs games against {other}" if its.high < 0 else ""
-        example = (self.example.words, self.example.sight.trump_sign) if self.example else ()
+        example = (self.example.words, suit_sign(self.example.trumps)) if self.example else ()
         return ShownTip(sentence(self.tip), f"{worth}.", *example)
 
 

@@ -32,9 +32,7 @@ MORE_AGAINST_SIMPLE = 4  # Games against `pairs` cost far less than those agains
 # Of `pairs` and `master`. With equal shares the search picks tricks that only fool `pairs`.
 OPPONENT_SHARES = (0.4, 0.6)
 PROPOSED = 30
-EARLY_STOCK = (
-    5  # A heuristic may be proposed twice: for while the stock has this many, and otherwise.
-)
+EARLY_STOCK = 5  # A heuristic may be proposed for stages above this stock, and again for others.
 
 # As shares of the search's games.
 PRICED = 1 / 100

@@ -1,14 +1,6 @@
 """What `expert` notices about cards. Each feature is scaled to run over a few units."""
 
-from simulator.game.cards import (
-    NOTHING,
-    Cards,
-    all_but_first,
-    count,
-    count_pairs,
-    each,
-    rank_total,
-)
+from simulator.game.cards import NOTHING, Cards, all_but_first, count, count_pairs, each, rank_total
 from simulator.game.moves import beaters, cover_from
 from simulator.game.shapes import shape_mask
 from simulator.game.view import View, game_behind

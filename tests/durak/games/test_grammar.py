@@ -35,3 +35,20 @@ def test_a_records_words_work_in_play(before, said, move):
 def test_the_verb_of_another_decision_is_refused(said):
     with pytest.raises(durak.InputError, match="You are to defend"):
         read_move(after("7h"), said)
+
+
+@pytest.mark.parametrize(
+    ("variant", "before", "said"),
+    [
+        ("perevodnoy", ["7h"], "pass it on"),
+        ("perevodnoy", ["7h"], "перевожу"),
+        ("podkidnoy", ["7h", "7h 8h"], "throw in"),
+        ("podkidnoy", ["7h"], "beat"),
+    ],
+)
+def test_a_verb_without_its_cards_is_not_taken_for_declining(variant, before, said):
+    game = durak.Game(variant, hands=["7c 7h 9d", "7d 8h Kd"], trump="s", seed=1)
+    for move in before:
+        game.play(move)
+    with pytest.raises(durak.InputError, match="so name your c"):
+        read_move(game.view, said)

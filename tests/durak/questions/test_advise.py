@@ -9,7 +9,7 @@ import durak
 from durak.questions.advise.options import AdviseOptions
 from durak.questions.advise.position import TypedPosition
 from simulator.game.cards import deck_of
-from simulator.game.notation import card_codes, with_signs
+from simulator.game.notation import card_codes
 from simulator.game.typed_cards import read_cards
 
 DECK = card_codes(deck_of(36))
@@ -91,7 +91,9 @@ def test_advice_on_a_large_hand_agrees_between_seeds_and_names_its_ties():
     assert tuple(second.table.move[0]) in ties[0]
     assert first.table.loss_low[0] < second.table.loss_high[0]
     assert second.table.loss_low[0] < first.table.loss_high[0]
-    assert all(f"Lead {with_signs(move)}" in first.verdict for move in ties[0])
+    assert all(
+        f"Lead {durak.card_names(durak.cards(' '.join(move)))}" in first.verdict for move in ties[0]
+    )
 
 
 def test_taking_is_shown_among_many_covers():

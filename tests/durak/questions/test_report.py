@@ -2,11 +2,13 @@
 
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from support import ONE_TABLE, ROOT
 
 import durak
+from durak.storage.record import read_run, write_run
 
 
 def test_stored_runs_of_every_question_make_one_page(command):
@@ -83,3 +85,25 @@ def test_a_player_is_not_said_to_agree_with_itself_or_on_too_few_games(command):
     page = durak.report(["lowest", "random"]).read_text(encoding="utf-8")
     assert (page.count("<h2>What changes"), "agrees with" in page) == (2, False)
     assert "agree with" not in command("compare --strong pairs,saver --players 2 --games 120").words
+
+
+@pytest.mark.parametrize("change", [{"deck": 100_000}, {"hands": [[]] * 200}, {"seed": 2}])
+def test_a_sample_game_that_cannot_be_played_is_damage(command, change):
+    command(f"run -s pairs {ONE_TABLE} --games 10 --seed 1 --out o")
+    stored = read_run(Path("o"))
+    write_run(Path("o"), replace(stored, sample_game=stored.sample_game | change))
+    assert "is damaged" in command("report o").words
+
+
+def test_a_run_of_another_engine_gets_a_page_without_its_sample_game(command):
+    command(f"run -s pairs {ONE_TABLE} --games 10 --seed 1 --out o")
+    write_run(Path("o"), replace(read_run(Path("o")), engine_version=0))
+    assert "A sample game" not in durak.report("o").read_text(encoding="utf-8")
+
+
+def test_a_stored_table_that_does_not_exist_is_never_dealt(command):
+    command(f"run -s pairs {ONE_TABLE} --games 10 --seed 1 --out o")
+    stored = read_run(Path("o"))
+    stored.encoded_study["grid"]["decks"] = [100_000]
+    write_run(Path("o"), stored)
+    assert command("run --out o --games 20").status == 2

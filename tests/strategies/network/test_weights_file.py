@@ -17,10 +17,7 @@ from simulator.game.rules import Rules
 from simulator.game.setting import Setting
 from strategies.network import inputs
 from strategies.network.inputs import LAYOUT
-from strategies.network.layers import (
-    SHAPE,
-    WIDTH,
-)
+from strategies.network.layers import SHAPE, WIDTH
 from strategies.network.master import SHIPPED, shipped_weights
 from strategies.network.weights import network_for, weights_hash
 from strategies.network.weights_file import read_weights

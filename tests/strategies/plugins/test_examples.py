@@ -1,15 +1,11 @@
 """The starter, the examples, and the moves that a plug-in can borrow."""
 
 import pytest
-from support import ROOT, SMALL
+from support import ROOT, SMALL, wins
 
 import durak
 
 EXAMPLES = ROOT / "examples"
-
-
-def wins(*lineup, **options):
-    return durak.run(lineup=lineup, **SMALL | {"games": 300} | options).table.wins.tolist()
 
 
 @pytest.mark.parametrize("name", ["expert", "master"])

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import SMALL
+from support import SMALL, wins
 
 import durak
 from durak.storage.record import read_run
@@ -15,10 +15,6 @@ from strategies.registry import find
 
 PICK = "from durak import *\ndef pick(cards): return {}(cards)"
 KEEP = 1
-
-
-def wins(*lineup, **options):
-    return durak.run(lineup=lineup, **SMALL | {"games": 300} | options).table.wins.tolist()
 
 
 def project(write, folder, word):

@@ -3,13 +3,9 @@
 from pathlib import Path
 
 import pytest
-from support import SMALL
+from support import wins
 
 import durak
-
-
-def wins(*lineup, **options):
-    return durak.run(lineup=lineup, **SMALL | {"games": 300} | options).table.wins.tolist()
 
 
 def test_ordinary_idioms_compile_and_mean_what_they_do_in_python(write):

@@ -1,27 +1,13 @@
 """Strategies that are objects in a script or a notebook."""
 
 import sys
-from pathlib import Path
 
 import pytest
-from support import SMALL
+from support import wins
 
 import durak
 
-PICK = "from durak import *\ndef pick(cards): return {}(cards)"
 KEEP = 1
-
-
-def wins(*lineup, **options):
-    return durak.run(lineup=lineup, **SMALL | {"games": 300} | options).table.wins.tolist()
-
-
-def project(write, folder, word):
-    Path(folder, "lib").mkdir(parents=True, exist_ok=True)
-    write(f"{folder}/lib/choice.py", PICK.format(word))
-    write(f"{folder}/lib/__init__.py", "from .choice import pick")
-    write(f"{folder}/tools.py", "import lib\ndef first(view): return lib.pick(view.hand)")
-    return write(f"{folder}/mine.py", "from tools import first\ndef lead(view): return first(view)")
 
 
 def picky_lead(view):
@@ -32,7 +18,8 @@ def test_a_strategy_object_plays_with_todays_globals_and_is_stored(write, monkey
     mine = durak.Strategy("Mine.", lead=picky_lead)
     monkeypatch.setattr(sys.modules["__main__"], "picky", mine, raising=False)
     first = wins(mine, "pairs", out="run")
-    assert first == wins(project(write, "a", "lowest"), "pairs") == wins(mine, "pairs", out="run")
+    as_a_file = write("mine.py", "from durak import *\ndef lead(view): return lowest(view.hand)")
+    assert first == wins(as_a_file, "pairs") == wins(mine, "pairs", out="run")
     assert durak.show("run").table.strategy[0] == "picky"
     monkeypatch.setitem(globals(), "KEEP", 0)
     assert first != wins(mine, "pairs") == wins(mine, "pairs", no_compile=True)
