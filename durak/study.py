@@ -135,6 +135,9 @@ class Study(ABC):
         """What to play on with, if its finished experiments call for a change."""
         return None
 
+    def is_finished(self, jobs: list[Job]) -> bool:
+        return all(job.done for job in jobs)
+
     def so_far(self) -> str:
         """What is worth telling when the run is stopped."""
         return ""

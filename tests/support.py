@@ -102,3 +102,7 @@ def views_in(course):
 
 def wins(*lineup, **options):
     return durak.run(lineup=lineup, **SMALL | {"games": 300} | options).table.wins.tolist()
+
+
+def is_a_lock(path):
+    return path.name.startswith(".durak-") and path.name.endswith("lock")

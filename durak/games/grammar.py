@@ -109,11 +109,13 @@ def is_defence_before_its_turn(view: View, text: str) -> bool:
 
 
 def _meaning(text: str) -> tuple[Verb | None, Cards]:
-    """In play, cards need no verb, and only a bare `pass` declines."""
+    """In play, cards need no verb, and a verb of adding declines only as in `throw in nothing`."""
     said = re.sub(f"^(?:{ME}) ", "", plain(text)).rstrip("!.")
     if not (phrases := phrases_in(said)):
         return None, read_cards(said)
-    return Verb.DONE if said == "pass" else phrases[0].verb, phrases[0].read()[1]
+    (verb, written), (_, cards) = phrases[0], phrases[0].read()
+    adds_nothing = verb in (Verb.THROWS, Verb.PASSES) and written and not cards
+    return Verb.DONE if adds_nothing or said == "pass" else verb, cards
 
 
 def _with_the_beaten(view: View, cards: Cards) -> Cards:

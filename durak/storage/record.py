@@ -125,7 +125,10 @@ def write_run(folder: Path, stored: StoredRun) -> None:
 def read_run(folder: Path) -> StoredRun:
     path = folder / RUN_FILE
     if not path.exists():
-        raise InputError(f"There is no stored run in {folder}. Make one with {named('out')}.")
+        raise InputError(
+            f"There is no stored run in {folder}. A study stores one with {named('out')}, but "
+            "learn and the review of a record save only their tables and charts."
+        )
     if path.stat().st_size > MAX_RUN_BYTES:
         raise InputError(f"{path} is over the limit of 1 GiB for a stored run.")
     with blaming_damage(folder):

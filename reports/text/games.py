@@ -124,10 +124,9 @@ def narrate(course: Course, marks: Mapping[int, Mark], viewer: int | None) -> st
     text = wrapped("\n".join(lines))
     for bout in told_bouts(course, marks):
         text += f"\n\nBout {bout.number}, stock {bout.stock_size}\n"
-        for view in (move.view for move in bout.moves if move.seat == viewer):
-            text += wrapped("\n".join(describe(Sight.of(view))), "  | ") + "\n"
-        told = [
-            f"Seat {seat} [{card_names(view.hand)}] {words}." for seat, view, words in bout.moves
-        ]
-        text += wrapped("\n".join([*told, " ".join(bout.afterwards)]), "  ")
+        for seat, view, words in bout.moves:
+            if seat == viewer:
+                text += wrapped("\n".join(describe(Sight.of(view))), "  | ") + "\n"
+            text += wrapped(f"Seat {seat} [{card_names(view.hand)}] {words}.", "  ") + "\n"
+        text = (text + wrapped(" ".join(bout.afterwards), "  ")).rstrip("\n")
     return f"{text}\n\n{wrapped(outcome(result_of(course), course.labels))}\n"

@@ -64,8 +64,8 @@ def beats_one_for_one(game: GameState, covers: Cards, beaten: Cards) -> bool:
 
     Going up a suit, the covers so far must never outnumber the beaten cards below them. Plain
     cards that no cover of their suit takes count as lying below every trump, which holds if
-    all are `ruffable`. A product with `CLUBS` gives that running balance for all ranks at once, four bits
-    each, and a bias of eight keeps the top bit set wherever the balance is not negative.
+    all are `ruffable`. A product with `CLUBS` gives that running balance for all ranks at once,
+    four bits each, and a bias of eight keeps the top bit set wherever the balance is not negative.
     """
     if count(beaten) > MOST_BALANCED or beaten & ~(ruffable(game) | game.trumps):
         return can_pair_off(game, covers, beaten)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from simulator.game.cards import NOTHING, Cards
+from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.notation import card_names, suit_sign
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.view import View, phase_of
@@ -68,7 +68,9 @@ def describe(sight: Sight, names: Sequence[str] = ()) -> list[str]:
     lines = [f"Trumps {suit_sign(sight.trumps)}{shown}, stock {sight.stock_size}."]
     lines.append(_task(sight, name(sight.seat)))
     if sight.beaten:
-        lines.append(f"Beaten so far: {card_names(sight.beaten)}, with {card_names(sight.covers)}.")
+        lines.append(
+            f"Beaten: {card_names(sight.beaten)}. Covers used: {card_names(sight.covers)}."
+        )
     lines += [_holding(other, name(other.seat)) for other in map(Other._make, sight.others)]
     if sight.discards:
         lines.append(f"Discards: {card_names(sight.discards)}.")
@@ -91,5 +93,9 @@ def _task(sight: Sight, name: str) -> str:
 
 def _holding(other: Other, name: str) -> str:
     who = f"{name}, {joined(other.roles)}," if other.roles else name
+    if not other.is_in:
+        return f"{who} is out."
+    if count(other.known) == other.cards_held:
+        return f"{who} holds {card_names(other.known)}."
     known = f", among them {card_names(other.known)}" if other.known else ""
-    return f"{who} holds {other.cards_held}{known}." if other.is_in else f"{who} is out."
+    return f"{who} holds {other.cards_held}{known}."

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from durak.games.game import Game, setting_of
+from durak.games.narration import names_by_seat
 from durak.games.records.reading import load_record
 from durak.games.records.replaying import replayed
 from durak.games.reviews import RECORD_SEED
@@ -42,7 +43,8 @@ def advise(asked: AdviseOptions) -> Result:
     """
     if asked.game or isinstance(asked.hand, Game):
         setting, game, own_seed = _game_given(asked)
-        echo, proviso = describe(Sight.of(View(game))), ""
+        names = names_by_seat((), int(game.turn), setting.players)
+        echo, proviso = describe(Sight.of(View(game)), names), ""
         number = own_seed if asked.seed is None else asked.seed
     elif asked.hand is None:
         raise InputError(f"advise needs {named('hand')}, or a record in {named('game')}.")

@@ -126,7 +126,7 @@ def _play_standard_study(
             f"{home} holds a stored run. For a page on that, name it without {named('out')}, as in "
             f"{command_text('report', as_argument(home))}. For a new study, choose another folder."
         )
-    again = as_given(asked, asked.entries().keys() - {"study", "overwrite"})
+    again = as_given(asked, asked.entries().keys() - {"study", "overwrite", "out"})
     if home and (home / "strategies" / RUN_FILE).exists():
         take_options_from(home / "strategies", asked, Run, {"strategies", *_TABLES})
     elif home:

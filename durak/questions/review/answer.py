@@ -11,6 +11,7 @@ from durak.questions.review.scoring import Suspect, mean
 from reports.answer import Answer, Chart, Point, Sheet, with_interval
 from reports.text.names import table_of, titled
 from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK, of_100, plus_minus, too_few
+from reports.text.players import cast
 from simulator.batch.tally import Tally
 from simulator.game.notation import card_codes
 from simulator.game.setting import Setting
@@ -129,6 +130,7 @@ def answer_from(
             ),
         },
         sheets=[sheet for sheet in sheets if sheet.rows],
+        cast=cast([review.player, review.opponent]),
         afterword=[line for each in examples.items() for line in _example(review, *each)],
         charts=_charts(review, stages, telling or habits),
     )
@@ -207,10 +209,10 @@ def _verdict(review: PlayedReview, clear: list[_Habit]) -> str:
     if mean(review.tally, "cost").value < WORTH_A_LINE:
         return f"{measured} master finds next to nothing to improve in its moves."
     if not clear:
-        return f"{measured} These games are too few to be sure that mending any one habit helps."
+        return f"{measured} So many habits were tried that any of these gains may be luck."
     best, *rest = clear
     verdict = (
-        f"{measured} The habit most worth mending is that it {best.entry.words}, which would save "
+        f"{measured} Of the habits that are clearly worth mending, the worst is that it {best.entry.words}, which would save "
         f"{of_100(best.gain)}."
     )
     if rest:

@@ -23,6 +23,7 @@ from durak.study import Study, stored
 from reports.answer import Answer
 from reports.render.progress import Progress
 from simulator.batch.experiment import Experiment
+from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
 from simulator.batch.workers import interruptibly, local_threads
 from simulator.errors import InputError, switched_on
@@ -85,11 +86,12 @@ class Review(Study):
     def answer(self, tallies: list[Tally]) -> Answer:
         played = self._played(tallies[0])
         if self.judged_deals != tallies[0].deals:
-            answer = answer_from(played, [], {})
-            answer.notes.append("The run stopped before its moves were judged. Run it again.")
-            return answer
+            return answer_from(played, [], {})
         examples = {habit: _decoded(move) for habit, move in self.examples}
         return answer_from(played, list(map(_decoded, self.worst)), examples)
+
+    def is_finished(self, jobs: list[Job]) -> bool:
+        return super().is_finished(jobs) and self.judged_deals == jobs[0].tally.deals
 
     def _played(self, tally: Tally) -> PlayedReview:
         player, opponent = self.players

@@ -64,7 +64,7 @@ def _opened(folder: Path, by: tuple[str, ...] | None) -> OpenedRun:
     if not any(job.games for job in jobs):
         refusal = f"The run in {folder} is unfinished, with no results yet. Run it again."
         raise InputError(f"{refusal} {study.so_far()}".strip())
-    is_finished = all(job.done for job in jobs)
+    is_finished = study.is_finished(jobs)
     answer = study.conclude(stored.tallies, is_finished)
     if not is_finished:
         played, wanted = sum(job.games for job in jobs), sum(job.expected_games for job in jobs)

@@ -81,7 +81,7 @@ def test_words_that_are_no_defence_are_asked_again_on_a_narrow_terminal_with_lin
     terminal.close()
     plain = re.sub(r"\x1b\[[\d;?]*\w", "", shown[shown.index("Fool with") :])
     assert max(map(len, plain.splitlines())) <= 40
-    assert "hoarder A holds 5, hoarder B holds 5" in " ".join(plain.split())
+    assert "hoarder A holds 5. hoarder B holds 5" in " ".join(plain.split())
 
 
 def test_a_game_is_saved_gone_on_with_and_taken_back(command, monkeypatch):

@@ -67,7 +67,7 @@ def test_views_and_copies_stay_as_they_were():
 def test_a_position_from_given_cards_is_played_by_text_and_prints():
     game = durak.Game(hands=["7h 7s", "9h As"], trump="S")
     game.play("7h 7s")
-    assert "Seat 2 answers 7♥ 7♠ from seat 1" in game._repr_html_()
+    assert "Seat 2 must answer 7♥ 7♠" in game._repr_html_()
     assert game.suggest("pairs") == durak.cards("7h 7s 9h As")
     game.play("9h As")
     assert (game.losses, "draw" in repr(game)) == ([0.5, 0.5], True)
@@ -148,7 +148,7 @@ def test_every_way_in_which_a_move_is_printed_plays_it(variant):
                 durak.card_names(move),
                 tuple(card_codes(move)),
                 order_words(phase_of(view), move, view.lead),
-                move_words(view.decision, {*card_codes(move)}, {*card_codes(view.lead)}) + ".",
+                move_words(phase_of(view), move, view.lead) + ".",
             )
         }
         game.play(move)

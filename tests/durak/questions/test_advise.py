@@ -66,15 +66,18 @@ def test_an_impossible_position_is_refused_with_the_reason(options, reason):
 @pytest.mark.parametrize(
     ("options", "echo"),
     [
-        ({"opponent": "9h 9d", "discards": "6s 6d"}, "other hands: 2 (with 9♦ 9♥)."),
-        ({"discards": [card for card in DECK[3:] if card not in ("7H", "8D")]}, "other hands: 3."),
+        ({"opponent": "9h 9d", "discards": "6s 6d"}, "Your opponent holds 9♦ 9♥."),
+        (
+            {"discards": [card for card in DECK[3:] if card not in ("7H", "8D")]},
+            "Your opponent holds 3.",
+        ),
         ({"trump": "дама пик"}, "Trumps ♠, stock 0."),
         ({"hand": "7h 8d 9s 9c Kd", "trump": "6s", "stock": 12}, "Trumps ♠, turn-up 6♠"),
         ({"hand": "7h 8d 9s 9c Kd", "trump": "9s", "stock": 12}, "Trumps ♠, stock 12"),
-        ({"opponent": ["9h", "9d"]}, "other hands: 2 (with 9♦ 9♥)."),
-        ({"opponent": [["9h", "9d"]]}, "other hands: 2 (with 9♦ 9♥)."),
+        ({"opponent": ["9h", "9d"]}, "Your opponent holds 9♦ 9♥."),
+        ({"opponent": [["9h", "9d"]]}, "Your opponent holds 9♦ 9♥."),
         ({"opponent": ["9h 9d", "6s"]}, "3 players"),
-        ({"opponent": ["", "6s"]}, "other hands: 5, 5 (with 6♠)."),
+        ({"opponent": ["", "6s"]}, "second player to your left holds 5, among them 6♠."),
         ({"hand": "7h 8d 9s 9c Kd", "stock": 11}, "off by one"),
     ],
 )

@@ -20,7 +20,11 @@ def test_a_new_strategy_passes_its_check_and_is_never_overwritten(command):
     )
     assert command("new mine.py").status == 2
     failed = command("check mine.py --games 2k --seed 1")
-    assert (failed.status, "illegal lead" in failed.err, "Hand: " in failed.err) == (1, True, True)
+    assert (failed.status, "illegal lead" in failed.err, " is to lead" in failed.err) == (
+        1,
+        True,
+        True,
+    )
 
 
 def test_check_judges_under_the_variant_and_tries_its_largest_table(write):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import ONE_TABLE, ROOT, SMALL
+from support import ONE_TABLE, ROOT, SMALL, is_a_lock
 
 import durak
 from durak.questions.learn import training_run
@@ -30,7 +30,7 @@ def test_it_learns_from_scratch_and_finds_a_weakness():
     assert curve.loss_high.iloc[-1] < curve.loss_low.iloc[0]
     assert "how exploitable it is" in result.verdict
     assert list(result.figures) == ["learning_curve"]
-    assert [path.name for path in Path().iterdir()] == ["new.npz"]
+    assert [path.name for path in Path().iterdir() if not is_a_lock(path)] == ["new.npz"]
 
 
 def test_the_file_is_the_same_at_any_thread_count_and_after_a_stop(command, monkeypatch):
@@ -124,7 +124,10 @@ def test_another_training_or_another_file_is_not_replaced_unasked(command, write
     }.items():
         refused = command(line)
         assert (refused.status, cause in refused.err) == (2, True), refused.err
-    assert sorted(path.name for path in Path().iterdir()) == ["a.npz", "notes.npz"]
+    assert sorted(path.name for path in Path().iterdir() if not is_a_lock(path)) == [
+        "a.npz",
+        "notes.npz",
+    ]
     assert durak.learn("b.npz", start="a.npz", **QUICK).table.opponent[0] == "a"
 
 

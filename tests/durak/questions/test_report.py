@@ -5,6 +5,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from support import ONE_TABLE, ROOT
 
 import durak

@@ -79,16 +79,16 @@ def test_a_few_games_get_no_verdict_and_no_figure_beyond_all_the_games():
 
 
 def test_a_review_is_extended_shown_and_put_on_a_page_without_playing_again(command, monkeypatch):
-    line = "review pairs --variant perevodnoy --seed 1"
+    line = "review lowest --variant perevodnoy --seed 1"
     command(line, "--games", 150, "--out", "o")
     extended, fresh = command(line, "--games", 400, "--out", "o"), command(line, "--games", 400)
     assert "Found 150 games stored. Played 250 games" in extended.words
     assert extended.out == fresh.out
     assert "A typical case" in fresh.out
     monkeypatch.setattr("durak.questions.review.study.mistakes_in", None)
-    assert command("review pairs --out o").out == command("show o").out == fresh.out
+    assert command("review lowest --out o").out == command("show o").out == fresh.out
     assert len(durak.show("o").tables["worst_moves"]) == 10
-    assert "where pairs loses its games" in durak.report("o").read_text(encoding="utf-8")
+    assert "where lowest loses its games" in durak.report("o").read_text(encoding="utf-8")
 
 
 def test_a_review_that_is_stopped_while_the_judge_works_says_so_and_goes_on(command, monkeypatch):
@@ -99,6 +99,6 @@ def test_a_review_that_is_stopped_while_the_judge_works_says_so_and_goes_on(comm
     with monkeypatch.context() as patch:
         patch.setattr("durak.questions.review.study.mistakes_in", stop)
         assert command(line).status == 130
-    assert "stopped before its moves were judged" in command("show o").words
+    assert not durak.show("o").finished
     assert "Played 0 games" in command(line).words
     assert len(durak.show("o").tables["worst_moves"]) == 10

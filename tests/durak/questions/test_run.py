@@ -213,7 +213,7 @@ def test_replay_shows_what_one_seat_saw(command):
     game = json.loads(command(line, "--format", "json").out)
     assert [view["bout"] for view in game["views"]] == list(range(1, len(game["bouts"]) + 1))
     assert game["views"][0]["hand"] == game["hands"][1]
-    assert "| Seat 2 answers" in command(line).out
+    assert "| Seat 2 holds" in command(line).out
 
 
 def test_a_short_name_labels_tables_and_saved_games_unless_it_is_part_of_a_path(command, write):

@@ -201,7 +201,7 @@ def test_advice_is_for_the_side():
     (row,) = durak.advise(game).table.itertuples()
     assert 0 < row.fool < 1
     typed = durak.advise("7h 9s", trump="s", stock=0, others="1,0,2", defender=3, variant=TEAMS)
-    assert "your partner is the second" in " ".join(repr(typed).split())
+    assert "The second player to your left, a partner, is out" in " ".join(repr(typed).split())
     with pytest.raises(durak.InputError, match="names your partner"):
         durak.advise("7h", trump="s", stock=0, others="1,1,1", defender=2, variant=TEAMS)
     with pytest.raises(durak.InputError, match="other side has no cards"):

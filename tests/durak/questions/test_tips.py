@@ -114,7 +114,7 @@ def test_an_example_reads_as_a_position_and_a_choice():
     spades = durak.same_suit(durak.cards("As"))
     example = TipExample(1, spades, 12, hand, lead, 0, 0, durak.TAKE, durak.cards("9h Qs"))
     assert example.words == (
-        "Trumps ♠, 12 in the stock. You hold 7♥ Q♠. You face 9♥. Take. "
+        "Trumps ♠, stock 12. You hold 7♥ Q♠ and must answer 9♥. Take. "
         "Without this tip: beat with Q♠."
     )
 

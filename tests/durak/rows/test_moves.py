@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pandas as pd
 import psutil
 import pytest
-from support import ONE_TABLE, SMALL
+from support import ONE_TABLE, SMALL, is_a_lock
 
 import durak
 from durak.rows import move_rows
@@ -111,7 +111,7 @@ def test_a_fault_or_ctrl_c_keeps_the_earlier_file(command, write, monkeypatch, n
     assert (stopped.status, f"Nothing was written to {name}" in stopped.err) == (130, True)
     assert Path(name).read_bytes() == earlier
     assert {path.name for path in Path().glob("[!.]*")} == {name, "bad.py"}
-    assert [path.suffix for path in Path().glob(".*")] == [".json"]
+    assert [path.suffix for path in Path().glob(".*") if not is_a_lock(path)] == [".json"]
 
 
 def test_another_kind_of_file_is_not_replaced(command, write):

@@ -22,7 +22,11 @@ pytestmark = pytest.mark.usefixtures("without_pictures")
 
 
 def files():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    return {
+        path: path.read_bytes()
+        for path in Path().rglob("*")
+        if path.is_file() and not is_a_lock(path)
+    }
 
 
 @both_kinds
@@ -84,7 +88,7 @@ def test_a_second_writer_is_refused_and_a_killed_run_resumes(command):
     assert command(slow, "--games", games, "--out", "o").status == 0
     command(slow, "--games", games, "--save-games", "whole.csv")
     assert Path("g.csv").read_bytes() == Path("whole.csv").read_bytes()
-    assert sorted(path.suffix for path in Path().iterdir()) == [
+    assert sorted(path.suffix for path in Path().iterdir() if not is_a_lock(path)) == [
         "",
         ".csv",
         ".csv",

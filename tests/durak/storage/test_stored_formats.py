@@ -58,6 +58,11 @@ def restored(sample):
 
 def assert_as_released(table, sample):
     expected = pd.read_csv(STORED / sample / "expected.csv")
+    if "example" in expected:  # Its words may change, but not its cards.
+        table, expected = (
+            each.assign(example=each.example.str.findall(r"\w*[♣♦♥♠]"))
+            for each in (table, expected)
+        )
     pd.testing.assert_frame_equal(table[expected.columns], expected, atol=1e-9, check_dtype=False)
 
 

@@ -170,7 +170,7 @@ def test_a_bots_fault_keeps_its_cards_off_the_page(work, write, capfd):
     if news["offer"]:
         server.step(game, news)
     assert not cards_in(server.refusal("reply", 500, game=game))
-    assert "Hand:" in capfd.readouterr().err
+    assert "Seat 1 holds" in capfd.readouterr().err
 
 
 @pytest.mark.parametrize(

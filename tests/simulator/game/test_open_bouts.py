@@ -50,8 +50,8 @@ def test_a_huge_defence_is_checked_as_a_matching_would_check_it(deck, size, help
     ranked = sorted(deck[: 2 * size], key=lambda card: (card[-1] == "S", cards(card)))
     order = ranked if help > 0.3 else deck
     beaten, covers = order[:size], order[size : 2 * size]
-    spades = ALL_CARDS // 15 << 3
-    assert beats_one_for_one(cards(covers), cards(beaten), spades) == can_pair_off(
+    game = position(PRESETS["classic"], ["", ""], trump="S")
+    assert beats_one_for_one(game, cards(covers), cards(beaten)) == can_pair_off(
         covers, beaten, "S"
     )
 

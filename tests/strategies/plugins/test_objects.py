@@ -29,7 +29,7 @@ def test_a_strategy_object_plays_with_todays_globals_and_is_stored(write, monkey
 
 def test_an_object_that_does_not_compile_is_shown_at_its_own_line():
     mine = durak.Strategy(lead=lambda view: view.hnad)
-    with pytest.raises(durak.InputError, match=r"(?s)test_projects\.py, line .*view\.hnad"):
+    with pytest.raises(durak.InputError, match=r"(?s)test_objects\.py, line .*view\.hnad"):
         wins(mine, "pairs")
 
 

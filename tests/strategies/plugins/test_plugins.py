@@ -112,7 +112,7 @@ def test_a_fault_names_the_strategy_the_rule_and_a_replay(command, write, decisi
     assert (failed.status, failed.out) == (1, "")
     assert failed.err.startswith("Error: bad ")
     assert message in failed.words
-    assert "Hand: " in failed.err
+    assert " is to lead" in failed.err
     assert command(line, "--threads", 1) == failed
     replayed = command("replay", *shlex.split(failed.err.split("durak replay")[1]))
     assert (replayed.status, replayed.err) == (1, failed.err)

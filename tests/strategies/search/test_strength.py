@@ -16,7 +16,8 @@ def test_expert_and_search_are_strong():
 
 
 @pytest.mark.parametrize("variant", PRESETS)
-def test_expert_beats_pairs_under_every_preset(variant):
-    table = durak.run("expert,pairs", variant=variant, games=40_000, seed=1).table
+def test_expert_beats_pairs_for_two_and_without_throwing_in_for_any_number(variant):
+    players = 2 if PRESETS[variant].throw_in != "none" else "2-5"
+    table = durak.run("expert,pairs", variant=variant, players=players, games=40_000, seed=1).table
     expert = table[table.strategy == "expert"]
     assert (expert.loss_high < expert.fair_loss).all()
