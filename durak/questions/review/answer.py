@@ -212,8 +212,8 @@ def _verdict(review: PlayedReview, clear: list[_Habit]) -> str:
         return f"{measured} So many habits were tried that any of these gains may be luck."
     best, *rest = clear
     verdict = (
-        f"{measured} Of the habits that are clearly worth mending, the worst is that it {best.entry.words}, which would save "
-        f"{of_100(best.gain)}."
+        f"{measured} The habit most clearly worth mending is that it {best.entry.words}, which "
+        f"would save {of_100(best.gain)}."
     )
     if rest:
         verdict += f" The next is that it {rest[0].entry.words}: {plus_minus(rest[0].gain)}."

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import DURAK, ONE_TABLE
+from support import DURAK, ONE_TABLE, is_a_lock
 
 from durak.runs import execute
 from durak.storage.record import read_run
