@@ -79,7 +79,7 @@ def test_a_few_games_get_no_verdict_and_no_figure_beyond_all_the_games():
 
 
 def test_a_review_is_extended_shown_and_put_on_a_page_without_playing_again(command, monkeypatch):
-    line = "review lowest --variant perevodnoy --seed 1"
+    line = "review lowest --seed 1"
     command(line, "--games", 150, "--out", "o")
     extended, fresh = command(line, "--games", 400, "--out", "o"), command(line, "--games", 400)
     assert "Found 150 games stored. Played 250 games" in extended.words

@@ -12,8 +12,8 @@ import durak
 from simulator.game.cards import deck_of
 from simulator.game.house_rules import load_rules
 from simulator.game.notation import card_codes
-from simulator.game.positions import play_move
 from simulator.game.rules import PRESETS
+from simulator.players.course import after
 from strategies.registry import find_all
 
 DECK = card_codes(deck_of(36))
@@ -100,6 +100,6 @@ def test_an_exact_ending_shows_a_line_that_wins():
     )
     for step in line.itertuples():
         assert (start.turn == 1) == (step.player == "you")
-        play_move(start, cards(step.move))
+        start = after(start, cards(step.move))
     assert (line.move[0], start.half_places[1]) == (["7D"], 2)
     assert "A winning line" in repr(result)
