@@ -1,6 +1,7 @@
 """The `durak` command. Heavy packages are imported inside the commands, to keep --help quick."""
 
 import gc
+import inspect
 import logging
 import os
 from collections.abc import Callable
@@ -235,7 +236,10 @@ def report(given: dict[str, Any]) -> None:
       durak report --variant classic,kitchen.toml --players 3 --deck 36
       durak report results other-results --out page.html
     """
-    print_output(f"{durak.report(**given)}\n", "path")
+    from durak.console.my_game import reading_a_command
+
+    with reading_a_command(ReportOptions, given) as asked:
+        print_output(f"{inspect.unwrap(durak.report)(asked)}\n", "path")
 
 
 @asking(ReplayOptions)
@@ -248,10 +252,10 @@ def replay(given: dict[str, Any]) -> None:
       durak replay -s pairs -s counter --players 3 --seed 1 --fool counter --review
       durak replay --lineup pairs,pairs --seed 1 --deal 1-200 --format json
     """
+    from durak.console.my_game import reading_a_command
     from durak.console.printing import print_games
-    from durak.inputs.reading_options import reading
 
-    with reading(ReplayOptions, given) as asked:
+    with reading_a_command(ReplayOptions, given) as asked:
         print_games(asked)
 
 
@@ -328,10 +332,10 @@ def play(given: dict[str, Any]) -> None:
       durak play --variant podkidnoy --players 3 --against master:slips=0.25
       durak play --game durak-results/games/game-1.txt
     """
+    from durak.console.my_game import reading_a_command
     from durak.console.play.evening import play
-    from durak.inputs.reading_options import reading
 
-    with reading(PlayOptions, given) as asked:
+    with reading_a_command(PlayOptions, given) as asked:
         play(asked)
 
 
@@ -346,10 +350,10 @@ def serve(given: dict[str, Any]) -> None:
       durak serve
       durak serve --variant kitchen.toml --against mine.py --port 8000
     """
-    from durak.inputs.reading_options import reading
+    from durak.console.my_game import reading_a_command
     from durak.web.serving import serve
 
-    with reading(ServeOptions, given) as asked:
+    with reading_a_command(ServeOptions, given) as asked:
         serve(asked)
 
 

@@ -11,8 +11,9 @@ import durak
 from durak.inputs.grid import Grid
 from durak.questions.compare.study import Compare
 from durak.questions.compare.trainings import TRAININGS, configs
-from durak.questions.compare.verdicts import Findings
 from durak.questions.learn.training_run import at_the_start, train
+from durak.questions.measures import FIRST_LEAD
+from durak.questions.scorecard import Scoring
 from durak.questions.skill import usual_weak
 from simulator.batch.runner import run_jobs
 from simulator.batch.workers import local_threads, usable_cores
@@ -48,8 +49,8 @@ def against_itself() -> None:
             run_jobs(jobs := study.jobs(), workers, lambda: None)
             (opinion,) = study.opinions([job.tally for job in jobs])
             (comparison,) = opinion.comparisons
-            change = comparison.change(comparison.family("first_lead_edge")[0])
-            clear += Findings([opinion]).has_a_clear_change()
+            change = comparison.change(FIRST_LEAD)
+            clear += any(each.judged.excludes(0) for each in Scoring([opinion]).scores)
             misses += change.excludes(0)
             margins.append(change.margin)
     print(f"a clear change in {clear} of {COMPARISONS} comparisons")

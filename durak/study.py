@@ -1,6 +1,5 @@
 """A question with all of its options settled."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
@@ -11,7 +10,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 from durak.inputs.commands import command_for
 from durak.inputs.grid import Grid
 from durak.inputs.option import Options
-from reports.answer import Answer, Finding
+from reports.answer import Answer, paragraphs
 from reports.html.contents import Section
 from reports.render.progress import Progress
 from simulator.batch.experiment import Experiment
@@ -111,7 +110,11 @@ class Study(ABC):
         return {}
 
     def is_told_with(self, other: "Study") -> bool:
-        """Whether a page tells two runs together: the same question, put to other players."""
+        """Whether a page tells two runs together."""
+        return False
+
+    def has_other_players_than(self, other: "Study") -> bool:
+        """Whether it is the same question, put to other players."""
         is_same_question = (self.command, self.grid) == (other.command, other.grid)
         return is_same_question and self.players != other.players
 
@@ -199,15 +202,14 @@ class PlayedStudy(NamedTuple, Generic[Kind]):
 
 
 def section_of(answer: Answer, topic: str) -> Section:
-    """Its finding is its first sentence, and comes after those that have a measured size."""
-    first_line, *later = answer.verdict.splitlines()
-    sentences = re.split(r"(?<=\.) ", first_line)
+    """The section of a page that suits most answers."""
+    shown, more = answer.findings[:SENTENCES_SHOWN], answer.findings[SENTENCES_SHOWN:]
     return Section(
         topic=topic,
         question=answer.title,
-        answer=[" ".join(sentences[:SENTENCES_SHOWN])],
+        answer=[paragraphs(shown)],
         charts=answer.charts,
-        findings=[Finding(sentences[0].removesuffix("."), weight=-1)],
-        more=[" ".join(sentences[SENTENCES_SHOWN:]), *later, *answer.preface, *answer.afterword],
+        findings=shown[:1],
+        more=[paragraphs(more), *answer.preface, *answer.background, *answer.afterword],
         sheets=answer.sheets,
     )

@@ -1,6 +1,6 @@
 """What every question produces, before it takes any format."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
@@ -11,7 +11,7 @@ from simulator.stats.intervals import Estimate
 from simulator.words import capitalised
 
 MAX_PANELS = 24
-LONGEST_FINDING = 25  # In words.
+VARIANTS_ABREAST = 3  # Beside the base, in a terminal.
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Sheet:
     header: list[str]
     rows: list[list[str]]
     labels: int = 1  # The leading columns that hold words rather than figures.
+    has_remarks: bool = False  # Whether the last column holds words too.
+    highlighted: Sequence[int] = ()  # The numbers of the rows that are the answer.
 
 
 class Point(NamedTuple):
@@ -32,6 +34,7 @@ class Point(NamedTuple):
     mark: float | None = None  # What it is to be held against, such as the fair share.
     note: str = ""  # A few words to be written beside it.
     across: Estimate | None = None  # Its place along x, in a scatter.
+    is_highlighted: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,6 @@ class Chart:
     x_label: str
     value_label: str
     points: list[Point]
-    finding: str = ""
     mark_label: str = ""
     scale: float = 100  # Shares are drawn as percentages.
     strategies: tuple[str, ...] = ()  # The study's labels, which share out the colours.
@@ -86,26 +88,54 @@ def mean_marks(chart: Chart, points: list[Point]) -> dict[Any, float]:
     return {x: round(fmean(marks), 9) for x, marks in by_x.items()}
 
 
-class Finding(NamedTuple):
-    """A claim, and the figures behind it. Neither ends with a full stop."""
+class Finding:
+    """A claim as data: the template of one whole sentence, and the facts that fill it.
 
-    claim: str
-    evidence: str = ""
-    weight: float = 0  # Its size, in multiples of the least that a player would feel.
+    Its facts name its game and its players, so it can be read alone. A field that is written with
+    a capital, such as `{Where}`, begins a sentence with our own words.
+    """
 
-    @property
-    def headline(self) -> str:
-        """One short sentence, with the evidence if there is room for it."""
-        return f"{self.claim}: {self.evidence}." if self._fits else f"{self.claim}."
+    def __init__(self, template: str, weight: float = 0, **facts: object) -> None:
+        self.template, self.facts = template, facts
+        self.weight = weight  # Its size, in multiples of the least that a player would feel.
 
     def __str__(self) -> str:
-        is_whole = self._fits or not self.evidence
-        return self.headline if is_whole else f"{self.claim}. {capitalised(self.evidence)}."
+        openings = {capitalised(name): capitalised(str(fact)) for name, fact in self.facts.items()}
+        return self.template.format_map(openings | self.facts)
 
-    @property
-    def _fits(self) -> bool:
-        words = f"{self.claim} {self.evidence}".split()
-        return bool(self.evidence) and len(words) <= LONGEST_FINDING
+
+def paragraphs(*groups: Iterable[Finding]) -> str:
+    return "\n\n".join(filter(None, (" ".join(map(str, group)) for group in groups)))
+
+
+class ScoreLine(NamedTuple):
+    heading: str  # Empty, for a further line of the same measure.
+    label: str
+    figures: list[str]  # By column.
+    words: list[str]  # For each column but the first.
+    chart: str  # The name of the chart that shows it.
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """Variants side by side. The first column is the one that the others are held against."""
+
+    columns: list[str]
+    lines: list[ScoreLine]
+    notes: list[str]
+
+    def sheets(self) -> Iterator[Sheet]:
+        """With several variants, each word goes under its figure."""
+        base, *others = self.columns
+        if len(others) == 1:
+            rows = [[line.heading, line.label, *line.figures, *line.words] for line in self.lines]
+            yield Sheet("", ["", "", *self.columns, ""], rows, labels=2, has_remarks=True)
+            return
+        for first in range(0, len(others), VARIANTS_ABREAST):
+            shown, rows = slice(first, first + VARIANTS_ABREAST), []
+            for heading, label, (of_base, *figures), words, _ in self.lines:
+                rows += [[heading, label, of_base, *figures[shown]], ["", "", "", *words[shown]]]
+            yield Sheet("", ["", "", base, *others[shown]], rows, labels=2)
 
 
 @dataclass(frozen=True)
@@ -115,22 +145,28 @@ class Answer:
     verdict: str
     sheets: list[Sheet]
     charts: list[Chart] = field(default_factory=list)
+    findings: Sequence[Finding] = ()  # Those of the verdict. The first is the answer.
+    scorecard: Scorecard | None = None
     details: list[Sheet] = field(default_factory=list)  # In place of the sheets, with --all.
     preface: list[str] = field(default_factory=list)  # Between the verdict and the tables.
+    background: list[str] = field(default_factory=list)  # Explanations that wait for --all.
     cast: Sheet | None = None  # What each strategy does.
     afterword: list[str] = field(default_factory=list)  # After the tables.
-    next_steps: str = ""  # Commands to try, for the terminal.
+    next_steps: Sequence[str] = ()  # What to try, for the terminal.
     notes: list[str] = field(default_factory=list)  # About the run rather than the game.
     seed: int | None = None
     is_finished: bool = True
     is_one_row: bool = False  # JSON is then one object rather than a list.
 
     def in_full(self) -> "Answer":
-        return replace(self, sheets=self.details or self.sheets, details=[])
+        preface, sheets = [*self.preface, *self.background], self.details or self.sheets
+        return replace(self, preface=preface, background=[], sheets=sheets, details=[])
 
     @property
     def shown_sheets(self) -> list[Sheet]:
-        return [*self.sheets, self.cast] if self.cast else self.sheets
+        """A scorecard that stands alone says who played in its own notes."""
+        is_alone = self.scorecard and not self.sheets
+        return [*self.sheets, self.cast] if self.cast and not is_alone else self.sheets
 
     @property
     def table(self) -> pd.DataFrame:

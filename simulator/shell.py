@@ -21,12 +21,16 @@ def as_argument(path: object) -> str:
     return f"./{path}" if str(path).startswith("-") else str(path)
 
 
-def command_text(*words: object) -> str:
-    return " ".join(["durak", *map(shell_word, words)])
+class Command(str):
+    """A line that is there to be copied, and so is never wrapped."""
 
 
-def call_text(function: str, keywords: Mapping[str, str]) -> str:
-    return f"durak.{function}({', '.join(map('='.join, keywords.items()))})"
+def command_text(*words: object) -> Command:
+    return Command(" ".join(["durak", *map(shell_word, words)]))
+
+
+def call_text(function: str, keywords: Mapping[str, str]) -> Command:
+    return Command(f"durak.{function}({', '.join(map('='.join, keywords.items()))})")
 
 
 def command_in(name: str) -> str | None:

@@ -9,6 +9,11 @@ from durak.inputs.option import Option, Options
 from simulator.errors import quoted
 from simulator.shell import command_in
 from simulator.warnings import warn
+from simulator.words import joined
+
+# The options that name the players who are studied, and those that name whom they meet.
+_ROLES = (("-s", "--strong", "--strategy", "--lineup"), ("--against", "--field", "--weak"))
+_PLAYERS_ARE_ARGUMENTS = ("duel", "tune", "review", "check")
 
 
 class GroupedCommand(click.Command):
@@ -17,6 +22,32 @@ class GroupedCommand(click.Command):
     def __init__(self, *arguments: Any, kind: type[Options], **more: Any) -> None:
         super().__init__(*arguments, **more)
         self._headings = {name: entry.group for name, entry in kind.entries().items()}
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            commands = getattr(ctx.find_root().command, "commands", {})
+            owners = [name for name, each in commands.items() if error.option_name in _flags(each)]
+            if not owners:
+                raise
+            advice = (
+                f"{error.option_name} is an option of {joined(owners)}, but not of {self.name}."
+            )
+            raise click.UsageError(
+                f"{advice} {self._instead_of(error.option_name)}".strip(), ctx
+            ) from None
+
+    def _instead_of(self, flag: str) -> str:
+        """The option that plays the same part here, or else the arguments that do."""
+        roles = sorted(_ROLES, key=lambda role: flag not in role)
+        if flag not in roles[0]:
+            return ""
+        named = [each.metavar or "" for each in self.params if isinstance(each, click.Argument)]
+        ours = [[each for each in role if each in _flags(self)] for role in roles]
+        if named and self.name in _PLAYERS_ARE_ARGUMENTS and (roles[0] is _ROLES[0] or not ours[0]):
+            return f"Name the players as arguments: durak {self.name} {' '.join(named)}"
+        return f"Use {found[0]} here." if (found := [*ours[0], *ours[1]]) else ""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         groups: dict[str, list[tuple[str, str]]] = {}
@@ -27,6 +58,10 @@ class GroupedCommand(click.Command):
         for heading, records in groups.items():
             with formatter.section(heading):
                 formatter.write_dl(records)
+
+
+def _flags(command: click.Command) -> list[str]:
+    return [flag for parameter in command.params for flag in parameter.opts]
 
 
 def parameters(kind: type[Options]) -> list[click.Parameter]:

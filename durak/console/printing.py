@@ -5,8 +5,8 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from durak.console.my_game import reading_a_command
 from durak.inputs.option import Options
-from durak.inputs.reading_options import reading
 from durak.questions.replay.options import ReplayOptions
 from durak.runs.result import Result, answer_of, save_files
 from reports.render.formats import RENDERERS, remarks
@@ -20,7 +20,7 @@ def ask_print_and_save(
     question: Callable[..., Result], kind: type[Options], given: dict[str, Any]
 ) -> None:
     """Printing comes before saving, since drawing the charts takes a while."""
-    with reading(kind, given) as asked:
+    with reading_a_command(kind, given) as asked:
         format, quiet = asked.settled["format"], asked.settled["quiet"]
         result = inspect.unwrap(question)(asked)
         finish_programs()

@@ -30,13 +30,24 @@ class Grid:
     players: tuple[int, ...]
 
     @classmethod
-    def of(cls, asked: Options, **changed: Any) -> "Grid":
-        """The settings that were asked for, or those with some of its fields `changed`."""
+    def of(
+        cls, asked: Options, is_seated: bool = False, has_my_base: bool = False, **changed: Any
+    ) -> "Grid":
+        """The settings that were asked for, or those with some of its fields `changed`.
+
+        `is_seated` says that a lineup fixes the players, and `has_my_base` that the variant of a
+        durak.toml stands before those that were given.
+        """
         grid = cls(*(asked.settled[name] for name in ("variant", "deck", "players")))
         grid = replace(grid, **changed)
-        if "players" in asked.given:
-            return grid
-        return replace(grid, players=usual_players(grid.variants, grid.players))
+        if "players" not in asked.given and not is_seated:
+            grid = replace(grid, players=usual_players(grid.variants, grid.players))
+        kept = {
+            "deck": asked.settled["deck"][0] in grid.decks,
+            "players": asked.settled["players"] == grid.players,
+        }
+        asked.announce_defaults(["variant", *filter(kept.get, kept)], "variant" * has_my_base)
+        return grid
 
     def checked(self) -> "Grid":
         size = len(self.variants) * len(self.decks) * len(self.players)

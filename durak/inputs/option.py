@@ -1,11 +1,14 @@
 """How an option is declared. One entry serves the command line, Python and study files."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from simulator.errors import InputError, named
-from simulator.warnings import warn
+from simulator.warnings import announce, warn
+from simulator.words import joined
+
+MY_GAME = "durak.toml"
 
 Written = TypeVar("Written")
 Settled = TypeVar("Settled")
@@ -57,6 +60,8 @@ class Options:
     command: ClassVar[str]
 
     given: Mapping[str, Any]  # As the caller or the study file wrote them.
+    defaults: Mapping[str, Any]  # From a durak.toml. They yield to whatever says otherwise.
+    written: dict[str, Any]  # Every option, from whichever of those it came.
     settled: dict[str, Any]
 
     @classmethod
@@ -70,11 +75,18 @@ class Options:
         return found
 
     @classmethod
-    def read(cls, given: Mapping[str, Any], from_file: Mapping[str, Any]) -> Self:
+    def read(
+        cls,
+        given: Mapping[str, Any],
+        from_file: Mapping[str, Any],
+        defaults: Mapping[str, Any] = {},
+    ) -> Self:
         options = object.__new__(cls)
         options.given, options.settled = {**from_file, **given}, {}
+        options.defaults, options.written = defaults, {}
         for name, entry in cls.entries().items():
-            written = options.given.get(name, entry.default)
+            written = options.given.get(name, defaults.get(name, entry.default))
+            options.written[name] = written
             if written is None and entry.is_required:
                 raise InputError(f"{cls.command} needs {named(name)}.")
             try:
@@ -91,6 +103,12 @@ class Options:
         """Warn if an option that will have no effect was given."""
         if self.given.get(name, False) is not False:
             warn(f"{named(name)} has no effect: {reason}.")
+
+    def announce_defaults(self, names: Iterable[str], even_if_given: str = "") -> None:
+        """Say which of these options came from a durak.toml."""
+        mine = self.defaults.keys() - (self.given.keys() - {even_if_given})
+        if used := [f"{name} {self.defaults[name]}" for name in names if name in mine]:
+            announce(f"Using {joined(used)} from {MY_GAME}.")
 
     def refuse_all_but(self, allowed: set[str], holder: str) -> None:
         """For an option that settles what the others would."""

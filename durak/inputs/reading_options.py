@@ -25,11 +25,13 @@ DISPLACES = {
     "strategies": ("lineup",),
     "field": ("lineup",),
 }
-_OTHER_SPELLINGS = {"strategy": "strategies", "variants": "variant", "decks": "deck"}
+OTHER_SPELLINGS = {"strategy": "strategies", "variants": "variant", "decks": "deck"}
 
 
 @contextmanager
-def reading(kind: type[Asked], given: Mapping[str, Any]) -> Iterator[Asked]:
+def reading(
+    kind: type[Asked], given: Mapping[str, Any], defaults: Mapping[str, Any] = {}
+) -> Iterator[Asked]:
     """The options given, over those of their study file. Within it, messages name that file."""
     given = {name: value for name, value in given.items() if value is not None}
     path = given.get("study")
@@ -42,7 +44,7 @@ def reading(kind: type[Asked], given: Mapping[str, Any]) -> Iterator[Asked]:
         spelled({name: f"{name} in {quoted(str(path))}" for name in from_file}),
         running_programs() as scope,
     ):
-        asked = kind.read(given, from_file)
+        asked = kind.read(given, from_file, defaults)
         scope.seconds = asked.settled.get("move_time") or scope.seconds
         with stopping_on_signals(scope):
             yield asked
@@ -80,7 +82,7 @@ def _read(text: str, kind: type[Options], folder: Path) -> dict[str, Any]:
     if "command" not in written and written.keys() & {"base", *KEYS}:
         raise InputError("This is a rule file, not a study. Give it as a variant.")
     known = dict.fromkeys(["command", "format", *(name for name in entries if name != "study")])
-    options = with_known_keys(written, known, _OTHER_SPELLINGS)
+    options = with_known_keys(written, known, OTHER_SPELLINGS)
     options = {name: value for name, value in options.items() if name in entries}
     for name, value in options.items():
         if not entries[name].metavar and not isinstance(value, bool):

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from durak.questions.felt import LENGTH
+from durak.questions.measures import LENGTH
 from simulator.batch.tally import Tally
 from simulator.game.state import STALL
 from simulator.native.records import Array
@@ -60,5 +60,5 @@ class Lengths:
             return "not recorded"
         if math.isnan((bouts := self.longest_tenth).value):
             return "too few"
-        is_vague = bouts.margin > max(1, LENGTH * bouts.value)
+        is_vague = bouts.margin > LENGTH.least_felt(bouts.value)
         return f"{bouts.low:.0f}–{bouts.high:.0f}" if is_vague else f"{bouts.value:.0f}"

@@ -76,7 +76,7 @@ class Seating:
                 f"{named('lineup')} already seats {len(self.lineup)} players. "
                 f"Remove {named('players')}."
             )
-        return Grid(asked.variant, asked.deck, players).checked()
+        return Grid.of(asked, is_seated=True, players=players).checked()
 
     def experiment(self, setting: Setting, scorer: Scorer, seed: int) -> Experiment:
         return Experiment(setting.deck, self.players, self._arms(setting), scorer, seed)

@@ -1,6 +1,7 @@
 """The one kind of result that the Python API returns."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -93,10 +94,13 @@ class Result:
 
 
 def result_of(answer: Answer, asked: Options, folder: Folder | None = None) -> Result:
+    """A command that has no `all` gives the background after its tables."""
     if asked.settled.get("all"):
         return Result(answer.in_full(), folder)
-    if answer.details:
-        answer.notes.append(f"{switched_on('all')} prints every figure.")
+    if "all" not in asked.settled:
+        answer = replace(answer, afterword=[*answer.afterword, *answer.background], background=[])
+    if answer.details or answer.background:
+        answer.notes.append(f"{switched_on('all')} prints every figure and explanation.")
     return Result(answer, folder)
 
 

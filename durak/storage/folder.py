@@ -88,12 +88,16 @@ class Folder:
         notes = []
         if letters := missing_letters(answer.charts):
             notes.append(f"No installed font has {letters[:20]}, so the charts show their codes.")
-        if (self.path / PAGE).exists():
-            renewal = command_text("report", as_argument(self.path))
-            notes.append(f"{PAGE} is from before this run. Renew it:\n{renewal}")
         tables, charts = counted(len(answer.tables), "table"), counted(len(answer.charts), "chart")
         run = "the run, " if (self.path / RUN_FILE).exists() else ""
-        return [*notes, f"Saved {run}{tables} and {charts} in {self.path}"]
+        notes.append(f"Saved {run}{tables} and {charts} in {self.path}")
+        if run:
+            is_stale = (self.path / PAGE).exists()
+            why = (
+                f"{PAGE} is from before this run. Renew it:" if is_stale else "For a page to share:"
+            )
+            notes += [why, command_text("report", as_argument(self.path))]
+        return notes
 
     def _replace_ours(self, files: dict[str, bytes]) -> None:
         for name in files:

@@ -34,8 +34,14 @@ _BETWEEN_CHANGES = r"[:;,\s]+(?=[^\W\d][\w-]*\s*=)"
 class Menu:
     """The built-ins, and what was named on the command line."""
 
-    def __init__(self, variants: Sequence[Rules], opponents: Sequence[Player]) -> None:
-        self._variants = variants
+    def __init__(
+        self,
+        variants: Sequence[Rules],
+        opponents: Sequence[Player],
+        deck: int = 36,
+        players: int = 2,
+    ) -> None:
+        self._variants, self._deck, self._players = variants, deck, players
         self._opponents = {each.spec: each for each in opponents}
 
     def listed(self) -> Json:
@@ -45,15 +51,17 @@ class Menu:
                 {
                     "value": replace(rules, file="").spec,
                     "label": capital(name_of(rules)),
-                    "about": "" if rules in self._variants else ABOUT_PRESETS[rules.base],
+                    "about": ABOUT_PRESETS[rules.base] if rules == PRESETS[rules.base] else "",
                     "teams": rules.has_teams,
                 }
-                for rules in (*self._variants, *PRESETS.values())
+                for rules in dict.fromkeys([*self._variants, *PRESETS.values()])
             ],
             "opponents": [
                 {"value": spec, "label": name} for spec, name in (LEVELS | offered).items()
             ],
             "usualOpponent": next(iter(offered), "master"),
+            "usualDeck": self._deck,
+            "usualPlayers": self._players,
             "mostPlayers": MAX_PLAYERS,
             "fewestInTeams": min(TEAM_SIZES),
         }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reports.answer import Answer, Chart, Finding, Sheet
+from reports.answer import Answer, Chart, Finding, Scorecard, Sheet
 from simulator.game.rules import Rules
 from simulator.players.course import Course
 from simulator.players.player import Player
@@ -24,6 +24,7 @@ class Section:
     topic: str  # Its entry in the contents.
     question: str
     answer: Sequence[str]  # A sentence or two.
+    scorecard: Scorecard | None = None
     charts: Sequence[Chart]
     charts_shown: int = 1  # The others are folded.
     findings: Sequence[Finding] = ()  # What it offers for the first screen.

@@ -52,7 +52,7 @@ def _data(chart: Chart) -> pd.DataFrame:
         | with_interval("value", "value", estimate)
         | {"mark": mark}
         | (with_interval("across", "across", across) if across else {})
-        for panel, series, x, estimate, mark, _, across in chart.points
+        for panel, series, x, estimate, mark, _, across, _ in chart.points
     )
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from reports.answer import LONGEST_FINDING
 from reports.html.contents import ReportedRun, SampleGame, Section
 from reports.html.exhibits import download, exhibit_of
 from reports.text.escaping import printable
@@ -17,6 +16,7 @@ from reports.text.numbers import roughly
 from reports.text.rules import THE_GAME, about
 from simulator.game.notation import card_names, suit_sign
 from simulator.game.rules import PRESETS, Rules
+from simulator.shell import Command
 from simulator.words import capitalised
 
 MOST_FINDINGS = 5
@@ -44,7 +44,7 @@ def page(
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=lambda value: printable(value) if type(value) in (str, Command) else value,
     )
     helpers = (
         about,
@@ -58,13 +58,14 @@ def page(
         told_bouts,
     )
     templates.globals |= {helper.__name__: helper for helper in helpers}
+    templates.tests["command"] = lambda line: isinstance(line, Command)
     colours = tuple(dict.fromkeys(player.label for each in sources for player in each.players))
     casts = (source.answer.cast.rows for source in sources if source.answer.cast)
     variants = [*{(r.name, r): r for source in sources for r in source.variants}.values()]
     games = sum(source.games for source in sources)
     return templates.get_template("report.html").render(
-        title=title or f"{games_named(variants)}: what {roughly(games)} games show",
-        findings=_headlines(sections),
+        title=title or f"{capital(games_named(variants))}: what {roughly(games)} games show",
+        findings=[] if sections[0].scorecard else _headlines(sections),
         sections=sections,
         exhibits_of=lambda charts, number: [exhibit_of(each, number, colours) for each in charts],
         explain=Glossary().new_terms_in,
@@ -83,8 +84,7 @@ def _headlines(sections: Sequence[Section]) -> list[tuple[int, str]]:
     """The findings that a player would feel most, each with the number of its section."""
     offered = [(n, each) for n, section in enumerate(sections, 1) for each in section.findings]
     offered.sort(key=lambda entry: -entry[1].weight)
-    headlines = [(number, finding.headline) for number, finding in offered]
-    return [each for each in headlines if len(each[1].split()) <= LONGEST_FINDING][:MOST_FINDINGS]
+    return [(number, str(finding)) for number, finding in offered[:MOST_FINDINGS]]
 
 
 def _worth_describing(variants: list[Rules]) -> list[Rules]:

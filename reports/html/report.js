@@ -22,3 +22,10 @@ addEventListener("beforeprint", () => {
 addEventListener("afterprint", () => {
   for (const fold of folded) fold.open = false;
 });
+
+// A row of a scorecard leads to its chart, which may be folded away.
+for (const link of document.querySelectorAll(".scorecard a")) {
+  link.addEventListener("click", () => {
+    document.getElementById(link.hash.slice(1)).closest("details")?.setAttribute("open", "");
+  });
+}

@@ -17,7 +17,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from reports.answer import Chart, Point, mean_marks
-from reports.render.fonts import fonts_for, lettered
+from reports.render.fonts import fonts_for, lettered, told_apart
 from reports.render.palette import style_of
 
 INK, FAINT_INK, GRID = "#1f2328", "#59636e", "#e1e4e8"
@@ -73,7 +73,7 @@ def draw(chart: Chart) -> Figure:
         height = heading + footing + rows * panel_height(chart) * (1.25 if rows == 1 else 1)
 
         figure = Figure((FIGURE_WIDTH, height), dpi=150)
-        titles = [lettered(panel, 76 // columns, 2) for panel in panels]
+        titles = told_apart(panels, 76 // columns, 2)
         if chart.kind == "lines":
             _space_evenly(figure, chart, titles, heading, footing)
         else:
@@ -149,10 +149,11 @@ def panel_height(chart: Chart) -> float:
 
 def legend_handles(chart: Chart) -> list[Line2D]:
     handles = []
-    for name in chart.series_in_legend:
+    names = chart.series_in_legend
+    for name, label in zip(names, told_apart(names, 70), strict=True):
         colour, marker = style_of(chart, name)
         line = "-" if chart.kind == "lines" else "none"
-        handles.append(Line2D([], [], c=colour, marker=marker, ls=line, label=lettered(name, 70)))
+        handles.append(Line2D([], [], c=colour, marker=marker, ls=line, label=label))
     if chart.mark_label:
         handles.append(Line2D([], [], label=chart.mark_label, **_MARK))
     return handles
@@ -196,7 +197,7 @@ def _draw_lines(axes: Axes, chart: Chart, points: list[Point]) -> None:
     for point in (point for point in points if point.note):
         place = int(point.x), point.estimate.value * chart.scale
         axes.plot(*place, "o", ms=11, mfc="none", mec=FAINT_INK)
-        _write_beside(axes, place, point.note, is_below=False)
+        _write_beside(axes, place, point.note)
 
 
 def _draw_dots(axes: Axes, chart: Chart, points: list[Point]) -> None:
@@ -217,7 +218,7 @@ def _draw_dots(axes: Axes, chart: Chart, points: list[Point]) -> None:
     else:
         for x, mark in marks.items():
             axes.plot([mark, mark], [rows.index(x) - 0.5, rows.index(x) + 0.5], **_MARK)
-    axes.set_yticks(range(len(rows)), [lettered(str(x), 24, 2) for x in rows])
+    axes.set_yticks(range(len(rows)), told_apart(list(map(str, rows)), 24, 2))
     low, high = _value_limits(chart)
     high += (high - low) * 0.25 if any(point.note for point in chart.points) else 0
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=(low, high), xlabel=chart.value_label)
@@ -235,25 +236,18 @@ def _draw_scatter(axes: Axes, chart: Chart, points: list[Point]) -> None:
             chart, [point._replace(estimate=point.across or point.estimate)]
         )
         axes.errorbar(along, up, up_errors, errors, c=colour, marker=marker, ms=7, lw=0.8)
+        if point.is_highlighted:
+            axes.plot(along, up, "o", ms=16, mfc="none", mec=colour, mew=1.5)
     axes.set(xlabel=chart.x_label, ylabel=chart.value_label)
-    axes.margins(y=0.16)  # Room for the notes.
+    axes.margins(0.1)
     axes.grid()
-    for number, point in enumerate(point for point in points if point.note):
-        x, y = (
-            each.value * chart.scale for each in (point.across or point.estimate, point.estimate)
-        )
-        _write_beside(axes, (x, y), point.note, is_below=number % 2 == 0)
 
 
-def _write_beside(axes: Axes, spot: tuple[float, float], note: str, is_below: bool) -> None:
+def _write_beside(axes: Axes, spot: tuple[float, float], note: str) -> None:
     """The note runs towards the middle of the panel, so that it stays inside."""
     is_on_the_right = spot[0] > sum(axes.get_xlim()) / 2
-    place: dict[str, Any] = {
-        "ha": "right" if is_on_the_right else "left",
-        "va": "top" if is_below else "bottom",
-    }
-    offset = (0, -6 if is_below else 6)
-    axes.annotate(lettered(note, 34, 2), spot, offset, textcoords="offset points", **_NOTE | place)
+    place: dict[str, Any] = {"ha": "right" if is_on_the_right else "left", "va": "bottom"}
+    axes.annotate(lettered(note, 34, 2), spot, (0, 6), textcoords="offset points", **_NOTE | place)
 
 
 def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:
@@ -272,12 +266,12 @@ def _draw_heat(axes: Axes, chart: Chart, points: list[Point]) -> None:
     places = range(len(names))
     axes.set_xticks(
         places,
-        [lettered(name, 24) for name in names],
+        told_apart(names, 24),
         rotation=40,
         ha="right",
         rotation_mode="anchor",
     )
-    axes.set_yticks(places, [lettered(name, 24) for name in names])
+    axes.set_yticks(places, told_apart(names, 24))
     axes.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(names) - 0.5, -0.5), xlabel=chart.x_label)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

@@ -2,6 +2,7 @@
 
 import textwrap
 from functools import cache
+from os.path import commonprefix
 from typing import Any
 
 from matplotlib import font_manager
@@ -56,3 +57,15 @@ def lettered(text: str, width: int, lines: int = 1) -> str:
         kept = min(kept - 2, width * lines)
         rows = textwrap.wrap(f"{text[: kept // 2]}…{text[-(kept // 2) :]}", width)
     return "\n".join(rows).replace("$", r"\$")
+
+
+def told_apart(names: list[str], width: int, lines: int = 1) -> list[str]:
+    """Each name `lettered`. Those that would come out alike show where they begin to differ."""
+    labels = [lettered(name, width, lines) for name in names]
+    for label in {each for each in labels if labels.count(each) > 1}:
+        alike = [place for place, each in enumerate(labels) if each == label]
+        start = commonprefix([names[place] for place in alike])  # noqa: RUF071, not for paths
+        shared = max(0, len(start) - width // 4)
+        for number, place in enumerate(alike, 1):
+            labels[place] = lettered(f"{number}: …{names[place][shared:]}", width, lines)
+    return labels

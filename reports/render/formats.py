@@ -27,17 +27,22 @@ def _seed(answer: Answer) -> list[str]:
 
 
 def as_terminal_text(answer: Answer) -> str:
-    opening = [wrapped(answer.title), wrapped(answer.verdict), wrapped("\n".join(answer.preface))]
-    closing = [wrapped("\n".join(answer.afterword)), *_seed(answer), wrapped(answer.next_steps)]
-    parts = [*opening, *map(_terminal_sheet, answer.shown_sheets), *closing]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    parts = [wrapped(answer.title), wrapped(answer.verdict)]
+    if card := answer.scorecard:
+        parts += [*map(_terminal_sheet, card.sheets()), _lines(card.notes)]
+    parts += [_lines(answer.preface), *map(_terminal_sheet, answer.shown_sheets)]
+    return "\n\n".join(filter(None, [*parts, _lines(answer.afterword), *_seed(answer)])) + "\n"
+
+
+def _lines(texts: list[str]) -> str:
+    return "\n".join(map(wrapped, texts)).strip("\n")
 
 
 def _terminal_sheet(sheet: Sheet) -> str:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     widths = _column_widths(sheet)
     for place, (name, width) in enumerate(zip(sheet.header, widths, strict=True)):
-        justify: Literal["left", "right"] = "left" if place < sheet.labels else "right"
+        justify: Literal["left", "right"] = "left" if _has_words(sheet, place) else "right"
         table.add_column(Text(_folded(name, width)), justify=justify, overflow="fold", width=width)
     for row in sheet.rows:
         table.add_row(
@@ -49,6 +54,10 @@ def _terminal_sheet(sheet: Sheet) -> str:
         console.print(table)
     lines = [wrapped(sheet.title), *map(str.rstrip, capture.get().splitlines())]
     return "\n".join(lines).lstrip("\n")
+
+
+def _has_words(sheet: Sheet, column: int) -> bool:
+    return column < sheet.labels or (sheet.has_remarks and column == len(sheet.header) - 1)
 
 
 def _column_widths(sheet: Sheet) -> list[int]:
@@ -82,14 +91,17 @@ def _folded(text: str, width: int) -> str:
 
 
 def markdown_sheet(sheet: Sheet) -> str:
-    rule = ["---" if place < sheet.labels else "---:" for place in range(len(sheet.header))]
+    rule = ["---" if _has_words(sheet, place) else "---:" for place in range(len(sheet.header))]
     header, *rows = ([*map(for_markdown, row)] for row in [sheet.header, *sheet.rows] if row)
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
 
 
 def as_markdown(answer: Answer) -> str:
     parts = [f"## {for_markdown(answer.title)}"]
-    parts += map(for_markdown, [*answer.verdict.splitlines(), *answer.preface])
+    parts += map(for_markdown, answer.verdict.splitlines())
+    if card := answer.scorecard:
+        parts += [*map(markdown_sheet, card.sheets()), *map(for_markdown, card.notes)]
+    parts += map(for_markdown, answer.preface)
     for sheet in answer.shown_sheets:
         parts += [sheet.title and f"### {for_markdown(sheet.title)}", markdown_sheet(sheet)]
     parts += map(for_markdown, answer.afterword)
@@ -125,9 +137,6 @@ RENDERERS: dict[str, Callable[[Answer], str]] = {
 
 def remarks(answer: Answer, format: str) -> list[str]:
     """What goes to standard error beside a format."""
-    is_data = format in ("csv", "json")
-    return (
-        [*answer.preface, answer.verdict, *_seed(answer), *answer.notes]
-        if is_data
-        else answer.notes
-    )
+    if format in ("csv", "json"):
+        return [*answer.preface, answer.verdict, *_seed(answer), *answer.notes]
+    return [*answer.notes, *answer.next_steps]

@@ -11,10 +11,13 @@ from reports.render.charts import png
 
 def notebook_html(answer: Answer) -> str:
     seed = [] if answer.seed is None else [f"Seed: {answer.seed}"]
+    card = answer.scorecard
     return "\n".join(
         [
             f"<h3>{escape(answer.title)}</h3>",
             *(f"<p><b>{escape(line)}</b></p>" for line in answer.verdict.splitlines() if line),
+            *map(_table, card.sheets() if card else ()),
+            *(f"<p>{escape(line)}</p>" for line in (card.notes if card else ())),
             *(f"<p>{escape(line)}</p>" for line in [*answer.preface, *seed]),
             *map(_picture, answer.charts),
             *map(_table, answer.shown_sheets),

@@ -1,7 +1,7 @@
 """What prose calls a variant or a setting. Commands and data use the short names instead."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from reports.text.numbers import players_in_words
 from simulator.game.rules import KEYS, PRESETS, Rules
@@ -130,53 +130,54 @@ def table_of(setting: Setting) -> str:
 
 
 def games_named(variants: Iterable[Rules]) -> str:
-    """For a title. Of several variants it names only the games, without their changes."""
+    """Of several variants it names only the games, without their changes."""
     variants = list({rules.name: rules for rules in variants}.values())
     games = dict.fromkeys(name_parts(r)[0] or name_of(PRESETS[r.base]) for r in variants)
     if len(variants) == 1 and name_parts(variants[0])[0]:
-        return capital(name_of(variants[0]))
-    return capital(joined(games)) if len(games) <= MOST_GAMES_NAMED else "Durak"
+        return name_of(variants[0])
+    return joined(games) if len(games) <= MOST_GAMES_NAMED else "Durak"
 
 
 def titled(settings: Sequence[Setting], question: str) -> str:
     """Such as `Five: who beats whom?`. A lone setting is named in full."""
-    games = games_named(setting.rules for setting in settings)
+    games = capital(games_named(setting.rules for setting in settings))
     return f"{table_of(settings[0]) if len(settings) == 1 else games}: {question}"
 
 
-def where(some: Sequence[Setting], among: Sequence[Setting]) -> str:
-    """What sets some settings apart, such as ` with two players`. It is empty for all of them."""
-    columns = [setting.columns for setting in some]
-    values = {name: {each[name] for each in columns} for name in columns[0]}
+def where(some: Sequence[Setting], among: Sequence[Setting] = ()) -> str:
+    """The tables of a claim, such as `in Five with two players`. It always names the game."""
+    among, games = among or some, games_named(each.rules for each in among or some)
+    if len(some) == 1:
+        return f"in {name_of(some[0].rules)} {_with(some, ('players', 'deck'))}"
+    if len(some) == len(among):
+        return f"at {'both' if len(some) == 2 else f'all {len(some)}'} tables of {games}"
+    if (telling := _telling(some, among)) is None:
+        return f"at {len(some)} of the {len(among)} tables of {games}"
+    if "variant" in telling:
+        games = joined(dict.fromkeys(name_of(setting.rules) for setting in some), "or")
+    return f"in {games} {_with(some, telling)}".strip()
+
+
+def with_whom(some: Sequence[Setting], among: Sequence[Setting]) -> str:
+    """The tables of a claim that names its game itself, such as `with two or three players`."""
+    if (telling := _telling(some, among)) is None:
+        return f"at {len(some)} of the {len(among)} tables"
+    return _with(some, {"players", *telling})
+
+
+def _telling(some: Sequence[Setting], among: Sequence[Setting]) -> list[str] | None:
+    """The columns whose values set some settings apart from the others, if any do."""
+    values = {name: {each.columns[name] for each in some} for name in some[0].columns}
     fitting = [s for s in among if all(s.columns[name] in values[name] for name in values)]
     if len(fitting) > len(some):
-        return f" at {len(some)} of the {len(among)} tables"
-    telling = [name for name in values if values[name] != {s.columns[name] for s in among}]
-    return _described(some, telling)
+        return None
+    return [name for name in values if values[name] != {s.columns[name] for s in among}]
 
 
-def for_instance(setting: Setting, among: Sequence[Setting]) -> str:
-    """Where an example is from. It names the variant and the deck unless they are the first."""
-    first = among[0].columns
-    telling = [name for name in ("variant", "deck") if setting.columns[name] != first[name]]
-    return _described([setting], [*telling, "players"]).strip()
-
-
-def examples_note(settings: Sequence[Setting]) -> str:
-    """What `for_instance` leaves unsaid."""
-    rules, deck, _ = settings[0]
-    if all(setting.game == settings[0].game for setting in settings):
-        return ""
-    return f"Examples are from {name_of(rules)} with {deck} cards, unless they say otherwise."
-
-
-def _described(settings: Sequence[Setting], telling: Sequence[str]) -> str:
-    games = joined(dict.fromkeys(name_of(setting.rules) for setting in settings), "or")
+def _with(settings: Sequence[Setting], columns: Container[str]) -> str:
     sizes = {
         "players": players_in_words(setting.players for setting in settings),
         "deck": f"{joined(dict.fromkeys(setting.deck for setting in settings), 'or')} cards",
     }
-    told = [words for name, words in sizes.items() if name in telling]
-    return (f" in {games}" if "variant" in telling else "") + (
-        f" with {' and '.join(told)}" if told else ""
-    )
+    told = [words for name, words in sizes.items() if name in columns]
+    return f"with {' and '.join(told)}" if told else ""

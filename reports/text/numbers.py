@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from reports.answer import Finding
 from simulator.stats.intervals import Estimate
 from simulator.words import NUMBER_WORDS, counted, joined
 
@@ -31,25 +32,6 @@ def plus_minus(
         return f"{estimate.value * scale:{sign}z.{places}f}{unit} ({ends})"
     margin = math.ceil(estimate.margin * scale * 10**places - 1e-9) / 10**places
     return f"{estimate.value * scale:{sign}z.{places}f}{unit} ±{margin:z.{places}f}"
-
-
-def one_in(share: float) -> str:
-    """A share as a count of games, to two figures: 0.047 is `21 games`."""
-    games = 1 / abs(share)
-    rounded = round(games, 1 - math.floor(math.log10(games)))
-    return f"{rounded:,.1f} games".replace(".0 ", " ") if rounded != 1 else "every game"
-
-
-def losses(difference: float) -> str:
-    """A difference in loss share as a player feels it."""
-    if not difference:
-        return "no difference"
-    return f"one {'extra loss' if difference > 0 else 'loss fewer'} in {one_in(difference)}"
-
-
-def gap_of(difference: float) -> str:
-    """The difference between two players, which is not either one's distance from fair."""
-    return f"a gap of one loss in {one_in(difference)}" if difference else "no gap"
 
 
 def of_100(estimate: Estimate) -> str:
@@ -91,9 +73,19 @@ def players_in_words(counts: Iterable[int], conjunction: str = "or") -> str:
     return f"{joined((NUMBER_WORDS[count] for count in counts), conjunction)} players"
 
 
-def too_few(deals: int, question: str) -> str:
+def too_few(deals: int) -> Finding:
     """In place of a verdict, after fewer than `FEWEST_DEALS`."""
-    return f"{counted(deals, 'deal')} {'is' if deals == 1 else 'are'} too few to tell {question}."
+    if deals == 1:
+        return Finding("One deal is too few to tell anything.")
+    return Finding("{deals} deals are too few to tell anything.", deals=deals)
+
+
+def between(estimate: Estimate, scale: float = 100) -> str:
+    """Both ends, rounded outwards, for a figure that would mislead alone."""
+    places = 0 if (estimate.high - estimate.low) * scale >= 5 else 1
+    unit = 10**places
+    low, high = math.floor(estimate.low * scale * unit), math.ceil(estimate.high * scale * unit)
+    return f"between {low / unit:z,.{places}f} and {high / unit:z,.{places}f}"
 
 
 def duration(seconds: float) -> str:

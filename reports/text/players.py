@@ -1,12 +1,15 @@
 """Computer players, for a reader who has never heard of them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from reports.answer import Sheet
 from simulator.game.setting import Setting
 from simulator.players.player import Player
+from simulator.words import joined
 from strategies.registry import built_in
+
+MOST_NAMED = 3
 
 
 def description(player: Player) -> str:
@@ -28,10 +31,18 @@ def _slips(player: Player) -> float:
 
 
 def introduced(player: Player) -> str:
-    """As the subject of a sentence. A plug-in's own words may not fit there."""
-    if player.file or player.values:
+    """As the subject of a sentence. Only our own players' descriptions fit there."""
+    if player.file or player.values or player.name not in built_in():
         return player.label
     return f"{player.label}, which {description(player)},"
+
+
+def computer_players(players: Sequence[Player]) -> str:
+    """Who played, for a reader who has never heard of them."""
+    labels = list(dict.fromkeys(player.label for player in players))
+    if are_strong(players):
+        return "strong computer players"
+    return joined(labels) if len(labels) <= MOST_NAMED else "a mix of computer players"
 
 
 def cast(players: Iterable[Player]) -> Sheet:

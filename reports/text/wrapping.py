@@ -5,6 +5,7 @@ import sys
 import textwrap
 
 from reports.text.escaping import printable
+from simulator.shell import Command
 
 WIDEST, NARROWEST = 80, 20
 
@@ -17,12 +18,10 @@ def line_width() -> int:
 
 
 def wrapped(text: str, indent: str = "", keep_words_whole: bool = False) -> str:
-    """Lines that fit the terminal. A command or a `-s` is there to be copied, and stays whole."""
+    """Lines that fit the terminal."""
+    if isinstance(text, Command):
+        return printable(text)
     wrapper = textwrap.TextWrapper(
         line_width(), indent, indent, break_long_words=not keep_words_whole, break_on_hyphens=False
     )
-    lines = printable(text).splitlines()
-    return "\n".join(
-        line if line.startswith(("-s ", "durak ", "durak.")) else wrapper.fill(line)
-        for line in lines
-    )
+    return "\n".join(map(wrapper.fill, printable(text).splitlines()))

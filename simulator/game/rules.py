@@ -154,6 +154,19 @@ class Rules:
         """Without teams, each player is a side of his own."""
         return 2 if self.has_teams else players
 
+    def in_effect(self, players: int) -> "Rules":
+        """With one value in place of all those that give so many players the same single game."""
+        everyone = {2: ("attacker", "neighbours"), 3: ("neighbours",)}.get(players, ())
+        is_left = players == 2 and self.first_lead == "right_of_dealer"
+        return replace(
+            self,
+            throw_in="all" if self.throw_in in everyone else self.throw_in,
+            after_take="nothing" if self.throw_in == "none" else self.after_take,
+            first_lead="left_of_dealer" if is_left else self.first_lead,
+            max_players=MAX_PLAYERS,
+            later_lead="same",
+        )
+
     def led_by(self, first_lead: str) -> "Rules":
         """The rules of one game in an evening, in which `later_lead` may stand in for the rule."""
         is_as_usual = first_lead in ("same", self.first_lead)

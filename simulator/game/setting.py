@@ -28,6 +28,11 @@ class Setting(NamedTuple):
         return {"variant": self.rules.name, "players": self.players, "deck": self.deck}
 
     @property
+    def flags(self) -> list[object]:
+        """For a command that must mean this table in any folder, whatever its durak.toml says."""
+        return ["--variant", self.rules.spec, "--deck", self.deck, "--players", self.players]
+
+    @property
     def lowest_rank(self) -> int:
         return rank(deck_of(self.deck))
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -40,6 +41,11 @@ class Moments:
         self._places = {name: place for place, name in enumerate(names)}
         self._products = products
         self.deals = self.total(DEALS)
+
+    def with_alias(self, alias: str, name: str) -> "Moments":
+        aliased = copy(self)
+        aliased._places = self._places | {alias: self._places[name]}
+        return aliased
 
     def product(self, left: str, right: str) -> int:
         low, high = sorted((self._places[left], self._places[right]))

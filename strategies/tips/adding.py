@@ -16,8 +16,8 @@ def throw_in_low_trumps(view: View, move: Cards, rank: int) -> Cards:
 
 @heuristic(THROW_IN, RANKS)
 def throw_in_trumps_to_force_a_take(view: View, move: Cards, rank: int) -> Cards:
-    """If the defender has beaten three cards or more and you have nothing else to throw in, add a
-    trump up to {rank}."""
+    """If the defender has beaten three cards or more and is not taking, and you were about to throw
+    in nothing, add a trump up to {rank}."""
     if count(view.beaten) >= 3 and not view.taking and not move:
         move = cheapest(view, playable(view) & ~at_least(rank + 1))
     return move
@@ -55,7 +55,7 @@ def throw_in_no_high_pairs(view: View, move: Cards, rank: int) -> Cards:
 
 @heuristic(THROW_IN)
 def throw_in_no_trumps(view: View, move: Cards, _: int) -> Cards:
-    """Throw in no trump while you hold a plain card that you cannot throw in."""
+    """Throw in no trump while you keep back any plain card."""
     if view.hand & ~view.trumps & ~move:
         move &= ~view.trumps
     return move
@@ -96,7 +96,8 @@ def pass_on_with_low_trumps(view: View, move: Cards, rank: int) -> Cards:
 
 @heuristic(PASS_ON)
 def pass_on_with_a_trump_at_need(view: View, move: Cards, _: int) -> Cards:
-    """Pass an attack on with a trump if you could not beat it with plain cards."""
+    """Pass an attack on with a trump, if you have no other card for it and could not beat it with
+    plain cards."""
     if not can_beat(view, view.hand & ~view.trumps, view.lead):
         move = move or playable(view)
     return move

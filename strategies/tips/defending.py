@@ -9,7 +9,7 @@ from strategies.tips.heuristic import RANKS, heuristic
 
 @heuristic(DEFEND)
 def beat_with_odd_cards(view: View, move: Cards, _: int) -> Cards:
-    """Beat without breaking a pair, if you can do so with plain cards."""
+    """Beat with plain cards that have no twin in your hand, if you can."""
     odd = view.hand & ~paired(view.hand) & ~view.trumps
     if can_beat(view, odd, view.lead):
         move = cover_from(view, odd, view.lead)
@@ -27,7 +27,7 @@ def beat_with_twins(view: View, move: Cards, _: int) -> Cards:
 
 @heuristic(DEFEND)
 def trump_rather_than_break_a_pair(view: View, move: Cards, _: int) -> Cards:
-    """Beat without breaking a pair if you can, even if it takes a trump."""
+    """Beat with cards that have no twin in your hand if you can, even if it takes a trump."""
     odd = view.hand & ~paired(view.hand)
     if move & paired(view.hand) and can_beat(view, odd, view.lead):
         move = cover_from(view, odd, view.lead)
@@ -70,7 +70,8 @@ def take_rather_than_trump_high(view: View, move: Cards, rank: int) -> Cards:
 
 @heuristic(DEFEND, (2, 3))
 def take_rather_than_trump_often(view: View, move: Cards, number: int) -> Cards:
-    """Take rather than spend {number} or more trumps in one bout."""
+    """If the defence that you had in mind would make {number} or more trumps spent in this bout,
+    take instead."""
     if count((move & view.hand | view.covers) & view.trumps) >= number:
         move = TAKE
     return move
@@ -78,7 +79,7 @@ def take_rather_than_trump_often(view: View, move: Cards, number: int) -> Cards:
 
 @heuristic(DEFEND, (1, 2, 3))
 def take_to_keep_some_trumps(view: View, move: Cards, number: int) -> Cards:
-    """Take rather than spend a trump, unless you would still hold {number} or more."""
+    """If you were about to spend a trump and keep fewer than {number}, take instead."""
     trumps = view.hand & view.trumps
     if move & trumps and count(trumps & ~move) < number:
         move = TAKE
@@ -87,7 +88,8 @@ def take_to_keep_some_trumps(view: View, move: Cards, number: int) -> Cards:
 
 @heuristic(DEFEND, (1, 2, 3))
 def take_a_small_attack_rather_than_trump(view: View, move: Cards, number: int) -> Cards:
-    """Take rather than spend a trump, if the attack has no more than {number} cards."""
+    """If you were about to spend a trump on an attack of no more than {number} cards, take
+    instead."""
     if move & view.hand & view.trumps and count(view.lead | view.beaten) <= number:
         move = TAKE
     return move
@@ -103,7 +105,8 @@ def take_rather_than_beat_high(view: View, move: Cards, rank: int) -> Cards:
 
 @heuristic(DEFEND)
 def take_rather_than_break_a_pair(view: View, move: Cards, _: int) -> Cards:
-    """Take rather than beat with a card that has a twin in your hand."""
+    """Take rather than beat with a card that has a twin in your hand, and spend no extra trump to
+    avoid that."""
     if move & paired(view.hand):
         move = cover_from(view, view.hand & ~paired(view.hand) & (move | ~view.trumps), view.lead)
     return move
@@ -159,7 +162,7 @@ def take_a_trump(view: View, move: Cards, _: int) -> Cards:
 
 @heuristic(DEFEND, range(5, 11))
 def take_with_a_short_hand(view: View, move: Cards, number: int) -> Cards:
-    """Take whatever is led, until you hold more than {number} cards."""
+    """Take whatever is led, if you hold no more than {number} cards."""
     if count(view.hand) <= number and not view.beaten:
         move = TAKE
     return move

@@ -107,7 +107,7 @@ def lead_many_with_trumps(view: View, move: Cards, _: int) -> Cards:
 
 @heuristic(LEAD, RANKS)
 def keep_high_cards_out_of_leads(view: View, move: Cards, rank: int) -> Cards:
-    """Keep cards of {rank} or higher out of your leads, while you hold a lower plain one."""
+    """Rather than lead a card of {rank} or higher, lead lower plain ones, if you hold any."""
     if move & at_least(rank):
         move = longest_lead(view, view.hand & ~view.trumps & ~at_least(rank), count(move)) or move
     return move
@@ -115,7 +115,7 @@ def keep_high_cards_out_of_leads(view: View, move: Cards, rank: int) -> Cards:
 
 @heuristic(LEAD, RANKS)
 def keep_high_pairs_out_of_leads(view: View, move: Cards, rank: int) -> Cards:
-    """Keep your pairs of {rank} or higher out of your leads, while you hold another plain card."""
+    """Rather than lead from a pair of {rank} or higher, lead other plain cards, if you hold any."""
     kept = paired(view.hand) & at_least(rank)
     if move & kept:
         move = longest_lead(view, view.hand & ~view.trumps & ~kept, count(move)) or move
@@ -124,8 +124,8 @@ def keep_high_pairs_out_of_leads(view: View, move: Cards, rank: int) -> Cards:
 
 @heuristic(LEAD, (3, 4, 5))
 def save_short_leads(view: View, move: Cards, number: int) -> Cards:
-    """Unless you can lead {number} cards or more, save your pairs and lead your lowest odd plain
-    card."""
+    """If you were about to lead fewer than {number} cards, lead instead your lowest plain card that
+    has no twin in your hand."""
     if count(move) < number:
         move = lowest(view.hand & ~paired(view.hand) & ~view.trumps) or move
     return move
@@ -141,7 +141,8 @@ def lead_singly_at_a_long_hand(view: View, move: Cards, number: int) -> Cards:
 
 @heuristic(LEAD)
 def lead_an_odd_spare(view: View, move: Cards, _: int) -> Cards:
-    """As the spare card beside a pair, use your lowest plain card that has no twin."""
+    """If you were about to lead a pair with a spare card, use as the spare your lowest plain card
+    that has no twin."""
     pairs, odd = paired(move), lowest(view.hand & ~paired(view.hand) & ~view.trumps)
     if pairs and odd and count(move & ~pairs) == 1:
         move = pairs | odd
@@ -150,7 +151,8 @@ def lead_an_odd_spare(view: View, move: Cards, _: int) -> Cards:
 
 @heuristic(LEAD)
 def lead_a_high_spare(view: View, move: Cards, _: int) -> Cards:
-    """As the spare card beside a pair, use your highest plain card that has no twin."""
+    """If you were about to lead a pair with a spare card, use as the spare your highest plain card
+    that has no twin."""
     pairs, odd = paired(move), highest(view.hand & ~paired(view.hand) & ~view.trumps)
     if pairs and odd and count(move & ~pairs) == 1:
         move = pairs | odd
@@ -168,7 +170,7 @@ def keep_the_worst_card_for_last(view: View, move: Cards, _: int) -> Cards:
 
 @heuristic(LEAD)
 def go_out_in_two_leads(view: View, move: Cards, _: int) -> Cards:
-    """If your hand splits into two leads, start with the dearer one."""
+    """If your hand splits into two leads, start with the dearest lead that leaves just one more."""
     dearest = 0
     for lead in legal_leads(view):
         if lead != view.hand and can_lead(view, view.hand & ~lead) and cost(view, lead) > dearest:

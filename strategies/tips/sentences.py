@@ -15,16 +15,15 @@ _SMOOTHED = {
     "but none higher than ace": "the cheaper the better",
     "but none higher than king": "but keep your aces",
     "all ace or higher": "all aces",
-    "cards of ace or higher": "aces",
     "a card of ace or higher": "an ace",
     "card of ace or higher": "ace",
     "pair of ace or higher": "pair of aces",
-    "pairs of ace or higher": "pairs of aces",
     "a trump of ace or higher": "the ace of trumps",
     "attack of ace or higher": "attack of aces",
     "too, up to ace": "too",
     "a trump up to ace": "a trump",
     "no more than one cards": "only one card",
+    "a trump and keep fewer than one": "your last trump",
     "one or fewer": "one card",
 }
 

@@ -11,6 +11,7 @@ from support import SMALL
 import durak
 from reports.answer import Chart, Point
 from reports.render.charts import draw
+from reports.render.fonts import told_apart
 from simulator.stats.intervals import Estimate
 
 
@@ -48,3 +49,9 @@ def test_a_dark_style_does_not_reach_a_chart():
     usual = pixels()
     with matplotlib.style.context("dark_background"):
         assert np.abs(pixels() - usual).mean() < 0.5
+
+
+def test_long_labels_never_shorten_to_the_same_text():
+    names = [f"{'a' * 40}{middle}{'z' * 40}" for middle in ("b", "c", "cc")] + ["short"]
+    labels = told_apart(names, 24)
+    assert (len(set(labels)), labels[-1], max(map(len, labels)) <= 24) == (4, "short", True)

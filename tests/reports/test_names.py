@@ -44,11 +44,17 @@ def test_shapes_in_words():
 @pytest.mark.parametrize(
     ("is_among_them", "words"),
     [
-        (lambda s: True, ""),
-        (lambda s: s.players > 2, " with three to five players"),
-        (lambda s: s.deck == 52 and s.players == 2, " with two players and 52 cards"),
-        (lambda s: s.rules.name == "five", " in Five"),
-        (lambda s: s.deck == 52 or s.players == 2, " at 10 of the 16 tables"),
+        (lambda s: True, "at all 16 tables of Fool with Couples and Five"),
+        (lambda s: s.players > 2, "in Fool with Couples and Five with three to five players"),
+        (
+            lambda s: s.deck == 52 and s.players == 2,
+            "in Fool with Couples and Five with two players and 52 cards",
+        ),
+        (lambda s: s.rules.name == "five", "in Five"),
+        (
+            lambda s: s.deck == 52 or s.players == 2,
+            "at 10 of the 16 tables of Fool with Couples and Five",
+        ),
     ],
 )
 def test_where_something_holds(is_among_them, words):

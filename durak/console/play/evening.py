@@ -45,7 +45,8 @@ def play(asked: PlayOptions) -> None:
 
 
 def _new(asked: PlayOptions) -> Sitting:
-    players = asked.players if "players" in asked.given else (len(asked.against) + 1,)
+    is_implied = asked.against[1:] and "players" not in asked.given
+    players = (len(asked.against) + 1,) if is_implied else asked.players
     rules, deck, seats = Grid.of(asked, players=players).checked().only_setting("play")
     return Sitting(Game(cast(Any, rules), seats, deck, asked.seed_in_use), 1, asked.against)
 
@@ -125,6 +126,7 @@ class _Evening:
             opponents = [each.spec for each in self._sitting.opponents]
             against = [] if all(map(is_built_in, opponents)) else as_flags("--against", opponents)
             command = command_text("play", "--game", as_argument(self._file.path), *against)
-            self._screen.say(f"\nThe game is saved. To go on with it:\n{command}")
+            self._screen.say("\nThe game is saved. To go on with it:")
+            self._screen.say(command)
         scores = [f"{name} {times}" for name, times in self._fools.most_common()]
         self._screen.say(f"\nTimes the fool: {joined(scores)}." if scores else "\nGoodbye.")

@@ -67,11 +67,16 @@ class AdviseOptions(Seeded):
     format = shared.output_format()
 
     @classmethod
-    def read(cls, given: Mapping[str, Any], from_file: Mapping[str, Any]) -> Self:
+    def read(
+        cls,
+        given: Mapping[str, Any],
+        from_file: Mapping[str, Any],
+        defaults: Mapping[str, Any] = {},
+    ) -> Self:
         from simulator.game.typed_cards import in_one_notation
 
         # An iterator could be read only once.
         given = {name: [*v] if isinstance(v, Iterator) else v for name, v in given.items()}
         names = ("hand", "trump", "lead", "beaten", "covers", "turn_up", "discards", "opponent")
         with in_one_notation([given.get(name) for name in names]):
-            return super().read(given, from_file)
+            return super().read(given, from_file, defaults)

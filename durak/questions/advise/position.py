@@ -27,10 +27,11 @@ def _setting_and_known_cards(asked: AdviseOptions) -> tuple[Setting, list[Cards]
     is_one_hand = len(known) > 1 and set(map(count, known)) == {1}
     if "players" not in asked.given:
         hands = 1 if is_one_hand else max(1, len(known))
-        players = read_players(1 + (len(asked.others) if asked.others else hands), named("players"))
+        seats = 1 + len(asked.others) if asked.others else max(1 + hands, players[0])
+        players = read_players(seats, named("players"))
         if not asked.others and players[0] < min(TEAM_SIZES):
             players = usual_players(asked.variant, players)
-    setting = Grid(asked.variant, asked.deck, players).checked().only_setting("advise")
+    setting = Grid.of(asked, is_seated=True, players=players).checked().only_setting("advise")
     if setting.players == 2 and is_one_hand:
         require(len(set(known)) == len(known), f"a card is given twice in {named('opponent')}")
         known = [sum(known)]

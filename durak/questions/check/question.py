@@ -18,9 +18,10 @@ from reports.text.numbers import plus_minus
 from simulator.errors import named
 from simulator.game.house_rules import load_rules
 from simulator.game.rules import PRESETS
+from simulator.game.setting import Setting
 from simulator.limits import MAX_PLAYERS
 from simulator.players.player import SCRIPT, Player
-from simulator.shell import as_argument, command_text
+from simulator.shell import Command, as_argument, command_text
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import critical_value
 from simulator.words import NUMBER_WORDS, joined
@@ -40,6 +41,7 @@ def check(asked: CheckOptions) -> Result:
     setting = (
         Grid(asked.variant, (36,), usual_players(asked.variant)).checked().only_setting("check")
     )
+    asked.announce_defaults(["variant"])
     options: dict[str, Any] = asked.passed_on(Playing) | {"seed": seed, "variant": setting.rules}
     # A random opponent brings about positions that sensible ones never would.
     pool: Any = list(dict.fromkeys([player, find("pairs"), find("random")]))
@@ -72,10 +74,10 @@ def check(asked: CheckOptions) -> Result:
     }
     ranking = "; ".join(f"{verb} {joined(names)}" for verb, names in standing.items() if names)
     slow = [name for name, strategy in built_in().items() if strategy.is_slow]
-    variant = setting.rules.spec if "variant" in asked.given else None
-    duel = _how_to_duel(player, slow[-1], variant)
     own_rules = f", and {name_of(setting.rules)}" if len(variants) > len(PRESETS) + 1 else ""
-    hint = "" if variant else f" To judge it under other rules, give {named('variant')}."
+    hint = f" To judge it under other rules, give {named('variant')}." * (
+        "variant" not in asked.given
+    )
     verdict = (
         f"{player.label} made no illegal move at {len(tried)} tables. That is every preset, "
         f"one of them in teams too{own_rules}, with both decks and 2 to {tried.players.max()} "
@@ -83,7 +85,7 @@ def check(asked: CheckOptions) -> Result:
         f"In {name_of(setting.rules)} for {NUMBER_WORDS[setting.players]}, it {ranking}. It plays "
         f"{pace:,.0f} games a second against itself on one thread, {relative_pace:.2g} times the "
         f"speed of pairs.{hint}\n"
-        f"{joined(slow)} are left out because they are slow. To try one:\n{duel}"
+        f"{joined(slow)} are left out because they are slow."
     )
     lines = [[name, plus_minus(share, 1)] for name, share in shares.items()]
     return Result(
@@ -98,17 +100,16 @@ def check(asked: CheckOptions) -> Result:
                 )
             ],
             verdict=verdict,
+            afterword=["To try a slow one:", _how_to_duel(player, slow[-1], setting)],
             seed=seed,
         )
     )
 
 
-def _how_to_duel(player: Player, opponent: str, variant: str | None) -> str:
+def _how_to_duel(player: Player, opponent: str, setting: Setting) -> str:
     if player.file == SCRIPT:
-        keyword = f", variant={variant!r}" if variant else ""
-        return f"durak.duel({player.stem}, {opponent!r}{keyword})"
-    flag = ("--variant", variant) if variant else ()
-    return command_text("duel", as_argument(player.spec), opponent, *flag)
+        return Command(f"durak.duel({player.stem}, {opponent!r}, variant={setting.rules.spec!r})")
+    return command_text("duel", as_argument(player.spec), opponent, *setting.flags)
 
 
 def _speed(spec: Any, players: int, options: dict[str, Any]) -> float:

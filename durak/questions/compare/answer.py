@@ -1,98 +1,105 @@
 """The panel's opinions as an answer, and as the sections of a page."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
-from durak.questions.compare import charts, tables
-from durak.questions.compare.changes import TOPICS
-from durak.questions.compare.measures import Opinion
+from durak.questions.compare import charts, tables, verdicts
 from durak.questions.compare.trainings import TRAININGS
-from durak.questions.compare.verdicts import Findings, on_skill
-from reports.answer import Answer
+from durak.questions.comparison import Opinion
+from durak.questions.scorecard import Scoring
+from reports.answer import Answer, paragraphs
 from reports.html.contents import Section
-from reports.text.names import capital, examples_note, games_named, name_parts
+from reports.text.names import capital, games_named, name_parts
+from reports.text.numbers import players_in_words
 from reports.text.players import cast, seat_caution, weak_in_words
-from reports.text.rules import difference, house_rule_notes, scale_note
-from simulator.words import capitalised, joined
+from reports.text.rules import difference, house_rule_notes
+from simulator.words import joined
 
 MOST_NAMED = 3
 
 
-def answer_from(opinions: list[Opinion], is_trained: bool, suggestion: str) -> Answer:
-    first, findings, who = opinions[0], Findings(opinions), _who(opinions[0], is_trained)
-    caution = seat_caution([first.strong], (each.base for each in first.comparisons))
-    key = [who, tables.key(first.comparisons), examples_note([c.base for c in first.comparisons])]
-    return Answer(
-        title=_question(first),
-        verdict=" ".join(filter(None, [findings.verdict(), suggestion])),
-        preface=[*_differences(first), " ".join(filter(None, [*key, caution]))],
-        tables=tables.data(opinions),
-        sheets=tables.summaries(first.comparisons),
-        details=tables.details(opinions),
-        cast=cast(opinion.strong for opinion in opinions),
-        charts=charts.of_measures(opinions, f"{who} {caution}".strip(), findings),
-    )
+@dataclass(frozen=True)
+class Panel:
+    opinions: list[Opinion]
+    games: int  # At each table.
+    is_trained: bool
+    suggestion: str
 
+    @cached_property
+    def scoring(self) -> Scoring:
+        return Scoring(self.opinions)
 
-def _who(opinion: Opinion, is_trained: bool) -> str:
-    weak = weak_in_words(opinion.strong, opinion.weak)
-    who = f"{opinion.strong.label} plays every seat, and the weak player is {weak}."
-    if is_trained:
-        who += (
-            f" It was trained further on each variant, {TRAININGS} times over, and the ± includes "
-            "the spread between those trainings."
+    def answer(self) -> Answer:
+        scoring, first = self.scoring, self.opinions[0]
+        findings, differences = list(verdicts.headline(scoring)), self._differences()
+        caution = seat_caution([first.strong], scoring.tables)
+        cautions = [*dict.fromkeys(map(str, verdicts.cautions(scoring))), caution, self.suggestion]
+        are_few = len(scoring.variants) <= MOST_NAMED
+        notes = [verdicts.on_the_panel(scoring), *differences * are_few, *cautions]
+        key = f"{self._who} {tables.key(first.comparisons)}"
+        return Answer(
+            title=self._question,
+            verdict=paragraphs(findings),
+            findings=findings,
+            scorecard=scoring.card(self.games, notes),
+            background=[*differences * (not are_few), key],
+            tables=tables.data(self.opinions),
+            sheets=[],
+            details=[*tables.summaries(first.comparisons), *tables.details(self.opinions)],
+            cast=cast(opinion.strong for opinion in self.opinions),
+            charts=charts.of_measures(self.opinions, f"{self._who} {caution}".strip()),
         )
-    return who
 
-
-def _others(opinion: Opinion) -> list[str]:
-    return list(dict.fromkeys(each.names[1] for each in opinion.comparisons))
-
-
-def _question(opinion: Opinion) -> str:
-    first = opinion.comparisons[0]
-    change = f"what changes from {first.names[0]} to {joined(_others(opinion), 'or')}?"
-    names_the_game = name_parts(first.base.rules)[0] and not first.is_of_decks
-    return capitalised(change) if names_the_game else f"{games_named([first.base.rules])}: {change}"
-
-
-def _differences(opinion: Opinion) -> list[str]:
-    base = opinion.comparisons[0].base.rules
-    others = (each.setting.rules for each in opinion.comparisons if not each.is_of_decks)
-    scales = scale_note(
-        each for comparison in opinion.comparisons for each in (comparison.base, comparison.setting)
-    )
-    changes = dict.fromkeys(difference(rules, base) for rules in others)
-    return [*house_rule_notes((base,)), *changes, *filter(None, [scales])]
-
-
-def sections_of(opinions: list[Opinion], is_trained: bool, suggestion: str) -> Iterator[Section]:
-    answer, findings = answer_from(opinions, is_trained, suggestion), Findings(opinions)
-    by_variant, first = findings.by_variant(), opinions[0]
-    first_two = " ".join(map(str, by_variant[0][:2]))
-    shown = 2 if len(by_variant) == 1 and first_two.count(". ") == 1 else 1
-    largest = max(TOPICS, key=lambda family: max([0, *(f.weight for f in findings.on(family))]))
-    is_striking = any(on_variant[0].weight for on_variant in by_variant)
-    main = largest if is_striking else "first_lead_edge"
-    differences, others = _differences(first), _others(first)
-    yield Section(
-        topic=capital(joined(others)) if len(others) <= MOST_NAMED else "Variants",
-        question=answer.title,
-        answer=[" ".join(map(str, on_variant[:shown])) for on_variant in by_variant],
-        charts=sorted(answer.charts, key=lambda chart: chart.name != main),
-        findings=[on_variant[0] for on_variant in by_variant],
-        notes=[*differences, findings.on_the_panel()],
-        more=[
-            *(" ".join(map(str, on_variant[shown:])) for on_variant in by_variant),
-            answer.preface[-1],
-            suggestion,
-        ],
-        sheets=answer.sheets,
-    )
-    if not first.comparisons[0].is_of_decks and (skill := on_skill(first)):
+    def sections(self) -> Iterator[Section]:
+        answer, first, others = self.answer(), self.opinions[0], self.scoring.variants
         yield Section(
-            topic="Luck and skill",
-            question="How much is luck, and how much skill?",
-            answer=[str(skill)],
-            charts=[charts.of_skill(first, _who(first, is_trained))],
-            findings=[skill],
+            topic=capital(joined(others)) if len(others) <= MOST_NAMED else "Variants",
+            question=answer.title,
+            answer=[answer.verdict],
+            scorecard=answer.scorecard,
+            charts=answer.charts,
+            charts_shown=0,
+            findings=answer.findings[:1],
+            more=answer.background,
+            sheets=tables.summaries(first.comparisons),
         )
+        if not first.comparisons[0].is_of_decks and (skill := verdicts.on_skill(first)):
+            yield Section(
+                topic="Luck and skill",
+                question="How much is luck, and how much skill?",
+                answer=[str(skill)],
+                charts=[charts.of_skill(first, self._who)],
+                findings=[skill],
+            )
+
+    @property
+    def _who(self) -> str:
+        strong, weak = self.opinions[0].strong, self.opinions[0].weak
+        who = f"{strong.label} plays every seat, and the weak player is "
+        who += f"{weak_in_words(strong, weak)}."
+        if self.is_trained:
+            who += (
+                f" It was trained further on each variant, {TRAININGS} times over, and the ± "
+                "includes the spread between those trainings."
+            )
+        return who
+
+    @property
+    def _question(self) -> str:
+        first, settings = self.scoring.comparisons[0], self.scoring.tables
+        choice = joined([first.names[0], *self.scoring.variants], "or")
+        choice += f", for {players_in_words(each.players for each in settings)}"
+        if not first.is_of_decks:
+            choice += f" with {joined(dict.fromkeys(each.deck for each in settings), 'or')} cards"
+        if name_parts(first.base.rules)[0] and not first.is_of_decks:
+            return f"{capital(choice)}?"
+        return f"{capital(games_named([first.base.rules]))}: {choice}?"
+
+    def _differences(self) -> list[str]:
+        base = self.scoring.tables[0].rules
+        others = (each.setting.rules for each in self.scoring.comparisons if not each.is_of_decks)
+        return [
+            *house_rule_notes((base,)),
+            *dict.fromkeys(difference(each, base) for each in others),
+        ]

@@ -1,53 +1,53 @@
 """A chart of each measure under each variant, and one of what the panel found."""
 
-from durak.questions.compare.measures import Comparison, Measure, Opinion
-from durak.questions.compare.scoring import BASE, OTHER
+from durak.questions import measures
 from durak.questions.compare.tables import WITHOUT_STALLS
-from durak.questions.compare.verdicts import Findings
+from durak.questions.comparison import BASE, OTHER, Comparison, Opinion
+from durak.questions.measures import FIRST_LEAD, SKILL, Measure
 from reports.answer import Chart, Point
 from reports.text.names import capital, game_of, name_of
 from reports.text.numbers import ABOUT_BARS, plus_minus
+from simulator.words import capitalised
 
 _EXTRA_LOSSES = "Extra losses in 100 games"
-_TITLES = {
-    "first_lead_edge": ("What it costs or saves to lead first", _EXTRA_LOSSES),
-    "seat_edge": ("What each seat costs or saves", _EXTRA_LOSSES),
-    "skill_gap": ("How much skill counts", "The weak player's extra losses in 100 games"),
-    "mean_bouts": ("The length of a game", "Bouts in a game"),
-    "draw_rate": ("Draws", "Draws in 100 games"),
-    "stall_rate": ("Stalls", "Stalls in 100 games"),
-    "take_rate": ("How often the defender takes", "Takes in 100 bouts"),
-    "mean_attack": ("The size of an attack", "Attacking cards in a bout"),
-    "pass_rate": ("How often an attack is passed on", "Passes in 100 bouts"),
-    "lead_shapes": ("Which leads get played", "Leads in 100 bouts"),
-}
-NAMES = (*_TITLES, "panel")
+_CHARTED = (
+    *(FIRST_LEAD, measures.seat_edge(1), SKILL, measures.LENGTH, measures.DRAWS, measures.STALLS),
+    *(measures.TAKES, measures.ATTACK_SIZE, measures.PASSES, measures.leads_of((1,))),
+)
+NAMES = (*(each.family for each in _CHARTED), "panel")
 
 
-def of_measures(opinions: list[Opinion], who: str, findings: Findings) -> list[Chart]:
+def of_measures(opinions: list[Opinion], who: str) -> list[Chart]:
     comparisons = opinions[0].comparisons
     base = comparisons[0].names[0]
     key = f"{ABOUT_BARS} The figures on the right are changes from {base}."
-    scales = "With teams, the scale differs." * any(each.has_two_scales for each in comparisons)
+    has_two_scales = any(each.has_two_scales for each in comparisons)
     charts = [
         Chart(
-            name=family,
+            name=measure.family,
             kind="dots",
-            title=title,
+            title=measure.title,
             subtitle=f"{who} {key}"
-            + f" {scales}" * bool(scales and (measures[0].is_an_edge or family == "skill_gap"))
-            + (f" {WITHOUT_STALLS}" if measures[0].leaves_out_stalls else ""),
-            x_label={"seat_edge": "Seat", "lead_shapes": "Lead"}.get(family, "Table"),
-            value_label=value_label,
-            points=_points(comparisons, family),
-            finding=" ".join(map(str, findings.on(family))),
-            mark_label="fair share" if measures[0].is_an_edge else "",
-            scale=measures[0].scale,
+            + " With teams, the scale differs." * (has_two_scales and measure.is_of_losses)
+            + f" {WITHOUT_STALLS}" * bool(comparisons[0].as_shown(measure).leaves_out_stalls),
+            x_label="Lead" if measure.shape else "Seat" if measure.chart else "Table",
+            value_label=_axis_of(measure),
+            points=points,
+            mark_label="fair share" if measure.is_an_edge else "",
+            scale=measure.scale,
         )
-        for family, (title, value_label) in _TITLES.items()
-        if (measures := [m for each in comparisons for m in each.family(family)])
+        for measure in _CHARTED
+        if (points := _points(comparisons, measure.family))
     ]
     return [*charts, _of_the_panel(opinions, base)] if len(opinions) > 1 else charts
+
+
+def _axis_of(measure: Measure) -> str:
+    if measure.is_of_losses:
+        return (
+            _EXTRA_LOSSES if measure.is_an_edge else "The weak player's extra losses in 100 games"
+        )
+    return "Leads in 100 bouts" if measure.shape else capitalised(measure.label)
 
 
 def _points(comparisons: list[Comparison], family: str) -> list[Point]:
@@ -72,7 +72,7 @@ def _place(comparison: Comparison, measure: Measure) -> tuple[str, str]:
     common = capital(name_of(rules)) if comparison.is_of_decks else f"{deck} cards"
     if measure.family == measure.name:
         return common, f"{players} players"
-    row = measure.label.removesuffix(" loses").removeprefix("Leads of ")
+    row = capitalised(measure.label.removesuffix(" loses").removeprefix("leads of "))
     return f"{common}, {players} players", row
 
 
@@ -90,7 +90,7 @@ def _of_the_panel(opinions: list[Opinion], base: str) -> Chart:
             Point(game_of(each.setting), name, f"{each.setting.players} players", change, 0.0)
             for name, opinion in zip(names, opinions, strict=True)
             for each in opinion.comparisons
-            for *_, change in map(each.shown, each.family("first_lead_edge"))
+            for *_, change in [each.shown(FIRST_LEAD)]
         ],
         mark_label="no change",
         strategies=names,
@@ -111,6 +111,6 @@ def of_skill(opinion: Opinion, who: str) -> Chart:
             Point(capital(name_of(rules)), f"{deck} cards", players, level)
             for each in bases.values()
             for rules, deck, players in [each.base]
-            for level, *_ in map(each.shown, each.family("skill_gap"))
+            for level, *_ in [each.shown(SKILL)]
         ],
     )

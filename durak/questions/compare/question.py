@@ -3,7 +3,7 @@
 from typing import Any
 
 from durak.inputs.grid import Grid
-from durak.inputs.parsing import with_distinct_names
+from durak.inputs.parsing import read_variants, with_distinct_names
 from durak.inputs.shared import games_or_cap
 from durak.inputs.varying import varied, varied_decks
 from durak.questions.compare.options import CompareOptions
@@ -14,7 +14,7 @@ from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
 from simulator.errors import InputError, named
-from simulator.game.rules import Rules
+from simulator.game.rules import PRESETS, Rules
 from simulator.warnings import warn
 from strategies.registry import with_distinct_labels
 
@@ -72,12 +72,22 @@ def _grid(asked: CompareOptions) -> Grid:
         if decks := varied_decks(change):
             return Grid.of(asked, variants=(base,), decks=_with_a_base_deck(decks, asked))
         variants = _varied(base, change)
+    elif len(variants) == 1 and "variant" in asked.defaults:
+        return Grid.of(asked, has_my_base=True, variants=_against_my_game(asked))
     if not 2 <= len(variants) <= MAX_VARIANTS:
         raise InputError(
             f"compare needs from 2 to {MAX_VARIANTS} variants, such as classic and five, "
             f"or one with {named('vary')} hand_size=4,5,6 or {named('vary')} deck=36,28."
         )
     return Grid.of(asked, variants=variants)
+
+
+def _against_my_game(asked: CompareOptions) -> tuple[Rules, ...]:
+    """With none named, my game meets its own preset, or else the first that differs from it."""
+    (mine,) = read_variants(asked.defaults["variant"], named("variant"))
+    usual = (PRESETS[mine.base], PRESETS["classic"], PRESETS["five"])
+    other = asked.variant[0] if "variant" in asked.given else next(r for r in usual if r != mine)
+    return with_distinct_names([mine, other])
 
 
 def _with_a_base_deck(decks: tuple[int, ...], asked: CompareOptions) -> tuple[int, ...]:

@@ -4,30 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from durak.questions.comparison import BASE, OTHER, open_measures, shapes_of
 from durak.questions.lengths import counts_by_length
 from durak.questions.skill import skill_observations
 from simulator.batch.experiment import Block
 from simulator.batch.scoring import losses_by_seat, sums_of_products
 from simulator.batch.tally import Sums
 from simulator.game.rules import Rules
-from simulator.game.shapes import SHAPES, Shape, shape_name
+from simulator.game.shapes import SHAPES, shape_name
 from simulator.game.state import DRAW, STALL
 from simulator.native.records import Array
-
-BASE, OTHER = "base", "other"
-
-
-def shapes_of(*variants: Rules) -> list[Shape]:
-    return [shape for shape in SHAPES if any(shape in rules.leads for rules in variants)]
-
-
-def open_details(*variants: Rules) -> list[str]:
-    """What is observed only if one of the variants has it."""
-    wanted = {
-        "attack_cards": any(rules.attack_can_grow for rules in variants),
-        "passes": any(rules.passing != "none" for rules in variants),
-    }
-    return [name for name, is_wanted in wanted.items() if is_wanted]
 
 
 @dataclass(frozen=True)
@@ -49,7 +35,8 @@ class CompareScorer:
         pairings = {place: {f"{BASE} ": 0, f"{OTHER} ": place} for place in places[1:]}
         for place, sides in (pairings or {0: {"": 0}}).items():
             shapes = shapes_of(self.variants[0], self.variants[place])
-            more = open_details(self.variants[0], self.variants[place])
+            opened = open_measures(self.variants[0], self.variants[place])
+            more = [each.terms[0][1].top for each in opened]
             columns: dict[str, Array] = {}
             unstalled: dict[str, Array] = {}
             for side, number in sides.items():

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Self
 
 from durak.inputs.parsing import MAX_SEED
 from durak.questions.compare import charts, tables, trainings
-from durak.questions.compare.answer import answer_from, sections_of
-from durak.questions.compare.measures import Comparison, Opinion
+from durak.questions.compare.answer import Panel
 from durak.questions.compare.options import CompareOptions
 from durak.questions.compare.scoring import CompareScorer
+from durak.questions.comparison import Comparison, Opinion
 from durak.questions.skill import STRONG, usual_weak
 from durak.runs.learned import unpractised
 from durak.study import PlayedStudy, Study, option, stored
@@ -241,18 +241,23 @@ class Compare(Study):
     def answer(self, tallies: list[Tally]) -> Answer:
         if not (opinions := self.opinions(tallies)):
             raise InputError("This run is unfinished, with no results yet. Run it again.")
-        return answer_from(opinions, bool(self.learn_games), self._suggestion())
+        return self._panel_of(opinions).answer()
 
     def is_told_with(self, other: Study) -> bool:
         """Their panels are joined, so no member may be in both, and neither may be trained."""
-        if not (super().is_told_with(other) and isinstance(other, Compare)):
+        if not (self.has_other_players_than(other) and isinstance(other, Compare)):
             return False
         is_trained = self.learn_games or other.learn_games
         return not is_trained and set(self.labels[::2]).isdisjoint(other.labels[::2])
 
     def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
         opinions = [opinion for run in runs for opinion in run.study.opinions(run.tallies)]
-        return list(sections_of(opinions, bool(self.learn_games), self._suggestion()))
+        return list(self._panel_of(opinions).sections())
+
+    def _panel_of(self, opinions: list[Opinion]) -> Panel:
+        first = opinions[0].comparisons[0]
+        games = first.moments.deals * (1 + first.base.players)
+        return Panel(opinions, games, bool(self.learn_games), self._suggestion())
 
     def _suggestion(self) -> str:
         unusual = None if self.learn_games else unpractised(self._panel[0], self.grid.settings)

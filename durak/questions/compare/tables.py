@@ -1,28 +1,21 @@
 """A comparison's tables, as data and for reading."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby, starmap
 
 import pandas as pd
 
-from durak.questions.compare.measures import Comparison, Measure, Opinion
-from durak.questions.compare.scoring import BASE, OTHER
+from durak.questions.comparison import BASE, OTHER, Comparison, Opinion
+from durak.questions.measures import DRAWS, FIRST_LEAD, LENGTH, SKILL, STALLS, Measure
 from reports.answer import Sheet, with_interval
 from reports.text.names import capital, table_of
 from reports.text.numbers import ABOUT_LUCK, plus_minus, widest_margin
 from simulator.stats.intervals import Estimate
+from simulator.words import capitalised
 
 NAMES = ("differences", "without_stalls", "panel", "longest_games")
 WITHOUT_STALLS = "Length, takes and leads leave out the games that stalled."
-
-_MAIN_MEASURES = {
-    "first_lead_edge": "First leader loses",
-    "seat_edge": "Dealer loses",
-    "skill_gap": "Skill",
-    "draw_rate": "Draws",
-    "stall_rate": "Stalls",
-    "mean_bouts": "Bouts",
-}
 
 Row = dict[str, object]
 
@@ -30,7 +23,8 @@ Row = dict[str, object]
 def key(comparisons: list[Comparison]) -> str:
     stalls = f" {WITHOUT_STALLS}" if any(each.unstalled for each in comparisons) else ""
     return (
-        "Losses, draws and stalls are in 100 games. Skill is the weak player's extra losses, and "
+        "The first leader's and the dealer's losses, draws and stalls are in 100 games. Skill is "
+        "the weak player's extra losses, and "
         f"the longest tenth of games last at least so many bouts. {ABOUT_LUCK}{stalls}"
     )
 
@@ -97,26 +91,34 @@ def summaries(comparisons: list[Comparison]) -> list[Sheet]:
 
 
 def _summary(comparisons: list[Comparison]) -> Sheet:
-    columns = dict(_MAIN_MEASURES)
-    if not any(each.moments.total(f"{s} stalls") for each in comparisons for s in (BASE, OTHER)):
-        del columns["stall_rate"]
-    rows, figures = list[list[str]](), {family: list[Estimate]() for family in columns}
-    scales = {family: comparisons[0].family(family)[0].scale for family in columns}
+    def columns(comparison: Comparison) -> list[Measure]:
+        dealer = replace(comparison.seats[-1], heading="Dealer")
+        return [
+            FIRST_LEAD,
+            dealer,
+            SKILL,
+            DRAWS,
+            *[STALLS] * has_stalls,
+            comparison.as_shown(LENGTH),
+        ]
+
+    has_stalls = any(
+        c.moments.total(f"{side} stalls") for c in comparisons for side in (BASE, OTHER)
+    )
+    rows, levels, measures = [], [], columns(comparisons[0])
     in_order = sorted(comparisons, key=lambda each: each.base.players)
     for players, found in groupby(in_order, lambda each: each.base.players):
         first, *_ = compared = list(found)
         for comparison, side in [(first, 0), *((each, 1) for each in compared)]:
-            line = ["" if side else str(players), capital(comparison.names[side])]
-            for family in columns:
-                figures[family].append(
-                    level := comparison.shown(comparison.family(family)[-1])[side]
-                )
-                line.append(f"{level.value * scales[family]:z.1f}")
-            rows.append([*line, comparison.lengths[side].cell])
-    margins = (widest_margin(figures[family], scales[family]) for family in columns)
+            levels.append([comparison.shown(each)[side] for each in columns(comparison)])
+            figures = (m.figure(level.value) for m, level in zip(measures, levels[-1], strict=True))
+            labels = "" if side else str(players), capital(comparison.names[side])
+            rows.append([*labels, *figures, comparison.lengths[side].cell])
+    margins = (widest_margin((row[n] for row in levels), m.scale) for n, m in enumerate(measures))
     rows += [[], ["", "each within", *margins, ""]]
     title = "" if comparisons[0].is_of_decks else f"With {comparisons[0].base.deck} cards"
-    return Sheet(title, ["Players", "", *columns.values(), "Longest tenth"], rows, labels=2)
+    header = ["Players", "", *(each.heading for each in measures), "Longest tenth"]
+    return Sheet(title, header, rows, labels=2)
 
 
 def details(opinions: list[Opinion]) -> list[Sheet]:
@@ -135,9 +137,9 @@ def _sheet(comparison: Comparison, strong: str) -> Sheet:
             else plus_minus(level, 2, measure.scale)
             for side, level in ((BASE, base), (OTHER, other))
         ]
-        is_unused = measure.family == "lead_shapes" and not base.value and not other.value
+        is_unused = measure.shape and not base.value and not other.value
         difference = "never led" if is_unused else plus_minus(change, 2, measure.scale, "+")
-        rows.append([measure.label, *levels, difference])
+        rows.append([capitalised(measure.label), *levels, difference])
     rows.append(["Bouts in the longest tenth", *(each.cell for each in comparison.lengths), ""])
     header = ["", *map(capital, comparison.names), "Difference"]
     return Sheet(f"{table_of(comparison.setting)}, with {strong}", header, rows)

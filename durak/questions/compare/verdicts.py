@@ -1,181 +1,163 @@
-"""A comparison in a player's words. Each claim allows for every difference that was judged."""
+"""The sentences of a comparison: its headline, and the notes under its scorecard."""
 
 from collections.abc import Iterator
-from itertools import chain
 
-from durak.questions.compare import fairness
-from durak.questions.compare.changes import SEATS, TOPICS, changes_in
-from durak.questions.compare.fairness import at, example_from
-from durak.questions.compare.measures import Comparison, Opinion
-from durak.questions.compare.panel import on_the_panel
-from durak.questions.compare.scoring import BASE, OTHER
-from durak.questions.felt import COST_OF_WEAK_PLAY
-from durak.questions.skill import weak_half_loses
+from durak.questions.comparison import Comparison, Opinion
+from durak.questions.measures import FAIRNESS, FELT_SHARE_OF_SKILL, SKILL
+from durak.questions.scorecard import THE_SAME, UNCLEAR, Score, Scoring
 from reports.answer import Finding
-from reports.text.names import capital
-from reports.text.numbers import at_most, too_few, whole
+from reports.text.names import capital, name_of, where
+from reports.text.numbers import roughly, too_few, whole
+from reports.text.players import are_strong, computer_players
 from simulator.game.shapes import shapes_in_words
 from simulator.stats.moments import FEWEST_DEALS
 from simulator.words import NUMBER_WORDS, joined
 
-MOST_CHANGES_TOLD = 3
-STRIKING = 2  # A variant changes almost nothing until some change is this many times felt.
+_STANDINGS = {"fairer": "fairer than", "less fair": "less fair than", THE_SAME: "as fair as"}
 
 
-class Findings:
-    def __init__(self, opinions: list[Opinion]) -> None:
-        self._opinions, self._comparisons = opinions, opinions[0].comparisons
-        self._strong = opinions[0].strong.label
-        self.claims = sum(len(TOPICS) + each.setting.players for each in self._comparisons)
-        self._by_variant: dict[str, list[Comparison]] = {}
-        for comparison in self._comparisons:
-            self._by_variant.setdefault(comparison.names[1], []).append(comparison)
+def headline(scoring: Scoring) -> Iterator[Finding]:
+    """A sentence for each group of variants that are alike in fairness."""
+    deals = max(each.moments.deals for each in scoring.comparisons)
+    if deals < FEWEST_DEALS and not all(each.is_same_game for each in scoring.comparisons):
+        yield too_few(deals)
+        return
+    groups: dict[tuple[str, str], list[str]] = {}  # By a word, and where it holds.
+    for variant in scoring.variants:
+        scores = _scores(scoring, variant)
+        if all(each.comparison.is_idle for each in scores):
+            yield _on_an_idle_rule(scores, scoring)
+            continue
+        fairness = [each for each in scores if each.measure is FAIRNESS]
+        words = {each.word for each in fairness}
+        for word in sorted(words - {THE_SAME, UNCLEAR} or words):
+            tables = scoring.where([each for each in fairness if each.word == word])
+            groups.setdefault((word, tables), []).append(variant)
+    for (word, tables), variants in groups.items():
+        yield _on_fairness(word, tables, variants, scoring, is_alone=len(groups) == 1)
 
-    def by_variant(self) -> list[list[Finding]]:
-        """Each list begins with the one that sums its variant up, and names it."""
-        deals = max(each.moments.deals for each in self._comparisons)
-        if deals < FEWEST_DEALS and not all(each.is_same_game for each in self._comparisons):
-            return [[Finding(too_few(deals, "what changes").removesuffix("."))]]
-        return [list(self._on_a_variant(of_variant)) for of_variant in self._by_variant.values()]
 
-    def on_the_panel(self) -> str:
-        has_enough = max(each.moments.deals for each in self._comparisons) >= FEWEST_DEALS
-        return on_the_panel(self._opinions, self.claims) if has_enough else ""
+def _scores(scoring: Scoring, variant: str) -> list[Score]:
+    return [each for each in scoring.scores if each.comparison.names[1] == variant]
 
-    def verdict(self) -> str:
-        paragraphs = [" ".join(map(str, findings)) for findings in self.by_variant()]
-        return "\n\n".join(filter(None, [*paragraphs, self.on_the_panel()]))
 
-    def on(self, family: str) -> list[Finding]:
-        """The findings on one measure, to go with its chart."""
-        return [
-            finding._replace(claim=f"{capital(name)} {finding.claim}")
-            for name, of_variant in self._by_variant.items()
-            for finding in (self._on_a_topic(of_variant, family) if family in TOPICS else ())
-        ]
-
-    def has_a_clear_change(self) -> bool:
-        """However small it is."""
-        return any(self._is_clear(family, self._comparisons) for family in ("seat_edge", *TOPICS))
-
-    def _is_clear(self, family: str, of_variant: list[Comparison]) -> bool:
-        return any(
-            each.estimate.excludes(0) for each in changes_in(family, of_variant, self.claims)
+def _on_fairness(
+    word: str, tables: str, variants: list[str], scoring: Scoring, is_alone: bool
+) -> Finding:
+    """A lone variant's sentence adds its largest other change, if that holds at every table."""
+    scores = [each for variant in variants for each in _scores(scoring, variant)]
+    told = [each for each in scores if each.measure is FAIRNESS and each.word == word]
+    largest = _largest_change(scores) if is_alone and not variants[1:] else []
+    is_disputed = any(each.ours in told + largest for each in scoring.disputes)
+    is_agreed = len(scoring.opinions) > 1 and not is_disputed
+    facts = {
+        "variants": joined(variants),
+        "Variants": capital(joined(variants)),
+        "are": "are" if variants[1:] else "is",
+        "base": scoring.comparisons[0].names[0],
+        "where": f"{_game_of_decks(scoring.comparisons[0])}{tables}",
+        "standing": _STANDINGS.get(word),
+        "who": "" if is_agreed else f", when {_who(scoring)} play every seat",
+    }
+    weight = max(each.weight for each in told + largest) * (word != THE_SAME or bool(largest))
+    if word == UNCLEAR:
+        template = (
+            "These games are too few to tell whether {variants} {are} fairer than {base} {where}."
         )
+        return Finding(template, 0, **facts)
+    if not (largest and (clauses := largest[0].measure.clauses)):
+        return Finding("{Variants} {are} {standing} {base} {where}{who}.", weight, **facts)
+    template = "{Variants} {are} {standing} {base} {where}, and {change}{who}."
+    return Finding(template, weight, change=clauses[largest[0].change.value < 0], **facts)
 
-    def _on_a_variant(self, of_variant: list[Comparison]) -> Iterator[Finding]:
-        (base_name, name), base, rules = (
-            of_variant[0].names,
-            of_variant[0].base.rules,
-            of_variant[0].setting.rules,
-        )
-        if of_variant[0].is_same_game:
-            yield Finding(f"{capital(name)} is the same game as {base_name}, and differs by zero")
-            return
+
+def _who(scoring: Scoring) -> str:
+    strong = scoring.opinions[0].strong
+    return computer_players([strong]) if are_strong([strong]) else f"copies of {strong.label}"
+
+
+def _game_of_decks(comparison: Comparison) -> str:
+    return f"in {name_of(comparison.base.rules)} " if comparison.is_of_decks else ""
+
+
+def _largest_change(scores: list[Score]) -> list[Score]:
+    """Its score at each table."""
+    by_measure: dict[str, list[Score]] = {}
+    for each in scores:
+        if each.measure.clauses:
+            by_measure.setdefault(each.measure.name, []).append(each)
+    felt = [
+        its
+        for its in by_measure.values()
+        if its[0].word in its[0].measure.words and len({each.word for each in its}) == 1
+    ]
+    return max(felt, key=lambda its: min(each.weight for each in its), default=[])
+
+
+def _on_an_idle_rule(scores: list[Score], scoring: Scoring) -> Finding:
+    base, other = (comparison := scores[0].comparison).names
+    if comparison.is_same_game:
+        return Finding("{other} is the same game as {base}.", other=capital(other), base=base)
+    return Finding(
+        "{other} is just as fair as {base} {where}, since its change never came into play.",
+        other=capital(other),
+        base=base,
+        where=scoring.where(scores),
+    )
+
+
+def on_the_panel(scoring: Scoring) -> Finding:
+    first, *others = (opinion.strong for opinion in scoring.opinions)
+    games = {
+        setting.title: each.moments.deals * each.games_a_deal
+        for each in scoring.comparisons
+        for setting in (each.base, each.setting)
+    }
+    names = joined(each.label for each in others) if others else ""
+    if others[1:] and are_strong([first]) and not any(each.is_learned for each in others):
+        names = f"{NUMBER_WORDS[len(others)] if len(others) < 10 else 'many'} simpler ones"
+    words = (each.word for opinion in scoring.opinions for each in scoring.scores_of(opinion))
+    if not others:
+        template = "{Who} played {games} games, and other players may find otherwise."
+    elif scoring.disputes:
+        template = "{Who} played {games} games, and {others} {agree} except at a *."
+    elif UNCLEAR in words:
+        template = "{Who} played {games} games, too few to tell whether {others} would agree."
+    else:
+        template = "{Who} played {games} games, and {others} {agree}."
+    return Finding(
+        template,
+        who=_who(scoring),
+        games=roughly(sum(games.values())),
+        others=names,
+        agree="agree" if others[1:] else "agrees",
+    )
+
+
+def cautions(scoring: Scoring) -> Iterator[Finding]:
+    strong = scoring.opinions[0].strong.label
+    for variant in scoring.variants:
+        scores = [each for each in _scores(scoring, variant) if each.measure is SKILL]
+        base, rules = scores[0].comparison.base.rules, scores[0].comparison.setting.rules
+        idle = [each for each in scores if each.comparison.is_idle]
+        if 0 < len(idle) < len(scores):
+            yield _on_an_idle_rule(idle, scoring)
         changed = sorted(set(rules.leads) ^ set(base.leads))
-        unused = [
-            shape for shape in changed if not any(each.times_led(shape) for each in of_variant)
-        ]
-        if unused != changed or rules.differences(base) != ["leads"]:
-            yield from self._on_changes(of_variant)
-            yield from self._cautions(of_variant)
-        if unused:
-            yield Finding(
-                f"These games say nothing about some leads of {name}",
-                f"in them {self._strong} never led {shapes_in_words(unused, 'or')}",
-            )
-
-    def _on_changes(self, of_variant: list[Comparison]) -> Iterator[Finding]:
-        """The largest changes in full, and then the others by their subjects alone."""
-        base_name, name = of_variant[0].names
-        by_subject = {SEATS.subject: list(fairness.findings(of_variant, self.claims))}
-        by_subject |= {TOPICS[f].subject: list(self._on_a_topic(of_variant, f)) for f in TOPICS}
-        felt = sorted(chain(*by_subject.values()), key=lambda finding: -finding.weight)
-        vague = [
-            each for each in of_variant if fairness.standing(each, self.claims) == fairness.UNKNOWN
-        ]
-        told = felt[:MOST_CHANGES_TOLD]
-        if nothing := _almost_nothing(of_variant, felt):
-            told.insert(0, nothing)
-        elif len(vague) < len(of_variant) and not by_subject[SEATS.subject]:
-            known = [each for each in of_variant if not any(each is other for other in vague)]
-            told.append(Finding(f"is {fairness.AS_FAIR} {base_name}{at(known, of_variant)}"))
-        for place, finding in enumerate(told):
-            yield finding._replace(claim=f"{'It' if place else capital(name)} {finding.claim}")
-        if lesser := [
-            subject for subject, its in by_subject.items() if its and set(its).isdisjoint(told)
+        if unused := [
+            s for s in changed if not any(each.comparison.times_led(s) for each in scores)
         ]:
-            yield Finding(f"There are smaller changes in {joined(lesser)}")
-        if vague:
-            whether = f"whether {name} is fairer than {base_name}{at(vague, of_variant)}"
-            yield Finding(f"These games are too few to tell {whether}")
-        clear = [topic.subject for f, topic in TOPICS.items() if self._is_clear(f, of_variant)]
-        if slight := [subject for subject in clear if not by_subject[subject]]:
-            yield Finding(f"What changes in {joined(slight)} is too small to feel")
-
-    def _on_a_topic(self, of_variant: list[Comparison], family: str) -> Iterator[Finding]:
-        """Each claim lacks its subject, which is the variant."""
-        topic, changes = TOPICS[family], changes_in(family, of_variant, self.claims)
-        for direction, claim in ((1, topic.more), (-1, topic.less)):
-            if not (found := [each for each in changes if each.direction == direction]):
-                continue
-            most = max(found, key=lambda each: each.weight)
-            before, after, _ = (
-                whole(each, most.measure.scale) for each in most.comparison.shown(most.measure)
-            )
-            example = f"{example_from(most.comparison, of_variant)}, " if len(found) > 1 else ""
-            yield Finding(
-                claim + at([each.comparison for each in found], of_variant),
-                f"{example}{topic.figure.format(after)} rather than {before}",
-                most.weight,
-            )
-
-    def _cautions(self, of_variant: list[Comparison]) -> Iterator[Finding]:
-        if "later_lead" in of_variant[0].setting.rules.differences(of_variant[0].base.rules):
-            yield Finding("Who leads later games matters only in an evening, so try durak series")
-        first_leads = {of_variant[0].base.rules.first_lead, of_variant[0].setting.rules.first_lead}
-        if len(first_leads) > 1 and "lowest_trump" in first_leads:
+            template = "{who} never led {shapes}, so these games say nothing about that rule."
+            yield Finding(template, who=strong, shapes=shapes_in_words(unused, "or"))
+        if rules.later_lead != base.later_lead:
+            yield Finding("Who leads later games matters only in an evening, which series plays.")
+        if (rules.first_lead == "lowest_trump") != (base.first_lead == "lowest_trump"):
             yield Finding(
                 "Starting with the lowest trump evens the seats only by letting the deal pick the "
-                "first leader, who then also holds a trump"
+                "first leader, who then also holds a trump."
             )
-        for each in of_variant:
-            yield from _across_scales(each) if each.has_two_scales else ()
-        skills = [
-            level for each in of_variant for level in each.shown(each.family("skill_gap")[0])[:2]
-        ]
-        if min(level.high for level in skills) <= 0:
-            yield Finding(
-                f"{self._strong} does not always beat the weak player, so ignore the skill figures"
-            )
-
-
-def _across_scales(comparison: Comparison) -> Iterator[Finding]:
-    """What `changes_in` leaves out of a comparison between teams and no teams."""
-    players, base_name = NUMBER_WORDS[comparison.base.players], comparison.names[0]
-    before, after, _ = map(whole, comparison.shown(comparison.family("first_lead_edge")[0]))
-    yield Finding(
-        f"Of {players}, the first leader loses {after} games in 100"
-        f"{comparison.on_its_scale(OTHER)}, against {before}{comparison.on_its_scale(BASE)} "
-        f"in {base_name}"
-    )
-    gaps = comparison.shown(comparison.family("skill_gap")[0])
-    sides = comparison.base.sides, comparison.setting.sides
-    before, after = map(whole, map(weak_half_loses, gaps, sides))
-    yield Finding(
-        f"When half of the players are weak, they lose {after} games in 100 between them, against "
-        f"{before}"
-    )
-
-
-def _almost_nothing(of_variant: list[Comparison], felt: list[Finding]) -> Finding | None:
-    seats = [change.estimate for change in changes_in("seat_edge", of_variant, 1)]
-    reach = max(abs(each.value) + each.margin for each in seats)
-    if any(finding.weight >= STRIKING for finding in felt):
-        return None
-    if reach > fairness.TOO_VAGUE:
-        return Finding("changes little that these games can show")
-    return Finding("changes almost nothing", f"no seat gains or loses more than {at_most(reach)}")
+    if min(level.high for each in scoring.comparisons for level in each.shown(SKILL)[:2]) <= 0:
+        template = "{who} does not always beat the weak player, so ignore the row on skill."
+        yield Finding(template, who=strong)
 
 
 def on_skill(opinion: Opinion) -> Finding | None:
@@ -183,12 +165,14 @@ def on_skill(opinion: Opinion) -> Finding | None:
     first_game = opinion.comparisons[0].setting.game
     of_variant = [each for each in opinion.comparisons if each.setting.game == first_game]
     few, many = of_variant[0], of_variant[-1]
-    keen, blunt = (each.shown(each.family("skill_gap")[0])[0] for each in (few, many))
+    keen, blunt = (each.shown(SKILL)[0] for each in (few, many))
     if keen.less(blunt).low <= 0:
         return None
-    fewest, most = (NUMBER_WORDS[each.base.players] for each in (few, many))
     return Finding(
-        f"Skill counts most with {fewest} players, and luck with {most}",
-        f"weak play costs {whole(keen)} games in 100 with {fewest}, and {whole(blunt)} with {most}",
-        (keen.value - blunt.value) / keen.value / COST_OF_WEAK_PLAY,
+        "Weak play costs {keen} games in 100 {where}, but only {blunt} with {most} players.",
+        (keen.value - blunt.value) / keen.value / FELT_SHARE_OF_SKILL,
+        keen=whole(keen),
+        blunt=whole(blunt),
+        where=where([few.base]),
+        most=NUMBER_WORDS[many.base.players],
     )

@@ -13,9 +13,9 @@ from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
 from durak.study import Study, option
-from reports.answer import Answer, Chart, Point, Sheet, with_interval
-from reports.text.names import table_of, titled
-from reports.text.numbers import ABOUT_LUCK, gap_of, plus_minus
+from reports.answer import Answer, Chart, Finding, Point, Sheet, with_interval
+from reports.text.names import table_of, titled, where
+from reports.text.numbers import ABOUT_LUCK, between, plus_minus
 from reports.text.players import cast
 from reports.text.rules import house_rule_notes
 from simulator.batch.experiment import Arm, Block, Experiment
@@ -30,6 +30,15 @@ from simulator.words import counted
 from strategies.registry import with_distinct_labels
 
 FIRST, SECOND, FIELD = range(3)
+
+# A duel stops as soon as its answer is known, which flatters the figure but not its range.
+_FINDINGS = {
+    "stronger": "{first} is stronger than {second} {where}: after {games}, it loses {gap} fewer in "
+    "100.",
+    "equal": "{first} and {second} are equal within {margin:g}% {where}, after {games}.",
+    "undecided": "{first} against {second} is undecided {where}: after {games}, it loses {gap} "
+    "fewer in 100, and more --games may tell.",
+}
 
 
 @question(DuelOptions)
@@ -148,6 +157,7 @@ class Duel(Study):
             **with_interval("difference", "difference", difference),
             "margin": self.margin,
         }
+        finding = self._finding(difference, games)
         among = f", each among players of {field[0]}" if field else ""
         lines = [[first, plus_minus(shares[0], 2)], [second, plus_minus(shares[1], 2)]]
         lines.append(["Difference", plus_minus(difference, 2, sign="+")])
@@ -164,29 +174,27 @@ class Duel(Study):
         )
         return Answer(
             title=titled([setting], f"is {first} or {second} stronger{among}?"),
-            preface=[
-                *house_rule_notes(self.grid.variants),
-                f"Figures are games in 100, counting a draw as half. {ABOUT_LUCK}",
-            ],
+            preface=[f"Figures are games in 100, counting a draw as half. {ABOUT_LUCK}"],
+            background=house_rule_notes(self.grid.variants),
             tables={"duel": pd.DataFrame([row])},
             sheets=[Sheet("", ["Strategy", "Loses"], lines)],
             charts=[chart],
             cast=cast(self.players),
-            verdict=self._verdict(difference, games),
+            verdict=str(finding),
+            findings=[finding],
             is_one_row=True,
         )
 
-    def _verdict(self, difference: Estimate, games: int) -> str:
+    def _finding(self, difference: Estimate, games: int) -> Finding:
         (first, second), outcome = self.labels[:2], self._outcome(difference)
-        after = f"after {counted(games, 'game')}"
-        if outcome in ("first", "second"):
-            winner, loser = (first, second) if outcome == "first" else (second, first)
-            gain = difference if outcome == "second" else difference.negated()
-            return (
-                f"{winner} is stronger than {loser} {after}. In every 100 it loses "
-                f"{plus_minus(gain)} fewer, {gap_of(gain.value)}."
-            )
-        gap = f"in every 100, their losses differ by {plus_minus(difference, sign='+')}"
-        if outcome == "equal":
-            return f"{first} and {second} are equal within {self.margin * 100:g}% {after}: {gap}."
-        return f"{first} against {second} is undecided {after}: {gap}. More --games may tell."
+        if outcome == "second":
+            first, second, difference = second, first, difference.negated()
+        return Finding(
+            _FINDINGS.get(outcome, _FINDINGS["stronger"]),
+            first=first,
+            second=second,
+            where=where([self.setting]),
+            games=counted(games, "game"),
+            gap=between(difference.negated()),
+            margin=self.margin * 100,
+        )

@@ -25,15 +25,17 @@ from durak.study import PlayedStudy, Study
 from reports.html.contents import ReportedRun, SampleGame, Section
 from reports.html.page import page
 from reports.text.games import outcome
+from reports.text.names import games_named, where
+from reports.text.players import are_strong, computer_players
 from simulator.errors import InputError, named
 from simulator.game.rules import PRESETS, Rules
 from simulator.game.steps import ENGINE_VERSION
 from simulator.players.course_json import course_from
+from simulator.players.player import Player, PlayerKind
 from simulator.shell import as_argument, command_text
 from simulator.writing import write_whole
 
 SEATS = "seats"  # The one run that every standard study has.
-STANDARD_RUNS = ("strategies", SEATS, "variants", "tournament")
 SEAT_GAMES = 40_000
 _SEAL = Seal("\n<!-- By this checksum durak knows an unedited page: ", " -->\n")
 _TABLES = ("variant", "deck", "players")
@@ -51,24 +53,62 @@ def report(asked: ReportOptions) -> Path:
     if target and target.suffix.lower() not in (".html", ".htm"):
         home, target = target, target / PAGE
     if asked.folders is None:
-        paths = _play_standard_study(home, target, asked)
-        runs, target = [open_run(path) for path in paths], target or paths[0].parent / PAGE
+        homes = [_play_standard_study(home, target, asked)]
     elif asked.given.keys() & {"strategies", "players", "deck", "variant", "games", "seed"}:
         raise InputError("Stored runs are reported as they are. Give either folders or a study.")
     else:
         for option in ("threads", "scheduler", "wait", "no_compile", "overwrite"):
             asked.ignore(option, "stored runs are reported as they are, and nothing is played")
-        groups = (sorted(folders_of_runs(each), key=_place_on_the_page) for each in asked.folders)
-        found = {path.resolve(): path for group in groups for path in group}
-        runs = [open_run(path) for path in found.values()]
-        first = asked.folders[0]
-        target = target or (first if first.is_dir() else first.parent) / PAGE
+        homes = asked.folders
+    runs, standard = _opened(homes)
+    target = target or (homes[0] if homes[0].is_dir() else homes[0].parent) / PAGE
     _refuse_if_taken(target)
-    write_whole(
-        target,
-        _SEAL.on(page(asked.title, _sections(runs), [*map(_source, runs)], _sample(runs[0]))),
-    )
+    sections = _sections(runs)
+    if standard and not any(section.advice for section in sections):
+        sections.append(how_to_play(standard))
+    text = page(asked.title, sections, [*map(_source, runs)], _sample(runs[0]))
+    write_whole(target, _SEAL.on(text))
     return target
+
+
+def _opened(homes: list[Path]) -> tuple[list[OpenedRun], Grid | None]:
+    """With the grid of a standard study: a folder of runs, one of them by seat with `master`."""
+    runs, standard, labels = dict[Path, OpenedRun](), None, _Labels()
+    for home in homes:
+        found = [open_run(each, relabelled=labels.distinct) for each in folders_of_runs(home)]
+        for each in sorted(found, key=_place_on_the_page):
+            runs.setdefault(each.folder.resolve(), each)
+            if each.folder not in (home, home.parent) and _is_of_strong_seats(each.study):
+                standard = standard or each.study.grid
+    return list(runs.values()), standard
+
+
+class _Labels:
+    """On one page, a label stands for one bot."""
+
+    def __init__(self) -> None:
+        self._bots: dict[str, list[object]] = {}
+
+    def distinct(self, player: Player) -> Player:
+        bot = (
+            player.name,
+            player.values,
+            None if player.kind == PlayerKind.BUILT_IN else player.source_hash,
+        )
+        if bot not in (namesakes := self._bots.setdefault(player.label, [])):
+            namesakes.append(bot)
+        number = namesakes.index(bot) + 1
+        return replace(player, label=f"{player.label} ({number})") if number > 1 else player
+
+
+def _is_of_strong_seats(study: Study) -> bool:
+    return isinstance(study, Run) and study.by == ("seat",) and are_strong(study.players)
+
+
+def _place_on_the_page(opened: OpenedRun) -> tuple[bool, bool, bool]:
+    """Who wins, the seats, the comparisons, and then the rest."""
+    command = opened.study.command
+    return command != "run", command != "compare", _is_of_strong_seats(opened.study)
 
 
 def _source(opened: OpenedRun) -> ReportedRun:
@@ -92,24 +132,32 @@ def _sample(opened: OpenedRun) -> SampleGame | None:
 
 
 def _sections(runs: list[OpenedRun]) -> list[Section]:
-    """Runs that differ only in their players are told together. A standard study gets tips."""
+    """Runs that differ only in their players are told together."""
     alike: list[list[PlayedStudy[Study]]] = []
     for each in runs:
         fitting = (kin for kin in alike if all(each.study.is_told_with(run.study) for run in kin))
         if not (group := next(fitting, [])):
             alike.append(group)
         group.append(PlayedStudy(each.study, each.stored.tallies, each.answer))
-    sections = [section for kin in alike for section in kin[0].study.sections(kin)]
-    standard = [
-        each.study for each in runs if each.folder.name == SEATS and each.study.command == "run"
+    sections = [(kin[0].study, each) for kin in alike for each in kin[0].study.sections(kin)]
+    return [replace(each, topic=_topic(each, study, sections)) for study, each in sections]
+
+
+def _topic(section: Section, study: Study, sections: list[tuple[Study, Section]]) -> str:
+    """With the first thing that tells it from the other sections on that topic."""
+    studies = [its_study for its_study, each in sections if each.topic == section.topic]
+    if len(studies) == 1:
+        return section.topic
+    ways: list[Callable[[Study], str]] = [
+        lambda each: games_named(each.grid.variants),
+        lambda each: computer_players(each.players),
+        lambda each: where(each.grid.settings),
     ]
-    if standard and not any(section.advice for section in sections):
-        sections.append(how_to_play(standard[0].grid))
-    return sections
-
-
-def _place_on_the_page(folder: Path) -> int:
-    return STANDARD_RUNS.index(folder.name) if folder.name in STANDARD_RUNS else 0
+    way = next((way for way in ways if len(set(map(way, studies))) == len(studies)), None)
+    number = [each is section for _, each in sections if each.topic == section.topic].index(
+        True
+    ) + 1
+    return f"{section.topic} ({way(study) if way else number})"
 
 
 def _refuse_if_taken(target: Path) -> None:
@@ -117,10 +165,8 @@ def _refuse_if_taken(target: Path) -> None:
     _SEAL.refuse_if_broken(target, f"change {named('out')}")
 
 
-def _play_standard_study(
-    home: Path | None, target: Path | None, asked: ReportOptions
-) -> list[Path]:
-    """Each run is stored in a folder of its own, under `home` or a new folder."""
+def _play_standard_study(home: Path | None, target: Path | None, asked: ReportOptions) -> Path:
+    """Each run is stored in a folder of its own, under `home` or a new folder, which it returns."""
     if home and (home / RUN_FILE).exists():
         raise InputError(
             f"{home} holds a stored run. For a page on that, name it without {named('out')}, as in "
@@ -135,7 +181,7 @@ def _play_standard_study(
     if target:
         _refuse_if_taken(target)
     pool, planned = cast(Any, asked.strategies), dict[str, PlannedRun]()
-    variants = listed(asked.given.get("variant", ReportOptions.variant), named("variant"))
+    variants = listed(asked.written["variant"], named("variant"))
     compiled = {"no_compile": False}  # These runs seat no plug-in.
     if len(pool) > 1:
         planned["strategies"] = (run, {"strategies": pool})
@@ -174,7 +220,7 @@ def _play_standard_study(
             )
         interruption.__notes__ = [advice]
         raise
-    return sorted((home / name for name in planned), key=_place_on_the_page)
+    return home
 
 
 def _bases_to_compare_with(variants: tuple[Rules, ...]) -> list[str]:

@@ -1,5 +1,6 @@
 """A review in tables, charts and words."""
 
+from collections.abc import Iterator
 from dataclasses import astuple, replace
 from typing import Any, NamedTuple
 
@@ -8,8 +9,8 @@ import pandas as pd
 
 from durak.games.reviews import Mistake
 from durak.questions.review.scoring import Suspect, mean
-from reports.answer import Answer, Chart, Point, Sheet, with_interval
-from reports.text.names import table_of, titled
+from reports.answer import Answer, Chart, Finding, Point, Sheet, paragraphs, with_interval
+from reports.text.names import table_of, titled, where
 from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK, of_100, plus_minus, too_few
 from reports.text.players import cast
 from simulator.batch.tally import Tally
@@ -107,10 +108,12 @@ def answer_from(
     stages, habits, name = _stages(review), _habits(review), review.player.label
     telling = [h for h in habits if max(h.entry.cost.value, abs(h.gain.value)) >= WORTH_A_LINE]
     examples = {h.entry.words: by_habit[h.number] for h in habits if h.number in by_habit}
+    findings = list(_findings(review, _clear_of_luck(habits)))
     sheets = [_habits_sheet(telling), _stages_sheet(stages)]
     return Answer(
         title=titled([review.setting], f"where {name} loses its games"),
-        verdict=_verdict(review, _clear_of_luck(habits)),
+        verdict=paragraphs(findings),
+        findings=findings,
         preface=[
             f"A habit's gain is how many games in 100 {name} saves when it plays the same deals "
             "again, with master's move in just those places. A price is what master expects such "
@@ -198,26 +201,29 @@ def _stages_sheet(stages: list[_Entry]) -> Sheet:
     return Sheet("By decision and stage, in 100 games", ["", "Price"], rows)
 
 
-def _verdict(review: PlayedReview, clear: list[_Habit]) -> str:
-    name = review.player.label
+def _findings(review: PlayedReview, clear: list[_Habit]) -> Iterator[Finding]:
     if review.tally.deals < FEWEST_DEALS:
-        return too_few(review.tally.deals, f"where {name} loses its games")
-    measured = (
-        f"{name} loses {of_100(mean(review.tally, 'loss'))} against {review.opponent.label}, where "
-        f"{100 * review.setting.fair_loss:.0f} is fair."
+        yield too_few(review.tally.deals)
+        return
+    yield Finding(
+        "{who} loses {losses} against {opponent} {where}, and {fair:.0f} would be fair.",
+        who=review.player.label,
+        losses=of_100(mean(review.tally, "loss")),
+        opponent=review.opponent.label,
+        where=where([review.setting]),
+        fair=100 * review.setting.fair_loss,
     )
     if mean(review.tally, "cost").value < WORTH_A_LINE:
-        return f"{measured} master finds next to nothing to improve in its moves."
-    if not clear:
-        return f"{measured} So many habits were tried that any of these gains may be luck."
-    best, *rest = clear
-    verdict = (
-        f"{measured} The habit most clearly worth mending is that it {best.entry.words}, which "
-        f"would save {of_100(best.gain)}."
-    )
-    if rest:
-        verdict += f" The next is that it {rest[0].entry.words}: {plus_minus(rest[0].gain)}."
-    return verdict
+        yield Finding("master finds next to nothing to improve in its moves.")
+    elif not clear:
+        yield Finding("So many habits were tried that any of these gains may be luck.")
+    else:
+        templates = (
+            "The habit most clearly worth mending is that it {habit}, which would save {gain}.",
+            "The next is that it {habit}, which would save {gain}.",
+        )
+        for template, each in zip(templates, clear, strict=False):
+            yield Finding(template, habit=each.entry.words, gain=of_100(each.gain))
 
 
 def _move_row(review: PlayedReview, confirmed: Confirmed) -> list[Any]:

@@ -8,15 +8,16 @@ from durak.questions.run import charts, on_the_deal, tables
 from durak.questions.run.on_strategies import on_strategies
 from durak.questions.run.rows import Row, by_setting, rows_of
 from durak.questions.seating import Seating
-from reports.answer import Answer, Chart, Finding
+from reports.answer import Answer, Chart, Finding, paragraphs
 from reports.html.contents import Section
-from reports.text.names import examples_note, titled
+from reports.text.names import titled
 from reports.text.players import are_strong, cast, seat_caution
 from reports.text.rules import house_rule_notes, who_leads_first
 from simulator.batch.standings import OPENING_FACTORS, Grouping
 from simulator.batch.tally import Tally
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
+from simulator.shell import command_text
 from simulator.words import capitalised
 
 _QUESTIONS = {
@@ -25,11 +26,6 @@ _QUESTIONS = {
     "trumps": "what is a trump in the opening hand worth?",
     "pairs": "what is a pair in the opening hand worth?",
 }
-_NEXT_STEPS = """Next, try:
-durak report    for a page to share
-durak compare   for what a rule changes
-durak tips      for how to play
-durak play      for a game against master"""
 
 
 def kept_grouping(by: Grouping, seating: Seating) -> Grouping:
@@ -126,27 +122,22 @@ class Results:
 
     def answer(self) -> Answer:
         asked, shown, whole_games = self.asked, self.rows(*self.shown_by), self._whole_games()
-        paragraphs = [" ".join(map(str, self.findings(factor))) for factor in asked]
+        findings = [self.findings(factor) for factor in asked]
         if self.seating.has_field and self.labels[1:] and asked != ["strategy"]:
-            paragraphs.append(f"What is said of seats and hands is about {self.labels[0]}.")
-        paragraphs += [self.seat_caution] if "seat" in asked else []
-        paragraphs += map(str, on_the_deal.on_length(self.played))
+            findings.append([Finding("Seats and hands are those of {who}.", who=self.labels[0])])
+        findings.append(list(on_the_deal.on_length(self.played, self.seating)))
         summary = tables.summary_sheet(shown, self.shown_by)
         in_full = [*tables.result_sheets(shown), tables.endings_sheet(whole_games)]
-        key = [
-            self.seating.describe(self.settings),
-            *(who_leads_first(self.variants) if "seat" in asked else []),
-        ]
-        key += [
-            tables.key(self.shown_by, bool(summary), self.settings),
-            examples_note(self.settings),
-        ]
+        who = [self.seating.describe(self.settings)]
+        who += who_leads_first(self.variants) if "seat" in asked else []
         first, *more = map(self.question, asked)
         openings = [factor for factor in self.by if factor in OPENING_FACTORS]
         return Answer(
             title=" ".join([titled(self.settings, first), *map(capitalised, more)]),
-            verdict="\n\n".join(filter(None, paragraphs)),
-            preface=[*house_rule_notes(self.variants), " ".join(filter(None, key))],
+            verdict=paragraphs(*findings),
+            preface=[tables.key(self.shown_by, bool(summary), self.settings)],
+            background=[*house_rule_notes(self.variants), " ".join(who)],
+            afterword=[self.seat_caution] if "seat" in asked and self.seat_caution else [],
             tables={
                 "results": tables.results(self.rows(*self.by)),
                 "endings": tables.endings(whole_games),
@@ -155,7 +146,10 @@ class Results:
             details=in_full if summary else [],
             cast=cast(self.seating.players),
             charts=[c for factor in (*openings, "strategy", "seat") for c in self.charts(factor)],
-            next_steps=_NEXT_STEPS,
+            next_steps=[
+                *("For how to play:", command_text("tips", *self.settings[0].flags)),
+                *("For a game against master:", command_text("play", *self.settings[0].flags)),
+            ],
         )
 
 
@@ -184,11 +178,11 @@ def _section(run: Results, factor: str) -> Section:
     return Section(
         topic={"strategy": "Who wins", "seat": "Seats"}.get(factor, factor.capitalize()),
         question=capitalised(run.question(factor)),
-        answer=[" ".join(map(str, findings[:2]))],
+        answer=[paragraphs(findings[:2])],
         charts=run.charts(factor),
         findings=findings[:1],
         notes=notes,
-        more=[" ".join(map(str, findings[2:])), *answer.preface[len(notes) :]],
+        more=[paragraphs(findings[2:]), *answer.background[len(notes) :], *answer.preface],
         sheets=answer.sheets,
     )
 
@@ -206,7 +200,7 @@ def _seats_by_who_plays(run: Results, others: list[Results]) -> Section:
 
 
 def _on_the_deck(run: Results) -> Iterator[Section]:
-    for finding in on_the_deal.on_length(run.played):
+    for finding in on_the_deal.on_length(run.played, run.seating):
         yield Section(
             topic="The deck",
             question="What does the deck change?",

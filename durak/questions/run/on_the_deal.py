@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from durak.questions import felt
+from durak.questions.measures import FAIRNESS, LENGTH
 from durak.questions.run.rows import (
     Row,
     are_clearly_apart,
@@ -19,14 +19,14 @@ from durak.questions.run.rows import (
 from durak.questions.run.scoring import mean_length
 from durak.questions.seating import Seating
 from reports.answer import Finding
-from reports.text.names import for_instance, where
+from reports.text.names import where
 from reports.text.numbers import whole
-from reports.text.players import are_strong
+from reports.text.players import computer_players
 from reports.text.rules import seat_name
 from simulator.batch.standings import LOSSES
 from simulator.batch.tally import Tally
 from simulator.game.setting import Setting
-from simulator.words import capitalised, joined
+from simulator.words import joined
 
 MIXED = "A fixed lineup mixes the effect of the seat with that of the strategy."
 
@@ -53,44 +53,43 @@ def on_seats(rows: list[Row], seating: Seating) -> list[Finding]:
             return f"seat {number} ({row.factors['strategy']})"
         return seat_name(number, row.setting)
 
-    def finding(claim: str, tables: list[list[Row]]) -> Finding:
-        """Its example is the widest gap in the first game."""
-        first_game = [
-            seat_rows
-            for seat_rows in tables
-            if seat_rows[0].setting.game == tables[0][0].setting.game
-        ]
-        safest, *_, worst = max(first_game, key=lambda seat_rows: _gap(seat_rows[0], seat_rows[-1]))
-        at = for_instance(safest.setting, settings)
-        at = at.replace(" players", " strong players") if are_strong(seating.players) else at
-        figures = f"{_losses(safest)} games in 100 and {seat(worst)} loses {_losses(worst)}"
-        who = "it" if claim.lower().startswith(seat(safest).lower()) else seat(safest)
-        subject = f"{at}, {who}" if settings[1:] else who
-        return Finding(claim, f"{subject} loses {figures}", _gap(safest, worst) / felt.LOSS_SHARE)
+    def example(orders: list[list[Row]]) -> Finding:
+        """The widest gap in the first game."""
+        first_game = [each for each in orders if each[0].setting.game == orders[0][0].setting.game]
+        safest, *_, worst = max(first_game, key=lambda order: _gap(order[0], order[-1]))
+        return Finding(
+            "{Where}, played by {who}, {safest} loses {few} games in 100 and {worst} loses {many}.",
+            _gap(safest, worst) / FAIRNESS.felt,
+            where=where([safest.setting]),
+            who=who,
+            safest=seat(safest),
+            worst=seat(worst),
+            few=_losses(safest),
+            many=_losses(worst),
+        )
 
-    orders = [ranked(seat_rows, LOSSES) for seat_rows in by_setting(rows)]
-    uneven = [
-        seat_rows
-        for seat_rows in orders
-        if are_clearly_apart(seat_rows[0], seat_rows[-1], LOSSES, len(rows))
-    ]
+    who, orders = (
+        computer_players(seating.players),
+        [ranked(each, LOSSES) for each in by_setting(rows)],
+    )
+    uneven = [each for each in orders if are_clearly_apart(each[0], each[-1], LOSSES, len(rows))]
     if not uneven:
-        if all(setting.rules.has_teams for setting in settings):
-            return [Finding("These games show neither side to be safer than the other")]
-        return [Finding("These games show no seat to be safer than another")]
+        template = "These games show no seat to be safer than another {where}."
+        return [Finding(template, where=where(settings))]
     leaders = {row.setting.title: seat(row) for row in clear_leaders(rows, LOSSES)}
-    names, findings = Counter(leaders.values()).most_common(), []
-    for name, times in names:
-        seat_rows = [order for order in uneven if leaders.get(order[0].setting.title) == name]
-        at = where([order[0].setting for order in seat_rows], settings)
-        best = "safer" if seat_rows[0][0].setting.rules.has_teams else "safest"
-        claim = f"{capitalised(name)} is clearly {best}{at}"
-        if name.startswith("the first leader") and len(names) == 1 and 2 * times >= len(settings):
-            claim = "Lead first if you can"
-        findings.append(finding(claim, seat_rows))
-    if findings and (unclear := [each for each in settings if each.title not in leaders]):
-        findings.append(Finding(f"These games show no safest seat{where(unclear, settings)}"))
-    return findings or [finding("The seat matters", uneven)]
+    if not leaders or not settings[1:]:
+        return [example(uneven)]
+    findings = []
+    for name, _ in Counter(leaders.values()).most_common():
+        its = [order for order in uneven if leaders.get(order[0].setting.title) == name]
+        figures, tables = example(its), where([order[0].setting for order in its], settings)
+        template = "Among {who}, {seat} is safest {where}."
+        findings += [Finding(template, figures.weight, who=who, seat=name, where=tables), figures]
+    if unclear := [each for each in settings if each.title not in leaders]:
+        findings.append(
+            Finding("{Where}, no seat is clearly safest.", where=where(unclear, settings))
+        )
+    return findings
 
 
 def on_seats_by_who_plays(runs: Sequence[tuple[list[Row], Seating]]) -> Finding:
@@ -106,14 +105,15 @@ def on_seats_by_who_plays(runs: Sequence[tuple[list[Row], Seating]]) -> Finding:
         if are_clearly_apart(*pair, LOSSES, len(places) * len(runs))
     ]
     if not differing:
-        return Finding(f"These games find the seats much the same with {joined(who[1:], 'or')}")
+        return Finding("The seats are much the same with {who}.", who=joined(who[1:], "or"))
     rows = max(differing, key=lambda rows: max(abs(_gap(rows[0], row)) for row in rows))
     setting, seat = rows[0].setting, int(rows[0].factors["seat"])
     figures = [f"{_losses(row)} with {name}" for row, name in zip(rows, who, strict=True)]
     return Finding(
-        "What a seat is worth depends on who plays",
-        f"{for_instance(setting, settings_of(runs[0][0]))}, of 100 games "
-        f"{seat_name(seat, setting)} loses {', and '.join(figures)}",
+        "What a seat is worth depends on who plays: of 100 games {where}, {seat} loses {figures}.",
+        where=where([setting]),
+        seat=seat_name(seat, setting),
+        figures=", and ".join(figures),
     )
 
 
@@ -125,20 +125,25 @@ def on_openings(rows: list[Row], factor: str) -> Finding:
         if {0, 1} <= by_number.keys():
             steps.append((by_number[0], by_number[1]))
     if not (clear := [step for step in steps if are_clearly_apart(*step, LOSSES, len(rows))]):
-        return Finding(f"These games do not show what a {noun} in the opening hand is worth")
+        template = "These games do not show what a {noun} in the opening hand is worth {where}."
+        return Finding(template, noun=noun, where=where(settings_of(rows)))
     none, one = max(clear, key=lambda step: abs(_gap(*step)))
     saved = none.cell.rate(LOSSES).less(one.cell.rate(LOSSES))
     verb, size = ("saves", saved) if saved.value > 0 else ("costs", saved.negated())
     return Finding(
-        f"A {noun} in the opening hand {verb} {'up to ' * (len(steps) > 1)}{whole(size)} games in "
-        "100",
-        f"{for_instance(none.setting, settings_of(rows))}, a player loses {_losses(none)} with "
-        f"none and {_losses(one)} with one",
-        size.value / felt.LOSS_SHARE,
+        "A {noun} in the opening hand {verb} {size} games in 100 {where}: a player loses {none} "
+        "with none and {one} with one.",
+        size.value / FAIRNESS.felt,
+        noun=noun,
+        verb=verb,
+        size=whole(size),
+        where=where([none.setting]),
+        none=_losses(none),
+        one=_losses(one),
     )
 
 
-def on_length(played: list[tuple[Setting, Tally]]) -> Iterator[Finding]:
+def on_length(played: list[tuple[Setting, Tally]], seating: Seating) -> Iterator[Finding]:
     """What the largest deck does to the first variant, against the smallest, if there are two."""
     (rules, small, _), changes = played[0][0], []
     lengths = {
@@ -153,11 +158,12 @@ def on_length(played: list[tuple[Setting, Tally]]) -> Iterator[Finding]:
             changes.append((long.value / short.value, players, short, long))
     if changes:
         times, players, short, long = max(changes, key=lambda change: change[0])
-        effect = "more than double a game" if long.low > 2 * short.high else "make a game longer"
-        first = Setting(rules, small, players)
         yield Finding(
-            f"{large} cards {effect}",
-            f"{for_instance(first, [first])} it lasts {whole(long, 1)} bouts, against "
-            f"{whole(short, 1)} with {small} cards",
-            (times - 1) / felt.LENGTH,
+            "For {who}, a game lasts {short} bouts {where}, and {long} with {large} cards.",
+            (times - 1) / LENGTH.felt_share,
+            who=computer_players(seating.players),
+            short=whole(short, 1),
+            long=whole(long, 1),
+            where=where([Setting(rules, small, players)]),
+            large=large,
         )

@@ -145,5 +145,8 @@ class Run(Study):
     def answer(self, tallies: list[Tally]) -> Answer:
         return self._results(tallies).answer()
 
+    def is_told_with(self, other: Study) -> bool:
+        return self.has_other_players_than(other)
+
     def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
         return list(sections_of([run.study._results(run.tallies) for run in runs]))

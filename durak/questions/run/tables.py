@@ -108,7 +108,7 @@ def result_sheets(rows: list[Row]) -> list[Sheet]:
 
 
 def key(by: Grouping, is_summary: bool, settings: list[Setting]) -> str:
-    teams = " With teams, a side wins once all its players are out, and the others are all fools."
+    teams = " A side wins once all its players are out."
     teams *= any(setting.rules.has_teams for setting in settings)
     if all(setting.rules.has_teams for setting in settings):
         return f"Figures are games in 100. {_IN_TEAMS}, and {_FAIR}. {ABOUT_LUCK}"
@@ -129,6 +129,12 @@ def summary_sheet(rows: list[Row], by: Grouping) -> Sheet | None:
     if len(columns) > MOST_SUMMARY_COLUMNS:
         return None
     counter, verb = (WINS, "won") if factor == "strategy" else (LOSSES, "lost")
+    if factor == "strategy":  # The winner comes first, where even a phone shows it.
+        wins = {
+            name: sum(r.excess(WINS).value for r in rows if r.factors[factor] == name)
+            for name in columns
+        }
+        columns.sort(key=lambda name: -wins[name])
     lines, game = [], None
     for at_setting in settings:
         rates = {

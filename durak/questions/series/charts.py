@@ -28,7 +28,7 @@ def of_evenings(evenings: list[Evening], who: str, labels: Sequence[str]) -> lis
         points=[
             Point(game_of(e.setting), "", f"{e.setting.players} players", m.estimate, m.chance)
             for e in evenings
-            for m in e.measures[:1]
+            for m in e.measured[:1]
         ],
         mark_label="by chance",
     )
@@ -56,8 +56,8 @@ def of_evenings(evenings: list[Evening], who: str, labels: Sequence[str]) -> lis
             points=[
                 Point(table_of(e.setting), "", m.x, m.estimate, m.chance)
                 for e in evenings
-                for m in e.measures
-                if m.family == family
+                for m in e.measured
+                if m.measure.chart == family
             ],
         )
         for family, (title, x_label, value_label) in _SPREADS.items()

@@ -1,12 +1,14 @@
 """What is observed of an evening, and what drawing each fool by lot would give instead."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import bdtr
 
+from durak.questions.measures import Measure
 from durak.questions.series.luck import rivalries, rivalry_sums
 from simulator.batch.experiment import Block
 from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products
@@ -18,6 +20,13 @@ from simulator.stats.moments import Ratio
 
 LONGEST_STREAK = 6
 MOST_BINS = 21
+
+FOOL_AGAIN = Measure(
+    "fool_again",
+    "fools in 100 who lose the next game too",
+    [(1, Ratio("repeats", "fools who deal"))],
+)
+LOSS_SHARE = Measure("loss_share", "games lost in 100", [(1, Ratio("losses", "games", LOSS_UNIT))])
 
 
 def _streak_lengths(length: int) -> range:
@@ -73,15 +82,11 @@ class EveningScorer:
         return sums
 
 
-@dataclass(frozen=True)
-class EveningMeasure:
-    name: str
-    label: str
+class Measured(NamedTuple):
+    measure: Measure
     estimate: Estimate
     chance: float
-    scale: float = 100
-    family: str = ""  # The distribution that it is part of, at `x`.
-    x: int = 0
+    x: int = 0  # Its place in a chart that it shares.
 
 
 class Evening:
@@ -94,19 +99,17 @@ class Evening:
         self._fool_by_lot = Ratio("fools", unit=length * setting.players)
 
     def excess_repeats(self, comparisons: int = 1) -> Estimate:
-        contrast = [(1, Ratio("repeats", "fools who deal")), (-1, self._fool_by_lot)]
+        contrast = [*FOOL_AGAIN.terms, (-1, self._fool_by_lot)]
         return self.moments.estimate(contrast, comparisons)
 
-    def loss_share(self, factor: str, number: int) -> EveningMeasure:
-        share = moments_of(self._tally, f"{factor} {number}").share(
-            Ratio("losses", "games", LOSS_UNIT)
-        )
-        return EveningMeasure("loss_share", "", share, self.setting.fair_loss)
+    def loss_share(self, factor: str, number: int) -> Measured:
+        share = LOSS_SHARE.level(moments_of(self._tally, f"{factor} {number}"))
+        return Measured(LOSS_SHARE, share, self.setting.fair_loss)
 
     @cached_property
-    def measures(self) -> list[EveningMeasure]:
-        moments, length, players = self.moments, self.length, self.setting.players
-        lot = moments.value(self._fool_by_lot)
+    def measured(self) -> list[Measured]:
+        length, players, bins = self.length, self.setting.players, _bins(self.length)
+        lot = self.moments.value(self._fool_by_lot)
 
         def streaks_by_lot(least: int) -> float:
             """For each unit of a player's chance: a streak starts the evening or follows a miss."""
@@ -115,56 +118,42 @@ class Evening:
         def by_lot_below(times: int) -> float:
             return float(bdtr(min(times - 1, length), length, lot)) if times else 0.0
 
-        variance = moments.estimate([(1, Ratio("spread", unit=players**2))]).within(
-            0, length**2 / 4
+        def of(measure: Measure, chance: float, x: int = 0) -> Measured:
+            return Measured(measure, measure.level(self.moments), chance, x)
+
+        def count(name: str, label: str, ratio: Ratio, most: float) -> Measure:
+            return Measure(name, label, [(1, ratio)], scale=1, possible=(0, most))
+
+        def share(name: str, chart: str, ratio: Ratio) -> Measure:
+            return Measure(name, "", [(1, ratio)], chart=chart)
+
+        streak = count(
+            "mean_streak", "games in a losing streak", Ratio("fools", "streaks 1"), length
         )
+        label = "players in 100 who are never the fool"
+        never = Measure("never_fool", label, [(1, Ratio("never", unit=players))])
+        label = "spread of the players' losses, in games"
+        spread = count("spread", label, Ratio("spread", unit=players**2), length**2 / 4)
+        deviation = Estimate(*map(math.sqrt, astuple(spread.level(self.moments))))
         return [
-            EveningMeasure(
-                "fool_again",
-                "The fool loses the next game too (%)",
-                moments.share(Ratio("repeats", "fools who deal")),
-                lot,
-            ),
-            EveningMeasure(
-                "mean_streak",
-                "Games in a losing streak",
-                moments.estimate([(1, Ratio("fools", "streaks 1"))]).within(0, length),
-                length / streaks_by_lot(1),
-                scale=1,
-            ),
-            EveningMeasure(
-                "never_fool",
-                "Players who are never the fool (%)",
-                moments.share(Ratio("never", unit=players)),
-                by_lot_below(1),
-            ),
-            EveningMeasure(
-                "spread",
-                "Spread of the players' losses (games)",
-                Estimate(*map(math.sqrt, (variance.value, variance.low, variance.high))),
-                math.sqrt(length * lot * (1 - self.setting.fair_loss)),
-                scale=1,
+            of(FOOL_AGAIN, lot),
+            of(streak, length / streaks_by_lot(1)),
+            of(never, by_lot_below(1)),
+            Measured(spread, deviation, math.sqrt(length * lot * (1 - self.setting.fair_loss))),
+            *(
+                of(
+                    share(f"streak_at_least_{n}", "streaks", Ratio(f"streaks {n}", "streaks 1")),
+                    streaks_by_lot(n) / streaks_by_lot(1),
+                    n,
+                )
+                for n in _streak_lengths(length)[1:]
             ),
             *(
-                EveningMeasure(
-                    f"streak_at_least_{least}",
-                    "",
-                    moments.share(Ratio(f"streaks {least}", "streaks 1")),
-                    streaks_by_lot(least) / streaks_by_lot(1),
-                    family="streaks",
-                    x=least,
+                of(
+                    share(f"times_fool_{low}", "times_fool", Ratio(f"times {low}", unit=players)),
+                    by_lot_below(low + bins.step) - by_lot_below(low),
+                    low,
                 )
-                for least in _streak_lengths(length)[1:]
-            ),
-            *(
-                EveningMeasure(
-                    f"times_fool_{low}",
-                    "",
-                    moments.share(Ratio(f"times {low}", unit=players)),
-                    by_lot_below(low + _bins(length).step) - by_lot_below(low),
-                    family="times_fool",
-                    x=low,
-                )
-                for low in _bins(length)
+                for low in bins
             ),
         ]

@@ -9,21 +9,21 @@ import pandas as pd
 from durak.questions.public import question
 from durak.questions.seating import Seating
 from durak.questions.series import charts, verdicts
-from durak.questions.series.measures import Evening, EveningMeasure, EveningScorer
+from durak.questions.series.measures import Evening, EveningScorer, Measured
 from durak.questions.series.options import SeriesOptions
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
 from durak.study import PlayedStudy, Study, option, stored
-from reports.answer import Answer, Sheet, with_interval
+from reports.answer import Answer, Sheet, paragraphs, with_interval
 from reports.html.contents import Section
-from reports.text.names import examples_note, table_of, titled
-from reports.text.numbers import ABOUT_LUCK, plus_minus, roughly
+from reports.text.names import table_of, titled
+from reports.text.numbers import ABOUT_LUCK, plus_minus
 from reports.text.players import cast, seat_caution
 from reports.text.rules import house_rule_notes, who_leads_first
 from simulator.batch.experiment import Experiment
 from simulator.batch.tally import Tally
-from simulator.words import joined
+from simulator.words import capitalised, joined
 
 
 @question(SeriesOptions)
@@ -83,35 +83,35 @@ class Series(Study):
         rows = [
             {
                 **evening.setting.columns,
-                "measure": measure.name,
+                "measure": each.measure.name,
                 "series": evening.moments.deals,
                 "games": evening.moments.deals * self.length,
-                **with_interval("value", "value", measure.estimate),
-                "chance": measure.chance,
+                **with_interval("value", "value", each.estimate),
+                "chance": each.chance,
             }
             for evening in evenings
-            for measure in evening.measures
+            for each in evening.measured
         ]
         tables = {"series": pd.DataFrame(rows), "players": self._players(evenings)}
-        paragraphs = [verdicts.on_the_fool(evenings, self.labels)]
+        findings = [list(verdicts.on_the_fool(evenings, self.labels))]
         question = f"does the fool, who deals next, stay the fool over {self.length} games?"
         if all(rules.has_teams for rules in self.grid.variants):
             question = f"does the losing side keep losing over {self.length} games?"
         if is_unequal:
             tables["luck"] = self._luck(evenings)
-            paragraphs.insert(0, verdicts.on_luck(evenings, self.labels))
+            findings.insert(0, list(verdicts.on_luck(evenings, self.labels)))
             question = f"how much of an evening of {self.length} games is luck?"
         key = [
             self._who,
             *who_leads_first(self.grid.variants),
-            f"Chance is what drawing each game's loser by lot would give. {ABOUT_LUCK}",
-            examples_note(self.grid.settings),
             seat_caution(self.players, self.grid.settings),
         ]
         return Answer(
             title=titled(self.grid.settings, question),
-            verdict="\n\n".join(" ".join(map(str, findings)) for findings in paragraphs),
-            preface=[*house_rule_notes(self.grid.variants), " ".join(filter(None, key))],
+            verdict=paragraphs(*findings),
+            findings=[each for group in findings for each in group],
+            preface=[f"Chance is what drawing each game's loser by lot would give. {ABOUT_LUCK}"],
+            background=[*house_rule_notes(self.grid.variants), " ".join(filter(None, key))],
             tables=tables,
             sheets=[sheet for evening in evenings for sheet in self._sheets(evening)],
             cast=cast(self.players),
@@ -133,7 +133,7 @@ class Series(Study):
         ]
         return pd.DataFrame(rows or {name: [] for name in evenings[0].setting.columns})
 
-    def _shares(self, evening: Evening) -> list[tuple[int | None, str, EveningMeasure]]:
+    def _shares(self, evening: Evening) -> list[tuple[int | None, str, Measured]]:
         """Loss shares by player or, where the seating is drawn, by strategy."""
         if self.seating.is_drawn:
             return [
@@ -159,17 +159,19 @@ class Series(Study):
         )
 
     def _sheets(self, evening: Evening) -> Iterator[Sheet]:
-        shown = [measure for measure in evening.measures if not measure.family]
+        shown = [(each.measure.label, each) for each in evening.measured if not each.measure.chart]
         if len(self.players) > 1:
             shown += [
-                replace(
-                    share, label=f"Games lost by {name}{f', player {player}' if player else ''} (%)"
-                )
+                (f"{share.measure.label} by {name}{f', player {player}' if player else ''}", share)
                 for player, name, share in self._shares(evening)
             ]
         rows = [
-            [m.label, plus_minus(m.estimate, 2, m.scale), f"{m.chance * m.scale:.2f}"]
-            for m in shown
+            [
+                capitalised(label),
+                plus_minus(figure, 2, measure.scale),
+                f"{chance * measure.scale:.2f}",
+            ]
+            for label, (measure, figure, chance, _) in shown
         ]
         yield Sheet(table_of(evening.setting), ["", "Measured", "By chance"], rows)
         lines = [
@@ -178,13 +180,16 @@ class Series(Study):
                 self.labels[each.worse],
                 plus_minus(each.ahead, 1),
                 plus_minus(each.behind, 1),
-                roughly(each.games_until_sure.value) if each.lead().low > 0 else "not known",
+                verdicts.games_until_sure(each) if each.lead().low > 0 else "not known",
             ]
             for each in evening.rivalries[: charts.MOST_RIVALRIES_CHARTED]
         ]
         if lines:
             header = ["Better", "Worse", "Ends ahead", "Ends behind", "Games until 95% sure"]
             yield Sheet("Of 100 evenings", header, lines, labels=2)
+
+    def is_told_with(self, other: Study) -> bool:
+        return self.has_other_players_than(other)
 
     def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
         first, *others = super().sections(runs)

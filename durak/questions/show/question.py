@@ -1,5 +1,6 @@
 """A stored run, opened without playing, compiling, or loading any plug-in."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from durak.storage.record import RUN_FILE, StoredRun, blaming_damage, read_run
 from durak.study import Study
 from reports.answer import Answer
 from simulator.errors import InputError, named
+from simulator.players.player import Player
 from simulator.words import joined
 
 _STUDIES: dict[str, type[Study]] = {
@@ -41,19 +43,26 @@ def show(asked: ShowOptions) -> Result:
     return result_of(open_run(asked.folder, asked.by).answer, asked)
 
 
-def open_run(name: Path, by: tuple[str, ...] | None = None) -> OpenedRun:
+def open_run(
+    name: Path,
+    by: tuple[str, ...] | None = None,
+    relabelled: Callable[[Player], Player] = lambda player: player,
+) -> OpenedRun:
     folder, *others = folders_of_runs(name)
     if others:
         raise InputError(f"{name} holds several runs. Name one: {joined([folder, *others], 'or')}.")
     with blaming_damage(folder):
-        return _opened(folder, by)
+        return _opened(folder, by, relabelled)
 
 
-def _opened(folder: Path, by: tuple[str, ...] | None) -> OpenedRun:
+def _opened(
+    folder: Path, by: tuple[str, ...] | None, relabelled: Callable[[Player], Player]
+) -> OpenedRun:
     stored = read_run(folder)
     if stored.command not in _STUDIES:
         raise InputError(f"{folder} is from a newer release. Upgrade durak-sim to open it.")
     study = stored.study(_STUDIES[stored.command])
+    study = replace(study, players=tuple(map(relabelled, study.players)))
     jobs = study.jobs(stored.tallies)
     if by is not None:
         if not isinstance(study, Run):

@@ -7,38 +7,42 @@ from statistics import median
 import pandas as pd
 
 from durak.inputs.parsing import ORDERS
+from durak.questions.comparison import Opinion
+from durak.questions.measures import DRAWS, FIRST_LEAD, LENGTH, SEAT_GAP, SKILL, STALLS
+from durak.questions.scorecard import Scoring
 from durak.questions.sweep import verdicts
-from durak.questions.sweep.ranking import Limits, Ranking, limits_broken
-from durak.questions.sweep.rows import SweepRow, unbeaten
+from durak.questions.sweep.ranking import Candidate, Limits, Ranking, limits_broken
+from durak.questions.sweep.rows import MEASURES, SweepRow, unbeaten
 from durak.runs.learned import unpractised
-from reports.answer import Answer, Chart, Point, Sheet, with_interval
+from reports.answer import (
+    VARIANTS_ABREAST,
+    Answer,
+    Chart,
+    Point,
+    Scorecard,
+    Sheet,
+    paragraphs,
+    with_interval,
+)
 from reports.html.contents import Section
 from reports.text.names import capital, name_of, name_parts, titled
 from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK, plus_minus, widest_margin
 from reports.text.players import cast, seat_caution, weak_in_words
 from reports.text.rules import scale_note
 from simulator.players.player import Player
-from simulator.words import joined
+from simulator.stats.moments import FEWEST_DEALS
 
 VERY_LONG = 1.5  # Times the median length for as many players.
 
 _STEMS = {"draw_rate": "draw", "stall_rate": "stall"}
-_HEADINGS = {
-    "seat_gap": "Seat gap",
-    "skill_gap": "Skill",
-    "draw_rate": "Draws",
-    "stall_rate": "Stalls",
-    "mean_bouts": "Bouts",
-}
-
-
-def _scale(column: str) -> int:
-    return 1 if column == "mean_bouts" else 100
+_SHOWN = (SEAT_GAP, SKILL, DRAWS, STALLS, LENGTH)
+_HEADINGS = [each.heading for each in _SHOWN]
 
 
 @dataclass(frozen=True)
 class SweepResults:
     played: list[SweepRow]
+    start: list[SweepRow]  # Of the starting variant, which may be none of the rule sets.
     sort: str
     limits: Limits
     strong: Player
@@ -46,7 +50,7 @@ class SweepResults:
 
     @cached_property
     def rows(self) -> list[SweepRow]:
-        return sorted(self.played, key=lambda row: row.badness(ORDERS[self.sort]).value)
+        return sorted(self.played, key=lambda row: row.badness(MEASURES[ORDERS[self.sort]]).value)
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -62,9 +66,26 @@ class SweepResults:
         return {row.setting.title for rows in self._by_count.values() for row in unbeaten(rows)}
 
     @cached_property
-    def _recommended_game(self) -> str | None:
-        best = verdicts.recommended(self.ranking)
-        return best.setting.game if best else None
+    def _standings(self) -> dict[str, str]:
+        """By game, for those that are the answer. A tie of them all singles out none."""
+        ranking = self.ranking
+        is_open = ranking.deals < FEWEST_DEALS or len(ranking.best) == len(ranking.order) > 1
+        word = "recommended" if ranking.recommended else "tied for best"
+        return {} if is_open else {each.setting.game: word for each in ranking.best}
+
+    @cached_property
+    def _contenders(self) -> tuple[Candidate, list[Candidate]] | None:
+        """The start, or the runner-up if the start cannot be dealt, with the best others."""
+        best, counts = self.ranking.best, {r.setting.players for r in self.ranking.order[0].rows}
+        if not best or self.ranking.deals < FEWEST_DEALS:
+            return None
+        start = [row for row in self.start if row.setting.players in counts]
+        bases = [Candidate(start)] if len(start) == len(counts) else self.ranking.order[1:]
+        for base in bases[:1]:
+            for field in (best, self.ranking.order[1:2]):
+                if others := [each for each in field if each.setting[:2] != base.setting[:2]]:
+                    return base, others[:VARIANTS_ABREAST]
+        return None
 
     @cached_property
     def _names(self) -> dict[str, str]:
@@ -81,11 +102,11 @@ class SweepResults:
 
     def _remarks(self, row: SweepRow) -> str:
         """What stands out about a rule set."""
-        bouts = [each.figures["mean_bouts"].value for each in self._by_count[row.setting.players]]
+        bouts = [each.figures[LENGTH.name].value for each in self._by_count[row.setting.players]]
         remarks = {
-            "recommended": row.setting.game == self._recommended_game,
+            self._standings.get(row.setting.game, ""): row.setting.game in self._standings,
             "over a limit": bool(limits_broken(row, self.limits)),
-            "very long": row.figures["mean_bouts"].value > VERY_LONG * median(bouts),
+            "very long": row.figures[LENGTH.name].value > VERY_LONG * median(bouts),
             **{
                 f"many {_STEMS[column]}s": row.figures[column].value >= many
                 for column, many in verdicts.MANY.items()
@@ -94,50 +115,66 @@ class SweepResults:
         return ", ".join(remark for remark, applies in remarks.items() if applies)
 
     def answer(self) -> Answer:
-        said = " ".join(map(str, verdicts.findings(self.ranking, self.limits)))
+        findings = list(verdicts.findings(self.ranking, self.limits))
+        limits = [
+            f"{MEASURES[c].label}, {most * MEASURES[c].scale:g}" for c, most in self.limits.items()
+        ]
         return Answer(
             title=titled([row.setting for row in self.played], "which rules are best?"),
-            verdict="\n\n".join(filter(None, [said, self._confirmation()])),
-            preface=[f"{self._key()} {scale_note(row.setting for row in self.rows)}".strip()],
+            verdict=paragraphs(findings),
+            findings=findings,
+            scorecard=self._scorecard(),
+            preface=[f"The limits are: {'; '.join(limits)}."] if limits else [],
             tables={"sweep": pd.DataFrame(map(self._data, self.rows)), "ranking": self._ranked()},
             sheets=[*self._ranking_sheets(), *map(self._sheet, self._by_count.values())],
+            afterword=[self._key(), *self._confirmation()],
             cast=cast([self.strong]),
             charts=[self._chart()],
         )
 
     def section(self) -> Section:
-        answer, (first, *more) = self.answer(), verdicts.findings(self.ranking, self.limits)
+        answer = self.answer()
         return Section(
             topic="The best rules",
             question=answer.title,
-            answer=[str(first)],
+            answer=[answer.verdict],
+            scorecard=answer.scorecard,
             charts=answer.charts,
-            findings=[first],
-            notes=[" ".join(map(str, more)), *self._confirmation().splitlines()],
+            findings=answer.findings[:1],
+            notes=[*answer.preface, *self._confirmation()],
             sortable=self._sortable_sheet(),
-            key=answer.preface[0],
+            key=self._key(),
             sheets=self._ranking_sheets(),
         )
 
-    def _confirmation(self) -> str:
-        command = verdicts.confirmation(self.ranking, self.strong)
+    def _scorecard(self) -> Scorecard | None:
+        if not self._contenders:
+            return None
+        base, others = self._contenders
+        pairs = (pair for each in others for pair in zip(each.rows, base.rows, strict=True))
+        opinion = Opinion(
+            self.strong, self.weak, [row.against(its_base) for row, its_base in pairs]
+        )
+        return Scoring([opinion]).card(2 * self.ranking.deals, [])
+
+    def _confirmation(self) -> list[str]:
         is_unsure = unpractised(self.strong, (row.setting for row in self.rows))
-        caution = "master has had little practice at some of these rules. " if is_unsure else ""
-        return (caution + command).strip()
+        lines = ["master has had little practice at some of these rules."] if is_unsure else []
+        if self._contenders and (command := verdicts.confirmation(*self._contenders, self.strong)):
+            lines += ["To confirm it with players who have learned these rules:", command]
+        return lines
 
     def _key(self) -> str:
-        caution = seat_caution([self.strong], [row.setting for row in self.rows])
-        limits = [
-            f"{most * _scale(column):g} {_HEADINGS[column].lower()}"
-            for column, most in self.limits.items()
-        ]
-        return (f"The limits are {joined(limits)}. " if limits else "") + (
+        settings = [row.setting for row in self.rows]
+        key = (
             f"{self.strong.label} plays every seat. The seat gap is how many more games in 100 the "
             "worst seat loses than the best, and skill is the extra losses of "
-            f"{weak_in_words(self.strong, self.weak)}. Draws and stalls are in 100 games, and the "
-            f"longest tenth of games last at least so many bouts. {ABOUT_LUCK} A * marks those "
-            f"that nothing beats on both seat gap and skill. {caution}"
-        ).strip()
+            f"{weak_in_words(self.strong, self.weak)}. Draws and stalls are in 100 games. Length "
+            f"is in bouts, and the longest tenth of games last at least so many. {ABOUT_LUCK} A * "
+            "marks those that nothing beats on both seat gap and skill."
+        )
+        cautions = [seat_caution([self.strong], settings), scale_note(settings)]
+        return " ".join(filter(None, [key, *cautions]))
 
     def _data(self, row: SweepRow) -> dict[str, object]:
         data = {**row.setting.columns, "deals": row.moments.deals, "games": 2 * row.moments.deals}
@@ -152,9 +189,9 @@ class SweepResults:
                 "rank": place,
                 "variant": each.setting.rules.name,
                 "deck": each.setting.deck,
-                "recommended": each.setting.game == self._recommended_game,
+                "recommended": each is self.ranking.recommended,
                 "within_limits": each.is_within(self.limits),
-                **{column: abs(each.badness(column).value) for column in _HEADINGS},
+                **{measure.name: abs(each.badness(measure).value) for measure in _SHOWN},
             }
             for place, each in enumerate(self.ranking.order, 1)
         )
@@ -164,15 +201,14 @@ class SweepResults:
         lines = [
             [
                 self._names[each.setting.game]
-                + ("" if each.is_within(self.limits) else " (over a limit)"),
-                *(f"{abs(each.badness(c).value) * _scale(c):.1f}" for c in _HEADINGS),
+                + ("" if each.is_within(self.limits) else " (over a limit)")
+                + (f" ({word})" if (word := self._standings.get(each.setting.game)) else ""),
+                *(measure.figure(abs(each.badness(measure).value)) for measure in _SHOWN),
             ]
             for each in self.ranking.order
         ]
         title = "Best first, with the mean skill and otherwise the worst of the player counts"
-        return (
-            [Sheet(title, ["Rules", *_HEADINGS.values()], lines)] if len(self._by_count) > 1 else []
-        )
+        return [Sheet(title, ["Rules", *_HEADINGS], lines)] if len(self._by_count) > 1 else []
 
     def _marked_name(self, row: SweepRow) -> str:
         star, remarks = " *" * (row.setting.title in self._unbeaten), self._remarks(row)
@@ -182,13 +218,13 @@ class SweepResults:
         lines = [
             [
                 self._marked_name(row),
-                *(f"{row.figures[column].value * _scale(column):z.1f}" for column in _HEADINGS),
+                *(each.figure(row.figures[each.name].value) for each in _SHOWN),
                 row.lengths.cell,
             ]
             for row in rows
         ]
-        margins = (widest_margin((row.figures[c] for row in rows), _scale(c)) for c in _HEADINGS)
-        header = ["Rules", *_HEADINGS.values(), "Longest tenth"]
+        margins = (widest_margin((row.figures[m.name] for row in rows), m.scale) for m in _SHOWN)
+        header = ["Rules", *_HEADINGS, "Longest tenth"]
         lines += [[], ["each within", *margins, ""]]
         return Sheet(f"{rows[0].setting.players} players", header, lines)
 
@@ -197,40 +233,51 @@ class SweepResults:
             [
                 self._marked_name(row),
                 str(row.setting.players),
-                *(plus_minus(row.figures[column], 1, _scale(column)) for column in _HEADINGS),
+                *(plus_minus(row.figures[each.name], 1, each.scale) for each in _SHOWN),
                 row.lengths.cell,
-                plus_minus(row.figures["first_lead_edge"], 1, sign="+"),
+                plus_minus(row.figures[FIRST_LEAD.name], 1, sign="+"),
             ]
             for row in self.rows
         ]
-        figures = ["Players", *_HEADINGS.values(), "Longest tenth", "Games saved by leading first"]
-        return Sheet("Every rule set; a heading sorts them", ["Rules", *figures], lines)
+        figures = ["Players", *_HEADINGS, "Longest tenth", "Games saved by leading first"]
+        best = [n for n, row in enumerate(self.rows) if row.setting.game in self._standings]
+        title = "Every rule set; a heading sorts them"
+        return Sheet(title, ["Rules", *figures], lines, highlighted=best)
 
     def _chart(self) -> Chart:
-        def series(row: SweepRow) -> str:
-            if row.setting.game == self._recommended_game:
-                return f"recommended: {self._names[row.setting.game]}"
-            return "nothing beats it on both" if row.setting.title in self._unbeaten else ""
-
-        points = []
-        for count, rows in self._by_count.items():
-            outliers = [
-                max(rows, key=lambda row: row.badness(column).value)
-                for column in ("seat_gap", "skill_gap")
-            ]
-            for row in rows:
-                name, figures = self._names[row.setting.game], row.figures
-                note = name if any(row is each for each in outliers) else ""
-                place = Point(f"{count} players", series(row), name, figures["skill_gap"])
-                points.append(place._replace(note=note, across=figures["seat_gap"]))
+        """Names go in the legend, since beside their points they would overlap."""
+        order = self.ranking.order
+        extremes = {"least skilful": SKILL, "least fair": SEAT_GAP}
+        remarks = {
+            max(order, key=lambda each: each.badness(measure).value).setting.game: remark
+            for remark, measure in extremes.items()
+        }
+        series = {
+            game: f"{word}: {self._names[game]}"
+            for game, word in (remarks | self._standings).items()
+        }
+        if len(self._standings) > verdicts.MOST_NAMED:
+            series |= self._standings
+        points = [
+            Point(
+                f"{row.setting.players} players",
+                series.get(row.setting.game, ""),
+                self._names[row.setting.game],
+                row.figures[SKILL.name],
+                across=row.figures[SEAT_GAP.name],
+                is_highlighted=row.setting.game in self._standings,
+            )
+            for row in self.rows
+        ]
         return Chart(
             name="fairness_and_skill",
             kind="scatter",
             title="Fairness against skill",
-            subtitle=f"{self.strong.label} plays. The top left is best, and the least fair and the "
-            f"least skilful are named. {ABOUT_BARS}",
-            x_label="Seat gap: the worst seat's extra losses in 100",
-            value_label="The weak player's extra losses in 100",
-            # The recommended series comes last in each panel, and so gets the brighter colour.
-            points=sorted(points, key=lambda point: (point.panel, point.series)),
+            subtitle=f"{self.strong.label} plays. The top left is best. {ABOUT_BARS}",
+            x_label="Seat gap, in 100 games",
+            value_label="Cost of weak play, in 100 games",
+            # The second series has the brightest colour.
+            points=sorted(
+                points, key=lambda p: (p.panel, "least fair" not in p.series, not p.is_highlighted)
+            ),
         )

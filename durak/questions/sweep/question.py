@@ -1,7 +1,8 @@
 """What `sweep` plays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import filterfalse
 from typing import Any, Self
 
@@ -9,21 +10,24 @@ from durak.inputs.grid import Grid
 from durak.inputs.parsing import listed, with_distinct_names
 from durak.inputs.shared import games_or_cap
 from durak.inputs.varying import varied, varied_decks
+from durak.questions.measures import DRAWS, LENGTH, STALLS
 from durak.questions.public import question
 from durak.questions.skill import STRONG, usual_weak
 from durak.questions.sweep.answer import SweepResults
 from durak.questions.sweep.options import SweepOptions
-from durak.questions.sweep.rows import SweepRow, SweepScorer
+from durak.questions.sweep.rows import MEASURES, SweepRow, SweepScorer
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
-from durak.study import PlayedStudy, Study, option
+from durak.study import PlayedStudy, Study, option, stored
 from reports.answer import Answer
 from reports.html.contents import Section
 from simulator.batch.experiment import Arm, Experiment, rotations
 from simulator.batch.tally import Tally
 from simulator.errors import InputError, named
+from simulator.game.house_rules import load_rules
 from simulator.game.rules import PRESETS, Rules
+from simulator.game.setting import Setting
 from strategies.registry import with_distinct_labels
 
 MAX_RULE_SETS = 500
@@ -36,9 +40,9 @@ def sweep(asked: SweepOptions) -> Result:
     A rule set is a variant, with one value of each `vary`, and a deck.
     """
     take_stored_options(asked, Sweep)
-    decks = _decks(asked)
+    decks, starts = _decks(asked), _starts(asked)
     study = Sweep(
-        grid=Grid.of(asked, variants=_variants(asked, decks), decks=decks).checked(),
+        grid=Grid.of(asked, variants=_variants(asked, starts, decks), decks=decks).checked(),
         players=tuple(with_distinct_labels([asked.strong, asked.weak or usual_weak(asked.strong)])),
         games=games_or_cap(asked),
         precision=asked.precision,
@@ -46,14 +50,16 @@ def sweep(asked: SweepOptions) -> Result:
         max_bouts=asked.max_bouts,
         max_draws=asked.max_draws,
         max_stalls=asked.max_stalls,
+        start=_described(starts[0], asked.deck[0]) if asked.vary else None,
     )
     return execute(study, asked)
 
 
-def _named_as_typed(asked: SweepOptions) -> list[Rules]:
+def _starts(asked: SweepOptions) -> list[Rules]:
     """`classic:hand_size=5` keeps that name, as it does when --vary makes it."""
-    if not asked.variant:
-        return []
+    if "variant" not in asked.given or not asked.variant:
+        usual = [*(asked.variant or ()), *PRESETS.values()]
+        return usual[:1] if asked.vary else list(dict.fromkeys(usual))
     typed = listed(asked.given["variant"], named("variant"))
     return [
         replace(rules, name=text)
@@ -63,16 +69,22 @@ def _named_as_typed(asked: SweepOptions) -> list[Rules]:
     ]
 
 
+def _described(rules: Rules, deck: int) -> dict[str, Any]:
+    changes = (rules.as_typed(key).split("=") for key in rules.differences(PRESETS[rules.base]))
+    settings = {"base": rules.base, **dict(changes)}
+    return {"name": rules.name, "file": rules.file, "deck": deck, "rules": settings}
+
+
 def _decks(asked: SweepOptions) -> tuple[int, ...]:
     if decks := {deck for change in asked.vary or () for deck in varied_decks(change)}:
         asked.ignore("deck", f"{named('vary')} names the decks")
     return tuple(sorted(decks)) or asked.deck
 
 
-def _variants(asked: SweepOptions, decks: tuple[int, ...]) -> tuple[Rules, ...]:
-    usual = [PRESETS["classic"]] if asked.vary else PRESETS.values()
-    variants, keys = _named_as_typed(asked) or list(usual), set[str]()
-    size = len(variants) * len(decks) * len(asked.players)
+def _variants(
+    asked: SweepOptions, variants: list[Rules], decks: tuple[int, ...]
+) -> tuple[Rules, ...]:
+    keys, size = set[str](), len(variants) * len(decks) * len(asked.players)
     for change in filterfalse(varied_decks, asked.vary or ()):
         values = varied(variants[0], change)
         if (key := values[0].name.partition("=")[0]) in keys:
@@ -101,6 +113,7 @@ class Sweep(Study):
     max_bouts: int | None = option(None)
     max_draws: float | None = option(None)
     max_stalls: float | None = option(None)
+    start: Mapping[str, Any] | None = stored(None)  # What was varied. Else the first rule set.
 
     def player_options(self) -> dict[str, Any]:
         strong, weak = self.players
@@ -109,6 +122,25 @@ class Sweep(Study):
     @property
     def changeable(self) -> set[str]:
         return {"games", "sort", "max_bouts", "max_draws", "max_stalls"}
+
+    def going_on_from(self, before: Self, tallies: list[Tally]) -> tuple[Self, list[Tally]]:
+        return replace(self, start=before.start), tallies
+
+    @cached_property
+    def _starting_settings(self) -> list[Setting]:
+        rules, deck = self.grid.variants[0], self.grid.decks[0]
+        if start := self.start:
+            rules = replace(
+                load_rules(dict(start["rules"])), name=start["name"], file=start["file"]
+            )
+            deck = start["deck"]
+        return Grid((rules,), (deck,), self.grid.players).settings
+
+    @cached_property
+    def _settings(self) -> list[Setting]:
+        """The rule sets, and then the start if it is none of them."""
+        settings = self.grid.settings
+        return settings + [each for each in self._starting_settings if each not in settings]
 
     def experiments(self) -> list[Experiment]:
         return [
@@ -119,24 +151,26 @@ class Sweep(Study):
                 SweepScorer(players),
                 self.seed,
             )
-            for rules, deck, players in self.grid.settings
+            for rules, deck, players in self._settings
         ]
 
     def widest_margin(self, number: int, tally: Tally) -> float:
-        figures = SweepRow(self.grid.settings[number], tally, 1).figures
-        return max(figures[name].margin for name in ("seat_gap", "first_lead_edge", "skill_gap"))
+        figures = SweepRow(self._settings[number], tally, 1).figures
+        return max(figures[name].margin for name, each in MEASURES.items() if each.is_of_losses)
 
     def _results(self, tallies: list[Tally]) -> SweepResults:
-        played = self.played_settings(tallies)
+        played = self.played_settings(tallies[: len(self.grid.settings)])
         has_solo = not all(setting.rules.has_teams for setting, _ in played)
         rows = [SweepRow(setting, tally, len(played), has_solo) for setting, tally in played]
         limits = {
-            "mean_bouts": self.max_bouts,
-            "draw_rate": self.max_draws,
-            "stall_rate": self.max_stalls,
+            LENGTH.name: self.max_bouts,
+            DRAWS.name: self.max_draws,
+            STALLS.name: self.max_stalls,
         }
         given = {column: most for column, most in limits.items() if most is not None}
-        return SweepResults(rows, self.sort, given, *self.players)
+        starts = ((each, tallies[self._settings.index(each)]) for each in self._starting_settings)
+        start = [SweepRow(setting, tally, len(played)) for setting, tally in starts if tally.deals]
+        return SweepResults(rows, start, self.sort, given, *self.players)
 
     def answer(self, tallies: list[Tally]) -> Answer:
         return self._results(tallies).answer()

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from durak.questions.sweep.rows import SweepRow, is_clearly_less
+from durak.questions.measures import SEAT_GAP, SKILL, Measure
+from durak.questions.sweep.rows import MEASURES, SweepRow, is_clearly_less
 from simulator.game.setting import Setting
 from simulator.stats.intervals import Estimate
+from simulator.stats.moments import FEWEST_DEALS
 
 Limits = dict[str, float]  # The most that is allowed, by column.
 
@@ -20,16 +22,27 @@ class Candidate(NamedTuple):
     def setting(self) -> Setting:
         return self.rows[0].setting
 
-    def badness(self, column: str) -> Estimate:
+    def badness(self, measure: Measure) -> Estimate:
         """Skill is averaged, since it always falls with more players. The rest take their worst."""
-        combine = fmean if column == "skill_gap" else max
-        figures = [row.badness(column) for row in self.rows]
+        combine = fmean if measure is SKILL else max
+        figures = [row.badness(measure) for row in self.rows]
         return Estimate(
             *(combine([getattr(f, end) for f in figures]) for end in ("value", "low", "high"))
         )
 
     def worst(self, column: str) -> SweepRow:
         return max(self.rows, key=lambda row: row.figures[column].value)
+
+    def is_ahead_of(self, other: "Candidate", measure: Measure) -> bool:
+        """Clearly, and by enough to feel."""
+        ours, theirs = self.badness(measure), other.badness(measure)
+        is_felt = theirs.value - ours.value >= measure.least_felt(abs(theirs.value))
+        return is_felt and is_clearly_less(ours, theirs)
+
+    def is_level_with(self, other: "Candidate", measure: Measure) -> bool:
+        """Whether it is surely not behind by enough to feel, so that more games cannot say so."""
+        ours, theirs = self.badness(measure), other.badness(measure)
+        return is_clearly_less(ours, theirs.shifted(measure.least_felt(abs(ours.value))))
 
     def is_within(self, limits: Limits) -> bool:
         return not any(limits_broken(row, limits) for row in self.rows)
@@ -41,13 +54,12 @@ def limits_broken(row: SweepRow, limits: Limits) -> list[str]:
 
 @dataclass(frozen=True)
 class Ranking:
-    """Among those that tie for the best on the first column, a clear lead on the second wins."""
+    """The second measure decides only between rule sets that are level on the first."""
 
-    columns: tuple[str, str]
+    measures: tuple[Measure, Measure]
     order: list[Candidate]  # Candidates beyond the limits come last.
     allowed: int  # How many are within the limits.
-    tied_first: int  # How many of those tie on the first column.
-    tied_on_both: list[Candidate]  # The best, and those that cannot be told from it.
+    best: list[Candidate]  # The one that is recommended, or those that tie.
     left_out: list[Candidate]  # They cannot seat as many as the others.
 
     @classmethod
@@ -58,26 +70,26 @@ class Ranking:
         counts = max(map(len, by_game.values()))
         candidates = [Candidate(of_game) for of_game in by_game.values() if len(of_game) == counts]
         left_out = [Candidate(of_game) for of_game in by_game.values() if len(of_game) < counts]
-        second = "seat_gap" if column == "skill_gap" else "skill_gap"
+        first = MEASURES[column]
+        second = SEAT_GAP if first is SKILL else SKILL
+
+        def beats(one: Candidate, other: Candidate) -> bool:
+            is_level = one.is_level_with(other, first)
+            return one.is_ahead_of(other, first) or (is_level and one.is_ahead_of(other, second))
+
+        candidates.sort(key=lambda each: (not each.is_within(limits), each.badness(first).value))
         allowed = [each for each in candidates if each.is_within(limits)]
-        tied, behind = _split_at_the_best(allowed, column)
-        best, rest = _split_at_the_best(tied, second)
-        best = _in_order(best, column)
-        beyond = _in_order([each for each in candidates if not each.is_within(limits)], column)
-        order = [*best, *rest, *behind, *beyond]
-        return cls((column, second), order, len(allowed), len(tied), best, left_out)
+        unbeaten = [each for each in allowed if not any(beats(other, each) for other in allowed)]
+        best = unbeaten or allowed[:1]
+        if len(best) == 1:  # To be recommended, it must itself beat each of the others.
+            best += [each for each in allowed if each is not best[0] and not beats(best[0], each)]
+        order = [*best, *(each for each in candidates if not any(each is b for b in best))]
+        return cls((first, second), order, len(allowed), best, left_out)
 
+    @property
+    def deals(self) -> int:
+        return min(row.moments.deals for each in self.order for row in each.rows)
 
-def _in_order(candidates: list[Candidate], column: str) -> list[Candidate]:
-    return sorted(candidates, key=lambda each: each.badness(column).value)
-
-
-def _split_at_the_best(
-    candidates: list[Candidate], column: str
-) -> tuple[list[Candidate], list[Candidate]]:
-    """The candidates that the best does not clearly beat, and the others, both in order."""
-    tied, behind, order = list[Candidate](), list[Candidate](), _in_order(candidates, column)
-    for each in order:
-        is_behind = is_clearly_less(order[0].badness(column), each.badness(column))
-        (behind if is_behind else tied).append(each)
-    return tied, behind
+    @property
+    def recommended(self) -> Candidate | None:
+        return self.best[0] if len(self.best) == 1 and self.deals >= FEWEST_DEALS else None

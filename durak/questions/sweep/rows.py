@@ -6,8 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from durak.questions.comparison import BASE, OTHER, Comparison
 from durak.questions.lengths import Lengths, counts_by_length
-from durak.questions.skill import SKILL_GAP, skill_observations
+from durak.questions.measures import DRAWS, FIRST_LEAD, LENGTH, SEAT_GAP, SKILL, STALLS, Measure
+from durak.questions.skill import skill_observations
 from simulator.batch.experiment import Block
 from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products
 from simulator.batch.tally import Sums, Tally
@@ -16,6 +18,9 @@ from simulator.game.state import DRAW, LOSS_UNIT, STALL
 from simulator.stats.gaps import widest_gap
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import Moments, Ratio
+from simulator.stats.unpaired import Unpaired
+
+MEASURES = {each.name: each for each in (SEAT_GAP, FIRST_LEAD, SKILL, LENGTH, DRAWS, STALLS)}
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class SweepRow:
 
     @cached_property
     def moments(self) -> Moments:
-        return moments_of(self.tally, "sweep")
+        return moments_of(self.tally, "sweep").with_alias("games", "ended")
 
     @cached_property
     def lengths(self) -> Lengths:
@@ -65,36 +70,33 @@ class SweepRow:
         return self._figures(self.rivals)
 
     def _figures(self, claims: int) -> dict[str, Estimate]:
-        moments, sides = self.moments, self.setting.sides
-        seats = [Ratio(f"seat {seat + 1}", unit=LOSS_UNIT) for seat in range(sides)]
-        leader = moments.share(Ratio("leader", unit=LOSS_UNIT), claims)
-        return {
-            "seat_gap": widest_gap(moments, seats, claims),
-            "first_lead_edge": leader.negated().shifted(self.setting.fair_loss),
-            "skill_gap": moments.estimate(SKILL_GAP, claims).within(-1, 1),
-            "mean_bouts": moments.estimate([(1, Ratio("bouts", "ended"))], claims, 2).within(
-                1, math.inf
-            ),
-            "draw_rate": moments.share(Ratio("draws"), claims),
-            "stall_rate": moments.share(Ratio("stalls"), claims),
-        }
+        seats = [Ratio(f"seat {seat + 1}", unit=LOSS_UNIT) for seat in range(self.setting.sides)]
+        figures = {SEAT_GAP.name: widest_gap(self.moments, seats, claims)}
+        for measure in (each.without_stalls() for each in MEASURES.values() if each.terms):
+            level = measure.level(self.moments, "", claims, 2 if measure.leaves_out_stalls else 1)
+            figures[measure.name] = level.shifted(self.setting.fair_loss * measure.is_an_edge)
+        return figures
 
-    def badness(self, column: str) -> Estimate:
+    def badness(self, measure: Measure) -> Estimate:
         """A figure turned so that less is better."""
-        figure = self.judged[column]
-        if self.has_solo_rivals and column in ("seat_gap", "first_lead_edge", "skill_gap"):
+        figure = self.judged[measure.name]
+        if self.has_solo_rivals and measure.is_of_losses:
             figure = figure.scaled(self.setting.sides / self.setting.players)
-        if column == "first_lead_edge":
-            return figure if figure.value > 0 else figure.negated()
-        return figure.negated() if column == "skill_gap" else figure
+        is_turned = figure.value <= 0 if measure.is_an_edge else measure.more_is_better
+        return figure.negated() if is_turned else figure
 
     def beats(self, other: "SweepRow") -> bool:
         """On both fairness and skill: clearly on one of them, and no worse on the other."""
-        both = ("seat_gap", "skill_gap")
+        both = (SEAT_GAP, SKILL)
         is_no_worse = all(self.badness(each).value <= other.badness(each).value for each in both)
         return is_no_worse and any(
             is_clearly_less(self.badness(each), other.badness(each)) for each in both
         )
+
+    def against(self, base: "SweepRow") -> Comparison:
+        """A sweep keeps no products between rule sets, so their luck counts as independent."""
+        sums = Unpaired({BASE: base.moments, OTHER: self.moments})
+        return Comparison(base.setting, self.setting, sums, sums, (base.lengths, self.lengths), 2)
 
 
 def is_clearly_less(ours: Estimate, theirs: Estimate) -> bool:

@@ -1,167 +1,112 @@
-"""A sweep's recommendation in words.
+"""A sweep's recommendation in words, and the command that confirms it."""
 
-Its ranges hold for all the rule sets at once, so picking the best does not flatter them.
-"""
-
-import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from durak.questions import felt
+from durak.questions.measures import DRAWS, STALLS
 from durak.questions.sweep.ranking import Candidate, Limits, Ranking
-from durak.questions.sweep.rows import SweepRow
+from durak.questions.sweep.rows import MEASURES
 from reports.answer import Finding
-from reports.text.names import capital, for_instance, name_of
-from reports.text.numbers import at_most, players_in_words, roughly, too_few, whole
-from simulator.game.rules import PRESETS
+from reports.text.names import capital, name_of
+from reports.text.numbers import players_in_words, roughly, too_few, whole
 from simulator.players.player import Player
-from simulator.shell import as_argument, command_text
-from simulator.stats.moments import FEWEST_DEALS, critical_value
+from simulator.shell import Command, as_argument, command_text
+from simulator.stats.moments import FEWEST_DEALS
 from simulator.words import counted, joined
 
-MANY = {"draw_rate": 0.05, "stall_rate": 0.01}  # From here on, a player would mind.
-
-
-class _Quality(NamedTuple):
-    noun: str
-    superlative: str
-
-
-_QUALITIES = {
-    "seat_gap": _Quality("fairness", "the fairest"),
-    "skill_gap": _Quality("skill", "the most skilful"),
-    "mean_bouts": _Quality("length", "the shortest"),
-    "draw_rate": _Quality("draws", "the least drawn"),
-    "stall_rate": _Quality("stalls", "the least stalled"),
-    "first_lead_edge": _Quality("the first lead", "the fairest to the first leader"),
-}
-_FIGURES = {
-    "mean_bouts": "a game lasts {} bouts",
-    "draw_rate": "{} games in 100 are drawn",
-    "stall_rate": "{} games in 100 stall",
-}
-
-
-def _figure(row: SweepRow, column: str) -> str:
-    return _FIGURES[column].format(whole(row.figures[column], 1 if column == "mean_bouts" else 100))
-
-
-def recommended(ranking: Ranking) -> Candidate | None:
-    """None if nothing is within the limits, or if the games cannot tell any apart."""
-    deals = min(row.moments.deals for each in ranking.order for row in each.rows)
-    is_all_tied = len(ranking.tied_on_both) == ranking.allowed > 1
-    return (
-        ranking.order[0] if ranking.allowed and deals >= FEWEST_DEALS and not is_all_tied else None
-    )
+MANY = {DRAWS.name: 0.05, STALLS.name: 0.01}  # From here on, a player would mind.
+MOST_NAMED = 4
 
 
 def findings(ranking: Ranking, limits: Limits) -> Iterator[Finding]:
     """The first is the answer."""
-    first = ranking.order[0]
-    if best := recommended(ranking):
-        yield from _on_the_best(best, ranking, bool(limits))
-        if ranking.tied_first == ranking.allowed > 1:
-            yield _on_a_tie(best, ranking.columns[0], f" in {_QUALITIES[ranking.columns[0]].noun}")
+    players = players_in_words((row.setting.players for row in ranking.order[0].rows), "and")
+    field = counted(ranking.allowed, "rule set") + " within the limits" * bool(limits)
+    if ranking.deals < FEWEST_DEALS:
+        yield too_few(ranking.deals)
+    elif best := ranking.recommended:
+        yield _on_the_best(best, ranking, players, field)
         yield from _warnings(best)
-    elif (deals := first.rows[0].moments.deals) < FEWEST_DEALS and len(ranking.order) == 1:
-        yield Finding(too_few(deals, "how these rules play").removesuffix("."))
-    elif ranking.allowed or deals < FEWEST_DEALS:
-        yield _on_a_tie(first, "seat_gap", "")
+    elif ranking.best:
+        yield from _on_a_tie(ranking, players, field)
     else:
-        yield Finding(f"No rule set for {_counts(first)} keeps to the limits")
-        for column in limits:
-            rows = (each.worst(column) for each in ranking.order)
-            nearest = min(rows, key=lambda row: row.figures[column].value)
-            yield Finding(f"At best, {_figure(nearest, column)}")
-    if left_out := ranking.left_out:
-        others = f" and {counted(len(left_out) - 1, 'other')} are" if left_out[1:] else " is"
-        name = capital(_name(left_out[0], ranking))
-        yield Finding(f"{name}{others} not ranked, for lack of games with so many players")
+        yield Finding("No rule set for {players} keeps to the limits.", players=players)
+        for measure in map(MEASURES.__getitem__, limits):
+            figures = (each.worst(measure.name).figures[measure.name] for each in ranking.order)
+            least = whole(min(figures, key=lambda each: each.value), measure.scale)
+            yield Finding("At best, {label} come to {least}.", label=measure.label, least=least)
+    if ranking.left_out:
+        template = "{names} cannot seat so many players, and {are} not ranked."
+        are = "are" if ranking.left_out[1:] else "is"
+        yield Finding(template, names=capital(_names(ranking.left_out, ranking)), are=are)
 
 
-def _counts(candidate: Candidate) -> str:
-    return players_in_words((row.setting.players for row in candidate.rows), "and")
-
-
-def _name(candidate: Candidate, ranking: Ranking) -> str:
-    rules, deck, _ = candidate.setting
+def _names(candidates: list[Candidate], ranking: Ranking) -> str:
     has_decks = len({each.setting.deck for each in (*ranking.order, *ranking.left_out)}) > 1
-    return name_of(rules) + (f" with {deck} cards" if has_decks else "")
+    names = [
+        name_of(each.setting.rules) + f" with {each.setting.deck} cards" * has_decks
+        for each in candidates
+    ]
+    if len(names) > MOST_NAMED:
+        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} others"]
+    return joined(names)
 
 
-def _on_the_best(best: Candidate, ranking: Ranking, has_limits: bool) -> Iterator[Finding]:
-    first, second = (_QUALITIES[column].superlative for column in ranking.columns)
-    second = f"among {second}" if ranking.tied_on_both[1:] else second
-    field = counted(ranking.allowed, "rule set") + (" within the limits" if has_limits else "")
-    why = f"it is {first} of the {field}"
-    if ranking.allowed == 1:
-        why = f"it is the only rule set ranked{' within the limits' if has_limits else ''}"
-    elif ranking.tied_first == ranking.allowed:
-        why = f"it is {second} of the {field}"
-    elif ranking.tied_first > 1:
-        why = f"of the {field}, {ranking.tied_first} tie as {first}, and it is {second} of those"
-    yield Finding(f"For {_counts(best)}, play {_name(best, ranking)}", why)
-    gap = at_most(best.badness("seat_gap").high)
-    longest = max(best.rows, key=lambda row: row.figures["mean_bouts"].value)
+def _on_the_best(best: Candidate, ranking: Ranking, players: str, field: str) -> Finding:
+    first, second = ranking.measures
+    rivals = ranking.order[1 : ranking.allowed]
+    if not rivals:
+        template = "For {players}, play {name}: it is the only one ranked."
+    elif all(best.is_ahead_of(each, first) for each in rivals):
+        template = "For {players}, play {name}: it is {first} of the {field}."
+    else:
+        template = "For {players}, play {name}: of the {field}, it is {second} among {first}."
+    words = {"first": first.superlative, "second": second.superlative}
+    return Finding(template, 0, players=players, name=_names([best], ranking), field=field, **words)
+
+
+def _on_a_tie(ranking: Ranking, players: str, field: str) -> Iterator[Finding]:
+    (first, second), tied = ranking.measures, ranking.best
     yield Finding(
-        f"Allowing for luck, its worst seat loses at most {gap} more than its "
-        f"best, and {_at(longest, best)}{_figure(longest, 'mean_bouts')}"
+        "For {players}, {names} tie as {first} of the {field}.",
+        players=players,
+        names=_names(tied, ranking),
+        first=first.superlative,
+        field=field,
     )
-    if rivals := ranking.tied_on_both[1:]:
-        more = f" or {counted(len(rivals) - 1, 'other')}" if rivals[1:] else ""
-        yield Finding(f"These games cannot tell it from {_name(rivals[0], ranking)}{more}")
-
-
-def _at(row: SweepRow, candidate: Candidate) -> str:
-    return f"{for_instance(row.setting, [row.setting])} " if candidate.rows[1:] else ""
+    for each in tied:
+        if all(each is other or each.is_ahead_of(other, second) for other in tied):
+            template = "Of those, {name} is {second}."
+            yield Finding(template, name=_names([each], ranking), second=second.superlative)
+    figures = [each.badness(first) for each in tied]
+    shortfall = 2 * max(each.margin / first.least_felt(abs(each.value)) for each in figures)
+    if shortfall > 1:
+        games = roughly(2 * ranking.deals * max(2, shortfall**2))
+        yield Finding("About {games} games for each might tell them apart.", games=games)
 
 
 def _warnings(best: Candidate) -> Iterator[Finding]:
-    worst = {column: best.worst(column) for column in MANY}
-    many = {c: row for c, row in worst.items() if row.figures[c].value >= MANY[c]}
-    if many:
-        figures = joined(f"{_at(row, best)}{_figure(row, column)}" for column, row in many.items())
-        flags = joined(f"--max-{column.removesuffix('_rate')}s" for column in many)
-        yield Finding(f"Beware that {figures}")
-        yield Finding(f"You can put a limit on that with {flags}")
+    for column, many in MANY.items():
+        if (row := best.worst(column)).figures[column].value >= many:
+            yield Finding(
+                "Beware that with {players} its {label} come to {figure}, which {flag} can limit.",
+                players=players_in_words([row.setting.players]),
+                label=MEASURES[column].label,
+                figure=whole(row.figures[column]),
+                flag=f"--max-{MEASURES[column].heading.lower()}",
+            )
 
 
-def _on_a_tie(candidate: Candidate, column: str, how: str) -> Finding:
-    """It asks for the games that would show the least difference that a player feels."""
-    row = candidate.rows[0]
-    if column == "mean_bouts":
-        finest, words = 1.0, "a bout"
+def confirmation(base: Candidate, others: list[Candidate], strong: Player) -> Command | None:
+    """Compares them at the first other's deck, or else compares the decks."""
+    (rules, deck, _), counts = others[0].setting, [row.setting.players for row in others[0].rows]
+    variants = dict.fromkeys(each.setting.rules for each in (base, *others))
+    dealt = [each for each in variants if not any(each.obstacle(deck, count) for count in counts)]
+    if base.setting.rules != rules and len(dealt) > 1:
+        words = [*(as_argument(each.spec) for each in dealt), "--deck", str(deck)]
+    elif base.setting.deck != deck:
+        words = [as_argument(rules.spec), "--vary", f"deck={base.setting.deck},{deck}"]
     else:
-        finest, words = felt.LOSS_SHARE, at_most(felt.LOSS_SHARE)
-    if column == "seat_gap":  # Its own interval is lopsided, but its variance is about 2 / players.
-        margin = critical_value(row.rivals) * math.sqrt(2 / row.setting.players / row.moments.deals)
-    else:
-        margin = candidate.badness(column).margin
-    if (shortfall := math.hypot(margin, margin) / finest) <= 1:
-        return Finding(f"These rule sets all tie{how}", f"they differ by less than {words}")
-    games = 2 * row.moments.deals * shortfall**2
-    return Finding(
-        f"These games are too few to tell the rule sets apart{how}",
-        f"about {roughly(games)} games for each would show a gap of {words}",
-    )
-
-
-def confirmation(ranking: Ranking, strong: Player) -> str:
-    """The command that tries the recommendation against its preset and its closest rival."""
-    if not (best := recommended(ranking)):
-        return ""
-    rules, deck, _ = best.setting
-    others = [each.setting for each in ranking.order[1:]]
-    rivals = [r for r in (PRESETS[rules.base], *(each.rules for each in others)) if r != rules]
-    if rivals:
-        close = [each.setting.rules for each in ranking.tied_on_both[1:2]]
-        compared = dict.fromkeys([rivals[0], rules, *close])
-        words = [*(as_argument(each.spec) for each in compared), "--deck", str(deck)]
-    elif others:
-        words = [as_argument(rules.spec), "--vary", f"deck={others[0].deck},{deck}"]
-    else:
-        return ""
-    words += ["--players", ",".join(str(row.setting.players) for row in best.rows)]
+        return None
+    words += ["--players", ",".join(map(str, counts))]
     words += ["--strong", strong.spec] if strong.is_learned and strong.spec != "master" else []
-    command = command_text("compare", *words, "--learn")
-    return f"To confirm it with players who have learned these rules:\n{command}"
+    return command_text("compare", *words, "--learn")

@@ -7,9 +7,9 @@ import pandas as pd
 
 from durak.questions.tips.charts import table_behind
 from durak.questions.tips.examples import TipExample
-from reports.answer import Answer, Chart, Sheet, with_interval
+from reports.answer import Answer, Chart, Finding, Sheet, with_interval
 from reports.html.contents import Section, ShownTip
-from reports.text.names import name_of, titled
+from reports.text.names import name_of, titled, where
 from reports.text.numbers import ABOUT_LUCK, players_in_words, plus_minus, whole
 from reports.text.players import cast
 from reports.text.rules import about
@@ -69,7 +69,7 @@ class Proof:
             listed += [f"{number}. {advice.words} {advice.worth}", *example, ""]
         return Answer(
             title=titled([self.setting], "how should I play?"),
-            verdict=self._verdict,
+            verdict=str(self._finding),
             preface=[
                 about(self.setting.rules),
                 *self._caution,
@@ -93,7 +93,8 @@ class Proof:
         return Section(
             topic=f"{TOPIC} {name_of(self.setting.rules)}",
             question=titled([self.setting], "how should I play?"),
-            answer=[self._verdict],
+            answer=[str(self._finding)],
+            findings=[self._finding],
             notes=[" ".join([self._usual_play, *self._caution])],
             advice=[each.advice for each in self.tips],
             key=f"{self._key} {self._ending}",
@@ -114,21 +115,27 @@ class Proof:
             notes=[],
             advice=[ShownTip(each.words, each.worth) for each in whole_section.advice],
             key="",
-            more=[self._verdict, whole_section.key],
+            findings=[],
+            more=[str(self._finding), whole_section.key],
             charts_shown=0,
         )
 
     @property
-    def _verdict(self) -> str:
+    def _finding(self) -> Finding:
         if not self.tips:
-            return (
-                "No tip clearly helped in these games. A new run with more --games may find some."
+            return Finding(
+                "No tip clearly helped {where}, but more --games may find some.",
+                where=where([self.setting]),
             )
         best, size = max(self.outcomes[:2], key=lambda each: each.gain), len(self.tips)
-        tips = "One tip cuts" if size == 1 else f"{capitalised(spelled_out(size))} tips cut"
-        return (
-            f"{tips} a beginner's losses from {whole(best.without_tips)} games in 100 to "
-            f"{whole(best.with_tips)} against {best.opponent.label}, a computer player."
+        return Finding(
+            "{Tips} a beginner's losses from {before} games in 100 to {after} against {opponent}, "
+            "a computer player, {where}.",
+            tips="one tip cuts" if size == 1 else f"{spelled_out(size)} tips cut",
+            before=whole(best.without_tips),
+            after=whole(best.with_tips),
+            opponent=best.opponent.label,
+            where=where([self.setting]),
         )
 
     @property

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reports.text.games import order_words
-from simulator.game.cards import Cards, count
-from simulator.game.describing import YOU, Sight, describe
+from simulator.game.cards import NOTHING, Cards, count
+from simulator.game.describing import YOU, Other, Sight, describe
 from simulator.game.setting import Setting
+from simulator.game.state import LEAD, THROW_IN
 from simulator.game.view import View, phase_of
 from simulator.players.course import replay_deal
 from simulator.players.player import Player
@@ -31,14 +32,18 @@ class TipExample(NamedTuple):
     covers: Cards
     move: Cards
     without_the_tip: Cards
+    defenders_cards: int = 0  # Older runs lack these two.
+    room: int = 0
 
     @property
     def sight(self) -> Sight:
-        return Sight(*self[:7])
+        is_told = self.defenders_cards and self.phase in (LEAD, THROW_IN)
+        defender = [Other(2, True, self.defenders_cards, NOTHING, ())] if is_told else []
+        return Sight(*self[:7])._replace(room=self.room, others=tuple(defender))
 
     @property
     def words(self) -> str:
-        facts = describe(self.sight, [YOU])
+        facts = describe(self.sight, [YOU, "The defender"])
         better, worse = (
             order_words(self.phase, move, self.lead) for move in (self.move, self.without_the_tip)
         )
@@ -48,10 +53,12 @@ class TipExample(NamedTuple):
 def examples_of(
     tips: Tips, opponents: Sequence[Player], setting: Setting, seed: int
 ) -> tuple[TipExample | None, ...]:
-    """The best has a small hand, and a move that `master` makes too."""
+    """The best has a small hand, `master`'s own move, and no limit that cuts it short."""
     everything = as_numbers(tips)
     the_others = {tip: as_numbers(without(tips, tip)) for tip in tips}
-    best: dict[Tip, tuple[tuple[bool, int], TipExample]] = {}  # A tip's example, after its flaws.
+    best: dict[
+        Tip, tuple[tuple[bool, bool, int], TipExample]
+    ] = {}  # A tip's example, after its flaws.
     wanted = set(tips)
 
     def consider(view: View) -> None:
@@ -59,7 +66,11 @@ def examples_of(
             move, other = move_by(view, everything), move_by(view, the_others[tip])
             if move != other:
                 too_many = max(0, count(view.hand) - setting.rules.hand_size - EXTRA_CARDS)
-                found = (master_move(view) != move, too_many), _example(view, move, other)
+                is_cramped = phase_of(view) == LEAD and view.room < min(count(view.hand), 3)
+                found = (
+                    (is_cramped, master_move(view) != move, too_many),
+                    _example(view, move, other),
+                )
                 best[tip] = min(best.get(tip, found), found, key=lambda each: each[0])
                 if not any(found[0]):
                     wanted.remove(tip)
@@ -82,4 +93,4 @@ def _holds(tip: Tip, view: View) -> bool:
 def _example(view: View, move: Cards, other: Cards) -> TipExample:
     table = view.lead, view.beaten, view.covers
     facts = phase_of(view), view.trumps, view.stock_size, view.hand, *table, move, other
-    return TipExample(*map(int, facts))
+    return TipExample(*map(int, [*facts, view.cards_held(view.defender), view.room]))

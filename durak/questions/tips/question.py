@@ -43,6 +43,7 @@ OPPONENTS = ("pairs", "master", "counter")
 IN_THE_MIX = 2  # The last has no part in choosing the tips.
 SEARCH, PROOF, OUTSIDER, PICTURES, EXAMPLES = range(5)  # Each has deals of its own.
 WITH_ALL, WITH_NONE, FIRST_LACKING_ONE = range(3)  # The followers in the proof.
+LEAST_WORTH = 0.005  # A tip that saves less is not worth remembering.
 PICTURED = 1 / 4  # The games of `master` against itself, as a share of `games`.
 
 StoredTips = tuple[tuple[Any, ...], ...]  # A stored run gives back plain tuples.
@@ -63,21 +64,15 @@ def tips(asked: TipsOptions) -> Result:
         players=tuple(map(find, OPPONENTS)),
         games=asked.games,
         search_games=asked.search_games or asked.games,
+        least_worth=LEAST_WORTH,
     )
     if not (bot := asked.bot):
         return execute(study, asked)
     refuse_if_unfit(bot)
     result = execute(study, asked, then=lambda done: write_bot(bot, done.tips, setting))
-    duel = command_text("duel", as_argument(bot), "pairs", *setting_flags(setting))
-    result.notes.append(f"Wrote the player to {bot}. Try it:\n{duel}")
+    duel = command_text("duel", as_argument(bot), "pairs", *setting.flags)
+    result.notes.extend([f"Wrote the player to {bot}. Try it:", duel])
     return result
-
-
-def setting_flags(setting: Setting) -> list[str]:
-    """The options that differ from the defaults of `tips` and `duel`."""
-    flags = {"variant": setting.rules.spec, "players": setting.players, "deck": setting.deck}
-    changed = {name: value for name, value in flags.items() if value != getattr(TipsOptions, name)}
-    return [word for name, value in changed.items() for word in (f"--{name}", str(value))]
 
 
 def _without_the_proof(tallies: list[Tally]) -> list[Tally]:
@@ -98,6 +93,7 @@ class TipsStudy(Study):
     topic = TOPIC
 
     search_games: int = option()
+    least_worth: float = stored(0.0)  # What a tip must clearly save.
     rounds: int = stored(0)  # Of the search, so far.
     found: StoredTips = stored(())
     dropped: StoredTips = stored(())  # The tips that a proof left in doubt.
@@ -141,7 +137,7 @@ class TipsStudy(Study):
         """Two tips may do the same job, so only the most doubtful one goes before a new proof."""
         _own_games, *proof = self.jobs(tallies)
         worths = self._worths(proof[:IN_THE_MIX])
-        if doubtful := [tip for tip in self.tips if worths[tip].low <= 0]:
+        if doubtful := [tip for tip in self.tips if worths[tip].low <= self.least_worth]:
             worst = min(doubtful, key=lambda tip: worths[tip].value)
             return replace(self, dropped=(*self.dropped, worst), examples=()), _without_the_proof(
                 tallies

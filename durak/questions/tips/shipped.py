@@ -8,7 +8,7 @@ from pathlib import Path
 
 from durak.inputs.grid import Grid
 from durak.questions.tips.answer import TOPIC
-from durak.questions.tips.question import TipsStudy, setting_flags
+from durak.questions.tips.question import TipsStudy
 from durak.storage.record import read_run
 from reports.html.contents import Section
 from simulator.game.rules import PRESETS
@@ -24,7 +24,7 @@ def how_to_play(grid: Grid) -> Section:
     first = grid.settings[0]
     shipped = Setting(first.rules, DECK, PLAYERS)
     if first.rules != PRESETS[first.rules.base] or shipped not in grid.settings:
-        command = command_text("tips", *setting_flags(first))
+        command = command_text("tips", *first.flags)
         words = "This command finds rules of thumb for these rules, and proves each by play:"
         return Section(
             topic=TOPIC, question="How should I play?", answer=[words, command], charts=[]

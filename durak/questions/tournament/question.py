@@ -16,7 +16,7 @@ from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
 from durak.study import Study, option
-from reports.answer import Answer, Chart, Point, with_interval
+from reports.answer import Answer, Chart, Point, paragraphs, with_interval
 from reports.text.names import table_of, titled
 from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK
 from reports.text.players import cast
@@ -92,16 +92,16 @@ class Tournament(Study):
         labels, settings = self.labels, self.grid.settings
         standings = [Standing(*each, labels) for each in self.played_settings(tallies)]
         if self.gauntlet:
-            findings = verdicts.on_the_gauntlet(standings, len(settings))
+            findings = list(verdicts.on_the_gauntlet(standings, len(settings)))
             sheets = [each.gauntlet_sheet() for each in standings]
         else:
-            findings = verdicts.on_the_best(standings, len(settings))
+            findings = list(verdicts.on_the_best(standings, len(settings)))
             sheets = [sheet for each in standings for sheet in each.sheets()]
         return Answer(
             title=titled(settings, "who beats whom?"),
-            preface=[
+            preface=[f"{'A draw counts as half.' if self.gauntlet else _ABOUT_ELO} {ABOUT_LUCK}"],
+            background=[
                 *house_rule_notes(self.grid.variants),
-                f"{'A draw counts as half.' if self.gauntlet else _ABOUT_ELO} {ABOUT_LUCK}",
                 *([_IN_A_CROWD] if any(each.sides > 2 for each in settings) else []),
                 *([_IN_TEAMS] if any(each.rules.has_teams for each in settings) else []),
             ],
@@ -109,7 +109,8 @@ class Tournament(Study):
             sheets=sheets,
             cast=cast(self.players),
             charts=self._charts(standings),
-            verdict=" ".join(map(str, findings)),
+            verdict=paragraphs(findings),
+            findings=findings,
         )
 
     def _tables(self, standings: list[Standing]) -> dict[str, pd.DataFrame]:

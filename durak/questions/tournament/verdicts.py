@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from durak.questions.tournament.standing import Standing
 from reports.answer import Finding
-from reports.text.names import for_instance, where
+from reports.text.names import where
 from reports.text.numbers import whole
 from simulator.words import counted, joined
 
@@ -23,17 +23,20 @@ def on_the_best(standings: list[Standing], settings: int) -> Iterator[Finding]:
         unbeaten = sorted(other for other in others if (best, other) not in wins)
         by_outcome.setdefault((best, *unbeaten), []).append(each)
     for (best, *unbeaten), agreeing in sorted(by_outcome.items(), key=lambda entry: -len(entry[1])):
-        name, at, first = labels[best], _at(agreeing, standings), agreeing[0]
+        who, at, first = labels[best], _at(agreeing, standings), agreeing[0]
         if unbeaten:
-            rivals = joined((labels[other] for other in unbeaten), "or")
-            yield Finding(f"{name} rates highest{at}", f"it does not clearly beat {rivals}")
+            template = "{who} rates highest {where}, but does not clearly beat {rivals}."
+            yield Finding(
+                template, who=who, where=at, rivals=joined((labels[n] for n in unbeaten), "or")
+            )
             continue
-        second, among = first.order[1], [each.setting for each in standings]
-        example = f"{for_instance(first.setting, among)}, " if agreeing[1:] else ""
+        yield Finding("{who} beats every other strategy {where}.", who=who, where=at)
         yield Finding(
-            f"{name} beats every other strategy{at}",
-            f"{example}it loses {whole(first.loss_share(best, second))} games in 100 to "
-            f"{labels[second]}, the next best",
+            "{Where}, {who} loses {losses} games in 100 to {second}, the next best.",
+            where=where([first.setting]) if agreeing[1:] else "there",
+            who=who,
+            losses=whole(first.loss_share(best, first.order[1])),
+            second=labels[first.order[1]],
         )
     yield from _on_cycles(standings, settings)
 
@@ -43,11 +46,11 @@ def _on_cycles(standings: list[Standing], settings: int) -> Iterator[Finding]:
     for each in standings:
         for cycle in each.clear_cycles(settings):
             by_cycle.setdefault(" beats ".join([*cycle, cycle[0]]), []).append(each)
-    told = [cycle + _at(agreeing, standings) for cycle, agreeing in by_cycle.items()]
+    told = [f"{cycle} {_at(agreeing, standings)}" for cycle, agreeing in by_cycle.items()]
     if len(told) > CYCLES_NAMED:
         told[CYCLES_NAMED:] = [f"and {len(told) - CYCLES_NAMED} more"]
     if told:
-        yield Finding(f"The ratings hide a cycle: {'; '.join(told)}")
+        yield Finding("The ratings hide a cycle: {cycles}.", cycles="; ".join(told))
 
 
 def on_the_gauntlet(standings: list[Standing], settings: int) -> Iterator[Finding]:
@@ -65,9 +68,14 @@ def on_the_gauntlet(standings: list[Standing], settings: int) -> Iterator[Findin
         for verb in dict.fromkeys(verbs):
             some = [each for each, its in zip(standings, verbs, strict=True) if its == verb]
             by_outcome.setdefault((verb, _at(some, standings)), []).append(labels[other])
-    beaten, everywhere = len(by_outcome.get(("beats", ""), [])), " at every table" * (settings > 1)
+    everywhere = _at(standings, standings)
     yield Finding(
-        f"{labels[0]} beats {beaten} of {counted(len(labels) - 1, 'opponent')}{everywhere}"
+        "{who} beats {beaten} of {opponents} {where}.",
+        who=labels[0],
+        beaten=len(by_outcome.get(("beats", everywhere), [])),
+        opponents=counted(len(labels) - 1, "opponent"),
+        where=everywhere,
     )
     for (verb, at), names in sorted(by_outcome.items()):
-        yield Finding(f"It {verb} {joined(names)}{at}")
+        template = "It {verb} {names}." if at == everywhere else "It {verb} {names} {where}."
+        yield Finding(template, verb=verb, names=joined(names), where=at)

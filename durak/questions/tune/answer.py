@@ -1,20 +1,20 @@
 """What a tuning gained, in tables, a chart and words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
 import pandas as pd
 
 from durak.questions.matches import mean_loss
-from reports.answer import Answer, Chart, Point, Sheet, with_interval
-from reports.text.names import titled
-from reports.text.numbers import losses, plus_minus
+from reports.answer import Answer, Chart, Finding, Point, Sheet, paragraphs, with_interval
+from reports.text.names import titled, where
+from reports.text.numbers import plus_minus
 from reports.text.players import cast
 from simulator.batch.runner import Job
 from simulator.game.setting import Setting
 from simulator.players.player import SCRIPT, Player
-from simulator.shell import shell_word
+from simulator.shell import Command, shell_word
 from simulator.stats.intervals import Estimate
 from simulator.words import joined
 
@@ -76,6 +76,7 @@ def answer_from(
         ]
         for each in checks
     ]
+    findings = list(_findings(start, where(settings), main_check, others))
     return Answer(
         title=titled(settings, f"tuning {start.label} against {main_check.against}"),
         tables={
@@ -92,29 +93,41 @@ def answer_from(
             Sheet("", ["Parameter", "Before", "Tuned"], changes),
             Sheet("Games lost in 100", ["Against", "Before", "Tuned", "Gain"], lines),
         ],
-        verdict=f"{_verdict(start, main_check, others)}\n{how_to_use(best)}",
+        verdict=paragraphs(findings),
+        findings=findings,
+        afterword=["To use the tuned values:", how_to_use(best)],
         cast=cast([start, *(opponent for each in checks for opponent in each.opponents)]),
         charts=[_progress_chart(rounds, main_check.against)],
         is_one_row=True,
     )
 
 
-def _verdict(start: Player, main_check: Check, others: list[Check]) -> str:
-    size = f"{plus_minus(main_check.gain, 2, sign='+')} games in 100"
-    outcome = f"is {size}, or {losses(-main_check.gain.value)}"
-    if main_check.gain.low <= 0:
-        outcome = f"is too small to be sure of: {size}. Keep {start.label}, or try more --games"
-    verdict = f"On {main_check.games:,} fresh games, the gain {outcome}."
-    if not others:
-        return verdict
-    gains = joined(
-        f"{plus_minus(each.gain, 1, sign='+')} against {each.against}" for each in others
+def _findings(start: Player, tables: str, main: Check, others: list[Check]) -> Iterator[Finding]:
+    doubtful = [each.against for each in others if each.gain.low <= 0]
+    if main.gain.low <= 0:
+        template = (
+            "Tuning does not clearly help {who} against {opponent} {where}: it saves {gain} games "
+            "in 100."
+        )
+    elif doubtful:
+        template = (
+            "Tuning saves {who} {gain} games in 100 against {opponent} {where}, but that does not "
+            "clearly carry over to {doubtful}."
+        )
+    else:
+        template = "Tuning saves {who} {gain} games in 100 against {opponent} {where}."
+    yield Finding(
+        template,
+        who=start.label,
+        opponent=main.against,
+        where=tables,
+        gain=plus_minus(main.gain, 1),
+        doubtful=doubtful and joined(doubtful, "or"),
     )
-    carries_over = all(each.gain.low > 0 for each in others)
-    doubt = (
-        "" if carries_over or main_check.gain.low <= 0 else " So it does not clearly carry over."
-    )
-    return f"{verdict} With opponents that it was not tuned on, the gain is {gains}.{doubt}"
+    yield Finding("That is from {games:,} fresh games.", games=main.games)
+    if others:
+        gains = joined(f"{plus_minus(each.gain, 1)} against {each.against}" for each in others)
+        yield Finding("With opponents that it was not tuned on, it saves {gains}.", gains=gains)
 
 
 def _progress_chart(losses: Sequence[Sequence[float]], against: str) -> Chart:
@@ -140,8 +153,8 @@ def _progress_chart(losses: Sequence[Sequence[float]], against: str) -> Chart:
     )
 
 
-def how_to_use(player: Player) -> str:
+def how_to_use(player: Player) -> Command:
     """A strategy from a notebook has no name that could be typed, so it gets new defaults."""
     if player.file == SCRIPT:
-        return ", ".join(f"{name}={value}" for name, value in player.parameters.items())
-    return f"-s {shell_word(player.spec)}"
+        return Command(", ".join(f"{name}={value}" for name, value in player.parameters.items()))
+    return Command(f"-s {shell_word(player.spec)}")

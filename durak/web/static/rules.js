@@ -8,6 +8,8 @@ export function placeRules(parent, menu) {
   const chosen = () => menu.variants[fields.variant.selectedIndex];
   fillSelect(fields.variant, menu.variants);
   fillSelect(fields.players, range(2, menu.mostPlayers).map((count) => ({ value: count, label: count })));
+  fields.players.value = menu.usualPlayers;
+  fields.deck.value = menu.usualDeck;
 
   fields.teams.onchange = () => {
     if (fields.teams.checked) fields.players.value = Math.max(fields.players.value, menu.fewestInTeams);

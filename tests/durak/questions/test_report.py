@@ -108,3 +108,40 @@ def test_a_stored_table_that_does_not_exist_is_never_dealt(command):
     stored.encoded_study["grid"]["decks"] = [100_000]
     write_run(Path("o"), stored)
     assert command("run --out o --games 20").status == 2
+
+
+@pytest.mark.parametrize("label", ["Dr. Evil", "durak master"])
+def test_a_label_stays_in_its_sentence(label):
+    durak.duel(f"{label}=pairs", "lowest", seed=1, out="o")
+    page = durak.report("o").read_text(encoding="utf-8")
+    whole = f"{label} is stronger than lowest in Fool with Couples with two players and 36 cards: "
+    assert f'<a href="#section-1">{whole}' in page
+    assert f'<p class="answer">{whole}' in page
+    assert max(map(len, repr(durak.show("o")).splitlines())) <= 80
+
+
+def test_a_page_tells_its_runs_and_their_bots_apart(write):
+    for name, variant in (("a", "classic"), ("b", "five")):
+        Path(name).mkdir()
+        bot = write(f"{name}/mine.py", f'"""Bot {name}."""\nfrom durak import lead_pairs as lead')
+        durak.tournament([bot, "lowest"], variant=variant, games=400, seed=1, out=f"{name}/o")
+    page = durak.report(["a/o", "b/o"]).read_text(encoding="utf-8")
+    assert re.findall(r'">(Head to head.*?)</a>', page) == [
+        "Head to head (Fool with Couples)",
+        "Head to head (Five)",
+    ]
+    assert "<dt>mine</dt>\n<dd>Bot a</dd>" in page
+    assert "<dt>mine (2)</dt>\n<dd>Bot b</dd>" in page
+    assert "mine (2) beats every other strategy in Five" in page
+
+
+def test_the_standard_study_is_known_by_its_runs_and_not_by_a_folders_name(command):
+    command(f"run -s pairs {ONE_TABLE} --games 30 --out seats")
+    assert "How should I play?" not in durak.report("seats").read_text(encoding="utf-8")
+    command(f"report -s pairs {ONE_TABLE} --games 30 --out o")
+    Path("o/seats").rename("o/renamed")
+    assert "How should I play?" in durak.report("o").read_text(encoding="utf-8")
+
+
+def test_a_stored_run_suggests_the_page_on_itself(command):
+    assert '\ndurak report "my run"\n' in command("run -s pairs --games 9 --out", "my run").err

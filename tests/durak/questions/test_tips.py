@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import ROOT
+from support import ROOT, position
 
 import durak
 from durak.questions.show.question import open_run
@@ -12,9 +12,12 @@ from durak.questions.tips import shipped
 from durak.questions.tips.examples import TipExample
 from durak.questions.tips.question import write_bot
 from durak.runs import execute
+from simulator.game.cards import deck_of, first_cards
 from simulator.game.rules import PRESETS
+from simulator.game.state import LEAD, PASS_ON, THROW_IN
+from simulator.game.view import View
 from strategies.tips.heuristic import Tip
-from strategies.tips.player import TipsPlayer
+from strategies.tips.player import TipsPlayer, as_numbers, move_by
 
 SMALL = "tips --games 600 --seed 1 --format csv"
 
@@ -32,7 +35,7 @@ def test_each_shipped_tip_clearly_helps_and_has_an_example(name):
     result = durak.show(shipped.FOLDER / name)
     assert result.finished
     assert 1 <= len(result.table) <= 7
-    assert (result.table.worth_low > 0).all()
+    assert (result.table.worth_low > 0.005).all()
     assert result.table.example.str.contains("Without this tip").all()
 
 
@@ -72,7 +75,7 @@ def test_a_stopped_search_goes_on_to_the_same_tips_on_any_threads(command, monke
     assert "unfinished" in command("show o").err
     assert command(SMALL, "--out=o", "--threads=3").out == whole.out
     assert "proved with 600 games" in command("tips --out o --games 599").words
-    assert (whole.table.worth_low > 0).all()
+    assert (whole.table.worth_low > 0.005).all()
     assert whole.table.worth.max() > 0.1
 
 
@@ -123,8 +126,11 @@ def test_an_example_reads_as_a_position_and_a_choice():
     ("table", "words"),
     [
         ("--variant five --players 2", "come with durak-sim"),
-        ("--variant classic:hand_size=4 --players 2", "durak tips --variant classic:hand_size=4<"),
-        ("--variant classic --players 3", "durak tips --players 3<"),
+        (
+            "--variant classic:hand_size=4 --players 2",
+            "tips --variant classic:hand_size=4 --deck 36 --players 2<",
+        ),
+        ("--variant classic --players 3", "tips --variant classic --deck 36 --players 3<"),
     ],
 )
 def test_the_standard_report_has_shipped_tips_or_the_command(command, table, words):
@@ -147,3 +153,23 @@ def test_a_written_player_with_every_kind_of_decision_compiles_and_plays_the_sam
         for each in ("bot.py", TipsPlayer.of(study.tips))
     )
     assert written == inner
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_an_example_is_the_move_of_all_the_tips_given_only_what_it_shows(name):
+    study = open_run(shipped.FOLDER / name).study
+    for example in (TipExample(*each) for each in study.examples):
+        game, laid = position(PRESETS[name], ["6c", "6d"]), example.lead | example.beaten
+        spare = deck_of(36) & ~(example.hand | laid | example.covers)
+        is_told = example.phase in (LEAD, THROW_IN)
+        others = first_cards(spare, example.defenders_cards if is_told else 6)
+        game.hands[1], game.hands[2] = example.hand, others
+        for fact in ("trumps", "stock_size", "phase", "lead", "beaten", "covers"):
+            setattr(game, fact, getattr(example, fact))
+        game.attacker, game.defender = (1, 2) if is_told else (2, 1)
+        game.is_taking = example.phase == THROW_IN and example.lead != 0
+        if example.phase in (THROW_IN, PASS_ON):
+            game.attack_limit = example.room + laid.bit_count()
+        game.lead_shapes = game.setup.usual_leads
+        assert (f"defender holds {example.defenders_cards}" in example.words) == is_told
+        assert move_by(View(game), as_numbers(study.tips)) == example.move

@@ -1,100 +1,46 @@
-"""The measures of a comparison, and their estimates."""
+"""One table under two variants or decks, and each measure's estimates there."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-from durak.questions.compare.scoring import BASE, OTHER, open_details, shapes_of
 from durak.questions.lengths import Lengths
-from durak.questions.skill import SKILL_GAP
+from durak.questions.measures import (
+    ATTACK_SIZE,
+    DRAWS,
+    FIRST_LEAD,
+    LENGTH,
+    PASSES,
+    SKILL,
+    STALLS,
+    TAKES,
+    Measure,
+    Sample,
+    leads_of,
+    seat_edge,
+)
 from reports.text.names import name_of
 from simulator.batch.scoring import has_group, moments_of
 from simulator.batch.tally import Tally
+from simulator.game.rules import Rules
 from simulator.game.setting import Setting
-from simulator.game.shapes import Shape, example, shape_name
-from simulator.game.state import LOSS_UNIT
+from simulator.game.shapes import SHAPES, Shape, shape_name
 from simulator.players.player import Player
 from simulator.stats.intervals import Estimate
-from simulator.stats.moments import DEALS, Contrast, Moments, Ratio, minus
+from simulator.stats.moments import Moments, Ratio, minus
 from simulator.stats.replicates import Replicates
 from simulator.stats.unpaired import Unpaired
 
-Sample = Moments | Replicates | Unpaired
-
-_OF_BOUTS = ("mean_bouts", "take_rate", "lead_shapes", "mean_attack", "pass_rate")
-_COUNTS = ("mean_bouts", "mean_attack")  # The other measures are shares.
-_OPEN_MEASURES = {
-    "attack_cards": ("mean_attack", "Cards in an attack"),
-    "passes": ("pass_rate", "Bouts passed on"),
-}
+BASE, OTHER = SIDES = "base", "other"
 
 
-@dataclass(frozen=True)
-class Measure:
-    name: str
-    label: str
-    family: str  # The chart that shows it.
-    terms: Contrast
-    shape: Shape | None = None
-    leaves_out_stalls: bool = False
-
-    def without_stalls(self) -> "Measure":
-        """A rare stall adds a whole stall limit of like bouts, which would swamp this measure."""
-        terms = [(1, Ratio("bouts", "games"))] if self.family == "mean_bouts" else self.terms
-        return replace(self, terms=terms, leaves_out_stalls=True)
-
-    @property
-    def scale(self) -> float:
-        return 1 if self.family in _COUNTS else 100
-
-    @property
-    def is_an_edge(self) -> bool:
-        """Whether it is the fair share less a loss share."""
-        return self.family in ("seat_edge", "first_lead_edge")
-
-    @property
-    def is_of_losses(self) -> bool:
-        return self.is_an_edge or self.family == "skill_gap"
-
-    def on(self, side: str) -> Contrast:
-        def named(name: str) -> str:
-            return name if name == DEALS else f"{side} {name}"
-
-        return [
-            (w, Ratio(named(top), named(bottom), unit)) for w, (top, bottom, unit) in self.terms
-        ]
+def shapes_of(*variants: Rules) -> list[Shape]:
+    return [shape for shape in SHAPES if any(shape in rules.leads for rules in variants)]
 
 
-def _measures(players: int, shapes: list[Shape], more: list[str]) -> list[Measure]:
-    def edge(name: str, label: str, family: str, losses: str) -> Measure:
-        return Measure(name, label, family, [(-1, Ratio(losses, unit=LOSS_UNIT))])
-
-    def plain(name: str, label: str, ratio: Ratio) -> Measure:
-        return Measure(name, label, name, [(1, ratio)])
-
-    return [
-        *(
-            edge(f"seat_{seat}_edge", f"Seat {seat} loses", "seat_edge", f"seat {seat}")
-            for seat in range(1, players + 1)
-        ),
-        edge("first_lead_edge", "The first leader loses", "first_lead_edge", "leader"),
-        plain("draw_rate", "Draws", Ratio("draws")),
-        plain("stall_rate", "Stalls", Ratio("stalls")),
-        plain("mean_bouts", "Bouts in a game", Ratio("bouts")),
-        plain("take_rate", "Bouts taken", Ratio("takes", "bouts")),
-        *(plain(*_OPEN_MEASURES[name], Ratio(name, "bouts")) for name in more),
-        *(
-            Measure(
-                f"lead_{shape_name(shape)}",
-                f"Leads of {shape_name(shape)} ({example(shape)})",
-                "lead_shapes",
-                [(1, Ratio(shape_name(shape), "bouts"))],
-                shape=shape,
-            )
-            for shape in shapes
-        ),
-        Measure("skill_gap", "Extra losses of the weak", "skill_gap", SKILL_GAP),
-    ]
+def open_measures(*variants: Rules) -> list[Measure]:
+    """What is observed only if one of the variants has it."""
+    can_grow = any(rules.attack_can_grow for rules in variants)
+    return [ATTACK_SIZE] * can_grow + [PASSES] * any(each.passing != "none" for each in variants)
 
 
 def _sample(tallies: list[Tally], group: str) -> Moments | Replicates:
@@ -149,22 +95,47 @@ class Comparison:
     @property
     def names(self) -> tuple[str, str]:
         """What prose calls the base and the other side."""
-        if self.is_of_decks:
+        if not self.is_of_decks:
+            return name_of(self.base.rules), name_of(self.setting.rules)
+        if self.base.rules == self.setting.rules:
             return f"a deck of {self.base.deck}", f"a deck of {self.setting.deck}"
-        return name_of(self.base.rules), name_of(self.setting.rules)
+        base, other = (f"{name_of(s.rules)} with {s.deck} cards" for s in (self.base, self.setting))
+        return base, other
+
+    def setting_of(self, side: str) -> Setting:
+        return self.base if side == BASE else self.setting
+
+    @property
+    def seats(self) -> list[Measure]:
+        return [seat_edge(seat) for seat in range(1, self.setting.players + 1)]
 
     @cached_property
     def measures_of_all_games(self) -> list[Measure]:
         both = self.base.rules, self.setting.rules
-        return _measures(self.setting.players, shapes_of(*both), open_details(*both))
+        of_bouts = [LENGTH, TAKES, *open_measures(*both), *map(leads_of, shapes_of(*both))]
+        return [*self.seats, FIRST_LEAD, DRAWS, STALLS, *of_bouts, SKILL]
 
     @cached_property
     def measures(self) -> list[Measure]:
-        """The measures that are shown and judged."""
-        return [
-            each.without_stalls() if self.unstalled and each.family in _OF_BOUTS else each
-            for each in self.measures_of_all_games
-        ]
+        return list(map(self.as_shown, self.measures_of_all_games))
+
+    def as_shown(self, measure: Measure) -> Measure:
+        return measure.without_stalls() if self.unstalled else measure
+
+    @cached_property
+    def is_idle(self) -> bool:
+        """Whether the change cannot apply here, or altered no deal's losses, bouts or takes.
+
+        A learned player may play differently under a rule that cannot apply.
+        """
+        base, other = (each.rules.in_effect(each.players) for each in (self.base, self.setting))
+        if not self.is_of_decks and self.base != self.setting and not other.differences(base):
+            return True
+        if not isinstance(sums := self.moments, Moments):
+            return False
+        names = ["bouts", "takes", "leader", *(f"seat {n + 1}" for n in range(self.base.players))]
+        pairs = ((f"{BASE} {name}", f"{OTHER} {name}") for name in names)
+        return all(sums.product(a, a) == sums.product(a, b) == sums.product(b, b) for a, b in pairs)
 
     @property
     def is_same_game(self) -> bool:
@@ -179,64 +150,67 @@ class Comparison:
 
     def _reach(self, measure: Measure) -> float:
         """A stall is rare, but adds a whole stall limit of like bouts to what counts bouts."""
-        if measure.family not in _OF_BOUTS:
+        if not measure.unstalled_terms:
             return 1
         limit = max(self.base.rules.stall_limit, self.setting.rules.stall_limit)
         has_passing = {self.base.rules.passing, self.setting.rules.passing} != {"none"}
         if measure.leaves_out_stalls or not (has_passing or self.setting.players > 2):
             limit = 2
         usual_bouts = self.moments_for(measure).value(Ratio(f"{BASE} bouts")) or 1
-        return limit if measure.family == "mean_bouts" else limit / usual_bouts
+        return limit / usual_bouts if measure.terms[0][1].bottom == "bouts" else limit
 
     def is_forbidden(self, measure: Measure, side: str) -> bool:
-        rules = (self.base if side == BASE else self.setting).rules
-        if measure.family == "pass_rate":
+        rules = self.setting_of(side).rules
+        if measure.name == PASSES.name:
             return rules.passing == "none"
         shape = measure.shape
         return shape is not None and (shape not in rules.leads or sum(shape) > rules.attack_limit)
 
     def fair(self, measure: Measure, side: str) -> float:
         """What an edge is counted from. It differs between games with teams and without."""
-        return (self.base if side == BASE else self.setting).fair_loss * measure.is_an_edge
+        return self.setting_of(side).fair_loss * measure.is_an_edge
 
     @property
     def has_two_scales(self) -> bool:
         """Whether only one of the two variants has teams."""
         return self.base.sides != self.setting.sides
 
-    def on_its_scale(self, side: str) -> str:
-        """What must follow a loss share in words, if the two are on different scales."""
-        fair = (self.base if side == BASE else self.setting).fair_loss
-        return f" (fair is {fair * 100:.0f})" if self.has_two_scales else ""
-
     def level(self, measure: Measure, side: str) -> Estimate:
         if self.is_forbidden(measure, side):
             return Estimate(0.0, 0.0, 0.0)
-        terms, reach = measure.on(side), self._reach(measure)
-        if reach > 1 or measure.family in (*_COUNTS, "skill_gap"):
-            possible = {"mean_bouts": (1, math.inf), "mean_attack": (1, 26), "skill_gap": (-1, 1)}
-            estimate = self.moments_for(measure).estimate(terms, reach=reach)
-            return estimate.within(*possible.get(measure.family, (0, 1)))
-        ((weight, ratio),) = terms
-        share = self.moments_for(measure).share(ratio)
-        return (share if weight > 0 else share.negated()).shifted(self.fair(measure, side))
+        level = measure.level(self.moments_for(measure), side, reach=self._reach(measure))
+        return level.shifted(self.fair(measure, side))
 
-    def change(self, measure: Measure, comparisons: int = 1) -> Estimate:
+    def change(self, measure: Measure) -> Estimate:
         contrast = minus(measure.on(OTHER), measure.on(BASE))
-        change = self.moments_for(measure).estimate(contrast, comparisons, self._reach(measure))
+        change = self.moments_for(measure).estimate(contrast, reach=self._reach(measure))
         change = change.shifted(self.fair(measure, OTHER) - self.fair(measure, BASE))
         if self.is_same_game:
             return Estimate(change.value, change.value, change.value)
-        widest = {"mean_bouts": math.inf, "mean_attack": 25, "skill_gap": 2}.get(measure.family, 1)
-        return change.within(-widest, widest)
+        least, most = measure.possible
+        return change.within(least - most, most - least)
+
+    def rise(self, before: Measure, after: Measure, claims: int) -> Estimate:
+        """From a measure under the base to one under the other, as people count them.
+
+        Beside a game without teams, a side's losses are shared out among its players.
+        """
+        contrast, fair_shares = list[tuple[float, Ratio]](), 0.0
+        for measure, side, sign in ((after, OTHER, 1), (before, BASE, -1)):
+            share = self.setting_of(side).sides / max(self.base.sides, self.setting.sides)
+            weight = sign * (share if measure.is_of_losses else 1)
+            weight *= -1 if measure.is_an_edge else 1
+            contrast += [(weight * each, ratio) for each, ratio in measure.on(side)]
+            fair_shares += weight * self.fair(measure, side)
+        rise = self.moments_for(after).estimate(contrast, claims, self._reach(after))
+        return rise.shifted(fair_shares)
 
     def estimates(self, measure: Measure) -> tuple[Estimate, Estimate, Estimate]:
         return self.level(measure, BASE), self.level(measure, OTHER), self.change(measure)
 
-    def shown(self, measure: Measure, comparisons: int = 1) -> tuple[Estimate, Estimate, Estimate]:
+    def shown(self, measure: Measure) -> tuple[Estimate, Estimate, Estimate]:
         """The two levels and the change for people, who count a seat's losses, not its edge."""
-        base, other = self.level(measure, BASE), self.level(measure, OTHER)
-        change = self.change(measure, comparisons)
+        base, other, change = self.estimates(measure)
         if not measure.is_an_edge:
             return base, other, change
         base, other = (
