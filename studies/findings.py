@@ -11,7 +11,6 @@ from runs import HERE, RESULTS, played
 import durak
 from durak.questions.skill import weak_half_loses
 from durak.questions.tips import shipped
-from durak.runs.result import answer_of as whole_answer
 from reports.text.names import name_of
 from reports.text.numbers import plus_minus
 from simulator.game.house_rules import load_rules
@@ -52,10 +51,6 @@ def level(
     return found.negated().shifted(fair) if measure.endswith("_edge") else found
 
 
-def answer_of(study: str) -> str:
-    return str(whole_answer(played(study)).findings[0])
-
-
 def first_seat(study: str, variant: str) -> Estimate:
     """Its loss share, in a study of `run`."""
     played(study)
@@ -86,17 +81,7 @@ def rendered(template: str) -> str:
     templates.filters["bouts"] = lambda found: plus_minus(found, 1, scale=1)
     templates.filters["whole"] = lambda found: f"{found.value * 100:.0f}"
     templates.filters["in_prose"] = lambda name: name_of(replace(load_rules(name), name=name))
-    helpers = (
-        rows,
-        estimate,
-        figure,
-        level,
-        first_seat,
-        tips,
-        weak_half_loses,
-        measured,
-        answer_of,
-    )
+    helpers = (rows, estimate, figure, level, first_seat, tips, weak_half_loses, measured)
     page = templates.get_template(template).render({each.__name__: each for each in helpers})
     return re.sub(r"\|\n(?=[^|\n])", "|\n\n", page)  # A loop swallows the line after its table.
 

@@ -59,7 +59,7 @@ class Ranking:
     measures: tuple[Measure, Measure]
     order: list[Candidate]  # Candidates beyond the limits come last.
     allowed: int  # How many are within the limits.
-    best: list[Candidate]  # The one that is recommended, or those that tie.
+    best: list[Candidate]  # The one that is recommended, or those that tie, by the second measure.
     left_out: list[Candidate]  # They cannot seat as many as the others.
 
     @classmethod
@@ -83,6 +83,7 @@ class Ranking:
         best = unbeaten or allowed[:1]
         if len(best) == 1:  # To be recommended, it must itself beat each of the others.
             best += [each for each in allowed if each is not best[0] and not beats(best[0], each)]
+        best.sort(key=lambda each: each.badness(second).value)
         order = [*best, *(each for each in candidates if not any(each is b for b in best))]
         return cls((first, second), order, len(allowed), best, left_out)
 
