@@ -108,11 +108,16 @@ def paragraphs(*groups: Iterable[Finding]) -> str:
     return "\n\n".join(filter(None, (" ".join(map(str, group)) for group in groups)))
 
 
+class Word(NamedTuple):
+    text: str
+    is_a_change: bool = False
+
+
 class ScoreLine(NamedTuple):
     heading: str  # Empty, for a further line of the same measure.
     label: str
     figures: list[str]  # By column.
-    words: list[str]  # For each column but the first.
+    words: list[Word]  # For each column but the first.
     chart: str  # The name of the chart that shows it.
 
 
@@ -128,13 +133,16 @@ class Scorecard:
         """With several variants, each word goes under its figure."""
         base, *others = self.columns
         if len(others) == 1:
-            rows = [[line.heading, line.label, *line.figures, *line.words] for line in self.lines]
+            rows = [
+                [line.heading, line.label, *line.figures, line.words[0].text] for line in self.lines
+            ]
             yield Sheet("", ["", "", *self.columns, ""], rows, labels=2, has_remarks=True)
             return
         for first in range(0, len(others), VARIANTS_ABREAST):
             shown, rows = slice(first, first + VARIANTS_ABREAST), []
             for heading, label, (of_base, *figures), words, _ in self.lines:
-                rows += [[heading, label, of_base, *figures[shown]], ["", "", "", *words[shown]]]
+                rows.append([heading, label, of_base, *figures[shown]])
+                rows += [["", "", "", *(each.text for each in words[shown])]] if of_base else []
             yield Sheet("", ["", "", base, *others[shown]], rows, labels=2)
 
 

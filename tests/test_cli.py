@@ -50,7 +50,7 @@ def test_a_users_own_modules_do_not_get_in_the_way(write):
     write("strategies.py", "from durak import lead_pairs as lead")
     Path("reports").mkdir()
     done = finished([*QUICK, "strategies.py"])
-    assert (done.returncode, done.stderr.count("\n")) == (0, 1)
+    assert (done.returncode, done.stderr.startswith("Played ")) == (0, True)
     from_python = finished([sys.executable, "-c", "import durak; durak.run"])
     assert "strategies.py hides durak's own 'strategies' package. Rename it." in from_python.stderr
 

@@ -46,7 +46,7 @@ class Grid:
             "deck": asked.settled["deck"][0] in grid.decks,
             "players": asked.settled["players"] == grid.players,
         }
-        asked.announce_defaults(["variant", *filter(kept.get, kept)], "variant" * has_my_base)
+        asked.announce_defaults(["variant", *filter(kept.get, kept)], has_my_base)
         return grid
 
     def checked(self) -> "Grid":

@@ -61,7 +61,6 @@ class Options:
 
     given: Mapping[str, Any]  # As the caller or the study file wrote them.
     defaults: Mapping[str, Any]  # From a durak.toml. They yield to whatever says otherwise.
-    written: dict[str, Any]  # Every option, from whichever of those it came.
     settled: dict[str, Any]
 
     @classmethod
@@ -83,10 +82,9 @@ class Options:
     ) -> Self:
         options = object.__new__(cls)
         options.given, options.settled = {**from_file, **given}, {}
-        options.defaults, options.written = defaults, {}
+        options.defaults = defaults
         for name, entry in cls.entries().items():
-            written = options.given.get(name, defaults.get(name, entry.default))
-            options.written[name] = written
+            written = options.written(name)
             if written is None and entry.is_required:
                 raise InputError(f"{cls.command} needs {named(name)}.")
             try:
@@ -99,14 +97,17 @@ class Options:
                 raise
         return options
 
+    def written(self, name: str) -> Any:
+        return self.given.get(name, self.defaults.get(name, self.entries()[name].default))
+
     def ignore(self, name: str, reason: str) -> None:
         """Warn if an option that will have no effect was given."""
         if self.given.get(name, False) is not False:
             warn(f"{named(name)} has no effect: {reason}.")
 
-    def announce_defaults(self, names: Iterable[str], even_if_given: str = "") -> None:
-        """Say which of these options came from a durak.toml."""
-        mine = self.defaults.keys() - (self.given.keys() - {even_if_given})
+    def announce_defaults(self, names: Iterable[str], has_my_base: bool = False) -> None:
+        """Say which of these options came from a durak.toml. A comparison's base may, as well."""
+        mine = (self.defaults.keys() - self.given.keys()) | ({"variant"} if has_my_base else set())
         if used := [f"{name} {self.defaults[name]}" for name in names if name in mine]:
             announce(f"Using {joined(used)} from {MY_GAME}.")
 

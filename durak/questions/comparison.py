@@ -133,7 +133,13 @@ class Comparison:
             return True
         if not isinstance(sums := self.moments, Moments):
             return False
-        names = ["bouts", "takes", "leader", *(f"seat {n + 1}" for n in range(self.base.players))]
+        names = [
+            "bouts",
+            "takes",
+            "leader",
+            "weak losses",
+            *(f"seat {n + 1}" for n in range(self.base.players)),
+        ]
         pairs = ((f"{BASE} {name}", f"{OTHER} {name}") for name in names)
         return all(sums.product(a, a) == sums.product(a, b) == sums.product(b, b) for a, b in pairs)
 
@@ -141,6 +147,11 @@ class Comparison:
     def is_same_game(self) -> bool:
         """With the same rules and the same players, the games are the same by construction."""
         return self.base == self.setting and isinstance(self.moments, Moments)
+
+    @property
+    def measures_skill(self) -> bool:
+        """Whether the strong player may be the stronger on both sides."""
+        return all(level.high > 0 for level in self.shown(SKILL)[:2])
 
     def family(self, name: str) -> list[Measure]:
         return [measure for measure in self.measures if measure.family == name]

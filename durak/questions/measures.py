@@ -26,6 +26,7 @@ class Measure:
     )
     superlative: str = ""  # Of the best rule set in a sweep.
     chart: str = ""  # The name of a chart that it shares with others.
+    row: str = ""  # Its place in that chart.
     title: str = ""  # Of its chart.
     felt: float = 0.01  # The least change that a player would notice,
     felt_share: float = 0  # or this share of the figure, if that is more.
@@ -83,13 +84,15 @@ def _per_bout(name: str, label: str, observation: str, title: str) -> Measure:
 
 def seat_edge(seat: int) -> Measure:
     edge = _edge(f"seat_{seat}_edge", f"seat {seat} loses", f"seat {seat}")
-    return replace(edge, chart="seat_edge", title="What each seat costs or saves")
+    return replace(
+        edge, chart="seat_edge", row=f"Seat {seat}", title="What each seat costs or saves"
+    )
 
 
 def leads_of(shape: Shape) -> Measure:
-    name = shape_name(shape)
-    label, title = f"leads of {name} ({example(shape)})", "Which leads get played"
-    return replace(_per_bout(f"lead_{name}", label, name, title), chart="lead_shapes", shape=shape)
+    name, row = shape_name(shape), f"{shape_name(shape)} ({example(shape)})"
+    leads = _per_bout(f"lead_{name}", f"leads of {row}", name, "Which leads get played")
+    return replace(leads, chart="lead_shapes", row=row, shape=shape)
 
 
 # These two have no terms of their own, since they pick among the seats' edges.

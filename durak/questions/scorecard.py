@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from durak.questions.comparison import BASE, OTHER, Comparison, Opinion
 from durak.questions.measures import FAIRNESS, ON_A_SCORECARD, SKILL, Measure
-from reports.answer import Finding, Scorecard, ScoreLine
+from reports.answer import Finding, Scorecard, ScoreLine, Word
 from reports.text.names import capital, with_whom
 from reports.text.numbers import roughly
 from reports.text.rules import scale_note
@@ -38,10 +38,14 @@ class Score(NamedTuple):
         return abs(self.change.value) / self.felt
 
     @property
+    def has_enough_deals(self) -> bool:
+        return self.comparison.moments.deals >= FEWEST_DEALS
+
+    @property
     def word(self) -> str:
         if self.comparison.is_same_game:
             return THE_SAME
-        if self.comparison.moments.deals < FEWEST_DEALS:
+        if not self.has_enough_deals:
             return UNCLEAR
         if self.comparison.is_idle:
             return THE_SAME
@@ -66,11 +70,12 @@ def score_of(comparison: Comparison, measure: Measure, claims: int) -> Score:
 
 
 def _of_the_worst_seats(comparison: Comparison, claims: int) -> Score:
-    """Another seat may truly be the worst, so each end of the interval tries them all."""
+    """Another seat may truly be the worst, so each end tries them all, and allows for the pick."""
     seats = comparison.seats
     was, now = (min(seats, key=lambda s: comparison.level(s, side).value) for side in (BASE, OTHER))
 
     def change(claims: int) -> Estimate:
+        claims *= comparison.base.sides
         return Estimate(
             comparison.rise(was, now, claims).value,
             min(comparison.rise(each, now, claims).low for each in seats),
@@ -147,24 +152,33 @@ class Scoring:
     def _lines(self, measure: Measure) -> Iterator[ScoreLine]:
         """One line if each variant has one word at all its tables, and else one for each table."""
         scores = [each for each in self.scores if each.measure is measure]
-        if len({(each.comparison.names[1], each.word) for each in scores}) == len(self.variants):
+        words = {(each.comparison.names[1], each.word) for each in scores}
+        if len(words) == len(self.variants) and len(scores) == len(words) * len(self.tables):
             yield ScoreLine(measure.heading, measure.label, *self._cells(scores), measure.family)
             return
         blanks = [""] * (1 + len(self.variants))
-        yield ScoreLine(measure.heading, measure.label, blanks, blanks[1:], measure.family)
+        yield ScoreLine(
+            measure.heading, measure.label, blanks, [Word("")] * len(self.variants), measure.family
+        )
         for table in self.tables:
             here = [each for each in scores if each.comparison.base.title == table.title]
             yield ScoreLine("", self.where(here), *self._cells(here), measure.family)
 
-    def _cells(self, scores: list[Score]) -> tuple[list[str], list[str]]:
+    def _cells(self, scores: list[Score]) -> tuple[list[str], list[Word]]:
         measure = scores[0].measure
         figures, words = [_span(measure, [each.before for each in scores])], []
         for variant in self.variants:
             its = [each for each in scores if each.comparison.names[1] == variant]
             is_disputed = any(each.ours is score for each in self.disputes for score in its)
             figures.append(_span(measure, [each.after for each in its]))
-            words.append(its[0].word + DISPUTED * is_disputed if its else "not dealt")
+            word = its[0].word if its else "not dealt"
+            words.append(Word(word + DISPUTED * is_disputed, word in measure.words))
         return figures, words
+
+    def on_a_weak_strong_player(self) -> Iterator[Finding]:
+        if not all(each.measures_skill for each in self.comparisons):
+            template = "{who} does not always beat the weak player, so ignore the row on skill."
+            yield Finding(template, who=self.opinions[0].strong.label)
 
     def _on_disputes(self) -> Iterator[Finding]:
         """The widest for each measure."""
@@ -184,7 +198,9 @@ class Scoring:
 
     def _on_the_unclear(self, games: int) -> Iterator[Finding]:
         """Once a margin is under the size that is felt, a change is either clear or small."""
-        if unclear := [each for each in self.scores if each.word == UNCLEAR]:
+        if unclear := [
+            each for each in self.scores if each.word == UNCLEAR and each.has_enough_deals
+        ]:
             shortfall = max(each.judged.margin / each.felt for each in unclear)
             yield Finding(
                 "About {games} games at each table would settle what is unclear.",

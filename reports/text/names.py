@@ -101,7 +101,7 @@ def name_parts(rules: Rules) -> tuple[str, list[str]]:
     while pieces and (key := pieces[-1].partition("=")[0]) in KEYS and "=" in pieces[-1]:
         changes.insert(0, _phrase(rules, key))
         pieces.pop()
-    game = ":".join(pieces)
+    game, changes = ":".join(pieces), list(dict.fromkeys(changes))  # A key may be set twice.
     if game in PRESETS and (changes or rules == PRESETS[game]):
         game = _TITLES.get(game, game)
     elif game in _TITLES.values():  # A user's name must not pass for the preset's.

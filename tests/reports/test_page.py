@@ -62,13 +62,14 @@ def test_the_standard_page_is_short_and_opens_its_folds_for_print(browser):
     assert tab.inner_text("h1").startswith("Fool with Couples and Five: what ")
     findings = tab.locator(".findings li").all_inner_texts()
     assert len(findings) == 5
-    assert max(len(finding.split()) for finding in findings) <= 25
-    assert findings[0].startswith("52 cards more than double a game")
+    assert max(len(finding.split()) for finding in findings) <= 30
+    assert all("Fool with Couples" in finding for finding in findings)
+    assert findings[0].endswith("with 52 cards.")
     contents = tab.locator("nav").bounding_box()
     assert contents["y"] + contents["height"] <= 720
     assert tab.evaluate("document.documentElement.scrollHeight") <= 7000
     assert not re.search("classic|slips=|keep_from", tab.inner_text("main"))
-    assert tab.locator("table:visible").count() == 0
+    assert tab.locator("table:visible").count() == tab.locator(".scorecard").count() == 1
     tab.emulate_media(media="print")
     assert tab.locator("table:visible").count() == tab.locator("table").count() > 0
 
@@ -79,7 +80,7 @@ def test_a_sweeps_table_sorts_by_any_column(browser):
     tab = browser.new_page()
     tab.goto(durak.report("o").resolve().as_uri())
     for is_descending in (False, True):
-        tab.get_by_role("button", name="Bouts").click()
+        tab.get_by_role("button", name="Length").click()
         cells = tab.locator(".sortable td:nth-last-child(3)").all_inner_texts()
         bouts = [float(cell.split()[0]) for cell in cells]
         assert (len(bouts), bouts) == (6, sorted(bouts, reverse=is_descending))

@@ -46,7 +46,7 @@ def test_packing_fits_the_size_and_errs_less_than_rounding_every_row_alike(monke
     def scores(part):
         network = partial(network_for, {0: part})
         monkeypatch.setattr("strategies.judge.choices.shipped_network", network)
-        by_game = (logits_of(game, legal_choices(game)) for game in games)
+        by_game = (np.array([*logits_of(game, legal_choices(game)).values()]) for game in games)
         return np.concatenate([each - each.mean() for each in by_game])
 
     right = scores(Part.of(exact))

@@ -10,7 +10,6 @@ from rich.console import Console
 from rich.text import Text
 
 from reports.render.terminal import encodable, print_output
-from reports.text.escaping import printable
 from reports.text.wrapping import line_width, wrapped
 from simulator.errors import InputError
 from simulator.game.cards import NOTHING, Cards, each
@@ -37,7 +36,7 @@ class Screen:
                 import_module("readline")  # Once it is imported, `input` edits lines with it.
 
     def say(self, text: str = "") -> None:
-        self._show(wrapped(printable(text)) + "\n")
+        self._show(wrapped(text) + "\n")
 
     def ask(self, prompt: str) -> str:
         """Raises `EOFError` when the player has left."""

@@ -38,20 +38,21 @@ def check(asked: CheckOptions) -> Result:
     Its speed and strength are measured under `variant`. An illegal move raises `StrategyError`.
     """
     player, number, seed = asked.strategy, asked.games, asked.seed_in_use
-    setting = (
-        Grid(asked.variant, (36,), usual_players(asked.variant)).checked().only_setting("check")
-    )
-    asked.announce_defaults(["variant"])
+    deck, players = (int(asked.defaults.get(*each)) for each in (("deck", 36), ("players", 2)))
+    grid = Grid(asked.variant, (deck,), usual_players(asked.variant, (players,)))
+    setting = grid.checked().only_setting("check")
+    asked.announce_defaults(["variant", "deck", *["players"] * (setting.players == players)])
     options: dict[str, Any] = asked.passed_on(Playing) | {"seed": seed, "variant": setting.rules}
+    here: dict[str, Any] = options | {"deck": setting.deck, "players": setting.players}
     # A random opponent brings about positions that sensible ones never would.
     pool: Any = list(dict.fromkeys([player, find("pairs"), find("random")]))
     variants = list(dict.fromkeys([*PRESETS.values(), IN_TEAMS, setting.rules]))
     everywhere: dict[str, Any] = {"variant": variants, "players": f"2-{MAX_PLAYERS}"}
     tried = run(pool, games=max(1, number // 20), **options | everywhere).tables["endings"]
-    pace = _speed(player, setting.players, options)
-    relative_pace = pace / _speed("pairs", setting.players, options | {"no_compile": False})
+    pace = _speed(player, here)
+    relative_pace = pace / _speed("pairs", here | {"no_compile": False})
     opponents = [name for name in fast_built_in() if name != player.spec]
-    pairings = (tournament([pool[0], name], games=number, **options) for name in opponents)
+    pairings = (tournament([pool[0], name], games=number, **here) for name in opponents)
     rows = [
         each.tables["head_to_head"].query("strategy != @name")
         for name, each in zip(opponents, pairings, strict=True)
@@ -112,7 +113,7 @@ def _how_to_duel(player: Player, opponent: str, setting: Setting) -> str:
     return command_text("duel", as_argument(player.spec), opponent, *setting.flags)
 
 
-def _speed(spec: Any, players: int, options: dict[str, Any]) -> float:
+def _speed(spec: Any, options: dict[str, Any]) -> float:
     """Runs grow until one is long enough to time; what a run of one game costs is taken off."""
 
     def seconds(games: int) -> float:
@@ -124,7 +125,7 @@ def _speed(spec: Any, players: int, options: dict[str, Any]) -> float:
             "quiet": True,
         }
         began = time.perf_counter()
-        run(lineup=[spec] * players, deck=36, games=games, **local)
+        run(lineup=[spec] * options["players"], games=games, **local)
         return time.perf_counter() - began
 
     overhead, games = min(seconds(1), seconds(1)), 4

@@ -70,10 +70,11 @@ def _points(comparisons: list[Comparison], family: str) -> list[Point]:
 def _place(comparison: Comparison, measure: Measure) -> tuple[str, str]:
     rules, deck, players = comparison.setting
     common = capital(name_of(rules)) if comparison.is_of_decks else f"{deck} cards"
-    if measure.family == measure.name:
-        return common, f"{players} players"
-    row = capitalised(measure.label.removesuffix(" loses").removeprefix("leads of "))
-    return f"{common}, {players} players", row
+    return (
+        (f"{common}, {players} players", measure.row)
+        if measure.row
+        else (common, f"{players} players")
+    )
 
 
 def _of_the_panel(opinions: list[Opinion], base: str) -> Chart:

@@ -14,6 +14,14 @@ from simulator.stats.moments import FEWEST_DEALS
 from simulator.words import NUMBER_WORDS, joined
 
 _STANDINGS = {"fairer": "fairer than", "less fair": "less fair than", THE_SAME: "as fair as"}
+_UNCLEAR = "These games are too few to tell whether {variants} {are} fairer than {base} {where}"
+# By whether fairness is unclear, and whether another change is told.
+_HEADLINES = {
+    (False, False): "{Variants} {are} {standing} {base} {where}{who}.",
+    (False, True): "{Variants} {are} {standing} {base} {where}, and {change}{who}.",
+    (True, False): _UNCLEAR + ".",
+    (True, True): _UNCLEAR + ", but {change}{who}.",
+}
 
 
 def headline(scoring: Scoring) -> Iterator[Finding]:
@@ -59,16 +67,10 @@ def _on_fairness(
         "standing": _STANDINGS.get(word),
         "who": "" if is_agreed else f", when {_who(scoring)} play every seat",
     }
-    weight = max(each.weight for each in told + largest) * (word != THE_SAME or bool(largest))
-    if word == UNCLEAR:
-        template = (
-            "These games are too few to tell whether {variants} {are} fairer than {base} {where}."
-        )
-        return Finding(template, 0, **facts)
-    if not (largest and (clauses := largest[0].measure.clauses)):
-        return Finding("{Variants} {are} {standing} {base} {where}{who}.", weight, **facts)
-    template = "{Variants} {are} {standing} {base} {where}, and {change}{who}."
-    return Finding(template, weight, change=clauses[largest[0].change.value < 0], **facts)
+    weight = max(each.weight for each in told + largest) * bool(word in FAIRNESS.words or largest)
+    clauses = largest[0].measure.clauses if largest else None
+    change = clauses[largest[0].change.value < 0] if clauses else ""
+    return Finding(_HEADLINES[word == UNCLEAR, bool(change)], weight, change=change, **facts)
 
 
 def _who(scoring: Scoring) -> str:
@@ -84,7 +86,7 @@ def _largest_change(scores: list[Score]) -> list[Score]:
     """Its score at each table."""
     by_measure: dict[str, list[Score]] = {}
     for each in scores:
-        if each.measure.clauses:
+        if each.measure.clauses and (each.measure is not SKILL or each.comparison.measures_skill):
             by_measure.setdefault(each.measure.name, []).append(each)
     felt = [
         its
@@ -155,9 +157,7 @@ def cautions(scoring: Scoring) -> Iterator[Finding]:
                 "Starting with the lowest trump evens the seats only by letting the deal pick the "
                 "first leader, who then also holds a trump."
             )
-    if min(level.high for each in scoring.comparisons for level in each.shown(SKILL)[:2]) <= 0:
-        template = "{who} does not always beat the weak player, so ignore the row on skill."
-        yield Finding(template, who=strong)
+    yield from scoring.on_a_weak_strong_player()
 
 
 def on_skill(opinion: Opinion) -> Finding | None:

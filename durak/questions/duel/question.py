@@ -36,8 +36,8 @@ _FINDINGS = {
     "stronger": "{first} is stronger than {second} {where}: after {games}, it loses {gap} fewer in "
     "100.",
     "equal": "{first} and {second} are equal within {margin:g}% {where}, after {games}.",
-    "undecided": "{first} against {second} is undecided {where}: after {games}, it loses {gap} "
-    "fewer in 100, and more --games may tell.",
+    "undecided": "{first} against {second} is undecided {where}: after {games}, it may lose up to "
+    "{more:.1f} more or {fewer:.1f} fewer in 100, and more --games may tell.",
 }
 
 
@@ -196,5 +196,7 @@ class Duel(Study):
             where=where([self.setting]),
             games=counted(games, "game"),
             gap=between(difference.negated()),
+            more=difference.high * 100,
+            fewer=-difference.low * 100,
             margin=self.margin * 100,
         )

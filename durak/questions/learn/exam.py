@@ -17,7 +17,7 @@ from reports.text.rules import house_rule_notes
 from simulator.batch.runner import Job, run_jobs
 from simulator.batch.workers import Workers
 from simulator.players.player import Player
-from simulator.shell import shell_word
+from simulator.shell import Command, shell_word
 from simulator.stats.intervals import Estimate
 from simulator.words import counted
 from strategies.network.player import LearnedPlayer
@@ -94,13 +94,17 @@ class Exam:
         return Answer(
             title=titled(self.grid.settings, f"{player.label} after {training} of training"),
             preface=[
-                *house_rule_notes(self.grid.variants),
                 "It takes each seat or side in turn against the opponent, on fresh deals. The "
                 f"figures are games lost in 100, counting a draw as half. {ABOUT_LUCK}",
             ],
             tables={"exam": pd.DataFrame(rows), "curve": curve.astype({"games": int})},
             sheets=[Sheet("", ["Table", "Opponent", "Loses", "Equals lose"], lines, labels=2)],
             charts=[self._chart(file, player)] if file.curve else [],
+            afterword=[
+                *house_rule_notes(self.grid.variants),
+                "To use it:",
+                Command(f"-s {shell_word(player.spec)}"),
+            ],
             verdict=self._verdict(
                 player, {each: _loss(matches) for each, matches in played.items()}
             ),
@@ -126,7 +130,7 @@ class Exam:
                 f"{found}, and gains {plus_minus(gain, sign='+')} games in 100; a longer one may "
                 "gain more."
             )
-        return f"{' '.join(sentences)}\n-s {shell_word(player.spec)}"
+        return " ".join(sentences)
 
     def _chart(self, file: WeightsFile, player: Player) -> Chart:
         step = -(-len(file.curve) // MOST_POINTS_CHARTED)

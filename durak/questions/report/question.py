@@ -145,19 +145,19 @@ def _sections(runs: list[OpenedRun]) -> list[Section]:
 
 def _topic(section: Section, study: Study, sections: list[tuple[Study, Section]]) -> str:
     """With the first thing that tells it from the other sections on that topic."""
-    studies = [its_study for its_study, each in sections if each.topic == section.topic]
-    if len(studies) == 1:
+    alike = [(its_study, each) for its_study, each in sections if each.topic == section.topic]
+    if len(alike) == 1:
         return section.topic
     ways: list[Callable[[Study], str]] = [
         lambda each: games_named(each.grid.variants),
         lambda each: computer_players(each.players),
         lambda each: where(each.grid.settings),
     ]
-    way = next((way for way in ways if len(set(map(way, studies))) == len(studies)), None)
-    number = [each is section for _, each in sections if each.topic == section.topic].index(
-        True
-    ) + 1
-    return f"{section.topic} ({way(study) if way else number})"
+    for way in ways:
+        if len({way(its_study) for its_study, _ in alike}) == len(alike):
+            return f"{section.topic} ({way(study)})"
+    number = next(n for n, (_, each) in enumerate(alike, 1) if each is section)
+    return f"{section.topic} ({number})"
 
 
 def _refuse_if_taken(target: Path) -> None:
@@ -181,7 +181,7 @@ def _play_standard_study(home: Path | None, target: Path | None, asked: ReportOp
     if target:
         _refuse_if_taken(target)
     pool, planned = cast(Any, asked.strategies), dict[str, PlannedRun]()
-    variants = listed(asked.written["variant"], named("variant"))
+    variants = listed(asked.written("variant"), named("variant"))
     compiled = {"no_compile": False}  # These runs seat no plug-in.
     if len(pool) > 1:
         planned["strategies"] = (run, {"strategies": pool})

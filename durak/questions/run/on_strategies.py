@@ -29,8 +29,7 @@ def on_strategies(rows: list[Row], seating: Seating) -> list[Finding]:
         findings = [*_against_the_field(rows, seating), *_on_player_counts(rows)]
     elif leaders := _leaders(rows, seating):
         best = [row for row in rows if row.factors["strategy"] == _commonest(leaders)]
-        first, *exceptions = _on_leaders(leaders, rows, seating)
-        findings = [first, *_on_player_counts(best), *exceptions]
+        findings = [*_on_leaders(leaders, rows, seating), *_on_player_counts(best)]
     else:
         return [
             Finding(
@@ -121,8 +120,8 @@ def _on_player_counts(rows: list[Row]) -> Iterator[Finding]:
     has_a_lead = min(row.excess(WINS).low for row in (few, many)) > 0
     if has_a_lead and are_clearly_apart(few, many, WINS, 2):
         template = (
-            "The lead of {who} {trend} as players are added: it wins {few} games in 100 {where}, "
-            "and {many} with {most} players."
+            "The margin of {who} over its share {trend} as players are added: it wins {few} games "
+            "in 100 {where}, and {many} with {most} players."
         )
     yield Finding(
         template,

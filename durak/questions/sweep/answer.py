@@ -155,7 +155,12 @@ class SweepResults:
         opinion = Opinion(
             self.strong, self.weak, [row.against(its_base) for row, its_base in pairs]
         )
-        return Scoring([opinion]).card(2 * self.ranking.deals, [])
+        scoring, notes = Scoring([opinion]), []
+        if not any(base.rows[0] is row for row in self.start):
+            notes.append(
+                "The starting variant cannot be dealt here, so another rule set stands in."
+            )
+        return scoring.card(2 * self.ranking.deals, [*notes, *scoring.on_a_weak_strong_player()])
 
     def _confirmation(self) -> list[str]:
         is_unsure = unpractised(self.strong, (row.setting for row in self.rows))
@@ -207,7 +212,7 @@ class SweepResults:
             ]
             for each in self.ranking.order
         ]
-        title = "Best first, with the mean skill and otherwise the worst of the player counts"
+        title = "The best or tied first, with the mean skill and otherwise the worst player count"
         return [Sheet(title, ["Rules", *_HEADINGS], lines)] if len(self._by_count) > 1 else []
 
     def _marked_name(self, row: SweepRow) -> str:

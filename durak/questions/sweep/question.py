@@ -168,8 +168,12 @@ class Sweep(Study):
             STALLS.name: self.max_stalls,
         }
         given = {column: most for column, most in limits.items() if most is not None}
-        starts = ((each, tallies[self._settings.index(each)]) for each in self._starting_settings)
-        start = [SweepRow(setting, tally, len(played)) for setting, tally in starts if tally.deals]
+        start = []
+        for setting in self._starting_settings:
+            place = self._settings.index(setting)  # As a rule set, it goes by that one's name.
+            rules = replace(setting.rules, name=self._settings[place].rules.name)
+            if tallies[place].deals:
+                start.append(SweepRow(setting._replace(rules=rules), tallies[place], len(played)))
         return SweepResults(rows, start, self.sort, given, *self.players)
 
     def answer(self, tallies: list[Tally]) -> Answer:

@@ -55,12 +55,13 @@ def _on_the_best(best: Candidate, ranking: Ranking, players: str, field: str) ->
     first, second = ranking.measures
     rivals = ranking.order[1 : ranking.allowed]
     if not rivals:
-        template = "For {players}, play {name}: it is the only one ranked."
+        template = "For {players}, play {name}: it is the only one that {qualifies}."
     elif all(best.is_ahead_of(each, first) for each in rivals):
         template = "For {players}, play {name}: it is {first} of the {field}."
     else:
         template = "For {players}, play {name}: of the {field}, it is {second} among {first}."
     words = {"first": first.superlative, "second": second.superlative}
+    words["qualifies"] = "keeps to the limits" if ranking.order[1:] else "is ranked"
     return Finding(template, 0, players=players, name=_names([best], ranking), field=field, **words)
 
 
@@ -73,6 +74,9 @@ def _on_a_tie(ranking: Ranking, players: str, field: str) -> Iterator[Finding]:
         first=first.superlative,
         field=field,
     )
+    if are_one_game(tied):
+        yield Finding("Their differences never come into play with {players}.", players=players)
+        return
     for each in tied:
         if all(each is other or each.is_ahead_of(other, second) for other in tied):
             template = "Of those, {name} is {second}."
@@ -84,11 +88,22 @@ def _on_a_tie(ranking: Ranking, players: str, field: str) -> Iterator[Finding]:
         yield Finding("About {games} games for each might tell them apart.", games=games)
 
 
+def are_one_game(candidates: list[Candidate]) -> bool:
+    games = {
+        tuple(
+            (row.setting.rules.in_effect(row.setting.players), row.setting.deck)
+            for row in each.rows
+        )
+        for each in candidates
+    }
+    return len(games) == 1
+
+
 def _warnings(best: Candidate) -> Iterator[Finding]:
     for column, many in MANY.items():
         if (row := best.worst(column)).figures[column].value >= many:
             yield Finding(
-                "Beware that with {players} its {label} come to {figure}, which {flag} can limit.",
+                "Beware of its {label}: {figure} with {players}, which {flag} can limit.",
                 players=players_in_words([row.setting.players]),
                 label=MEASURES[column].label,
                 figure=whole(row.figures[column]),
@@ -101,10 +116,13 @@ def confirmation(base: Candidate, others: list[Candidate], strong: Player) -> Co
     (rules, deck, _), counts = others[0].setting, [row.setting.players for row in others[0].rows]
     variants = dict.fromkeys(each.setting.rules for each in (base, *others))
     dealt = [each for each in variants if not any(each.obstacle(deck, count) for count in counts)]
+    if are_one_game([base, *others]):
+        return None
     if base.setting.rules != rules and len(dealt) > 1:
         words = [*(as_argument(each.spec) for each in dealt), "--deck", str(deck)]
     elif base.setting.deck != deck:
-        words = [as_argument(rules.spec), "--vary", f"deck={base.setting.deck},{deck}"]
+        decks = dict.fromkeys(str(each.setting.deck) for each in (base, *others))
+        words = [as_argument(rules.spec), "--vary", f"deck={','.join(decks)}"]
     else:
         return None
     words += ["--players", ",".join(map(str, counts))]

@@ -122,6 +122,8 @@ class TipsStudy(Study):
                 "least that many, or see them with durak show."
             )
         study = replace(before, players=self.players, games=self.games)
+        if self.games > before.games and before.least_worth != self.least_worth:
+            study = replace(study, least_worth=self.least_worth, examples=())
         if before.dropped and self.games > before.games:
             return replace(study, dropped=(), examples=()), _without_the_proof(tallies)
         return study, tallies

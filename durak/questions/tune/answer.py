@@ -121,12 +121,12 @@ def _findings(start: Player, tables: str, main: Check, others: list[Check]) -> I
         who=start.label,
         opponent=main.against,
         where=tables,
-        gain=plus_minus(main.gain, 1),
+        gain=plus_minus(main.gain, 2),
         doubtful=doubtful and joined(doubtful, "or"),
     )
     yield Finding("That is from {games:,} fresh games.", games=main.games)
     if others:
-        gains = joined(f"{plus_minus(each.gain, 1)} against {each.against}" for each in others)
+        gains = joined(f"{plus_minus(each.gain, 2)} against {each.against}" for each in others)
         yield Finding("With opponents that it was not tuned on, it saves {gains}.", gains=gains)
 
 

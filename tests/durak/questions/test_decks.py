@@ -1,5 +1,7 @@
 """Comparing decks, which share no shuffles."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -12,7 +14,7 @@ def test_decks_are_compared_with_the_first_and_their_variances_add(command):
     line = "compare podkidnoy --vary deck=36,28 --strong pairs --players 2,5 --seed 1 --format csv"
     done = command(line, "--games", "6k", "--out", "o")
     assert "Skipped podkidnoy, 28 cards, 5 players" in done.words
-    assert "A deck of 28 makes games shorter" in done.words
+    assert re.search("Length .* shorter", command("show o").out)
     table = done.table.set_index("measure")
     assert {*zip(table.base_deck, table.deck, table.players, strict=True)} == {(36, 28, 2)}
     seats = durak.run(

@@ -254,7 +254,7 @@ def test_compare_says_what_is_not_legal_and_what_does_not_measure_skill(command)
     said = command(
         "compare classic simple --strong lowest --weak pairs --players 2 --games 20k --all"
     )
-    for words in ("not legal", "ignore the skill figures", "letting the deal pick"):
+    for words in ("not legal", "ignore the row on skill", "letting the deal pick"):
         assert words in said.words
 
 

@@ -72,7 +72,7 @@ def test_runs_that_differ_only_in_their_players_get_one_conclusion(command):
     seats = durak.report(["pairs", "expert"]).read_text(encoding="utf-8")
     assert seats.count("<h2>Which seat is safest?") == 1
     assert re.search(
-        r"of 100 games the \w+( leader)? loses \d+ with pairs, and \d+ with expert", seats
+        r"of 100 games in .*?, the \w+( leader)? loses \d+ with pairs, and \d+ with expert", seats
     )
     compared = durak.report(["compared-pairs", "compared-expert"]).read_text(encoding="utf-8")
     assert compared.count('class="answer"') == 1
@@ -84,8 +84,10 @@ def test_a_player_is_not_said_to_agree_with_itself_or_on_too_few_games(command):
     for weak in ("lowest", "random"):
         command(f"compare --strong pairs --weak {weak} --players 2 --games 3k --out {weak}")
     page = durak.report(["lowest", "random"]).read_text(encoding="utf-8")
-    assert (page.count("<h2>What changes"), "agrees with" in page) == (2, False)
-    assert "agree with" not in command("compare --strong pairs,saver --players 2 --games 120").words
+    assert (page.count("<h2>Fool with Couples or Five"), " agrees" in page) == (2, False)
+    assert (
+        "saver agrees" not in command("compare --strong pairs,saver --players 2 --games 120").words
+    )
 
 
 @pytest.mark.parametrize("change", [{"deck": 100_000}, {"hands": [[]] * 200}, {"seed": 2}])

@@ -74,7 +74,7 @@ def test_an_illegal_move_stops_a_review_with_its_rule(write):
 
 def test_a_few_games_get_no_verdict_and_no_figure_beyond_all_the_games():
     result = durak.review("random", games=1, seed=1)
-    assert result.verdict == "1 deal is too few to tell where random loses its games."
+    assert result.verdict == "One deal is too few to tell anything."
     assert result.table.cost_high.max() == 1
 
 

@@ -74,7 +74,7 @@ def test_a_lineup_reports_by_seat_and_says_who_leads(command):
         [2, "lowest"],
         [3, "pairs"],
     ]
-    assert "Seat 1, on the dealer's left, leads first" in command(line).words
+    assert "Seat 1, on the dealer's left, leads first" in command(line, "--all").words
 
 
 def test_equal_players_get_no_winner():
@@ -82,9 +82,9 @@ def test_equal_players_get_no_winner():
     assert "do not show who wins most" in verdict
 
 
-def test_a_rule_file_is_explained_first_and_impossible_tables_are_skipped(command, write):
+def test_a_rule_file_is_explained_and_impossible_tables_are_skipped(command, write):
     write("big.toml", "hand_size = 8")
-    done = command("run -s pairs --variant big.toml --players 4-5 --deck 36 --games 100")
+    done = command("run -s pairs --variant big.toml --players 4-5 --deck 36 --games 100 --all")
     assert "big differs from Fool with Couples as follows. Players are dealt 8" in done.words
     assert "Skipped big, 36 cards, 5 players" in done.err
 

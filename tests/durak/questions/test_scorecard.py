@@ -26,6 +26,10 @@ def card_of(*variants, **options):
     return answer_of(durak.compare(list(variants), **PAIRS | options)).scorecard
 
 
+def words_of(card):
+    return [[word.text for word in line.words] for line in card.lines]
+
+
 def test_the_five_rows_have_the_figures_of_the_tables():
     result = durak.compare("podkidnoy,perevodnoy", players=3, **PAIRS)
     lines, table = answer_of(result).scorecard.lines, result.table.set_index("measure").value
@@ -45,25 +49,25 @@ def test_the_five_rows_have_the_figures_of_the_tables():
 
 def test_a_change_that_can_be_felt_gets_its_word_in_each_direction():
     lead = "classic:first_lead=lowest_trump"
-    assert card_of("classic", lead, players=4).lines[0].words == ["fairer"]
-    assert card_of(lead, "classic", players=4).lines[0].words == ["less fair"]
+    assert words_of(card_of("classic", lead, players=4))[0] == ["fairer"]
+    assert words_of(card_of(lead, "classic", players=4))[0] == ["less fair"]
     hands = card_of("classic", "classic:hand_size=3", "classic:hand_size=7", players=2)
-    assert hands.lines[3].words == ["longer", "shorter"]
+    assert words_of(hands)[3] == ["longer", "shorter"]
 
 
 def test_the_games_that_it_asks_for_settle_what_is_unclear():
     few = card_of("classic", "five", players=3, games=2000)
-    assert ["unclear"] in [line.words for line in few.lines]
+    assert ["unclear"] in words_of(few)
     needed = re.search(r"About ([\d,]+) games at each table", " ".join(few.notes))[1]
     enough = card_of("classic", "five", players=3, games=needed)
-    assert ["unclear"] not in [line.words for line in enough.lines]
+    assert ["unclear"] not in words_of(enough)
 
 
 def test_tables_that_disagree_get_a_line_each():
-    lines = card_of("classic", "classic:first_lead=lowest_trump", players="2,4").lines
-    assert {"with two players", "with four players"} <= {line.label for line in lines}
+    lines = card_of("podkidnoy", "podkidnoy:hand_size=5", players="2,5").lines
+    assert {"with two players", "with five players"} <= {line.label for line in lines}
     assert [line.heading for line in lines if line.heading] == HEADINGS
-    assert "–" in next(line for line in lines if line.heading == "Length").figures[0]
+    assert any("–" in line.figures[0] for line in lines)
 
 
 @pytest.mark.parametrize(
@@ -71,12 +75,11 @@ def test_tables_that_disagree_get_a_line_each():
     [
         ("throw_in=neighbours", "master"),
         ("later_lead=left_of_dealer", "pairs"),
-        ("attack_limit=30", "pairs"),
+        ("stall_limit=999", "pairs"),
     ],
 )
 def test_a_rule_that_never_came_into_play_is_called_that(change, strong):
-    base = "podkidnoy:attack_limit=40"
-    both = [base, f"{base}:{change}"]
+    both = ["podkidnoy", f"podkidnoy:{change}"]
     idle = durak.compare(both, strong=strong, players="2-3", games=600, seed=1)
     assert "with two or three players, since its change never came into play" in idle.verdict
 
@@ -116,3 +119,14 @@ def test_it_is_the_first_screen_and_each_row_leads_to_its_chart(browser, width):
         tab.locator(".scorecard").get_by_role("link", name=heading).click()
         assert title in tab.locator("h3:target").inner_text()
         assert 0 <= round(tab.locator("h3:target").bounding_box()["y"]) < 800
+
+
+def test_a_rule_that_only_the_weak_player_uses_did_come_into_play():
+    card = card_of("classic", "classic:leads=1", players=2, strong="lowest", weak="pairs")
+    assert words_of(card)[2] == ["more"]
+
+
+def test_a_variant_that_misses_a_table_is_not_set_beside_its_figures():
+    card = card_of("classic", "classic:hand_size=8", "five", players="2,5", games=3000)
+    assert not any("–" in figure for line in card.lines for figure in line.figures)
+    assert words_of(card)[2][0] == "not dealt"

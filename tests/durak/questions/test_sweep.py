@@ -44,7 +44,7 @@ def test_a_sweep_is_stored_sorted_anew_and_reported(command):
     )
     page = durak.report("o").read_text(encoding="utf-8")
     headings = set(re.findall("<button>(.*?)<", page))
-    assert {"Seat gap", "Skill", "Bouts", "Longest tenth", "Draws", "Stalls"} <= headings
+    assert {"Seat gap", "Skill", "Length", "Longest tenth", "Draws", "Stalls"} <= headings
 
 
 OPEN = {"variant": "podkidnoy", "strong": "pairs", "players": "2,3", "games": "20k", "seed": 1}
@@ -71,18 +71,18 @@ def test_the_recommendation_warns_of_draws_and_its_command_is_accepted(command, 
     assert result.verdict.startswith("For two and three players, play podkidnoy (starting with the")
     assert "Beware" not in result.verdict
     drawn = durak.sweep("simple", strong="lowest", games=2000, seed=1).verdict
-    assert re.search(r"Beware that .*\d+ games in 100 are drawn. You can .* --max-draws", drawn)
+    assert re.search(r"Beware of its draws in 100 games: .*--max-draws", drawn)
     asked = []
     monkeypatch.setattr("cli.ask", lambda kind, given: asked.append(kind.read(given, {})))
-    program, *words = shlex.split(result.verdict.splitlines()[-1])
+    program, *words = shlex.split(re.search("^durak .*", repr(result), re.M)[0])
     assert (program, command(*words).status) == ("durak", 0)
     assert (asked[0].learn, asked[0].players) == (True, (2, 3))
-    assert [rules.first_lead for rules in asked[0].variant] == ["left_of_dealer", "lowest_trump"]
+    assert [rules.first_lead for rules in asked[0].variant] == ["lowest_trump", "left_of_dealer"]
 
 
 def test_a_full_tie_says_how_many_games_would_show_one_game_in_100():
     tied = durak.sweep(vary="stall_limit=50,100", strong="pairs", games=2000, seed=1)
-    needed = re.search(r"too few to tell.* ([\d,]+) games for each", tied.verdict, re.I)[1]
+    needed = re.search(r"tie as the fairest.* ([\d,]+) games for each", tied.verdict, re.I)[1]
     assert not tied.tables["ranking"].recommended.any()
     enough = durak.sweep(vary="stall_limit=50,100", strong="pairs", games=needed, seed=1).table
     assert 0.003 < (enough.seat_gap_high - enough.seat_gap).max() < 0.01
@@ -125,4 +125,34 @@ def test_a_long_sweep_says_how_long_and_a_huge_one_is_refused(command, monkeypat
 def test_a_rule_set_that_cannot_seat_everyone_is_named_as_left_out():
     verdict = durak.sweep("classic", deck="24,36", players="4-5", strong="pairs", games=200).verdict
     assert "play Fool with Couples with 36 cards" in verdict
-    assert "Fool with Couples with 24 cards is not ranked" in verdict
+    assert "Fool with Couples with 24 cards cannot seat so many" in verdict
+
+
+def test_the_recommendation_does_not_change_with_the_size():
+    for games in ("10k", "80k", "600k"):
+        result = durak.sweep(vary="hand_size=4,5,6", strong="pairs", players=3, games=games, seed=1)
+        assert re.search(r"a hand of 5\) and .*a hand of 4\) tie as the fairest", result.verdict)
+        assert not result.tables["ranking"].recommended.any()
+
+
+@pytest.mark.parametrize(
+    ("line", "base"),
+    [
+        ("kitchen.toml --vary hand_size=3,6 --players 3", "kitchen.toml"),
+        ("podkidnoy --vary hand_size=3,4 --deck 24 --players 5", "podkidnoy:hand_size="),
+        ("--vary deck=24,52 --players 3", "classic"),
+    ],
+)
+def test_it_is_held_against_its_start_by_a_command_that_runs(command, write, line, base):
+    write("kitchen.toml", 'base = "five"\nrefill = "defender_first"')
+    done = command(f"sweep {line} --strong pairs --games 20k --seed 1 --out o")
+    assert re.search("^Fairness +the worst seat", done.out, re.M)
+    assert command("sweep --out o").out == command("show o").out == done.out
+    _, *words, _learn = shlex.split(re.search("^durak compare .*", done.out, re.M)[0])
+    assert words[1].startswith(base)
+    assert command("", *words, "--strong", "pairs", "--games", 30).status == 0
+
+
+def test_rule_sets_that_are_one_game_are_called_that():
+    result = durak.sweep("podkidnoy", vary="throw_in=all,neighbours", strong="pairs", games=400)
+    assert result.verdict.endswith("never come into play with two players.")

@@ -11,6 +11,7 @@ from support import as_written
 
 import durak
 from durak.questions.seating import Seating
+from durak.runs.result import answer_of
 from durak.storage.record import read_run, write_run
 from simulator.game.house_rules import load_rules
 from simulator.game.setting import Setting
@@ -73,7 +74,7 @@ def test_verdicts_speak_of_sides():
     )
     assert "the dealer's side loses" in result.verdict
     mixed = durak.run(lineup="pairs,random,lowest,random", games=2000, **TABLE)
-    assert "The side of pairs and lowest (seat 1) is clearly safer" in mixed.verdict
+    assert "the side of pairs and lowest (seat 1) loses 1." in mixed.verdict
 
 
 def test_saved_games_moves_views_and_replays_tell_the_sides(command):
@@ -96,11 +97,17 @@ def test_saved_games_moves_views_and_replays_tell_the_sides(command):
 def test_skill_with_and_without_teams_is_told_on_one_scale():
     variants, size = ["classic", "classic:teams=yes"], {"players": 4, "deck": 36, "games": "40k"}
     result = durak.compare(variants, strong="pairs", weak="lowest", seed=1, **size)
-    told = re.search(r"lose (\d+) games in 100 between them, against (\d+)", result.verdict)
-    assert not re.search("rewards skill|less fair", result.verdict)
+    fairness, _, skill, *_ = answer_of(result).scorecard.lines
+    assert "less fair" not in fairness.words[0].text
     table = durak.run("pairs,lowest", variant=variants, seed=2, **size).table
     alone, as_a_side = table[table.strategy == "lowest"].loss_share * 100
-    assert list(map(int, told.groups())) == pytest.approx([as_a_side, 2 * alone], abs=1.5)
+    # With half of the players weak, these two are their share of all the losses.
+    assert [float(gap) for gap in skill.figures] == pytest.approx(
+        [2 * alone - 50, 2 * as_a_side - 100], abs=1.5
+    )
+    assert abs(as_a_side - 2 * alone) < 4
+    assert float(skill.figures[1]) - float(skill.figures[0]) > 4
+    assert skill.words[0].text != "more"
 
 
 def test_a_sweep_ranks_teams_and_no_teams_on_one_scale():

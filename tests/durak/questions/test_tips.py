@@ -159,7 +159,7 @@ def test_a_written_player_with_every_kind_of_decision_compiles_and_plays_the_sam
 def test_an_example_is_the_move_of_all_the_tips_given_only_what_it_shows(name):
     study = open_run(shipped.FOLDER / name).study
     for example in (TipExample(*each) for each in study.examples):
-        game, laid = position(PRESETS[name], ["6c", "6d"]), example.lead | example.beaten
+        game, laid = position(PRESETS[name], ["6C", "6D"]), example.lead | example.beaten
         spare = deck_of(36) & ~(example.hand | laid | example.covers)
         is_told = example.phase in (LEAD, THROW_IN)
         others = first_cards(spare, example.defenders_cards if is_told else 6)

@@ -134,7 +134,7 @@ def test_a_tuning_ends_against_opponents_that_it_never_met():
     result = durak.tune("hoarder", against="expert", games=1000, generations=3, seed=1)
     others = result.tables["other_opponents"].set_index("opponent")
     assert others.index.tolist() == ["master", "counter"]
-    assert "not tuned on, the gain is" in result.verdict
+    assert "does not clearly carry over to master or counter" in result.verdict
     table = {"players": 2, "deck": 36, "variant": "classic", "games": 2000, "seed": 1}
     again = durak.run(result.table.tuned[0], field="counter", **table).table
     assert others.loss_share["counter"] == pytest.approx(again.loss_share[0])

@@ -224,5 +224,5 @@ def test_options_that_are_left_out_take_their_stored_values(command, name):
 @pytest.mark.parametrize("name", ["format-2/compare", "format-2/sweep", "format-1/series"])
 def test_older_runs_show_new_measures_as_not_recorded(command, name):
     shutil.copytree(ROOT / "tests/stored" / name, "o")
-    assert "not recorded" in command("show o").words
+    assert "not recorded" in command("show o --all").words
     assert command("show o --format json").status == command("report o").status == 0

@@ -130,9 +130,7 @@ def test_a_bout_in_progress_with_three_players(command):
     assert all(move in passing for move in ("Pass on with 7♦", "Beat with 9♥", "Take"))
     bout = ["--beaten", "7h", "--covers", "9h"]
     throwing = command(line, "7s 9d Qd Ac Kc 6c", *bout, "--throw-in", "--defender", 2).words
-    assert all(
-        move in throwing for move in ("Throw in 9♦", "Throw in nothing", "Beaten so far: 7♥")
-    )
+    assert all(move in throwing for move in ("Throw in 9♦", "Throw in nothing", "Beaten: 7♥"))
     assert "Pass on" not in command(line, "9s Qd Ac Kc 6c", *bout, "--lead", "9d").words
 
 

@@ -35,5 +35,5 @@ def test_an_object_that_does_not_compile_is_shown_at_its_own_line():
 
 def test_a_notebooks_strategy_is_given_no_command_that_cannot_be_typed():
     mine = durak.Strategy(lead=lambda view, high=3: durak.lowest(view.hand))
-    tuned = durak.tune(mine, against="pairs", games=20, generations=1, seed=1).verdict
-    assert tuned.splitlines()[-1].startswith("high=")
+    tuned = durak.tune(mine, against="pairs", games=20, generations=1, seed=1)
+    assert "To use the tuned values:\nhigh=" in repr(tuned)
