@@ -124,10 +124,10 @@ def test_a_really_full_disk_keeps_the_earlier_file_and_the_run_resumes(command, 
     save = f"durak {RUN} -q --save-games {name} --games"
     done = on_a_small_disk(f"""
         {save} 10 >/dev/null && cp {name} ../earlier
-        {save} 100k --out ../o; echo status $?; ls -A -I ".*.json" -I ".*.lock"; cmp {name} ../earlier
+        {save} 100k --out ../o; echo status $?; ls -A -I ".*json" -I ".*lock"; cmp {name} ../earlier
         head -c 1M /dev/zero >filler 2>/dev/null
         {save} 20; echo status $?; durak new mine.py; echo status $?
-        ls -A -I ".*.json" -I ".*.lock"; cmp {name} ../earlier
+        ls -A -I ".*json" -I ".*lock"; cmp {name} ../earlier
     """)
     assert done.stdout.split() == f"status 1 {name} status 1 status 1 filler {name}".split()
     named = [line.removesuffix(": No space left on device.") for line in done.stderr.splitlines()]
