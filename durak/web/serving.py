@@ -27,7 +27,7 @@ def serve(asked: ServeOptions) -> None:
     from durak.web.routes import application
 
     asked.announce_defaults(["variant", "deck", "players"])
-    deck, players = (int(asked.defaults.get(*each)) for each in (("deck", 36), ("players", 2)))
+    deck, players = asked.defaults.get("deck", 36), asked.defaults.get("players", 2)
     menu = Menu(asked.variant or (), asked.against or (), deck, players)
     shelf = Shelf(asked.out or GAMES_FOLDER, menu)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A page loads its files at once.

@@ -38,7 +38,7 @@ def check(asked: CheckOptions) -> Result:
     Its speed and strength are measured under `variant`. An illegal move raises `StrategyError`.
     """
     player, number, seed = asked.strategy, asked.games, asked.seed_in_use
-    deck, players = (int(asked.defaults.get(*each)) for each in (("deck", 36), ("players", 2)))
+    deck, players = asked.defaults.get("deck", 36), asked.defaults.get("players", 2)
     grid = Grid(asked.variant, (deck,), usual_players(asked.variant, (players,)))
     setting = grid.checked().only_setting("check")
     asked.announce_defaults(["variant", "deck", *["players"] * (setting.players == players)])

@@ -25,37 +25,38 @@ _HEADLINES = {
 
 
 def headline(scoring: Scoring) -> Iterator[Finding]:
-    """A sentence for each group of variants that are alike in fairness."""
+    """It tells the clear changes in fairness, or else what is unclear, or else that all is even."""
     deals = max(each.moments.deals for each in scoring.comparisons)
     if deals < FEWEST_DEALS and not all(each.is_same_game for each in scoring.comparisons):
         yield too_few(deals)
         return
-    groups: dict[tuple[str, str], list[str]] = {}  # By a word, and where it holds.
-    for variant in scoring.variants:
-        scores = _scores(scoring, variant)
-        if all(each.comparison.is_idle for each in scores):
-            yield _on_an_idle_rule(scores, scoring)
-            continue
-        fairness = [each for each in scores if each.measure is FAIRNESS]
-        words = {each.word for each in fairness}
-        for word in sorted(words - {THE_SAME, UNCLEAR} or words):
-            tables = scoring.where([each for each in fairness if each.word == word])
-            groups.setdefault((word, tables), []).append(variant)
-    for (word, tables), variants in groups.items():
-        yield _on_fairness(word, tables, variants, scoring, is_alone=len(groups) == 1)
+    scores = [each for each in scoring.scores if each.measure is FAIRNESS]
+    idle = [
+        name
+        for name in scoring.variants
+        if all(s.comparison.is_idle for s in _scores(scoring, name))
+    ]
+    scores = [each for each in scores if each.comparison.names[1] not in idle]
+    clear = [each for each in scores if each.word in FAIRNESS.words]
+    groups: dict[object, list[Score]] = {}
+    for each in clear or [each for each in scores if each.word == UNCLEAR] or scores:
+        alike = [
+            s for s in clear if (s.word, s.comparison.names) == (each.word, each.comparison.names)
+        ]
+        groups.setdefault((each.word, scoring.where(alike) if alike else ""), []).append(each)
+    yield from (_on_fairness(told, scoring, is_alone=len(groups) == 1) for told in groups.values())
+    yield from (_on_an_idle_rule(_scores(scoring, name), scoring) for name in idle)
 
 
 def _scores(scoring: Scoring, variant: str) -> list[Score]:
     return [each for each in scoring.scores if each.comparison.names[1] == variant]
 
 
-def _on_fairness(
-    word: str, tables: str, variants: list[str], scoring: Scoring, is_alone: bool
-) -> Finding:
+def _on_fairness(told: list[Score], scoring: Scoring, is_alone: bool) -> Finding:
     """A lone variant's sentence adds its largest other change, if that holds at every table."""
-    scores = [each for variant in variants for each in _scores(scoring, variant)]
-    told = [each for each in scores if each.measure is FAIRNESS and each.word == word]
-    largest = _largest_change(scores) if is_alone and not variants[1:] else []
+    word, variants = told[0].word, list(dict.fromkeys(each.comparison.names[1] for each in told))
+    is_alone = is_alone and not variants[1:]
+    largest = _largest_change(_scores(scoring, variants[0])) if is_alone else []
     is_disputed = any(each.ours in told + largest for each in scoring.disputes)
     is_agreed = len(scoring.opinions) > 1 and not is_disputed
     facts = {
@@ -63,7 +64,7 @@ def _on_fairness(
         "Variants": capital(joined(variants)),
         "are": "are" if variants[1:] else "is",
         "base": scoring.comparisons[0].names[0],
-        "where": f"{_game_of_decks(scoring.comparisons[0])}{tables}",
+        "where": f"{_game_of_decks(scoring.comparisons[0])}{scoring.where(told)}",
         "standing": _STANDINGS.get(word),
         "who": "" if is_agreed else f", when {_who(scoring)} play every seat",
     }
