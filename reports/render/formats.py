@@ -138,5 +138,6 @@ RENDERERS: dict[str, Callable[[Answer], str]] = {
 def remarks(answer: Answer, format: str) -> list[str]:
     """What goes to standard error beside a format."""
     if format in ("csv", "json"):
-        return [*answer.preface, answer.verdict, *_seed(answer), *answer.notes]
+        cautions = answer.scorecard.notes if answer.scorecard else []
+        return [*answer.preface, answer.verdict, *cautions, *_seed(answer), *answer.notes]
     return [*answer.notes, *answer.next_steps]

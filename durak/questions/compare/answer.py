@@ -36,7 +36,7 @@ class Panel:
         caution = seat_caution([first.strong], scoring.tables)
         cautions = [*dict.fromkeys(map(str, verdicts.cautions(scoring))), caution, self.suggestion]
         are_few = len(scoring.variants) <= MOST_NAMED
-        notes = [verdicts.on_the_panel(scoring), *differences * are_few, *cautions]
+        notes = [verdicts.on_the_panel(scoring), self._training, *differences * are_few, *cautions]
         key = f"{self._who} {tables.key(first.comparisons)}"
         return Answer(
             title=self._question,
@@ -78,12 +78,14 @@ class Panel:
         strong, weak = self.opinions[0].strong, self.opinions[0].weak
         who = f"{strong.label} plays every seat, and the weak player is "
         who += f"{weak_in_words(strong, weak)}."
-        if self.is_trained:
-            who += (
-                f" It was trained further on each variant, {TRAININGS} times over, and the ± "
-                "includes the spread between those trainings."
-            )
-        return who
+        return f"{who} {self._training}".strip()
+
+    @property
+    def _training(self) -> str:
+        return self.is_trained * (
+            f"{self.opinions[0].strong.label} was trained further on each variant, {TRAININGS} "
+            "times over, and the answer allows for the spread between those trainings."
+        )
 
     @property
     def _question(self) -> str:
