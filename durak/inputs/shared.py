@@ -1,13 +1,13 @@
 """The options that several questions have. --help loads all options, so none imports numba."""
 
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from durak.inputs import parsing
 from durak.inputs.option import Option, Options
-from durak.inputs.parsing import Bot, Bots, Count, Name, Numbers, Variants
+from durak.inputs.parsing import Bot, Bots, Count, Name, Names, Numbers, Variants
 from simulator.limits import MAX_THREADS, MOVE_SECONDS
 
 if TYPE_CHECKING:
@@ -99,6 +99,10 @@ def lineup() -> AnyPlayers:
 def move_time() -> Option[float | str, float | None]:
     help = "How long an exec: bot may take over a move."
     return Option(parsing.read_seconds, None, "TIME", help, shown_default=f"{MOVE_SECONDS}s")
+
+
+def vary(help: str) -> Option[Names, list[Any] | None]:
+    return Option(partial(parsing.listed, split=False), None, "KEY=A,B", help, is_list=True)
 
 
 def weak() -> Option[Bot, Any]:

@@ -113,12 +113,16 @@ class Scoring:
         return list(dict.fromkeys(each.names[1] for each in self.comparisons))
 
     @cached_property
-    def scores(self) -> list[Score]:
-        return self.scores_of(self.opinions[0])
-
-    def scores_of(self, opinion: Opinion) -> list[Score]:
+    def by_member(self) -> list[list[Score]]:
         claims = len(ON_A_SCORECARD) * len(self.comparisons)
-        return [score_of(each, m, claims) for m in ON_A_SCORECARD for each in opinion.comparisons]
+        return [
+            [score_of(each, m, claims) for m in ON_A_SCORECARD for each in opinion.comparisons]
+            for opinion in self.opinions
+        ]
+
+    @property
+    def scores(self) -> list[Score]:
+        return self.by_member[0]
 
     @cached_property
     def disputes(self) -> list[Dispute]:
@@ -130,8 +134,8 @@ class Scoring:
         ours = {place(each): each for each in self.scores if each.measure is not SKILL}
         return [
             Dispute(ours[place(theirs)], theirs, opinion)
-            for opinion in self.opinions[1:]
-            for theirs in self.scores_of(opinion)
+            for opinion, scores in zip(self.opinions[1:], self.by_member[1:], strict=True)
+            for theirs in scores
             if place(theirs) in ours and theirs.differs_from(ours[place(theirs)])
         ]
 

@@ -22,7 +22,6 @@ MOST_NAMED = 3
 @dataclass(frozen=True)
 class Panel:
     opinions: list[Opinion]
-    games: int  # At each table.
     is_trained: bool
     suggestion: str
 
@@ -42,7 +41,7 @@ class Panel:
             title=self._question,
             verdict=paragraphs(findings),
             findings=findings,
-            scorecard=scoring.card(self.games, notes),
+            scorecard=scoring.card(self._games_at_a_table, notes),
             background=[*differences * (not are_few), key],
             tables=tables.data(self.opinions),
             sheets=[],
@@ -72,6 +71,12 @@ class Panel:
                 charts=[charts.of_skill(first, self._who)],
                 findings=[skill],
             )
+
+    @property
+    def _games_at_a_table(self) -> int:
+        """As `games` counts them."""
+        first = self.scoring.comparisons[0]
+        return first.moments.deals * (1 + first.base.players)
 
     @property
     def _who(self) -> str:

@@ -1,7 +1,6 @@
 """The options of `compare`."""
 
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from durak.inputs import parsing, shared
@@ -19,12 +18,8 @@ class CompareOptions(Storing):
 
     variant: RuleSets = shared.variant("classic,five")
     _: KW_ONLY
-    vary: Option[Names, list[Any] | None] = Option(
-        partial(parsing.listed, split=False),
-        None,
-        "KEY=A,B",
-        "Make the variants by changing one rule, or the deck.",
-        is_list=True,
+    vary: Option[Names, list[Any] | None] = shared.vary(
+        "Make the variants by changing one rule, or the deck."
     )
     strong: Pool = Option(
         parsing.read_strategies,

@@ -255,9 +255,7 @@ class Compare(Study):
         return list(self._panel_of(opinions).sections())
 
     def _panel_of(self, opinions: list[Opinion]) -> Panel:
-        first = opinions[0].comparisons[0]
-        games = first.moments.deals * (1 + first.base.players)
-        return Panel(opinions, games, bool(self.learn_games), self._suggestion())
+        return Panel(opinions, bool(self.learn_games), self._suggestion())
 
     def _suggestion(self) -> str:
         unusual = None if self.learn_games else unpractised(self._panel[0], self.grid.settings)

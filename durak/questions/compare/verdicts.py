@@ -119,7 +119,7 @@ def on_the_panel(scoring: Scoring) -> Finding:
     names = joined(each.label for each in others) if others else ""
     if others[1:] and are_strong([first]) and not any(each.is_learned for each in others):
         names = f"{NUMBER_WORDS[len(others)] if len(others) < 10 else 'many'} simpler ones"
-    words = (each.word for opinion in scoring.opinions for each in scoring.scores_of(opinion))
+    words = (each.word for scores in scoring.by_member for each in scores)
     if not others:
         template = "{Who} played {games} games, and other players may find otherwise."
     elif scoring.disputes:

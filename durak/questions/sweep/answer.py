@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from statistics import median
 
 import pandas as pd
@@ -81,10 +82,9 @@ class SweepResults:
             return None
         start = [row for row in self.start if row.setting.players in counts]
         bases = [Candidate(start)] if len(start) == len(counts) else self.ranking.order[1:]
-        for base in bases[:1]:
-            for field in (best, self.ranking.order[1:2]):
-                if others := [each for each in field if each.setting[:2] != base.setting[:2]]:
-                    return base, others[:VARIANTS_ABREAST]
+        for base, field in product(bases[:1], (best, self.ranking.order[1:2])):
+            if others := [each for each in field if each.setting[:2] != base.setting[:2]]:
+                return base, others[:VARIANTS_ABREAST]
         return None
 
     @cached_property

@@ -1,7 +1,6 @@
 """The options of `sweep`."""
 
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from durak.inputs import parsing, shared
@@ -28,12 +27,8 @@ class SweepOptions(Storing):
         names_files=True,
     )
     _: KW_ONLY
-    vary: Option[Names, list[Any] | None] = Option(
-        partial(parsing.listed, split=False),
-        None,
-        "KEY=A,B",
-        "Try each of these values; repeat it to try every combination.",
-        is_list=True,
+    vary: Option[Names, list[Any] | None] = shared.vary(
+        "Try each of these values; repeat it to try every combination."
     )
     strong: OnePlayer = shared.strategy("master", "NAME", "Who plays every seat.")
     weak: Option[Bot, "Player | None"] = shared.weak()

@@ -1,7 +1,7 @@
 """A position from play for each tip, in which it changes the move."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from reports.text.games import order_words
 from simulator.game.cards import NOTHING, Cards, count
@@ -18,6 +18,7 @@ from strategies.tips.player import TipsPlayer, as_numbers, move_by
 
 USUAL_DEALS, MOST_DEALS = 60, 3000  # The second is for a tip that has no example at all by then.
 EXTRA_CARDS = 2  # A hand this far over its usual size is still easy to take in.
+_SHARED_FIELDS: Final = 7  # An example begins with the same fields as a `Sight`.
 
 
 class TipExample(NamedTuple):
@@ -39,7 +40,7 @@ class TipExample(NamedTuple):
     def sight(self) -> Sight:
         is_told = self.defenders_cards and self.phase in (LEAD, THROW_IN)
         defender = [Other(2, True, self.defenders_cards, NOTHING, ())] if is_told else []
-        return Sight(*self[:7])._replace(room=self.room, others=tuple(defender))
+        return Sight(*self[:_SHARED_FIELDS])._replace(room=self.room, others=tuple(defender))
 
     @property
     def words(self) -> str:
@@ -91,6 +92,6 @@ def _holds(tip: Tip, view: View) -> bool:
 
 
 def _example(view: View, move: Cards, other: Cards) -> TipExample:
-    table = view.lead, view.beaten, view.covers
-    facts = phase_of(view), view.trumps, view.stock_size, view.hand, *table, move, other
-    return TipExample(*map(int, [*facts, view.cards_held(view.defender), view.room]))
+    sight = Sight.of(view)
+    more = move, other, view.cards_held(view.defender), sight.room
+    return TipExample._make([*sight[:_SHARED_FIELDS], *map(int, more)])
