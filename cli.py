@@ -359,16 +359,18 @@ def serve(given: dict[str, Any]) -> None:
 
 @commands.command()
 @click.argument("file", shell_complete=complete_path)
-def new(file: str) -> None:
-    """Write a commented strategy to start from.
+@click.option("--measure", is_flag=True, help="Write measures, not a strategy.")
+def new(file: str, measure: bool) -> None:
+    """Write a commented strategy, or some measures, to start from.
 
     \b
-    Example:
+    Examples:
       durak new mine.py
+      durak new --measure questions.py
     """
     from durak.console.new import write_starter
 
-    print_output(write_starter(file))
+    print_output(write_starter(file, measure))
 
 
 @asking(CheckOptions)

@@ -31,6 +31,10 @@ def start_up() -> None:
     print(f"first 1,000 games of pairs: {measured([*ONE_TABLE, '--games=1k'], **cold)[0]:.1f} s")
     small, large = (measured([*ONE_TABLE, f"--games={n}"], **cold)[1] for n in ("1M", "100M"))
     print(f"peak memory, 100M games over 1M: {large / small:.3f} ({large:.0f} MB)")
+    measuring = [*ONE_TABLE, f"--measure={HERE.parent / 'examples' / 'measures.py'}"]
+    measured([*measuring, "--games=1k"], **cold)
+    small, large = (measured([*measuring, f"--games={n}"], **cold)[1] for n in ("1M", "30M"))
+    print(f"peak memory with four measures, 30M games over 1M: {large / small:.3f}")
     saving = [*ONE_TABLE, "--save-moves=moves.parquet"]
     small, large = (measured([*saving, f"--games={n}"])[1] for n in ("50k", "500k"))
     print(
@@ -115,6 +119,14 @@ def plug_in() -> None:
     )
 
 
+def measures() -> None:
+    plain = partial(speed, GAMES, lineup="pairs,pairs")
+    speed(LONG_RUN, lineup="pairs,pairs", threads=2)
+    for name in ("epaulettes", "comeback", "beats_with_trump"):
+        measure = f"{HERE.parent / 'examples' / 'measures.py'}:{name}"
+        report_ratio(f"with {name} over without", partial(plain, measure=measure), plain, 21)
+
+
 def questions() -> None:
     shared: dict[str, Any] = {"players": 3, "variant": "classic,five"}
     report_ratio(
@@ -162,6 +174,7 @@ if __name__ == "__main__":
         open_bouts,
         threads,
         plug_in,
+        measures,
         questions,
         tournament,
         storing,

@@ -31,6 +31,7 @@ from .vocabulary import QUEEN as QUEEN
 from .vocabulary import TAKE as TAKE
 from .vocabulary import Between as Between
 from .vocabulary import Cards as Cards
+from .vocabulary import FinishedGame as FinishedGame
 from .vocabulary import Strategy as Strategy
 from .vocabulary import View as View
 from .vocabulary import at_least as at_least
@@ -55,6 +56,9 @@ from .vocabulary import legal_moves as legal_moves
 from .vocabulary import lowest as lowest
 from .vocabulary import master_move as master_move
 from .vocabulary import paired as paired
+from .vocabulary import per_game as per_game
+from .vocabulary import per_move as per_move
+from .vocabulary import per_seat as per_seat
 from .vocabulary import play_on as play_on
 from .vocabulary import playable as playable
 from .vocabulary import random_below as random_below

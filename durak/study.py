@@ -9,11 +9,13 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from durak.inputs.commands import command_for
 from durak.inputs.grid import Grid
+from durak.inputs.measure_names import factor_chart
 from durak.inputs.option import Options
 from reports.answer import Answer, paragraphs
 from reports.html.contents import Section
 from reports.render.progress import Progress
 from simulator.batch.experiment import Experiment
+from simulator.batch.meters import Meter
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
 from simulator.game.setting import Setting
@@ -44,12 +46,13 @@ class Study(ABC):
     """
 
     asked: ClassVar[type[Options]]  # The options of its question.
-    files: ClassVar[tuple[str, ...]]  # All that its answer may put in a folder.
+    files: ClassVar[tuple[str, ...]]  # What its answer may put in a folder, without measures.
     topic: ClassVar[str]  # Its entry in a page's contents.
     announces_its_time: ClassVar[bool] = False
 
     grid: Grid
     players: tuple[Player, ...]
+    meters: tuple[Meter, ...] = ()  # The user's measures.
     precision: float | None = option(None)
     seed: int = option(0)
     games: int = option()
@@ -73,6 +76,20 @@ class Study(ABC):
     def changeable(self) -> set[str]:
         """The options in which a run may differ from the stored one that it goes on from."""
         return {"games"}
+
+    @property
+    def observed(self) -> set[str]:
+        """What it keeps beyond the usual. Stored deals are played again for any that they lack."""
+        return {each.name for each in self.meters}
+
+    @property
+    def all_files(self) -> tuple[str, ...]:
+        charts = (name for each in self.meters for name in (each.name, factor_chart(each.name)))
+        return (*self.files, *["measures.csv"] * bool(self.meters), *(f"{n}.png" for n in charts))
+
+    @property
+    def is_plain_python(self) -> bool:
+        return any(each.is_plain_python for part in (self.players, self.meters) for each in part)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -179,6 +196,7 @@ class Study(ABC):
         grid = self.grid
         options = (
             self.player_options()
+            | {"measure": self.meters}
             | {name: getattr(self, name) for name in particular}
             | {"variant": grid.variants, "deck": grid.decks, "players": grid.players}
             | {name: getattr(self, name) for name in names}
@@ -186,8 +204,7 @@ class Study(ABC):
         return {name: value for name, value in options.items() if value not in (None, ())}
 
     def command_line(self) -> str:
-        is_plain_python = any(player.is_plain_python for player in self.players)
-        return command_for(self.asked, self.options() | {"no_compile": is_plain_python})
+        return command_for(self.asked, self.options() | {"no_compile": self.is_plain_python})
 
 
 Kind = TypeVar("Kind", bound=Study)

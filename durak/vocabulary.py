@@ -17,6 +17,7 @@ from simulator.game.cards import (
     same_rank,
     same_suit,
 )
+from simulator.game.finished import FinishedGame
 from simulator.game.leads import legal_leads
 from simulator.game.move_lists import legal_moves
 from simulator.game.moves import (
@@ -37,4 +38,5 @@ from simulator.game.typed_cards import cards
 from simulator.game.view import View, random_below
 from simulator.players.strategy import Between, Strategy
 from strategies.builtin.yardsticks import lead_pairs
+from strategies.measures.declaring import per_game, per_move, per_seat
 from strategies.plugins.borrowed_moves import expert_move, master_move

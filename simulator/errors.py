@@ -17,7 +17,7 @@ class InputError(DurakError, ValueError):
 
 
 class StrategyError(DurakError):
-    """A strategy made an illegal move or raised an exception."""
+    """A strategy or a measure raised an exception, or gave what it may not."""
 
 
 @contextmanager

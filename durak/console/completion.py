@@ -23,7 +23,9 @@ def completer(entry: Option[Any, Any]) -> Completer | None:
         return complete_strategy
     if entry.read is parsing.read_variants:
         return complete_variant
-    return complete_path if entry.metavar.strip("[].") in ("FILE", "DIR", "PATH") else None
+    return (
+        complete_path if entry.metavar.strip("[].") in ("FILE", "FILE.py", "DIR", "PATH") else None
+    )
 
 
 def complete_path(_context: Any, _parameter: Any, begun: str) -> list[CompletionItem]:

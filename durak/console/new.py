@@ -1,4 +1,4 @@
-"""A strategy file to start from."""
+"""A file to start from, with a strategy or with measures."""
 
 from pathlib import Path
 
@@ -63,21 +63,59 @@ def pass_on(view: View) -> Cards:
     return NOTHING if twin & view.trumps and cheapest_cover(view) else twin
 '''
 
+MEASURES = '''\
+"""My own questions about Durak."""
 
-def write_starter(file: str) -> str:
+# A measure returns True or False for a rate, a number from -1000 to 1000 for a mean,
+# or None to leave a case out. The first line of its docstring is its label.
+# A set of cards is one value: a | b joins two sets, a & b is what they share,
+# a & ~b is a without b, and an empty set is false.
+from durak import ACE, Cards, FinishedGame, View
+from durak import at_least, count, per_game, per_move, per_seat
+
+
+# The game also has its trumps, bouts, first_leader, winner, last_attack and moves().
+@per_game
+def fools_cards(game: FinishedGame) -> int | None:
+    """Cards that the fool is left with"""
+    if not game.fool:  # A draw, a stall or a game in teams has no one fool.
+        return None
+    return count(game.hand(game.fool))
+
+
+# Results can be split by a measure of a seat: add --by aces.
+@per_seat
+def aces(game: FinishedGame, seat: int) -> int:
+    """Aces in the opening hand"""
+    return count(game.dealt(seat) & at_least(ACE))
+
+
+# The view is what the player saw as he chose this move.
+@per_move
+def leads_a_trump(view: View, move: Cards) -> bool | None:
+    """Leads with a trump in them"""
+    if view.decision != "lead":
+        return None
+    return move & view.trumps != 0
+'''
+
+
+def write_starter(file: str, has_measures: bool) -> str:
     """Returns what to do next."""
     if not file.lower().endswith(".py"):
-        raise InputError(f"A strategy file ends in .py, as in mine.py, unlike {quoted(file)}.")
+        raise InputError(f"The file must end in .py, as in mine.py, unlike {quoted(file)}.")
     path, is_begun = Path(file).expanduser(), False
     try:
         with path.open("x", encoding="utf-8") as starter:
             is_begun = True
-            starter.write(STARTER)
+            starter.write(MEASURES if has_measures else STARTER)
     except OSError as error:
         if is_begun:
             path.unlink()
             raise DurakError(f"Cannot write {file}: {error.strerror}.") from None
         raise InputError(f"Cannot write {file}: {error.strerror}. Choose another name.") from None
     name = as_argument(file)
-    check, duel = command_text("check", name), command_text("duel", name, "pairs")
-    return printable(f"Wrote {file}. Edit it, then try:\n  {check}\n  {duel}\n")
+    first, second = command_text("check", name), command_text("duel", name, "pairs")
+    if has_measures:
+        first, second = (command_text(each, "--measure", name) for each in ("run", "compare"))
+    return printable(f"Wrote {file}. Edit it, then try:\n  {first}\n  {second}\n")

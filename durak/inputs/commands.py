@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from durak.inputs.option import Options
+from simulator.batch.meters import Meter
 from simulator.errors import named
 from simulator.game.rules import Rules
 from simulator.players.faults import as_python
@@ -18,8 +19,9 @@ def command_for(kind: type[Options], options: Mapping[str, Any]) -> str:
         flag, text = entries[name].flags[-1], written(value, _as_typed)
         if entries[name].is_argument:
             words.append(as_argument(text))
-        elif players := players_in({name: value}):
-            words += as_flags(flag, list(map(_as_typed, players)))
+        elif code := code_in({name: value}):
+            specs = [each.spec for each in code]  # A file's measures all have the same.
+            words += as_flags(flag, [*dict.fromkeys(specs)] if name == "measure" else specs)
         elif value is not False:
             words += [flag] if value is True else [flag, text]
     return command_text(*words)
@@ -27,10 +29,10 @@ def command_for(kind: type[Options], options: Mapping[str, Any]) -> str:
 
 def as_the_caller_asks(kind: type[Options], options: Mapping[str, Any]) -> str:
     """A call for a caller in Python, or where a player has no name that could be typed."""
-    if named("out") != "out" and all(each.file != SCRIPT for each in players_in(options)):
+    if named("out") != "out" and all(each.file != SCRIPT for each in code_in(options)):
         return command_for(kind, options)
     keywords = {
-        name: as_python(written(value, _as_typed) if name == "variant" else value)
+        name: _as_argument(name, value)
         for name, value in options.items()
         if name != "format" and value is not False
     }
@@ -38,9 +40,16 @@ def as_the_caller_asks(kind: type[Options], options: Mapping[str, Any]) -> str:
     return call if named("out") == "out" else f"{call}  # In Python."
 
 
-def players_in(options: Mapping[str, Any]) -> list[Player]:
+def _as_argument(name: str, value: Any) -> str:
+    if name == "measure":
+        words = (each.spec if each.file == SCRIPT else repr(each.spec) for each in value)
+        return f"[{', '.join(dict.fromkeys(words))}]"
+    return as_python(written(value, _as_typed) if name == "variant" else value)
+
+
+def code_in(options: Mapping[str, Any]) -> list[Player | Meter]:
     values = (each if isinstance(each, tuple) else (each,) for each in options.values())
-    return [each for items in values for each in items if isinstance(each, Player)]
+    return [each for items in values for each in items if isinstance(each, Player | Meter)]
 
 
 def written(value: Any, name: Callable[[Any], str]) -> str:

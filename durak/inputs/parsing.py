@@ -21,6 +21,7 @@ from simulator.limits import DECK_SIZES, FULL_DECK_SIZE, MAX_PLAYERS
 from simulator.shell import command_in
 
 if TYPE_CHECKING:
+    from simulator.batch.meters import Meter
     from simulator.game.rules import Rules
     from simulator.players.player import Player
     from simulator.players.strategy import Strategy
@@ -28,19 +29,12 @@ if TYPE_CHECKING:
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_LIST = 500
+MAX_MEASURES = 32
 LONGEST_PATH = 4096
 LONGEST_TITLE = 200
 FILE_SUFFIX = re.compile(r"\.(py|toml|npz)(?=\s*(:|,|$))", re.IGNORECASE)
 
 FORMATS = ("table", "csv", "json", "markdown")
-ORDERS = {
-    "fairness": "seat_gap",
-    "skill": "skill_gap",
-    "length": "mean_bouts",
-    "draws": "draw_rate",
-    "stalls": "stall_rate",
-    "first_lead": "first_lead_edge",
-}
 # The value of `out` that asks for a new numbered folder. It is compared by identity.
 NEW_FOLDER = Path("durak-results", "*")
 
@@ -52,6 +46,7 @@ Bot = Union[Name, "Strategy"]
 Bots = Bot | Iterable[Bot]
 Variant = Name | Mapping[str, Any]
 Variants = Variant | Iterable[Variant]
+Measures = Name | Callable[..., Any] | Iterable[Name | Callable[..., Any]]
 CardsText = str | Iterable[str]
 
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
@@ -194,23 +189,22 @@ def fresh_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def read_factors(value: object, option: str) -> tuple[str, ...]:
-    """What results are grouped by, in the usual order."""
-    from simulator.batch.standings import FACTORS
-
-    words = [plain_word(word) for word in listed(value, option)]
-    for word in words:
-        if word not in FACTORS:
-            raise unknown(f"{option} value", word, FACTORS)
-    return tuple(word for word in FACTORS if word in words)
+def read_words(value: object, option: str) -> tuple[str, ...]:
+    return tuple(map(plain_word, listed(value, option)))
 
 
-def read_order(value: object, option: str) -> str:
-    """One of `ORDERS`, by its own name or by its column's."""
-    by_column = {column: name for name, column in ORDERS.items()}
-    if (word := by_column.get(plain_word(value), plain_word(value))) not in ORDERS:
-        raise unknown(f"{option} value", value, ORDERS)
-    return word
+def read_word(value: object, _option: str) -> str:
+    return plain_word(value)
+
+
+def read_measures(value: Measures, option: str) -> tuple["Meter", ...]:
+    from durak.inputs.measure_names import with_free_names
+    from strategies.measures.loading import find_meters
+
+    meters = [meter for each in listed(value, option) for meter in find_meters(each)]
+    if len(meters := with_free_names(meters)) > MAX_MEASURES:
+        raise InputError(f"A study can hold at most {MAX_MEASURES} measures.")
+    return tuple(meters)
 
 
 def read_variants(value: Variants, option: str) -> tuple["Rules", ...]:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from durak.inputs.option import Options
 from durak.inputs.parsing import FILE_SUFFIX, beside, listed
+from simulator.batch.meters import Meter
 from simulator.errors import InputError, named, quoted, spelled
 from simulator.files import parse_toml, plain_word, read_text, with_known_keys
 from simulator.game.rules import KEYS
@@ -26,6 +27,7 @@ DISPLACES = {
     "field": ("lineup",),
 }
 OTHER_SPELLINGS = {"strategy": "strategies", "variants": "variant", "decks": "deck"}
+OTHER_SPELLINGS |= {"measures": "measure"}
 
 
 @contextmanager
@@ -104,10 +106,15 @@ def _beside(folder: Path, item: object) -> object:
 
 def as_asked(players: tuple[Player, ...], asked: Options) -> tuple[Player, ...]:
     """The players, with the plug-ins among them in plain Python if that was asked for."""
-    if not any(isinstance(player, PluginPlayer) for player in players):
+    if not (asked.settled.get("measure") or any(isinstance(p, PluginPlayer) for p in players)):
         asked.ignore("no_compile", "only plug-ins run as plain Python, and none plays")
     is_asked = asked.settled["no_compile"]
     return tuple(
         replace(player, is_plain_python=is_asked and isinstance(player, PluginPlayer))
         for player in players
     )
+
+
+def meters_as_asked(asked: Options) -> tuple[Meter, ...]:
+    meters, is_plain_python = asked.settled["measure"] or (), asked.settled["no_compile"]
+    return tuple(replace(each, is_plain_python=is_plain_python) for each in meters)

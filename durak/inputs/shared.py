@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from durak.inputs import parsing
 from durak.inputs.option import Option, Options
-from durak.inputs.parsing import Bot, Bots, Count, Name, Names, Numbers, Variants
+from durak.inputs.parsing import Bot, Bots, Count, Measures, Name, Names, Numbers, Variants
 from simulator.limits import MAX_THREADS, MOVE_SECONDS
 
 if TYPE_CHECKING:
+    from simulator.batch.meters import Meter
     from simulator.game.rules import Rules
     from simulator.players.player import Player
 
@@ -27,6 +28,7 @@ RuleSets: TypeAlias = Option[Variants, tuple["Rules", ...]]
 OnePlayer: TypeAlias = Option[Bot, "Player"]
 Pool: TypeAlias = Option[Bots, tuple["Player", ...]]
 AnyPlayers: TypeAlias = Option[Bots, tuple["Player", ...] | None]
+Meters: TypeAlias = Option[Measures, tuple["Meter", ...] | None]
 
 
 def switch(help: str, *flags: str) -> Switch:
@@ -42,7 +44,7 @@ def quiet() -> Switch:
 
 
 def no_compile() -> Switch:
-    return switch("Run plug-ins as plain Python, to debug.")
+    return switch("Run plug-ins and measures as plain Python, to debug.")
 
 
 def output_format(*formats: str) -> Option[str, str]:
@@ -94,6 +96,11 @@ def pool(default: str | None, shown_default: str = "") -> Option[Bots, Any]:
 def lineup() -> AnyPlayers:
     help = "The strategy in each seat, instead of a pool."
     return Option(parsing.read_strategies, None, "A,B,...", help, names_files=True)
+
+
+def measure() -> Meters:
+    help = "Also take the measures in this file, or the one in FILE.py:NAME."
+    return Option(parsing.read_measures, None, "FILE.py", help, is_list=True, names_files=True)
 
 
 def move_time() -> Option[float | str, float | None]:

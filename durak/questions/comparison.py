@@ -1,5 +1,6 @@
 """One table under two variants or decks, and each measure's estimates there."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,13 +20,15 @@ from durak.questions.measures import (
     seat_edge,
 )
 from reports.text.names import name_of
+from simulator.batch.meters import Meter
 from simulator.batch.scoring import has_group, moments_of
 from simulator.batch.tally import Tally
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
 from simulator.game.shapes import SHAPES, Shape, shape_name
 from simulator.players.player import Player
-from simulator.stats.intervals import Estimate
+from simulator.stats.cases import Cases
+from simulator.stats.intervals import UNKNOWN, Estimate
 from simulator.stats.moments import Moments, Ratio, minus
 from simulator.stats.replicates import Replicates
 from simulator.stats.unpaired import Unpaired
@@ -48,6 +51,19 @@ def _sample(tallies: list[Tally], group: str) -> Moments | Replicates:
     return repeats[0] if len(repeats) == 1 else Replicates(repeats)
 
 
+def measure_group(meter: Meter, place: int) -> str:
+    return f"measure {meter.name} {place}"
+
+
+def _cases(tallies: list[Tally], group: str, sides: Sequence[str] = ("",)) -> Moments | Replicates:
+    """Trainings are pooled if one of them counted nothing, and so has no figure of its own."""
+    repeats = [moments_of(tally, group, Cases) for tally in tallies]
+    counts = (each.total(f"{side} counted".strip()) for each in repeats for side in sides)
+    if repeats[1:] and all(counts):
+        return Replicates(repeats)
+    return moments_of(sum(tallies[1:], tallies[0]), group, Cases)
+
+
 @dataclass(frozen=True)
 class Comparison:
     """A setting against the base, from which it differs in its rules or in its deck."""
@@ -58,10 +74,17 @@ class Comparison:
     unstalled: Sample | None  # Runs of format 1 lack them.
     lengths: tuple[Lengths, Lengths]  # The base's and its own.
     games_a_deal: int
+    cases: Mapping[str, Sample]  # Of the user's measures, by name.
+    users_measures: Sequence[Measure] = ()
 
     @classmethod
     def of_rules(
-        cls, group: list[Setting], place: int, tallies: list[Tally], games_a_deal: int
+        cls,
+        group: list[Setting],
+        place: int,
+        tallies: list[Tally],
+        games_a_deal: int,
+        meters: Sequence[Meter] = (),
     ) -> "Comparison":
         """From one tally, or from one for each training."""
         has_unstalled = has_group(tallies[0], f"unstalled {place}")
@@ -72,11 +95,16 @@ class Comparison:
             _sample(tallies, f"unstalled {place}") if has_unstalled else None,
             (Lengths.of(tallies, "lengths 0"), Lengths.of(tallies, f"lengths {place}")),
             games_a_deal,
+            {each.name: _cases(tallies, measure_group(each, place), SIDES) for each in meters},
         )
 
     @classmethod
     def of_decks(
-        cls, base: tuple[Setting, list[Tally]], other: tuple[Setting, list[Tally]], games: int
+        cls,
+        base: tuple[Setting, list[Tally]],
+        other: tuple[Setting, list[Tally]],
+        games: int,
+        meters: Sequence[Meter] = (),
     ) -> "Comparison":
         """Each deck has tallies of its own, from other shuffles."""
 
@@ -84,9 +112,13 @@ class Comparison:
             return Unpaired({BASE: _sample(base[1], group), OTHER: _sample(other[1], group)})
 
         lengths = Lengths.of(base[1], "lengths 0"), Lengths.of(other[1], "lengths 0")
-        return cls(
-            base[0], other[0], unpaired("variant 0"), unpaired("unstalled 0"), lengths, games
-        )
+        cases = {
+            each.name: Unpaired({BASE: _cases(base[1], group), OTHER: _cases(other[1], group)})
+            for each in meters
+            for group in [measure_group(each, 0)]
+        }
+        sums = unpaired("variant 0"), unpaired("unstalled 0")
+        return cls(base[0], other[0], *sums, lengths, games, cases)
 
     @property
     def is_of_decks(self) -> bool:
@@ -113,7 +145,7 @@ class Comparison:
     def measures_of_all_games(self) -> list[Measure]:
         both = self.base.rules, self.setting.rules
         of_bouts = [LENGTH, TAKES, *open_measures(*both), *map(leads_of, shapes_of(*both))]
-        return [*self.seats, FIRST_LEAD, DRAWS, STALLS, *of_bouts, SKILL]
+        return [*self.seats, FIRST_LEAD, DRAWS, STALLS, *of_bouts, SKILL, *self.users_measures]
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -157,6 +189,8 @@ class Comparison:
         return [measure for measure in self.measures if measure.family == name]
 
     def moments_for(self, measure: Measure) -> Sample:
+        if measure.is_users:
+            return self.cases[measure.name]
         return self.unstalled if self.unstalled and measure.leaves_out_stalls else self.moments
 
     def _reach(self, measure: Measure) -> float:
@@ -192,7 +226,12 @@ class Comparison:
         level = measure.level(self.moments_for(measure), side, reach=self._reach(measure))
         return level.shifted(self.fair(measure, side))
 
+    def has_counted(self, measure: Measure) -> bool:
+        return all(measure.has_counted(self.moments_for(measure), side) for side in SIDES)
+
     def change(self, measure: Measure) -> Estimate:
+        if not self.has_counted(measure):
+            return UNKNOWN
         contrast = minus(measure.on(OTHER), measure.on(BASE))
         change = self.moments_for(measure).estimate(contrast, reach=self._reach(measure))
         change = change.shifted(self.fair(measure, OTHER) - self.fair(measure, BASE))
@@ -206,6 +245,8 @@ class Comparison:
 
         Beside a game without teams, a side's losses are shared out among its players.
         """
+        if not self.has_counted(after):
+            return UNKNOWN
         contrast, fair_shares = list[tuple[float, Ratio]](), 0.0
         for measure, side, sign in ((after, OTHER, 1), (before, BASE, -1)):
             share = self.setting_of(side).sides / max(self.base.sides, self.setting.sides)

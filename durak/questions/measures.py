@@ -1,12 +1,17 @@
 """Each measure of a game, declared once: its sums, its scale, what a player feels and its words."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import product
 
 from durak.questions.skill import SKILL_GAP
+from reports.answer import Chart, Point
+from reports.text.numbers import plus_minus, widest_margin
+from simulator.batch.meters import MOST, UNIT, Meter
 from simulator.game.shapes import Shape, example, shape_name
 from simulator.game.state import LOSS_UNIT
-from simulator.stats.intervals import Estimate
+from simulator.stats.intervals import UNKNOWN, Estimate
 from simulator.stats.moments import DEALS, Contrast, Moments, Ratio
 from simulator.stats.replicates import Replicates
 from simulator.stats.unpaired import Unpaired
@@ -39,10 +44,24 @@ class Measure:
     unstalled_terms: Contrast = ()
     leaves_out_stalls: bool = False
     shape: Shape | None = None
+    is_users: bool = False
 
     @property
     def family(self) -> str:
         return self.chart or self.name
+
+    @property
+    def is_a_rate(self) -> bool:
+        return self.scale == 100
+
+    @property
+    def unit(self) -> str:
+        return "in 100" if self.is_a_rate else "on average"
+
+    @property
+    def axis(self) -> str:
+        """For a user's measure, whose label may be too long for that."""
+        return f"{self.name}, {self.unit}"
 
     def without_stalls(self) -> "Measure":
         if not self.unstalled_terms:
@@ -60,16 +79,48 @@ class Measure:
     def level(self, sample: Sample, side: str = "", claims: int = 1, reach: float = 1) -> Estimate:
         """An edge still lacks its fair share. `reach` is what one extreme deal would add."""
         (weight, ratio), *more = terms = self.on(side)
+        if not self.has_counted(sample, side):
+            return UNKNOWN
         if more or reach > 1 or self.possible != (0, 1):
             return sample.estimate(terms, claims, reach).within(*self.possible)
         share = sample.share(ratio, claims)
         return share if weight > 0 else share.negated()
 
+    def has_counted(self, sample: Sample, side: str = "") -> bool:
+        return not self.is_users or sample.total(self.on(side)[0][1].bottom) > 0
+
     def least_felt(self, level: float) -> float:
-        return max(self.felt, self.felt_share * level)
+        return max(self.felt, self.felt_share * abs(level))
 
     def figure(self, value: float) -> str:
-        return f"{value * self.scale:z.1f}"
+        return "none" if math.isnan(value) else f"{value * self.scale:z.{self.places(value)}f}"
+
+    def span(self, values: list[float]) -> str:
+        """From the least figure of some tables to the greatest."""
+        values = [each for each in values if not math.isnan(each)] or values
+        ends = map(self.figure, [min(values), max(values)] if values else [])
+        return "–".join(dict.fromkeys(ends))
+
+    def with_margin(self, estimate: Estimate) -> str:
+        return plus_minus(estimate, self.places(estimate.value), self.scale)
+
+    def widest_margin(self, estimates: list[Estimate]) -> str:
+        return widest_margin(estimates, self.scale, max(self.places(e.value) for e in estimates))
+
+    def chart_of(self, points: list[Point], subtitle: str, x_label: str) -> Chart:
+        """For a user's measure."""
+        return Chart(
+            self.name, "dots", self.title, subtitle, x_label, self.axis, points, scale=self.scale
+        )
+
+    def in_words(self, value: float) -> str:
+        return self.figure(value) + " in 100" * self.is_a_rate
+
+    def places(self, value: float) -> int:
+        """A user's mean may be small, so it gets enough decimals to show a change that is felt."""
+        return (
+            1 + (abs(value) < 10) + (abs(value) < 1) if self.is_users and not self.is_a_rate else 1
+        )
 
 
 def _edge(name: str, label: str, losses: str) -> Measure:
@@ -93,6 +144,25 @@ def leads_of(shape: Shape) -> Measure:
     name, row = shape_name(shape), f"{shape_name(shape)} ({example(shape)})"
     leads = _per_bout(f"lead_{name}", f"leads of {row}", name, "Which leads get played")
     return replace(leads, chart="lead_shapes", row=row, shape=shape)
+
+
+def users_measure(meter: Meter, samples: Iterable[Sample], sides: Iterable[str] = ("",)) -> Measure:
+    """It is a rate if all that it counted, in all the study's samples, was 0 or 1."""
+    rate = Measure(
+        meter.name,
+        f"{meter.about}, in 100" if meter.about else "in 100",
+        [(1, Ratio("total", "counted", UNIT))],
+        heading=meter.name,
+        superlative=f"the lowest in {meter.name}",
+        title=meter.about or meter.name,
+        is_users=True,
+    )
+    if not any(each.total(f"{side} others".strip()) for each, side in product(samples, sides)):
+        return rate
+    label = f"{meter.about}, on average" if meter.about else "on average"
+    return replace(
+        rate, label=label, felt=1 / UNIT, felt_share=0.05, scale=1, possible=(-MOST, MOST)
+    )
 
 
 # These two have no terms of their own, since they pick among the seats' edges.

@@ -1,4 +1,4 @@
-"""The scorecard of some comparisons: the same five rows, with one word for each change."""
+"""The scorecard of some comparisons: our five rows and the user's, with a word for each change."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,8 +15,9 @@ from simulator.game.setting import Setting
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import FEWEST_DEALS
 
-THE_SAME, UNCLEAR = "the same", "unclear"
+THE_SAME, UNCLEAR, NOT_COUNTED = "the same", "unclear", "counted nothing"
 DISPUTED = " *"
+MOST_SHORTFALL = 1000  # A measure that has counted one case has no margin yet.
 
 
 class Score(NamedTuple):
@@ -43,6 +44,8 @@ class Score(NamedTuple):
 
     @property
     def word(self) -> str:
+        if not self.change.is_known:
+            return NOT_COUNTED
         if self.comparison.is_same_game:
             return THE_SAME
         if not self.has_enough_deals:
@@ -57,7 +60,11 @@ class Score(NamedTuple):
     def differs_from(self, other: "Score") -> bool:
         """In its word, and by a gap that is itself clear and can be felt."""
         words, gap = {self.word, other.word}, self.judged.less(other.judged)
-        return len(words - {UNCLEAR}) == 2 and gap.excludes(0) and abs(gap.value) >= self.felt
+        return (
+            len(words - {UNCLEAR, NOT_COUNTED}) == 2
+            and gap.excludes(0)
+            and abs(gap.value) >= self.felt
+        )
 
 
 def score_of(comparison: Comparison, measure: Measure, claims: int) -> Score:
@@ -114,10 +121,15 @@ class Scoring:
 
     @cached_property
     def by_member(self) -> list[list[Score]]:
-        claims = len(ON_A_SCORECARD) * len(self.comparisons)
+        """The user's rows allow for ours, but ours stay as they would be without them."""
         return [
-            [score_of(each, m, claims) for m in ON_A_SCORECARD for each in opinion.comparisons]
+            [
+                score_of(each, measure, len(rows if measure.is_users else ON_A_SCORECARD) * tables)
+                for measure in rows
+                for each in opinion.comparisons
+            ]
             for opinion in self.opinions
+            for rows, tables in [(_rows_of(opinion), len(self.comparisons))]
         ]
 
     @property
@@ -149,7 +161,7 @@ class Scoring:
         notes = [*self._on_disputes(), *self._on_the_unclear(games), scale_note(settings), *notes]
         return Scorecard(
             columns=list(map(capital, [self.comparisons[0].names[0], *self.variants])),
-            lines=[line for measure in ON_A_SCORECARD for line in self._lines(measure)],
+            lines=[line for measure in _rows_of(self.opinions[0]) for line in self._lines(measure)],
             notes=list(filter(None, map(str, notes))),
         )
 
@@ -170,11 +182,11 @@ class Scoring:
 
     def _cells(self, scores: list[Score]) -> tuple[list[str], list[Word]]:
         measure = scores[0].measure
-        figures, words = [_span(measure, [each.before for each in scores])], []
+        figures, words = [measure.span([each.before for each in scores])], []
         for variant in self.variants:
             its = [each for each in scores if each.comparison.names[1] == variant]
             is_disputed = any(each.ours is score for each in self.disputes for score in its)
-            figures.append(_span(measure, [each.after for each in its]))
+            figures.append(measure.span([each.after for each in its]))
             word = its[0].word if its else "not dealt"
             words.append(Word(word + DISPUTED * is_disputed, word in measure.words))
         return figures, words
@@ -205,14 +217,12 @@ class Scoring:
         if unclear := [
             each for each in self.scores if each.word == UNCLEAR and each.has_enough_deals
         ]:
-            shortfall = max(each.judged.margin / each.felt for each in unclear)
+            shortfall = min(MOST_SHORTFALL, max(s.judged.margin / s.felt for s in unclear))
             yield Finding(
                 "About {games} games at each table would settle what is unclear.",
                 games=roughly(games * max(2, shortfall**2)),
             )
 
 
-def _span(measure: Measure, values: list[float]) -> str:
-    """From the least figure of some tables to the greatest."""
-    ends = map(measure.figure, [min(values), max(values)] if values else [])
-    return "–".join(dict.fromkeys(ends))
+def _rows_of(opinion: Opinion) -> list[Measure]:
+    return [*ON_A_SCORECARD, *opinion.comparisons[0].users_measures]

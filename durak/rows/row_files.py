@@ -31,7 +31,7 @@ GAME_COLUMNS |= {"seed": "int64", "deal": "int64", "lineup": "string"}
 
 class RowFile:
     rows: ClassVar[str]  # What a row is, in the plural. Its option is `save_` and that.
-    columns: ClassVar[dict[str, str]]
+    columns: dict[str, str]
 
     def __init__(self, path: Path) -> None:
         """Refuses a file that is not as an earlier run left it."""
@@ -102,7 +102,7 @@ class RowFile:
 
 @contextmanager
 def _csv(path: Path, columns: Iterable[str], jobs: list[Job]) -> Iterator[Writer]:
-    names = [_names(job.experiment) for job in jobs]
+    names = [*columns, *(_names(job.experiment) for job in jobs)]
     encoding = "utf-8" if str(names).isascii() else "utf-8-sig"
     with path.open("w", encoding=encoding, newline="") as file:
         file.write(",".join(columns) + "\n")

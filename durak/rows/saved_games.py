@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from durak.rows.journal import Journal
+from durak.rows.journal import SKIPPED, Journal
 from durak.rows.row_files import GAME_COLUMNS, RowFile, game_columns, repeating
 from reports.render.progress import Progress
 from simulator.batch.experiment import Experiment
+from simulator.batch.meters import UNIT
 from simulator.batch.runner import Job
 from simulator.game.state import ENDS
 from simulator.native.records import Array
@@ -22,10 +23,14 @@ class SavedGames(RowFile):
 
     def write(self, journal: Journal, jobs: list[Job], shown: Progress) -> None:
         done, total = 0, sum(job.games for job in jobs)
+        self.columns = self.columns | dict.fromkeys(journal.measures, "float64")
         with self.writer(jobs) as write:
             for number, job in enumerate(jobs):
                 for first, games in journal.games(number):
-                    write(self._rows(job.experiment, first, games))
+                    values = np.where(games["values"] == SKIPPED, np.nan, games["values"] / UNIT)
+                    rows = self._rows(job.experiment, first, games)
+                    rows[journal.measures] = values
+                    write(rows)
                     done += len(games)
                     shown.update(done, total, "Saving games")
 

@@ -8,7 +8,13 @@ from itertools import repeat
 from pathlib import Path
 
 from durak.inputs.commands import written
-from durak.runs.play_checks import change_in, why_unknown, with_a_check
+from durak.runs.play_checks import (
+    change_in,
+    change_in_meter,
+    meter_with_a_check,
+    why_unknown,
+    with_a_check,
+)
 from durak.storage.record import (
     RUN_FILE,
     SAMPLE_BOUTS,
@@ -64,12 +70,19 @@ class Checkpoint:
                 self.commit()
 
 
-def resumed(folder: Path, study: Kind, any_seed: bool, overwrite: bool) -> tuple[Kind, list[Job]]:
-    """The study and its jobs, going on from what the folder holds. Nothing is written."""
+def resumed(
+    folder: Path, study: Kind, any_seed: bool, overwrite: bool
+) -> tuple[Kind, list[Job], bool]:
+    """The study and its jobs, going on from what the folder holds. Nothing is written.
+
+    With them comes whether the stored deals must first be played again, for a new measure.
+    """
     stored = read_run(folder) if (folder / RUN_FILE).exists() else None
+    meters = map(meter_with_a_check, study.meters, repeat(study.grid.settings))
+    study = replace(study, meters=tuple(meters))
     if stored is None or overwrite:
         study = _with_checks(study)
-        return study, study.jobs()
+        return study, study.jobs(), False
     if stored.engine_version != ENGINE_VERSION:
         raise InputError(f"The run in {folder} was played by another engine version. {_way_out()}")
     if stored.command != study.command:
@@ -89,7 +102,7 @@ def resumed(folder: Path, study: Kind, any_seed: bool, overwrite: bool) -> tuple
                 "Ask for at least that many, see them with durak show, or replace them with "
                 f"{switched_on('overwrite')}."
             )
-    return study, jobs
+    return study, jobs, bool(study.observed - before.observed)
 
 
 def refuse_unknown_players(folder: Path, stored: Study) -> None:
@@ -102,9 +115,9 @@ def refuse_unknown_players(folder: Path, stored: Study) -> None:
 
 def _differences(before: Study, now: Study) -> Iterator[str]:
     old_options, new_options = before.options(), now.options()
-    for name in old_options | new_options:
+    for name in (each for each in old_options | new_options if each != "measure"):
         old, new = (written(each.get(name, "none"), _label) for each in (old_options, new_options))
-        if old != new and name not in before.changeable & now.changeable:
+        if old != new and name not in before.changeable:
             is_player = name == "strategies" or now.asked.entries()[name].is_argument
             yield f"it was played with {'' if is_player else f'{named(name)} '}{old}, not {new}"
     for old_rules, rules in zip(before.grid.variants, now.grid.variants, strict=True):
@@ -116,6 +129,8 @@ def _differences(before: Study, now: Study) -> Iterator[str]:
             yield f"it was played with {quoted(old_player.spec)}, not {quoted(player.spec)}"
         elif change := change_in(player, old_player.hash_at(settings), old_player.check, settings):
             yield change
+    meters = {each.name: each for each in now.meters}
+    yield from filter(None, (change_in_meter(old, meters.get(old.name)) for old in before.meters))
 
 
 def _with_checks(study: Kind, before: Study | None = None) -> Kind:

@@ -4,12 +4,12 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from statistics import fmean
 from typing import Generic
 
-from durak.inputs.commands import players_in
+from durak.inputs.commands import code_in
 from durak.inputs.parsing import NEW_FOLDER
 from durak.inputs.reading_options import as_asked
 from durak.inputs.shared import Playing, Storing, Working
@@ -57,13 +57,15 @@ def execute(
         shown = stack.enter_context(progress(asked.quiet, asked.no_compile))
         folder = _folder(study, asked)
         files: list[RowFile] = [each for each in (saved_games, moves) if isinstance(each, RowFile)]
-        jobs, journal = study.jobs(), None
+        jobs, journal, is_behind = study.jobs(), None, False
         if folder:
             stack.enter_context(folder.held())
-            study, jobs = resumed(folder.path, study, asked.seed is None, asked.overwrite)
+            study, jobs, is_behind = resumed(
+                folder.path, study, asked.seed is None, asked.overwrite
+            )
         for file in files:
             if folder:
-                file.refuse_if_among(folder.path, study.files)
+                file.refuse_if_among(folder.path, study.all_files)
             stack.enter_context(file.held())
         workers = stack.enter_context(workplace)
         _compile(jobs)
@@ -75,6 +77,8 @@ def execute(
         if moves:
             interruptibly(partial(moves.foretell_size, jobs, asked.quiet))
         run = _Run(study, jobs, workers, shown)
+        if is_behind:  # The folder is left alone until this has worked.
+            run.catch_up()
         if study.announces_its_time and not asked.quiet:
             run.forecast = Forecast()
         if folder:
@@ -99,7 +103,7 @@ def execute(
     answer = run.study.conclude([job.tally for job in run.jobs])
     answer.notes.append(speed)
     answer.notes.extend(f"Saved the {file.rows} in {file.path}" for file in files)
-    if any(player.is_plain_python for player in study.players):
+    if study.is_plain_python:
         answer.notes.append("Plug-ins ran as plain Python, thousands of times slower.")
     return result_of(answer, asked, folder)
 
@@ -120,7 +124,7 @@ def workers_for(asked: Playing) -> AbstractContextManager[Workers]:
 
 
 def _refuse_outside_bots(asked: Playing) -> None:
-    for player in players_in(asked.settled):
+    for player in code_in(asked.settled):
         if isinstance(player, OutsidePlayer):
             raise InputError(
                 f"{player.label} is {player.about}, which cannot be sent to a cluster. Drop "
@@ -152,7 +156,9 @@ def _folder(study: Study, asked: Storing) -> Folder | None:
         asked.ignore("overwrite", f"without {named('out')}, there is no stored run to replace")
     if asked.out is None:
         return None
-    return Folder(new_folder(study.command) if asked.out is NEW_FOLDER else asked.out, study.files)
+    return Folder(
+        new_folder(study.command) if asked.out is NEW_FOLDER else asked.out, study.all_files
+    )
 
 
 def _compile(jobs: list[Job]) -> None:
@@ -173,12 +179,20 @@ class _Run(Generic[Kind]):
     shown: Progress
     checkpoint: Checkpoint | None = None
     forecast: Forecast | None = None
+    began: float = field(default_factory=time.perf_counter)
     games_played: int = 0
     seconds_a_game: float = math.inf  # On one thread.
 
+    def catch_up(self) -> None:
+        """Play the stored deals again, for the sums that their tallies lack."""
+        replays = [Job(job.experiment, job.tally.deals) for job in self.jobs]
+        self._play(replays, label=REPLAYING)
+        for job, replay in zip(self.jobs, replays, strict=True):
+            job.tally = replace(job.tally, sums=replay.tally.sums | job.tally.sums)
+
     def finish(self, replays: list[Job], moves: SavedMoves | MovesInMemory | None) -> str:
         """Play to the end, and say how fast that went."""
-        stored, began = _games(self.jobs), time.perf_counter()
+        stored = _games(self.jobs)
         try:
             self._play(replays, label=REPLAYING)
             for study in self.study.preliminaries(self._play):
@@ -191,7 +205,7 @@ class _Run(Generic[Kind]):
                 self._play(self.jobs)
         finally:
             self._commit(is_forced=True)
-        games, seconds = self.games_played, time.perf_counter() - began
+        games, seconds = self.games_played, time.perf_counter() - self.began
         self.seconds_a_game = seconds * self.workers.slots() / games if games else math.inf
         found = f"Found {counted(stored, 'game')} stored. " if stored else ""
         return (

@@ -1,6 +1,6 @@
-"""Telling whether a player is the one that a stored run or a training was begun with.
+"""Telling whether a player or a measure is the one that a stored run or a training began with.
 
-A user's player must have the same text and values, and make the same moves on fixed deals.
+It must have the same text and values, and give the same moves or readings on fixed deals.
 """
 
 import hashlib
@@ -10,12 +10,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from simulator.batch.experiment import Arm, Experiment
+from simulator.batch.meters import Meter
 from simulator.batch.workers import interruptibly
 from simulator.game.setting import Setting
 from simulator.players.course import replay_deal
 from simulator.players.player import MOST_CHECKED_GAMES, UNREPEATABLE, PlayCheck, Player, PlayerKind
 from simulator.warnings import warn
-from strategies.plugins.loading import silenced
+from strategies.plugins.user_code import silenced
 from strategies.registry import find
 
 SEED = 20_000_003  # Stored checks depend on it, and on how `_played` picks and hashes its games.
@@ -58,6 +60,34 @@ def change_in(
         return ", or ".join(causes)
     if check and check.games and check != _check(player, settings, check.games):
         return f"{name} has changed, since it makes other moves on the same deals than it did"
+    return None
+
+
+def meter_with_a_check(meter: Meter, settings: Sequence[Setting]) -> Meter:
+    return replace(meter, check=interruptibly(partial(_readings, meter, settings)))
+
+
+def _readings(meter: Meter, settings: Sequence[Setting]) -> str:
+    """A hash of them, over games of `pairs` that are shared out among the tables."""
+    readings, deals = hashlib.sha256(), -(-MOST_CHECKED_GAMES // len(settings))
+    with silenced():
+        for rules, deck, seats in settings:
+            arms = (Arm(rules, (0,) * seats),)
+            games = Experiment(deck, (find("pairs"),), arms, lambda _: {}, SEED, meters=(meter,))
+            block = next(games.blocks(range(1, deals + 1)))
+            readings.update(repr(block.readings.tolist()).encode())
+    return readings.hexdigest()[:20]
+
+
+def change_in_meter(stored: Meter, meter: Meter | None) -> str | None:
+    """Why a checked meter cannot go on in place of a stored one, if it cannot."""
+    name = f"the measure {stored.name}"
+    if meter is None:
+        return f"it was played with {name} too, from {stored.file}"
+    if (meter.subject, meter.source_hash) != (stored.subject, stored.source_hash):
+        return f"{name} has been edited or replaced, or reads other values than it did"
+    if meter.check != stored.check:
+        return f"{name} has changed, since it gives other values on the same deals than it did"
     return None
 
 

@@ -13,7 +13,7 @@ from simulator.errors import StrategyError
 from simulator.players.player import Player, PlayerKind
 from simulator.warnings import warn
 from simulator.words import joined
-from strategies.plugins.loading import silenced
+from strategies.plugins.user_code import silenced
 
 SHARE_OF_THE_TIME = 0.1
 SHORTEST_COMMAND = 1.0  # Seconds. Starting Python and numba takes longer than this.

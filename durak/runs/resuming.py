@@ -1,13 +1,13 @@
 """Going on with a stored run: the options that it lends, and the command that resumes it.
 
-Nothing in a stored run is ever run, so it lends no player but our own.
+Nothing in a stored run is ever run, so it lends no measure, and no player but our own.
 """
 
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from durak.inputs.commands import as_the_caller_asks, players_in
+from durak.inputs.commands import as_the_caller_asks, code_in
 from durak.inputs.option import Options
 from durak.inputs.parsing import NEW_FOLDER
 from durak.inputs.reading_options import DISPLACES
@@ -47,7 +47,7 @@ def take_options_from(
         study = stored.study(kind)
         study.jobs(stored.tallies)  # It fails if the players do not fit the study.
         lent = {name: value for name, value in study.options().items() if name in wanted}
-    if theirs := dict.fromkeys(each.label for each in players_in(lent) if not each.is_ours):
+    if theirs := dict.fromkeys(each.label for each in code_in(lent) if not each.is_ours):
         refuse_unknown_players(folder, study)
         raise InputError(
             f"The run in {folder} was played with {joined(theirs)}, and a stored run never runs "
@@ -69,10 +69,11 @@ def _as_it_is_now(value: Any) -> Any:
 
 def command_to_resume(study: Study, asked: Storing, folder: Path) -> str:
     """It leaves the tables to the stored run, which needs no rule file to know them."""
-    players = {name: value for name, value in study.player_options().items() if value}
+    code = study.player_options() | {"measure": study.meters}
     settled = (study.options().keys() - study.changeable) | _NOT_REPEATED
-    options = players | as_given(asked, asked.entries().keys() - settled)
-    if any(player.is_plain_python for player in study.players):
+    options = {name: value for name, value in code.items() if value}
+    options |= as_given(asked, asked.entries().keys() - settled)
+    if study.is_plain_python:
         options["no_compile"] = True
     return as_the_caller_asks(type(asked), options | {"out": folder})
 

@@ -1,8 +1,8 @@
 """The format of a stored run. docs/stored-runs.md describes it.
 
-A study declares its own stored fields (study.py), and stored_players.py those of a player. Every
-other stored name is spelled out here. The database is small, so each commit replaces it whole. A
-crash or a full disk then leaves the previous state.
+A study declares its own stored fields (study.py), and stored_players.py those of a player or a
+measure. Every other stored name is spelled out here. The database is small, so each commit
+replaces it whole. A crash or a full disk then leaves the previous state.
 """
 
 import hashlib
@@ -18,7 +18,12 @@ import numpy as np
 
 from durak.inputs.grid import Grid
 from durak.storage.migration import migrated
-from durak.storage.stored_players import decoded_player, encoded_player
+from durak.storage.stored_players import (
+    decoded_meter,
+    decoded_player,
+    encoded_meter,
+    encoded_player,
+)
 from durak.study import Kind, Study
 from simulator.batch.tally import Tally
 from simulator.errors import DurakError, InputError, named, quoted
@@ -43,6 +48,7 @@ CREATE TABLE tallies (experiment INTEGER PRIMARY KEY, deals INTEGER, sums TEXT);
 
 # Each stored name with the attribute that holds it. A stored name never changes, and an attribute
 # that older runs lack needs a default. Rule keys are stored under their own public names.
+_ALWAYS_STORED = ("command", "grid", "strategies", "measures")
 _GRID = {"decks": "decks", "players": "players"}
 _ABOUT_RULES = {"name": "name", "base": "base", "file": "file", "file_text": "file_text"}
 _ABOUT_RULES |= {"seats": "seats"}
@@ -65,7 +71,7 @@ class StoredRun:
 
     def study(self, kind: type[Kind]) -> Kind:
         record = _with_tuples(self.encoded_study)
-        if newer := record.keys() - {"command", "grid", "strategies", *kind.stored_names()}:
+        if newer := record.keys() - {*_ALWAYS_STORED, *kind.stored_names()}:
             raise InputError(
                 f"This run is from a newer release, with the option {quoted(min(newer))}. "
                 "Upgrade durak-sim to open it."
@@ -74,6 +80,7 @@ class StoredRun:
         return kind(
             grid=Grid(variants, **_decoded(record["grid"], _GRID)),
             players=tuple(map(decoded_player, record["strategies"])),
+            meters=tuple(map(decoded_meter, record.get("measures", ()))),
             **_decoded(record, kind.stored_names()),
         )
 
@@ -84,6 +91,7 @@ def encoded_study(study: Study) -> dict[str, Any]:
         "command": study.command,
         "grid": {"variants": variants, **_encoded(study.grid, _GRID)},
         "strategies": list(map(encoded_player, study.players)),
+        "measures": list(map(encoded_meter, study.meters)),
         **_encoded(study, study.stored_names()),
     }
 

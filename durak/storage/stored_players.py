@@ -1,12 +1,13 @@
-"""Players as a run stores them. One that is read back holds no code, and cannot be made to play."""
+"""Players and measures as a run stores them. One that is read back holds no code that can run."""
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from simulator.batch.meters import Meter, Subject
 from simulator.errors import DurakError
 from simulator.players.decisions import Decisions
-from simulator.players.player import PlayCheck, Player, PlayerKind
+from simulator.players.player import SCRIPT, PlayCheck, Player, PlayerKind
 from simulator.players.strategy import Strategy
 from simulator.shell import command_in
 from strategies.network.player import LearnedPlayer
@@ -64,3 +65,25 @@ def decoded_player(record: Mapping[str, Any]) -> Player:
     check = PlayCheck.read(record.get("check"))
     is_plain_python = bool(record.get("no_compile"))
     return StoredPlayer(kind=kind, **fields, check=check, is_plain_python=is_plain_python)
+
+
+_METER_TEXTS = ("name", "about", "source_hash", "file", "source", "check")
+
+
+def encoded_meter(meter: Meter) -> dict[str, Any]:
+    record = {name: getattr(meter, name) for name in (*_METER_TEXTS, "helpers")}
+    record |= {"per": meter.subject, "named": meter.is_named, "no_compile": meter.is_plain_python}
+    return record | ({"source": ""} if meter.file == SCRIPT else {})  # It is a pickle.
+
+
+def decoded_meter(record: Mapping[str, Any]) -> Meter:
+    texts: dict[str, Any] = {name: str(record[name]) for name in _METER_TEXTS}
+    if not texts["name"].isidentifier():  # It names a file.
+        raise ValueError
+    return Meter(
+        **texts,
+        helpers=dict(record["helpers"]),
+        subject=Subject(record["per"]),
+        is_named=bool(record["named"]),
+        is_plain_python=bool(record["no_compile"]),
+    )

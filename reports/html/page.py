@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -58,6 +59,7 @@ def page(
         told_bouts,
     )
     templates.globals |= {helper.__name__: helper for helper in helpers}
+    templates.globals["anchor_of"] = partial(_anchor_of, sections)
     templates.tests["command"] = lambda line: isinstance(line, Command)
     colours = tuple(dict.fromkeys(player.label for each in sources for player in each.players))
     casts = (source.answer.cast.rows for source in sources if source.answer.cast)
@@ -78,6 +80,16 @@ def page(
         games=games,
         version=version("durak-sim"),
     )
+
+
+def _anchor_of(sections: Sequence[Section], chart: str, number: int) -> str:
+    """Of a scorecard's chart, which is in its own section or in one of those that it adds."""
+    for place, section in enumerate(sections[number - 1 :], number):
+        if place > number and section.scorecard:
+            break
+        if any(each.name == chart for each in section.charts):
+            return f"{chart}-{place}"
+    return f"{sections[number - 1].charts[0].name}-{number}"
 
 
 def _headlines(sections: Sequence[Section]) -> list[tuple[int, str]]:

@@ -11,10 +11,14 @@ ABOUT_BARS = "Bars show how far luck may have moved a figure."
 ABOUT_LUCK = "Luck may have moved a figure by as much as its ±."
 
 
+def _widest(estimates: Iterable[Estimate]) -> float:
+    return max((each.margin for each in estimates if each.is_known), default=0)
+
+
 def decimals_for(estimates: Iterable[Estimate], scale: float = 100) -> int:
     """Enough to show the widest margin, so that a column lines up."""
-    margin = max(estimate.margin for estimate in estimates) * scale
-    return 1 if margin >= 0.1 else 2
+    margin = _widest(estimates) * scale
+    return 1 if margin >= 0.1 else 2 if margin >= 0.01 or scale != 1 else 3
 
 
 def plus_minus(
@@ -24,6 +28,8 @@ def plus_minus(
 
     Where ± would reach far past what is possible, it gives the two ends instead.
     """
+    if not estimate.is_known:
+        return "none"
     places = places or decimals_for([estimate], scale)
     is_lopsided = 2 * estimate.margin - (estimate.high - estimate.low) > 0.1
     if is_lopsided or (scale == 100 and estimate.margin > 0.5):
@@ -51,9 +57,9 @@ def at_most(share: float) -> str:
     return f"{counted(max(1, math.ceil(share * 100)), 'game')} in 100"
 
 
-def widest_margin(estimates: Iterable[Estimate], scale: float = 100) -> str:
+def widest_margin(estimates: Iterable[Estimate], scale: float = 100, places: int = 1) -> str:
     """One ± for a whole table or column."""
-    return f"±{math.ceil(max(each.margin for each in estimates) * scale * 10) / 10}"
+    return f"±{math.ceil(_widest(estimates) * scale * 10**places) / 10**places}"
 
 
 def roughly(number: float) -> str:

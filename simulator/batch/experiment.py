@@ -11,6 +11,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from simulator.batch.meters import NO_METER, Meter, Metering
 from simulator.batch.playing import (
     DRAWN,
     DRAWN_FOR_TEAMS,
@@ -25,14 +26,15 @@ from simulator.batch.playing import (
 )
 from simulator.batch.specialising import specialised_kernels
 from simulator.batch.tally import Sums, Tally, merged
+from simulator.errors import StrategyError
+from simulator.game.finished import LogIsFull, Reading
 from simulator.game.rng import deal_key
 from simulator.game.rules import FIRST_LEADS, Rules, Setup
 from simulator.game.setting import Setting
-from simulator.game.state import GameState
 from simulator.limits import MOST_WAITING_PROCESSES
 from simulator.native.records import Array
 from simulator.players.decisions import Decisions
-from simulator.players.faults import strategy_error
+from simulator.players.faults import strategy_error, with_replay
 from simulator.players.player import Player
 from simulator.players.roster import Roster
 
@@ -54,6 +56,7 @@ class Block:
 
     outcomes: Array  # By deal and arm.
     details: Array  # By deal and arm, if the experiment is detailed.
+    readings: Array  # By meter, deal, metered arm and seat.
     watched: Array = field(default_factory=lambda: np.empty(0))  # What its watcher found.
 
 
@@ -84,8 +87,10 @@ class Experiment:
     scorer: Scorer
     seed: int
     detailed: bool = False
+    meters: tuple[Meter, ...] = ()
+    metered_every: int = 1  # They read the arms whose numbers are multiples of this.
     is_series: bool = False
-    keeps_games: bool = False  # Whether tasks send back every outcome.
+    keeps_games: bool = False  # Whether tasks send back every outcome and reading.
     watcher: Watcher | None = None
     keeps_moves: bool = False  # Whether tasks send back what the watcher found.
     spare_arms: int = 0  # The number of last arms that are the watcher's and count as no game.
@@ -150,28 +155,47 @@ class Experiment:
 
     def blocks(self, deals: range) -> Iterator[Block]:
         """Play the deals. Each block is overwritten by the next; no deals give an empty one."""
-        rosters = self.rosters()
-        plans, game, watcher = [self._plan(rosters)], GameState.blank(), self.watcher
-        if self.is_played_arm_by_arm:
-            plans = [plans[0]._replace(first_arm=n, stop_arm=n + 1) for n in range(len(self.arms))]
+        rosters, metering, watcher = self.rosters(), Metering(self.meters), self.watcher
         size = max(1, min(len(deals), GAMES_IN_A_BLOCK // len(self.arms)))
         outcomes = Outcome.array(size, len(self.arms))
         details = Detail.array(size if self.detailed else 1, len(self.arms))
-        kernel = self._kernels().play_series if self.is_series else self._kernels().play_deals
+        metered = len(self.arms[:: self.metered_every])
+        readings = Reading.array(len(self.meters), size, metered, self.seats + 1)
+        plans = [self._plan(rosters, metering.addresses, readings)]
+        if self.is_played_arm_by_arm:
+            plans = [plans[0]._replace(first_arm=n, stop_arm=n + 1) for n in range(len(self.arms))]
         for first in deals[::size] or [deals.start]:
             rows = min(size, deals.stop - first)
-            notes = watcher.blank_notes(self, range(first, first + rows)) if watcher else None
-            try:
-                for plan in plans:
-                    notes = kernel(game, plan, first, outcomes[:rows], details[:rows], notes)
-            except Exception as error:
-                if not game.deal or isinstance(error, MemoryError):  # No strategy is to blame.
-                    raise
-                # In an evening, `later_lead` may have changed who leads.
-                rules = self.arms[game.arm].rules.led_by(FIRST_LEADS[game.setup.first_lead])
-                raise strategy_error(error, game, rules, self.players, self.seed) from None
-            block = Block(outcomes[:rows, : self.games_a_deal], details[:rows, : self.games_a_deal])
+            notes = self._play(plans, metering, first, outcomes[:rows], details[:rows])
+            games = np.s_[:rows, : self.games_a_deal]
+            block = Block(outcomes[games], details[games], readings[:, :rows])
             yield replace(block, watched=watcher.found(self, notes)) if watcher else block
+
+    def _play(
+        self, plans: list[Plan], metering: Metering, first: int, outcomes: Array, details: Array
+    ) -> Notes:
+        kernel = self._kernels().play_series if self.is_series else self._kernels().play_deals
+        deals = range(first, first + len(outcomes))
+        notes = self.watcher.blank_notes(self, deals) if self.watcher else None
+        try:
+            for plan in plans:
+                notes = kernel(metering.kept, plan, first, outcomes, details, notes)
+        except LogIsFull:
+            metering.lengthen_log()
+            return self._play(plans, metering, first, outcomes, details)
+        except Exception as error:
+            if not metering.kept.game.deal or isinstance(error, MemoryError):  # Nobody is to blame.
+                raise
+            raise self._fault(error, metering) from None
+        return notes
+
+    def _fault(self, error: Exception, metering: Metering) -> StrategyError:
+        game = metering.kept.game
+        # In an evening, `later_lead` may have changed who leads.
+        rules = self.arms[game.arm].rules.led_by(FIRST_LEADS[game.setup.first_lead])
+        if metering.kept.meter == NO_METER:
+            return strategy_error(error, game, rules, self.players, self.seed)
+        return with_replay(metering.fault_in_words(error), game, rules, self.players, self.seed)
 
     def _kernels(self) -> Kernels:
         if self.watcher:
@@ -206,7 +230,7 @@ class Experiment:
             np.array([arm.lineup for arm in self.arms], np.uint8),
         )
 
-    def _plan(self, rosters: list[Roster]) -> Plan:
+    def _plan(self, rosters: list[Roster], meters: Array, readings: Array) -> Plan:
         setups, variants, lineups = self._arms_as_arrays
         return Plan(
             setups=setups,
@@ -218,6 +242,9 @@ class Experiment:
             stop_arm=len(self.arms),
             is_pooled=self.pooled,
             is_detailed=self.detailed,
+            meters=meters,
+            metered_every=self.metered_every,
+            readings=readings,
             seed=self.seed,
         )
 
@@ -232,7 +259,7 @@ class Played:
 
     tally: Tally
     seconds: float
-    outcomes: list[Array]
+    games: list[tuple[Array, Array]]  # Each block's outcomes and readings.
     moves: list[Array]
     summaries: list[object]  # By deal, if some player may not repeat its games.
 
@@ -245,20 +272,20 @@ def summary_of(block: Block) -> list[object]:
 
 def play(experiment: Experiment, deals: range) -> Played:
     """The task that workers run."""
-    experiment.rosters()  # Compiling is no part of the pace.
+    experiment.rosters(), Metering(experiment.meters)  # Compiling is no part of the pace.
     began = time.perf_counter()
     sums: Sums = {}
-    outcomes, moves, summaries = [], [], []
+    games, moves, summaries = [], [], []
     is_uncompiled = bool(experiment.uncompiled)
     for block in experiment.blocks(deals):
         sums = merged(sums, experiment.scorer(block))
         if experiment.keeps_games:
-            outcomes.append(block.outcomes.copy())
+            games.append((block.outcomes.copy(), block.readings.copy()))
         if experiment.keeps_moves:
             moves.append(block.watched)
         if is_uncompiled:
             summaries += summary_of(block)
-    return Played(Tally(len(deals), sums), time.perf_counter() - began, outcomes, moves, summaries)
+    return Played(Tally(len(deals), sums), time.perf_counter() - began, games, moves, summaries)
 
 
 def rotations(rules: Rules, players: int) -> tuple[Arm, ...]:

@@ -5,8 +5,10 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from simulator.game.cards import Cards, count_pairs
+from simulator.batch.meters import read_meters
+from simulator.game.cards import Cards
 from simulator.game.dealing import deal_hands, lead_after_a_fool, shuffle
+from simulator.game.finished import Kept, begin_log, log_move
 from simulator.game.going_out import next_dealer
 from simulator.game.open_bouts import apply_move
 from simulator.game.rng import FIRST_DEALER, SEATING, deal_key, derive
@@ -41,6 +43,9 @@ class Plan(NamedTuple):
     stop_arm: int  # The first that is not played.
     is_pooled: bool
     is_detailed: bool
+    meters: Array  # The addresses of their closures.
+    metered_every: int  # They read the arms whose numbers are multiples of this.
+    readings: Array  # What they found, by meter, deal, such arm and seat.
     seed: int
 
 
@@ -60,8 +65,6 @@ class Outcome(Record):
 class Detail(Record):
     """What is kept of a game only when a question asks for it."""
 
-    trumps: Annotated[Array, np.uint8, SEAT_SLOTS]  # In each opening hand.
-    pairs: Annotated[Array, np.uint8, SEAT_SLOTS]
     takes: Annotated[int, np.int32]  # Bouts in which the defender took any card.
     attack_cards: Annotated[int, np.int32]
     passes: Annotated[int, np.int32]  # Bouts that were passed on at least once.
@@ -110,25 +113,31 @@ def _bout_loop(name: str, ask: Ask, is_open: bool, hooks: Hooks) -> Callable[...
 
     decide = hooks.decide or inlined(renamed(ask_in_turn, name))
 
-    def play_straight_bouts(game: GameState, detail: Detail, detailed: bool, notes: Notes) -> Notes:
+    def play_straight_bouts(kept: Kept, detail: Detail, detailed: bool, notes: Notes) -> Notes:
         """The quick loop, for rules that need no more than a lead and a defence."""
+        game = kept.game
         while game.end == UNFINISHED:
             lead = ask(game, LEAD, signed(game.attacker))
             play_lead(game, lead)
             defence = ask(game, DEFEND, signed(game.defender))
             play_defence(game, defence)
+            if kept.is_logged:
+                log_move(kept, LEAD, lead)
+                log_move(kept, DEFEND, defence)
             if detailed:
                 detail.leads[shape_of(lead)] += 1
                 detail.takes += lead & ~defence != 0
                 detail.attack_cards += count(lead)
         return notes
 
-    def play_any_bouts(game: GameState, detail: Detail, detailed: bool, notes: Notes) -> Notes:
-        is_passed = False
+    def play_any_bouts(kept: Kept, detail: Detail, detailed: bool, notes: Notes) -> Notes:
+        game, is_passed = kept.game, False
         while game.end == UNFINISHED:
             phase, unbeaten = signed(game.phase), game.lead
             move, notes = decide(game, notes)
             apply_move(game, move)
+            if kept.is_logged:
+                log_move(kept, phase, move)
             if not detailed:
                 continue
             if phase == DEFEND:
@@ -148,11 +157,15 @@ def _bout_loop(name: str, ask: Ask, is_open: bool, hooks: Hooks) -> Callable[...
 
 
 @inlined
-def _begin_game(game: GameState, outcome: Outcome, detail: Detail, detailed: bool) -> None:
-    deal_hands(game)
-    outcome.first_attacker = game.attacker
+def _begin_game(kept: Kept, outcome: Outcome, detail: Detail, detailed: bool) -> None:
+    deal_hands(kept.game)
+    outcome.first_attacker = kept.game.attacker
+    if kept.is_logged:
+        begin_log(kept)
     if detailed:
-        _note_opening(game, detail)
+        detail.takes = detail.attack_cards = detail.passes = 0
+        for shape in range(_SHAPE_COUNT):
+            detail.leads[shape] = 0
 
 
 @inlined
@@ -162,16 +175,6 @@ def _note_outcome(game: GameState, outcome: Outcome) -> None:
         outcome.half_places[seat] = game.half_places[seat]
         outcome.losses[seat] = game.losses[seat]
     outcome.bouts, outcome.losers, outcome.end = game.bouts, count(game.still_in), game.end
-
-
-@inlined
-def _note_opening(game: GameState, detail: Detail) -> None:
-    for seat in range(SEAT_SLOTS):
-        detail.trumps[seat] = count(game.hands[seat] & game.trumps)
-        detail.pairs[seat] = count_pairs(game.hands[seat])
-    detail.takes = detail.attack_cards = detail.passes = 0
-    for shape in range(_SHAPE_COUNT):
-        detail.leads[shape] = 0
 
 
 @inlined
@@ -196,8 +199,8 @@ def _shuffle_first(items: Array, size: int, wanted: int, stream: int) -> None:
 
 
 class Kernels(NamedTuple):
-    play_deals: Callable[[GameState, Plan, int, Array, Array, Notes], Notes]
-    play_series: Callable[[GameState, Plan, int, Array, Array, Notes], Notes]
+    play_deals: Callable[[Kept, Plan, int, Array, Array, Notes], Notes]
+    play_series: Callable[[Kept, Plan, int, Array, Array, Notes], Notes]
 
 
 def kernels_asking(name: str, ask: Ask, is_open: bool, hooks: Hooks = NO_HOOKS) -> Kernels:
@@ -209,11 +212,12 @@ def kernels_asking(name: str, ask: Ask, is_open: bool, hooks: Hooks = NO_HOOKS) 
     wants_game, see_end = hooks.wants_game, hooks.see_end
 
     def play_deals(
-        game: GameState, plan: Plan, first_deal: int, outcomes: Array, details: Array, notes: Notes
+        kept: Kept, plan: Plan, first_deal: int, outcomes: Array, details: Array, notes: Notes
     ) -> Notes:
         """Play each arm on each deal, into `outcomes[deal, arm]`."""
         lineups, seating, detailed = plan.lineups, plan.seating, plan.is_detailed
         seats, pool_size, drawn = lineups.shape[1], plan.rosters.shape[1], seating[DRAWN:]
+        game = kept.game
         game.setup = plan.setups[0]
         for row in range(len(outcomes)):
             shuffle(game, plan.seed, first_deal + row)
@@ -223,18 +227,23 @@ def kernels_asking(name: str, ask: Ask, is_open: bool, hooks: Hooks = NO_HOOKS) 
                 if row == 0 or plan.is_pooled or len(lineups) > 1:  # Otherwise all is as it was.
                     variant = plan.variants[arm]
                     game.arm, game.setup = arm, plan.setups[variant]
+                    kept.is_logged = len(plan.meters) > 0 and arm % plan.metered_every == 0
                     for place in range(seats):
                         player = seating[lineups[arm, place]]
                         seat_player(game, place + 1, player, plan.rosters[variant, player])
                 if wants_game(game, notes):
                     outcome, detail = outcomes[row, arm], details[row * detailed, arm]
-                    _begin_game(game, outcome, detail, detailed)
-                    notes = see_end(game, play_bouts(game, detail, detailed, notes))
+                    _begin_game(kept, outcome, detail, detailed)
+                    notes = see_end(game, play_bouts(kept, detail, detailed, notes))
                     _note_outcome(game, outcome)
+                    if kept.is_logged:
+                        read_meters(
+                            kept, plan.meters, plan.readings, row, arm // plan.metered_every
+                        )
         return notes
 
     def play_series(
-        game: GameState,
+        kept: Kept,
         plan: Plan,
         first_series: int,
         outcomes: Array,
@@ -246,6 +255,7 @@ def kernels_asking(name: str, ask: Ask, is_open: bool, hooks: Hooks = NO_HOOKS) 
         The first arm's lineup gives the players' order round the table.
         """
         seats, length, seating = plan.lineups.shape[1], outcomes.shape[1], plan.seating
+        game = kept.game
         for row in range(len(outcomes)):
             game.setup = plan.setups[0]
             first_deal = (first_series + row - 1) * length + 1
@@ -259,8 +269,8 @@ def kernels_asking(name: str, ask: Ask, is_open: bool, hooks: Hooks = NO_HOOKS) 
                     player = seating[plan.lineups[0, (dealer + seat) % seats]]
                     seat_player(game, seat, player, plan.rosters[0, player])
                 outcomes[row, number].dealer = dealer
-                _begin_game(game, outcomes[row, number], details[0, 0], False)
-                notes = see_end(game, play_bouts(game, details[0, 0], False, notes))
+                _begin_game(kept, outcomes[row, number], details[0, 0], False)
+                notes = see_end(game, play_bouts(kept, details[0, 0], False, notes))
                 _note_outcome(game, outcomes[row, number])
                 game.setup.first_lead = plan.setups[0].first_lead
                 if game.end == FOOL:

@@ -46,7 +46,7 @@ class Job:
     most_deals: int
     # A stopping rule: how many times wider than wanted the intervals still are.
     shortfall: Callable[[Tally], float] | None = None
-    take_games: Callable[[Array], None] | None = None  # Gets the outcomes, in order.
+    take_games: Callable[[Array, Array], None] | None = None  # Gets `Played.games`, in order.
     take_moves: Callable[[Array], None] | None = None  # Gets the logged moves, in order.
     tally: Tally = field(default_factory=Tally)
     first_games: dict[int, object] = field(default_factory=dict)  # `Played.summaries`, by deal.
@@ -148,8 +148,8 @@ class _Queue:
 
     def _merge(self, played: Played) -> None:
         if self.job.take_games:
-            for outcomes in played.outcomes:
-                self.job.take_games(outcomes)
+            for outcomes, readings in played.games:
+                self.job.take_games(outcomes, readings)
         if self.job.take_moves:
             for moves in played.moves:
                 self.job.take_moves(moves)

@@ -62,6 +62,6 @@ def has_group(tally: Tally, group: str) -> bool:
     return any(key.startswith(f"{group}: ") for key in tally.sums)
 
 
-def moments_of(tally: Tally, group: str) -> Moments:
+def moments_of(tally: Tally, group: str, kind: type[Moments] = Moments) -> Moments:
     key = next(key for key in tally.sums if key.startswith(f"{group}: "))
-    return Moments(key.removeprefix(f"{group}: ").split(", "), tally.sums[key])
+    return kind(key.removeprefix(f"{group}: ").split(", "), tally.sums[key])

@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from simulator.batch.cells import Grouping, Layout, layout_of
 from simulator.batch.experiment import Block
 from simulator.batch.tally import Sums, Tally
 from simulator.game.state import DRAW, ENDS, FOOL, LOSS_UNIT, STALL
@@ -23,10 +24,6 @@ _WITH_INTERVAL, _COUNTED = STALLS + 1, GAMES + 1
 _SQUARES = _COUNTED
 _PRODUCTS = _SQUARES + _WITH_INTERVAL
 _DEALS = _PRODUCTS + _WITH_INTERVAL
-
-OPENING_FACTORS = ("trumps", "pairs")
-FACTORS = ("strategy", "seat", *OPENING_FACTORS)
-Grouping = tuple[str, ...]
 
 # Within a deal, a cell's counters are packed into two words, so that a seat costs two additions.
 # GAMES is a bit for each arm.
@@ -59,11 +56,16 @@ def _packed_scores(players: int, sides: int) -> Array:
 
 @kernel
 def _add_standings(
-    outcomes: Array, details: Array, players: int, scores: Array, strides: Array, cells: Array
+    outcomes: Array,
+    players: int,
+    scores: Array,
+    strides: tuple[int, int],
+    offsets: Array,
+    cells: Array,
 ) -> None:
-    """Add the deals to the cells. A seat's cell is the sum of its factors times the strides."""
+    """Add the deals to the cells of a `Layout`."""
     packed = np.zeros((len(cells), 2, _DEALS_AT_A_TIME), np.int64)
-    strategy_stride, seat_stride, trumps_stride, pairs_stride = strides
+    strategy_stride, seat_stride = strides
     for first in range(0, len(outcomes), _DEALS_AT_A_TIME):
         deals = min(_DEALS_AT_A_TIME, len(outcomes) - first)
         for arm in range(outcomes.shape[1]):
@@ -73,10 +75,10 @@ def _add_standings(
                     outcome = outcomes[np.uint64(first + row), arm]
                     strategy, half_place = outcome.lineup[seat], outcome.half_places[seat]
                     cell = np.uint64(strategy * strategy_stride + (seat - 1) * seat_stride)
-                    if trumps_stride or pairs_stride:
-                        detail = details[first + row, arm]
-                        cell += np.uint64(detail.trumps[seat] * trumps_stride)
-                        cell += np.uint64(detail.pairs[seat] * pairs_stride)
+                    if len(offsets):
+                        if offsets[first + row, arm, seat] < 0:
+                            continue
+                        cell += np.uint64(offsets[first + row, arm, seat])
                     kind = outcome.end, outcome.losers, half_place
                     loss = np.int64(outcome.losses[seat]) << _SHIFT[LOSSES]
                     score = packed[cell, 0, row] + scores[(*kind, 0)] + loss
@@ -152,25 +154,19 @@ class Standings:
     strategies: int
     players: int
     sides: int
-    hand_size: int
     groupings: tuple[Grouping, ...]
+    meters: tuple[str, ...] = ()  # The names of the experiment's.
+
+    def layout(self, block: Block, grouping: Grouping) -> Layout:
+        return layout_of(block, grouping, self.strategies, self.players, self.meters)
 
     def __call__(self, block: Block) -> Sums:
-        sizes = {"strategy": self.strategies, "seat": self.players}
-        sizes |= {"trumps": self.hand_size + 1, "pairs": self.hand_size // 2 + 1}
-        sums = {}
+        sums, scores = {}, _packed_scores(self.players, self.sides)
         for grouping in self.groupings:
-            cells = np.zeros([*(sizes[factor] for factor in grouping), _DEALS + 1], np.int64)
-            steps = dict(zip(grouping, np.array(cells.strides) // cells.strides[-2], strict=False))
-            strides = np.array([steps.get(factor, 0) for factor in FACTORS])
-            _add_standings(
-                block.outcomes,
-                block.details,
-                self.players,
-                _packed_scores(self.players, self.sides),
-                strides,
-                cells.reshape(-1, _DEALS + 1),
-            )
+            shape, strides, offsets = self.layout(block, grouping)
+            cells = np.zeros((*shape, _DEALS + 1), np.int64)
+            flat = cells.reshape(-1, _DEALS + 1)
+            _add_standings(block.outcomes, self.players, scores, strides, offsets, flat)
             sums[",".join(grouping)] = cells
         return sums
 

@@ -19,8 +19,16 @@ def merged(earlier: Sums, later: Sums) -> Sums:
             rows = sorted(map(tuple, [*earlier.get(name, ()), *added]))
             sums[name] = np.array(rows[: int(kept[1])], object)
         else:
-            sums[name] = earlier.get(name, 0) + added
+            sums[name] = _sum(earlier[name], added) if name in earlier else added
     return sums
+
+
+def _sum(first: Array, second: Array) -> Array:
+    """An axis for the values of a factor is only as long as the greatest that was met."""
+    total = np.zeros(np.maximum(first.shape, second.shape), np.result_type(first, second))
+    for each in (first, second):
+        total[tuple(map(slice, each.shape))] += each
+    return total
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from simulator.game.rules import KEYS, code
 from simulator.game.state import DECISIONS, LOSS_UNIT, PASS_ON, UNFINISHED, GameState
 from simulator.game.steps import DEFENDER_FIRST
 from simulator.native.compiling import inlined
-from simulator.native.facade import compile_facade
+from simulator.native.facade import FacadeType, compile_facade
 from simulator.native.primitives import high_product, signed
 from simulator.native.records import Array
 
@@ -198,17 +198,17 @@ class View:
     def is_in(self, seat: int) -> bool:
         """Whether a seat is still playing."""
         game = game_behind(self)
-        return bool(game.still_in >> _checked(game, seat) & 1)
+        return bool(game.still_in >> checked_seat(game, seat) & 1)
 
     def is_partner(self, seat: int) -> bool:
         """Whether another seat is on your side."""
-        distance = _checked(game_behind(self), seat) - self.seat
+        distance = checked_seat(game_behind(self), seat) - self.seat
         return self.teams and distance != 0 and distance % 2 == 0
 
     def cards_held(self, seat: int) -> int:
         """The number of cards in a seat's hand."""
         game = game_behind(self)
-        return count(game.hands[_checked(game, seat)])
+        return count(game.hands[checked_seat(game, seat)])
 
     def loss_share(self, seat: int) -> float:
         """The seat's share of the loss. Before the end, those who are still in share it.
@@ -217,14 +217,14 @@ class View:
         """
         game = game_behind(self)
         if self.is_over:
-            return int(game.losses[_checked(game, seat)]) / LOSS_UNIT
+            return int(game.losses[checked_seat(game, seat)]) / LOSS_UNIT
         shared = self.is_in(seat) / self.players_in
         return 0.5 if self.teams else shared
 
     def known(self, seat: int) -> Cards:
         """The cards that everyone knows a seat to hold: taken ones, and the turn-up once drawn."""
         game = game_behind(self)
-        return int(game.hands[_checked(game, seat)] & game.shown)
+        return int(game.hands[checked_seat(game, seat)] & game.shown)
 
 
 def view_of(game: GameState) -> View:
@@ -236,7 +236,12 @@ def game_behind(view: View) -> GameState:
     return view._game
 
 
-VIEW_TYPE = compile_facade(View, GameState, view_of, game_behind)
+class _ViewType(FacadeType):
+    pass
+
+
+VIEW_TYPE = _ViewType("View")
+compile_facade(View, VIEW_TYPE, GameState, view_of, game_behind)
 
 
 @inlined
@@ -246,9 +251,9 @@ def phase_of(view: View) -> int:
 
 
 @inlined
-def _checked(game: GameState, seat: int) -> int:
+def checked_seat(game: GameState, seat: int) -> int:
     if not 1 <= seat <= game.setup.players:
-        raise IndexError("there is no such seat: seats run from 1 to view.players")
+        raise IndexError("there is no such seat: seats run from 1 to the number of players")
     return seat
 
 

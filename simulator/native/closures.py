@@ -6,6 +6,7 @@ so that an exception raised in it passes through the engine to Python.
 """
 
 import ctypes
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,10 +16,14 @@ from numba.core import cgutils
 from numba.core.errors import TypingError
 from numba.extending import intrinsic
 
+from simulator.native.compiling import dispatcher, renamed
 from simulator.native.primitives import WORD
 from simulator.native.records import Record
 
 NO_CARDS_RETURNED = "the decision ended without returning cards"
+
+_NUMBERS = types.Boolean, types.Integer, types.Float
+_compiled: dict[str, Any] = {}
 
 
 class Closure:
@@ -38,11 +43,17 @@ class Closure:
         return int(self._block.ctypes.data)
 
 
-def compiled_closure(compiled: Any, values: Sequence[float]) -> Closure:
-    """A closure over a dispatcher that was compiled for `int64(pointer, int64)` alone."""
-    (result,) = compiled.overloads.values()
+def compiled_closure(
+    function: Callable[[Any, int], int], key: str, pointer: Any, values: Sequence[float] = ()
+) -> Closure:
+    """The function takes a numba type of `pointer`. It is compiled only once for each key."""
+    if key not in _compiled:
+        compiled = dispatcher(renamed(function, key), key, no_cpython_wrapper=True)
+        compiled.compile(types.int64(pointer, types.int64))
+        _compiled.setdefault(key, compiled)
+    (result,) = _compiled[key].overloads.values()
     code = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-    return Closure(compiled, code, values)
+    return Closure(_compiled[key], code, values)
 
 
 # numba's convention: a status comes back, and the value goes through the first argument.
@@ -107,6 +118,19 @@ def _move(_typing: Any, value: Any) -> Any:
 
     return types.int64(value), emit
 
+
+def _number(_typing: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        is_number = isinstance(getattr(value, "type", value), _NUMBERS)
+        if not is_number:
+            return context.get_constant(types.float64, math.nan)
+        return context.cast(builder, args[0], value, types.float64)
+
+    return types.float64(value), emit
+
+
+as_number: Callable[[Any], float] = intrinsic(_number)
+"""In compiled code: a truth value or a number as a float, and anything else as NaN."""
 
 as_move: Callable[[Any], int] = intrinsic(_move)
 """In compiled code: a decision's answer as one word."""

@@ -17,23 +17,29 @@ from simulator.native.records import Record
 
 
 class FacadeType(types.Type):  # type: ignore[misc]
-    """A pointer to a record that offers none of the record's own fields."""
+    """A pointer to a record that offers none of the record's own fields.
+
+    numba finds methods by a type's class, so each facade declares a subclass.
+    """
 
 
-@register_model(FacadeType)
 class _FacadeModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, ir.IntType(8).as_pointer())
 
 
 def compile_facade(
-    facade: type, record: type[Record], wrap: Callable[..., Any], unwrap: Callable[..., Any]
-) -> Any:
-    """Give compiled code the public properties and methods of `facade`; returns its numba type.
+    facade: type,
+    kind: FacadeType,
+    record: type[Record],
+    wrap: Callable[..., Any],
+    unwrap: Callable[..., Any],
+) -> None:
+    """Give compiled code the public properties and methods of `facade`, as those of `kind`.
 
     `wrap` and `unwrap` go between the record and the facade, and cost nothing when compiled.
     """
-    kind = FacadeType(facade.__name__)
+    register_model(type(kind))(_FacadeModel)
     record_kind = numba.from_dtype(record.dtype())
     layout = ir.ArrayType(ir.IntType(8), record.dtype().itemsize).as_pointer()
     emits(wrap, kind, record_kind)(
@@ -42,16 +48,15 @@ def compile_facade(
     emits(unwrap, record_kind, kind)(lambda builder, pointer: builder.bitcast(pointer, layout))
     for name, member in vars(facade).items():
         if isinstance(member, property):
-            _offer(overload_attribute, name, member.fget)
+            _offer(overload_attribute, kind, name, member.fget)
         elif isfunction(member) and not name.startswith("_"):
-            _offer(overload_method, name, member)
-    return kind
+            _offer(overload_method, kind, name, member)
 
 
-def _offer(overload: Callable[..., Any], name: str, body: Any) -> None:
+def _offer(overload: Callable[..., Any], kind: FacadeType, name: str, body: Any) -> None:
     typer = wraps(body)(lambda *_args, **_kwargs: body)
     options = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
-    overload(FacadeType, name, jit_options=options)(typer)
+    overload(type(kind), name, jit_options=options)(typer)
 
 
 def record_pointer(

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import types
 
 from simulator.game.cards import Cards
 from simulator.game.state import GameState
@@ -19,7 +18,6 @@ from simulator.native.closures import (
     compiled_closure,
     python_closure,
 )
-from simulator.native.compiling import dispatcher, renamed
 from simulator.native.records import copy_of
 from simulator.players.strategy import (
     Decision,
@@ -28,8 +26,6 @@ from simulator.players.strategy import (
     decision_arguments,
     decision_values,
 )
-
-_compiled_entries: dict[str, Any] = {}
 
 
 class Compilable(NamedTuple):
@@ -83,7 +79,9 @@ class Decisions:
         else:
             self.entries = [Entry.of(each, form_of(each)) for each in decisions]
             self.closures = [
-                compiled_closure(_compiled(entry), decision_values(each, values))
+                compiled_closure(
+                    entry.new_function(), entry.key, VIEW_TYPE, decision_values(each, values)
+                )
                 for each, entry in zip(decisions, self.entries, strict=True)
             ]
 
@@ -108,11 +106,3 @@ class Decisions:
             self._failure.error = error
             return -1
         return int(move)
-
-
-def _compiled(entry: Entry) -> Any:
-    if (key := entry.key) not in _compiled_entries:
-        compiled = dispatcher(renamed(entry.new_function(), key), key, no_cpython_wrapper=True)
-        compiled.compile(types.int64(VIEW_TYPE, types.int64))
-        _compiled_entries.setdefault(key, compiled)
-    return _compiled_entries[key]

@@ -56,9 +56,14 @@ def strategy_error(
     error: Exception, game: GameState, rules: Rules, players: Sequence[Player], seed: int
 ) -> StrategyError:
     """Explain an error that stopped `game` at the decision of the seat to move."""
-    seats = range(1, game.setup.players + 1)
-    lineup = [players[game.lineup[seat]] for seat in seats]
-    fault = fault_in_words(error, game, rules, lineup[game.turn - 1])
+    fault = fault_in_words(error, game, rules, players[game.lineup[game.turn]])
+    return with_replay(fault, game, rules, players, seed)
+
+
+def with_replay(
+    fault: str, game: GameState, rules: Rules, players: Sequence[Player], seed: int
+) -> StrategyError:
+    lineup = [players[game.lineup[seat]] for seat in range(1, game.setup.players + 1)]
     command = replay_command(lineup, rules, int(game.setup.deck_size), seed, int(game.deal))
     return StrategyError(f"{fault}\nTo see the game: {command}")
 

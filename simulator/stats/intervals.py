@@ -42,6 +42,13 @@ class Estimate:
     def excludes(self, value: float) -> bool:
         return not self.low <= value <= self.high
 
+    @property
+    def is_known(self) -> bool:
+        return not math.isnan(self.value)
+
+
+UNKNOWN = Estimate(math.nan, math.nan, math.nan)  # Of a measure that counted nothing.
+
 
 @dataclass(frozen=True)
 class RatioSums:

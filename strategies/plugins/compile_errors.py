@@ -4,7 +4,7 @@ import ast
 import inspect
 import linecache
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from simulator.errors import switched_on
-from simulator.game.state import DECISIONS, OPEN_DECISIONS
+from simulator.game.finished import FinishedGame
+from simulator.game.state import OPEN_DECISIONS
 from simulator.game.view import View
-from simulator.players.strategy import Strategy
 from strategies.plugins.idioms import rewritten
 
 _ASSIGNMENT_TO_VIEW = r"(?:lowering View|setattr: \(View\))\.(\w+) ="
@@ -40,11 +40,14 @@ _COMMON_MISTAKES = {
     r"getiter with parameters \(u?int": "to go through cards, write: for card in each(cards).",
     r">>> len\(u?int": "to count cards, write count(cards).",
     r">>> contains\(u?int": "to test for a card, write card & cards.",
+    r"Can't unify return type": "it must return the same kind of value each time.",
     r"reflected list": "a list at the top level of the file must be a tuple.",
 }
 
 
-def compile_failure(file: str, files: Sequence[str], strategy: Strategy, error: Exception) -> str:
+def compile_failure(
+    file: str, files: Sequence[str], functions: Mapping[str, Any], error: Exception
+) -> str:
     """The gist of numba's report, at the innermost line of the user's `files` that it names."""
     report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     by_name = {Path(each).name: each for each in files}
@@ -58,17 +61,17 @@ def compile_failure(file: str, files: Sequence[str], strategy: Strategy, error: 
         places = _lines_with(files, rf"\.{assigned[1]}\s*[-+|&^]?=(?!=)") + places
     if re.search(_GENERATOR, report):
         places = _generators(files) + places
-    codes = [getattr(strategy, kind).__code__ for kind in DECISIONS]
+    codes = [each.__code__ for each in functions.values()]
     culprits = [code for code in codes if code.co_name in report] or codes
     places += [
         (each.co_filename, each.co_firstlineno) for each in culprits if each.co_filename in files
     ]
     file, line = places[0] if places else (file, 0)
-    names = {k: v for kind in DECISIONS for k, v in getattr(strategy, kind).__globals__.items()}
+    names = {k: v for each in functions.values() for k, v in each.__globals__.items()}
     cause = _mistake(report, names, linecache.getline(file, line)) or _gist(report)
     failure = at_line(file, line, f"This does not compile: {cause}")
     for kind in OPEN_DECISIONS:
-        if re.search(rf"\b{kind}\b", report):
+        if kind in functions and re.search(rf"\b{kind}\b", report):
             failure += (
                 f"\nA function called {kind} makes that decision. If it is a helper, rename it."
             )
@@ -103,10 +106,13 @@ def _generators(files: Sequence[str]) -> list[tuple[str, int]]:
 
 def _mistake(report: str, names: dict[str, Any], line: str) -> str | None:
     """A fault with a known cure."""
-    if typo := re.search(r"Unknown attribute '(\w+)' of type View", report):
-        offered = [name for name in vars(View) if not name.startswith("_")]
-        guess = "".join(f" Did you mean view.{n}?" for n in get_close_matches(typo[1], offered, 1))
-        return f"the view has no '{typo[1]}'.{guess}"
+    if typo := re.search(r"Unknown attribute '(\w+)' of type (View|FinishedGame)", report):
+        word, facade = ("view", View) if typo[2] == "View" else ("game", FinishedGame)
+        offered = [name for name in vars(facade) if not name.startswith("_")]
+        guess = "".join(
+            f" Did you mean {word}.{n}?" for n in get_close_matches(typo[1], offered, 1)
+        )
+        return f"the {word} has no '{typo[1]}'.{guess}"
     if typo := re.search(r"name '(\w+)' is not defined", report):
         guess = "".join(f" Did you mean {n}?" for n in get_close_matches(typo[1], names, 1))
         return f"name '{typo[1]}' is not defined.{guess}"

@@ -7,7 +7,7 @@ the key of that code (copies.py) and the hash that a run stores (loading.py).
 import dis
 import hashlib
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from enum import Enum, EnumType
 from functools import lru_cache
@@ -173,6 +173,22 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from codes_in(constant)
+
+
+def lines_naming(
+    function: FunctionType, ours: Collection[str], attributes: Collection[str]
+) -> Iterator[tuple[str, int | None]]:
+    """Where it names one of our functions, under any alias, or an attribute of either kind."""
+    for step in (
+        step for code in codes_in(function.__code__) for step in dis.get_instructions(code)
+    ):
+        name, line = step.argval, step.positions.lineno if step.positions else None
+        if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and name in (*ours, *attributes):
+            yield name, line
+        elif step.opname == "LOAD_GLOBAL":
+            value: Any = function.__globals__.get(name)
+            if _is_from_a_library(value) and value.__name__ in ours:
+                yield value.__name__, line
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
-from simulator.errors import InputError
 from simulator.files import read_source
 from simulator.game.setting import Setting
 from simulator.native.cache import digest
@@ -78,13 +77,7 @@ class PluginPlayer(Player):
             return self.loaded
         texts = self.file, self.source, self.name, tuple(self.helpers.items())
         plugin = _loaded_on_arrival(*texts, self.load_id)
-        python, bytecode = plugin.bytecode_hash
-        has_other_code = self.bytecode_hash[0] == python and self.bytecode_hash[1] != bytecode
-        if plugin.content_hash != self.source_hash or has_other_code:
-            raise InputError(
-                f"{self.file} reads values or modules that differ between processes. Put them in "
-                "the file, or in a .py file beside it."
-            )
+        plugin.check_arrival(self.source_hash, self.bytecode_hash)
         return plugin
 
     def strategy(self) -> Strategy:

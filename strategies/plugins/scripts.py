@@ -1,4 +1,4 @@
-"""A `Strategy` from a notebook or a script, frozen as text for another thread or process.
+"""A notebook's or a script's strategy or measure, frozen as text for another thread or process.
 
 The text is a pickle, so it is never stored.
 """
@@ -29,27 +29,24 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
-def frozen(strategy: Strategy, found: Dependencies) -> str:
+def frozen(value: object, found: Dependencies) -> str:
     """A copy of it, with the values that its globals have now."""
     with ExitStack() as stack:
         for name in filter(helper_source, found.other_modules):
             cloudpickle.register_pickle_by_value(sys.modules[name])
             stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
         try:
-            _Pickler(file := BytesIO()).dump(strategy)
+            _Pickler(file := BytesIO()).dump(value)
         except Exception as error:
-            raise InputError(
-                f"This strategy uses something that cannot be copied: {error}"
-            ) from None
+            raise InputError(f"This code uses something that cannot be copied: {error}") from None
     return b64encode(file.getvalue()).decode()
 
 
-def thawed(source: str) -> Strategy:
+def thawed(source: str) -> Any:
     try:
-        strategy: Strategy = pickle.loads(b64decode(source))
+        return pickle.loads(b64decode(source))
     except Exception as error:
-        raise InputError(f"Cannot copy the Strategy: {type(error).__name__}: {error}") from None
-    return strategy
+        raise InputError(f"Cannot copy the code: {type(error).__name__}: {error}") from None
 
 
 def name_of(strategy: Strategy) -> str:

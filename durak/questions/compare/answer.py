@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from durak.questions.compare import charts, tables, verdicts
 from durak.questions.compare.trainings import TRAININGS
 from durak.questions.comparison import Opinion
+from durak.questions.measure_changes import on_a_change, sections_on_changes
 from durak.questions.scorecard import Scoring
 from reports.answer import Answer, paragraphs
 from reports.html.contents import Section
@@ -36,10 +37,11 @@ class Panel:
         cautions = [*dict.fromkeys(map(str, verdicts.cautions(scoring))), caution, self.suggestion]
         are_few = len(scoring.variants) <= MOST_NAMED
         notes = [verdicts.on_the_panel(scoring), self._training, *differences * are_few, *cautions]
+        measures = first.comparisons[0].users_measures
         key = f"{self._who} {tables.key(first.comparisons)}"
         return Answer(
             title=self._question,
-            verdict=paragraphs(findings),
+            verdict=paragraphs(findings, map(partial(on_a_change, scoring), measures)),
             findings=findings,
             scorecard=scoring.card(self._games_at_a_table, notes),
             background=[*differences * (not are_few), key],
@@ -55,14 +57,15 @@ class Panel:
         yield Section(
             topic=capital(joined(others)) if len(others) <= MOST_NAMED else "Variants",
             question=answer.title,
-            answer=[answer.verdict],
+            answer=[paragraphs(answer.findings)],
             scorecard=answer.scorecard,
-            charts=answer.charts,
+            charts=[each for each in answer.charts if each.name in charts.NAMES],
             charts_shown=0,
             findings=answer.findings[:1],
             more=answer.background,
             sheets=tables.summaries(first.comparisons),
         )
+        yield from sections_on_changes(self.scoring, answer.charts)
         if not first.comparisons[0].is_of_decks and (skill := verdicts.on_skill(first)):
             yield Section(
                 topic="Luck and skill",

@@ -36,13 +36,15 @@ def of_measures(opinions: list[Opinion], who: str) -> list[Chart]:
             mark_label="fair share" if measure.is_an_edge else "",
             scale=measure.scale,
         )
-        for measure in _CHARTED
+        for measure in (*_CHARTED, *comparisons[0].users_measures)
         if (points := _points(comparisons, measure.family))
     ]
     return [*charts, _of_the_panel(opinions, base)] if len(opinions) > 1 else charts
 
 
 def _axis_of(measure: Measure) -> str:
+    if measure.is_users:
+        return measure.axis
     if measure.is_of_losses:
         return (
             _EXTRA_LOSSES if measure.is_an_edge else "The weak player's extra losses in 100 games"
@@ -59,12 +61,12 @@ def _points(comparisons: list[Comparison], family: str) -> list[Point]:
             panel, row = place = _place(comparison, measure)
             base, other, change = comparison.shown(measure)
             mark = 0.0 if measure.is_an_edge else None
-            note = plus_minus(change, scale=measure.scale, sign="+")
+            note = plus_minus(change, scale=measure.scale, sign="+") if change.is_known else ""
             base = base.shifted(-comparison.fair(measure, BASE))
             other = other.shifted(-comparison.fair(measure, OTHER))
             of_the_base.setdefault(place, Point(panel, base_name, row, base, mark))
             others.append(Point(panel, name, row, other, mark, note))
-    return [*of_the_base.values(), *others]
+    return [each for each in (*of_the_base.values(), *others) if each.estimate.is_known]
 
 
 def _place(comparison: Comparison, measure: Measure) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from durak.inputs import parsing, shared
 from durak.inputs.option import Option
 from durak.inputs.parsing import Bot, Names
-from durak.inputs.shared import Games, Pool, Precision, RuleSets, Sizes, Storing, Switch
+from durak.inputs.shared import Games, Meters, Pool, Precision, RuleSets, Sizes, Storing, Switch
 
 if TYPE_CHECKING:
     from simulator.players.player import Player
@@ -43,6 +43,7 @@ class CompareOptions(Storing):
         "Games at each table.",
         shown_default="300k; 140k with a learned player",
     )
+    measure: Meters = shared.measure()
     precision: Precision = shared.precision()
     all: Switch = shared.all_figures()
     format = shared.output_format()

@@ -4,6 +4,7 @@ from typing import Any
 
 from durak.inputs.grid import Grid
 from durak.inputs.parsing import read_variants, with_distinct_names
+from durak.inputs.reading_options import meters_as_asked
 from durak.inputs.shared import games_or_cap
 from durak.inputs.varying import varied, varied_decks
 from durak.questions.compare.options import CompareOptions
@@ -40,6 +41,7 @@ def compare(asked: CompareOptions) -> Result:
     study = Compare(
         grid=grid,
         players=tuple(with_distinct_labels(pairs)),
+        meters=meters_as_asked(asked),
         games=GAMES_WITH_A_LEARNED_PLAYER if is_usual and is_learned else games_or_cap(asked),
         precision=asked.precision,
         learn_games=asked.learn_games if asked.learn else None,

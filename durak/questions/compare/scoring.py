@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from durak.questions.comparison import BASE, OTHER, open_measures, shapes_of
+from durak.questions.comparison import BASE, OTHER, measure_group, open_measures, shapes_of
 from durak.questions.lengths import counts_by_length
 from durak.questions.skill import skill_observations
 from simulator.batch.experiment import Block
+from simulator.batch.measured import sums_by_side
+from simulator.batch.meters import Meter
 from simulator.batch.scoring import losses_by_seat, sums_of_products
 from simulator.batch.tally import Sums
 from simulator.game.rules import Rules
@@ -23,6 +25,7 @@ class CompareScorer:
     variants: tuple[Rules, ...]
     players: int
     mixed: int
+    meters: tuple[Meter, ...]  # They read the arms of strong players.
 
     def __call__(self, block: Block) -> Sums:
         places = range(len(self.variants))
@@ -50,6 +53,9 @@ class CompareScorer:
                     unstalled[side + name] = observed[name] * ended
             sums |= sums_of_products(f"variant {place}", columns)
             sums |= sums_of_products(f"unstalled {place}", unstalled)
+            for meter, readings in zip(self.meters, block.readings, strict=True):
+                by_side = {side: readings[:, number] for side, number in sides.items()}
+                sums |= sums_by_side(measure_group(meter, place), by_side)
         return sums
 
     def _observe(self, block: Block, place: int) -> dict[str, Array]:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import cycle, islice
+from functools import cached_property, partial
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -13,7 +13,8 @@ from durak.questions.compare import charts, tables, trainings
 from durak.questions.compare.answer import Panel
 from durak.questions.compare.options import CompareOptions
 from durak.questions.compare.scoring import CompareScorer
-from durak.questions.comparison import Comparison, Opinion
+from durak.questions.comparison import SIDES, Comparison, Opinion
+from durak.questions.measures import users_measure
 from durak.questions.skill import STRONG, usual_weak
 from durak.runs.learned import unpractised
 from durak.study import PlayedStudy, Study, option, stored
@@ -22,6 +23,7 @@ from reports.html.contents import Section
 from reports.render.progress import Progress
 from reports.text.names import name_of
 from simulator.batch.experiment import Arm, Experiment, rotations
+from simulator.batch.meters import Meter
 from simulator.batch.runner import Job
 from simulator.batch.tally import Tally
 from simulator.errors import InputError, switched_on
@@ -140,9 +142,10 @@ class Compare(Study):
     def _experiment(self, trial: _Trial) -> Experiment:
         (_, deck, players), mixed = trial.group[0], self._mixed_games(trial)
         variants = tuple(setting.rules for setting in trial.group)
-        scorer, arms = CompareScorer(variants, players, mixed), list[Arm]()
+        scorer, arms = CompareScorer(variants, players, mixed, self.meters), list[Arm]()
         # One seed would give the shuffles of two decks something in common.
         seed = derive(self.seed, deck) & MAX_SEED if self._is_another_deck(trial) else self.seed
+        experiment = partial(Experiment, detailed=True, meters=self.meters, metered_every=1 + mixed)
         if trial.training is None:
             for rules in variants:
                 arms += [
@@ -150,7 +153,7 @@ class Compare(Study):
                     *islice(cycle(rotations(rules, players)), mixed),
                 ]
             pair = self.players[2 * trial.member :][:2]
-            return Experiment(deck, pair, tuple(arms), scorer, seed, detailed=True)
+            return experiment(deck, pair, tuple(arms), scorer, seed)
         # Each variant has a pair of its own, whose two take alternate seats and then swap.
         pairs: tuple[Player, ...] = ()
         for rules in variants:
@@ -161,7 +164,7 @@ class Compare(Study):
             arms += [Arm(rules, tuple(lineup)) for lineup in lineups]
             pairs += self._trained_pair(trial.training, rules.name)
         seed = derive(seed, trial.training) & MAX_SEED
-        return Experiment(deck, pairs, tuple(arms), scorer, seed, detailed=True)
+        return experiment(deck, pairs, tuple(arms), scorer, seed)
 
     def _is_another_deck(self, trial: _Trial) -> bool:
         return self._is_of_decks and trial.group[0].deck != self.grid.decks[0]
@@ -200,7 +203,7 @@ class Compare(Study):
         comparisons = (
             [Comparison.of_decks(played, played, 1)]
             if self._is_of_decks
-            else self._among_variants(trial, [tally])
+            else self._among_variants(trial, [tally], ())
         )
         margins = (
             estimate.margin
@@ -211,9 +214,11 @@ class Compare(Study):
         )
         return max(margins) / math.sqrt(self._repeats(trial))
 
-    def _among_variants(self, trial: _Trial, tallies: list[Tally]) -> list[Comparison]:
+    def _among_variants(
+        self, trial: _Trial, tallies: list[Tally], meters: Sequence[Meter]
+    ) -> list[Comparison]:
         places, games = range(1, len(trial.group)), 1 + self._mixed_games(trial)
-        return [Comparison.of_rules(trial.group, place, tallies, games) for place in places]
+        return [Comparison.of_rules(trial.group, place, tallies, games, meters) for place in places]
 
     def _comparisons(self, member: int, tallies: list[Tally]) -> Iterator[Comparison]:
         """At the settings that the member has reached."""
@@ -223,19 +228,26 @@ class Compare(Study):
             if trial.member != member or trial.training or not all(each.deals for each in of_trial):
                 continue
             if not self._is_of_decks:
-                yield from self._among_variants(trial, of_trial)
+                yield from self._among_variants(trial, of_trial, self.meters)
             elif not self._is_another_deck(trial):
                 bases[first.players] = first, of_trial
             elif base := bases.get(first.players):
-                yield Comparison.of_decks(base, (first, of_trial), 1 + self._mixed_games(trial))
+                games = 1 + self._mixed_games(trial)
+                yield Comparison.of_decks(base, (first, of_trial), games, self.meters)
 
     def opinions(self, tallies: list[Tally]) -> list[Opinion]:
         """The opinion of each member who has played."""
-        pairs = zip(self._panel, self.players[1::2], strict=True)
+        found = [list(self._comparisons(member, tallies)) for member in range(len(self._panel))]
+        measures = [
+            users_measure(meter, [each.cases[meter.name] for each in chain(*found)], SIDES)
+            for meter in self.meters
+        ]
         return [
-            Opinion(strong, weak, comparisons)
-            for member, (strong, weak) in enumerate(pairs)
-            if (comparisons := list(self._comparisons(member, tallies)))
+            Opinion(strong, weak, [replace(each, users_measures=measures) for each in comparisons])
+            for strong, weak, comparisons in zip(
+                self._panel, self.players[1::2], found, strict=True
+            )
+            if comparisons
         ]
 
     def answer(self, tallies: list[Tally]) -> Answer:
@@ -244,11 +256,11 @@ class Compare(Study):
         return self._panel_of(opinions).answer()
 
     def is_told_with(self, other: Study) -> bool:
-        """Their panels are joined, so no member may be in both, and neither may be trained."""
+        """Their panels are joined, so they need like measures, other members and no training."""
         if not (self.has_other_players_than(other) and isinstance(other, Compare)):
             return False
-        is_trained = self.learn_games or other.learn_games
-        return not is_trained and set(self.labels[::2]).isdisjoint(other.labels[::2])
+        is_apart = self.learn_games or other.learn_games or self.meters != other.meters
+        return not is_apart and set(self.labels[::2]).isdisjoint(other.labels[::2])
 
     def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
         opinions = [opinion for run in runs for opinion in run.study.opinions(run.tallies)]

@@ -131,15 +131,17 @@ def _sheet(comparison: Comparison, strong: str) -> Sheet:
     rows = []
     for measure in comparison.measures:
         base, other, change = comparison.shown(measure)
+        places = max(2, measure.places(base.value))
         levels = [
             "not legal"
             if comparison.is_forbidden(measure, side)
-            else plus_minus(level, 2, measure.scale)
+            else plus_minus(level, places, measure.scale)
             for side, level in ((BASE, base), (OTHER, other))
         ]
         is_unused = measure.shape and not base.value and not other.value
-        difference = "never led" if is_unused else plus_minus(change, 2, measure.scale, "+")
-        rows.append([capitalised(measure.label), *levels, difference])
+        difference = "never led" if is_unused else plus_minus(change, places, measure.scale, "+")
+        label = measure.axis if measure.is_users else capitalised(measure.label)
+        rows.append([label, *levels, difference])
     rows.append(["Bouts in the longest tenth", *(each.cell for each in comparison.lengths), ""])
     header = ["", *map(capital, comparison.names), "Difference"]
     return Sheet(f"{table_of(comparison.setting)}, with {strong}", header, rows)

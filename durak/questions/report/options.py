@@ -6,7 +6,7 @@ from pathlib import Path
 from durak.inputs import parsing, shared
 from durak.inputs.option import Option
 from durak.inputs.parsing import Count, Name, Names
-from durak.inputs.shared import Pool, RuleSets, Sizes, Storing
+from durak.inputs.shared import Meters, Pool, RuleSets, Sizes, Storing
 
 
 @dataclass
@@ -31,6 +31,7 @@ class ReportOptions(Storing):
     players: Sizes = shared.players("2-5")
     deck: Sizes = shared.deck("36,52")
     variant: RuleSets = shared.variant("classic,five")
+    measure: Meters = shared.measure()
     games: Option[Count, int | None] = Option(
         parsing.read_count, None, "N", "Games at each table.", shown_default="that of each command"
     )

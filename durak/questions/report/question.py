@@ -56,6 +56,11 @@ def report(asked: ReportOptions) -> Path:
         homes = [_play_standard_study(home, target, asked)]
     elif asked.given.keys() & {"strategies", "players", "deck", "variant", "games", "seed"}:
         raise InputError("Stored runs are reported as they are. Give either folders or a study.")
+    elif asked.measure:
+        raise InputError(
+            "Stored runs are reported as they are. To add a measure to one, give "
+            f"{named('measure')} to the command that played it, with the same {named('out')}."
+        )
     else:
         for option in ("threads", "scheduler", "wait", "no_compile", "overwrite"):
             asked.ignore(option, "stored runs are reported as they are, and nothing is played")
@@ -174,26 +179,29 @@ def _play_standard_study(home: Path | None, target: Path | None, asked: ReportOp
         )
     again = as_given(asked, asked.entries().keys() - {"study", "overwrite", "out"})
     if home and (home / "strategies" / RUN_FILE).exists():
-        take_options_from(home / "strategies", asked, Run, {"strategies", *_TABLES})
+        take_options_from(home / "strategies", asked, Run, {"strategies", "measure", *_TABLES})
     elif home:
-        take_options_from(home / SEATS, asked, Run, _TABLES)
+        take_options_from(home / SEATS, asked, Run, {"measure", *_TABLES})
     grid = Grid.of(asked).checked()
     if target:
         _refuse_if_taken(target)
     pool, planned = cast(Any, asked.strategies), dict[str, PlannedRun]()
     variants = listed(asked.written("variant"), named("variant"))
-    compiled = {"no_compile": False}  # These runs seat no plug-in.
+    measured = {"measure": asked.measure}
+    ours = measured if asked.measure else {"no_compile": False}  # These runs seat no plug-in.
     if len(pool) > 1:
-        planned["strategies"] = (run, {"strategies": pool})
-    planned["seats"] = (run, {"by": "seat", **compiled})
+        planned["strategies"] = (run, {"strategies": pool, **measured})
+    planned["seats"] = (run, {"by": "seat", **ours})
     bases = _bases_to_compare_with(grid.variants)
     compared = replace(grid, variants=(*map(PRESETS.__getitem__, bases), *grid.variants))
     if any(len(group) > 1 for group in compared.by_size()):
-        planned["variants"] = (compare, {"variant": [*bases, *variants], **compiled})
+        planned["variants"] = (compare, {"variant": [*bases, *variants], **ours})
     if len(pool) > 1:
         rules, deck, players = grid.settings[0]
         first = {"variant": variants[grid.variants.index(rules)], "deck": deck, "players": players}
         planned["tournament"] = (tournament, {"strategies": pool, **first})
+        if all(each.is_ours for each in pool):
+            planned["tournament"][1].update(no_compile=False)
     if home is None:
         asked.ignore("overwrite", "the runs go to a new folder")
     home = home or new_folder("report")

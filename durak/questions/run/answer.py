@@ -5,21 +5,26 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from durak.questions.run import charts, on_the_deal, tables
+from durak.questions.run.measured import Measured, table_of_measures
 from durak.questions.run.on_strategies import on_strategies
 from durak.questions.run.rows import Row, by_setting, rows_of
 from durak.questions.seating import Seating
 from reports.answer import Answer, Chart, Finding, paragraphs
 from reports.html.contents import Section
 from reports.text.names import titled
+from reports.text.numbers import ABOUT_LUCK
 from reports.text.players import are_strong, cast, seat_caution
 from reports.text.rules import house_rule_notes, who_leads_first
-from simulator.batch.standings import OPENING_FACTORS, Grouping
+from simulator.batch.cells import Grouping
+from simulator.batch.meters import Meter
 from simulator.batch.tally import Tally
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
 from simulator.shell import command_text
 from simulator.words import capitalised
+from strategies.measures.openings import OPENINGS
 
+_TOPICS = {"strategy": "Who wins", "seat": "Seats", "trumps": "Trumps", "pairs": "Pairs"}
 _QUESTIONS = {
     "strategy": "which way of playing wins most?",
     "seat": "which seat is safest?",
@@ -40,6 +45,17 @@ class Results:
     by: Grouping
     variants: tuple[Rules, ...]
     played: list[tuple[Setting, Tally]]
+    meters: tuple[Meter, ...]
+
+    @cached_property
+    def measured(self) -> list[Measured]:
+        return [
+            Measured(each, self.played, self.rows(*self.by), self.seating) for each in self.meters
+        ]
+
+    def title_of(self, factor: str) -> str:
+        """For a factor that is a user's measure."""
+        return next(each.measure.title for each in self.measured if each.meter.name == factor)
 
     @cached_property
     def settings(self) -> list[Setting]:
@@ -80,7 +96,13 @@ class Results:
             return on_strategies(self.rows(factor), self.seating) if self.has_rivals else []
         if factor == "seat":
             return on_the_deal.on_seats(self.rows_by_one(factor), self.seating)
-        return [on_the_deal.on_openings(self.rows_by_one(factor), factor)]
+        if factor in OPENINGS:
+            return [on_the_deal.on_openings(self.rows_by_one(factor), factor)]
+        return [
+            on_the_deal.on_a_factor(
+                self.rows_by_one(factor), factor, self.title_of(factor), self.settings
+            )
+        ]
 
     @property
     def seat_caution(self) -> str:
@@ -92,7 +114,7 @@ class Results:
             return f"how does {self.labels[0]} do against {self.seating.players[-1].label}?"
         if factor == "seat" and all(setting.rules.has_teams for setting in self.settings):
             return "which side is safer?"
-        return _QUESTIONS[factor]
+        return _QUESTIONS.get(factor, f"who wins, by {factor}?")
 
     def charts(self, factor: str) -> list[Chart]:
         who = self.who(factor)
@@ -104,7 +126,8 @@ class Results:
         if factor == "seat":
             who = f"{who} {self.seat_caution}".strip()
             return [charts.of_seats(self.rows_by_one(factor), who, self.variants)]
-        return [charts.of_openings(self.rows_by_one(factor), factor, who)]
+        rows, title = self.rows_by_one(factor), "" if factor in OPENINGS else self.title_of(factor)
+        return [charts.of_a_factor(rows, factor, title, who)] if rows else []
 
     @property
     def asked(self) -> list[str]:
@@ -121,17 +144,47 @@ class Results:
         return [rows[0] for rows in by_setting(self.rows("seat"))]
 
     def answer(self) -> Answer:
+        """The user's measures come first, unless the results are split by one of them."""
+        answer = self.on_the_results()
+        if not self.measured:
+            return answer
+        factors = kept_grouping(self.by, self.seating) if self.seating.has_field else self.by
+        table = {"measures": table_of_measures(self.measured, factors)}
+        verdict = "\n".join(str(each.finding(is_under_a_title=True)) for each in self.measured)
+        sheets, who = [each.sheet() for each in self.measured], self.seating.describe(self.settings)
+        charts = [chart for each in self.measured for chart in each.charts()]
+        answer = replace(answer, charts=[*answer.charts, *charts])
+        in_full = [*(answer.details or answer.sheets), *sheets]
+        if any(each.name in self.by for each in self.meters):
+            verdict, tables = f"{answer.verdict}\n\n{verdict}", answer.tables | table
+            return replace(answer, verdict=verdict, tables=tables, details=in_full)
+        return replace(
+            answer,
+            title=titled(self.settings, "what do the measures show?"),
+            verdict=verdict,
+            tables=table | answer.tables,
+            preface=[f"{who} {ABOUT_LUCK}"],
+            background=[answer.verdict, *answer.preface, *house_rule_notes(self.variants)],
+            afterword=[],
+            sheets=sheets,
+            details=in_full,
+        )
+
+    def on_the_results(self) -> Answer:
         asked, shown, whole_games = self.asked, self.rows(*self.shown_by), self._whole_games()
         findings = [self.findings(factor) for factor in asked]
         if self.seating.has_field and self.labels[1:] and asked != ["strategy"]:
             findings.append([Finding("Seats and hands are those of {who}.", who=self.labels[0])])
         findings.append(list(on_the_deal.on_length(self.played, self.seating)))
-        summary = tables.summary_sheet(shown, self.shown_by)
-        in_full = [*tables.result_sheets(shown), tables.endings_sheet(whole_games)]
+        summary = tables.summary_sheet(shown, self.shown_by) if shown else None
+        in_full = [
+            *(tables.result_sheets(shown) if shown else ()),
+            tables.endings_sheet(whole_games),
+        ]
         who = [self.seating.describe(self.settings)]
         who += who_leads_first(self.variants) if "seat" in asked else []
         first, *more = map(self.question, asked)
-        openings = [factor for factor in self.by if factor in OPENING_FACTORS]
+        openings = [factor for factor in self.by if factor not in ("strategy", "seat")]
         return Answer(
             title=" ".join([titled(self.settings, first), *map(capitalised, more)]),
             verdict=paragraphs(*findings),
@@ -170,13 +223,18 @@ def sections_of(runs: Sequence[Results]) -> Iterator[Section]:
     if seats:
         yield _seats_by_who_plays(seats, [run for run in even if run is not seats])
     yield from _on_the_deck(strongest_first[0])
+    taken: dict[object, list[Measured]] = {}
+    for each in (each for run in strongest_first for each in run.measured):
+        taken.setdefault((each.meter.name, each.meter.source_hash), []).append(each)
+    for first, *others in taken.values():
+        yield first.section(others)
 
 
 def _section(run: Results, factor: str) -> Section:
-    findings, answer = run.findings(factor), run.answer()
+    findings, answer = run.findings(factor), run.on_the_results()
     notes = house_rule_notes(run.variants) if factor == "strategy" else []
     return Section(
-        topic={"strategy": "Who wins", "seat": "Seats"}.get(factor, factor.capitalize()),
+        topic=_TOPICS.get(factor, f"By {factor}"),
         question=capitalised(run.question(factor)),
         answer=[paragraphs(findings[:2])],
         charts=run.charts(factor),

@@ -1,5 +1,6 @@
 """A run's charts."""
 
+from durak.inputs.measure_names import factor_chart
 from durak.questions.run.rows import Row
 from durak.questions.run.scoring import mean_length
 from reports.answer import Chart, Point
@@ -62,15 +63,17 @@ def of_seats(rows: list[Row], who: str, variants: tuple[Rules, ...]) -> Chart:
     )
 
 
-def of_openings(rows: list[Row], factor: str, who: str) -> Chart:
-    """Hands so rare that their intervals would swamp the chart are left to the table."""
+def of_a_factor(rows: list[Row], factor: str, title: str, who: str) -> Chart:
+    """Only a user's measure has a title. Rare values would swamp the chart, and are left out."""
     shown = [row for row in rows if row.cell.rate(LOSSES).margin < 0.1] or rows
     return Chart(
-        name=factor,
+        name=factor_chart(factor) if title else factor,
         kind="lines",
-        title=f"What {factor} in the opening hand are worth",
+        title=f"{title}: what it is worth"
+        if title
+        else f"What {factor} in the opening hand are worth",
         subtitle=f"{who} {ABOUT_BARS}",
-        x_label=f"{factor.capitalize()} dealt",
+        x_label=factor if title else f"{factor.capitalize()} dealt",
         value_label="Extra losses in 100 games",
         points=[_excess(row, factor) for row in shown],
         mark_label="fair share",

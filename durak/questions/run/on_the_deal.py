@@ -5,7 +5,7 @@ Each claim allows for all the rows that it was picked from.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 from durak.questions.measures import FAIRNESS, LENGTH
 from durak.questions.run.rows import (
@@ -140,6 +140,34 @@ def on_openings(rows: list[Row], factor: str) -> Finding:
         where=where([none.setting]),
         none=_losses(none),
         one=_losses(one),
+    )
+
+
+def on_a_factor(rows: list[Row], factor: str, title: str, settings: list[Setting]) -> Finding:
+    """For a user's measure: the two of its values that are most surely furthest apart."""
+    if not rows:
+        return Finding("{name} counted nothing {where}.", name=factor, where=where(settings))
+
+    def least_gap(pair: tuple[Row, Row]) -> float:
+        worse, better = (row.cell.rate(LOSSES, len(rows)) for row in pair)
+        return worse.low - better.high
+
+    pairs = [pair for at_setting in by_setting(rows) for pair in permutations(at_setting, 2)]
+    if not pairs or least_gap(widest := max(pairs, key=least_gap)) <= 0:
+        template = "These games do not show what {name} is worth {where}."
+        return Finding(template, name=factor, where=where(settings))
+    worse, better = widest
+    saved = worse.cell.rate(LOSSES).less(better.cell.rate(LOSSES))
+    return Finding(
+        "{title}: {where}, a seat loses {few} games in 100 when {name} is {better}, and {many} "
+        "when it is {worse}.",
+        saved.value / FAIRNESS.felt,
+        name=factor,
+        few=_losses(better),
+        many=_losses(worse),
+        better=better.factors[factor],
+        worse=worse.factors[factor],
+        where=where([worse.setting]),
     )
 
 

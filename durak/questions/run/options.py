@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING
 from durak.inputs import parsing, shared
 from durak.inputs.option import Option
 from durak.inputs.parsing import Bot, Name, Names
-from durak.inputs.shared import AnyPlayers, Games, Pool, Precision, RuleSets, Sizes, Storing, Switch
+from durak.inputs.shared import (
+    AnyPlayers,
+    Games,
+    Meters,
+    Pool,
+    Precision,
+    RuleSets,
+    Sizes,
+    Storing,
+    Switch,
+)
 
 if TYPE_CHECKING:
     from simulator.players.player import Player
@@ -31,12 +41,13 @@ class RunOptions(Storing):
     deck: Sizes = shared.deck("36,52")
     variant: RuleSets = shared.variant("classic,five")
     by: Option[Names, tuple[str, ...] | None] = Option(
-        parsing.read_factors,
+        parsing.read_words,
         None,
         "WHAT",
-        "Any of strategy, seat, trumps and pairs.",
+        "Any of strategy, seat, trumps, pairs and your measures of a seat.",
         shown_default="strategy; seat for a lineup",
     )
+    measure: Meters = shared.measure()
     games: Games = shared.games("200k", "Games at each table, such as 500k or 1M.")
     precision: Precision = shared.precision()
     save_games: Option[Name, Path | None] = Option(

@@ -6,6 +6,8 @@ from typing import Any, Self
 
 import pandas as pd
 
+from durak.inputs.measure_names import by_typed_name
+from durak.inputs.reading_options import meters_as_asked
 from durak.inputs.shared import games_or_cap
 from durak.questions.public import question
 from durak.questions.run import charts
@@ -22,12 +24,17 @@ from durak.runs.resuming import take_stored_options
 from durak.study import PlayedStudy, Study, option, stored
 from reports.answer import Answer
 from reports.html.contents import Section
+from simulator.batch.cells import Grouping
 from simulator.batch.experiment import Experiment
-from simulator.batch.standings import LOSSES, OPENING_FACTORS, Grouping, Standings, cells_of
+from simulator.batch.meters import Meter, Subject
+from simulator.batch.standings import LOSSES, Standings, cells_of
 from simulator.batch.tally import Tally
-from simulator.errors import DurakError, InputError, named
+from simulator.errors import DurakError, InputError, named, unknown
+from strategies.measures.openings import OPENINGS
 from strategies.registry import find
 from strategies.watchers.move_log import MoveLog
+
+_ALWAYS_KEPT = ("strategy", "seat")
 
 
 @question(RunOptions)
@@ -63,7 +70,8 @@ def _played(asked: RunOptions, moves: SavedMoves | MovesInMemory | None) -> Resu
         players=seating.players,
         lineup=seating.lineup,
         has_field=seating.has_field,
-        by=asked.by or (("seat",) if seating.lineup else ("strategy",)),
+        meters=meters_as_asked(asked),
+        by=_factors(asked.by or ["seat" if seating.lineup else "strategy"], asked.measure or ()),
         games=asked.games if isinstance(moves, MovesInMemory) else games_or_cap(asked),
         precision=asked.precision,
         keeps_moves=moves is not None,
@@ -71,6 +79,22 @@ def _played(asked: RunOptions, moves: SavedMoves | MovesInMemory | None) -> Resu
     if moves:  # It prices every move, whoever plays.
         warn_if_far_from_home([find("master")], study.grid.settings)
     return execute(study, asked, saved_games, moves)
+
+
+def _factors(words: Sequence[str], meters: Sequence[Meter]) -> Grouping:
+    """Ours in the usual order, and then the user's."""
+    typed = by_typed_name(meters)
+    known = {name: name for name in (*_ALWAYS_KEPT, *OPENINGS)}
+    known |= {word: each.name for word, each in typed.items() if each.subject == Subject.SEAT}
+    for word in words:
+        if word in typed and word not in known:
+            raise InputError(
+                f"{named('by')} takes a measure of a seat, and {typed[word].name} is one of a "
+                f"{typed[word].subject}. Write it under @per_seat."
+            )
+        if word not in known:
+            raise unknown(f"{named('by')} value", word, known.values())
+    return tuple(name for word, name in known.items() if word in words)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,22 +113,19 @@ class Run(Study):
 
     def experiments(self) -> list[Experiment]:
         usual = [("strategy",), ("seat",), ("strategy", "seat")]
-        openings = [(factor,) for factor in self._opening_factors]
-        groupings = tuple(dict.fromkeys(map(self._grouping, [*usual, *openings, self.by])))
+        alone = [(factor,) for factor in self._metered_factors]
+        groupings = tuple(dict.fromkeys(map(self._grouping, [*usual, *alone, self.by])))
+        meters = [replace(each, is_factor=each.name in self.by) for each in self.meters]
+        meters += [OPENINGS[factor] for factor in self.by if factor in OPENINGS]
         experiments = []
         for setting in self.grid.settings:
-            standings = Standings(
-                len(self.players),
-                setting.players,
-                setting.sides,
-                setting.rules.hand_size,
-                groupings,
-            )
-            scorer = FieldScorer(standings) if self.has_field else RunScorer(standings)
+            sizes = len(self.players), setting.players, setting.sides
+            standings = Standings(*sizes, groupings, tuple(each.name for each in meters))
+            scorer = (FieldScorer if self.has_field else RunScorer)(standings, self.meters)
             experiment = self.seating.experiment(setting, scorer, self.seed)
             if self.keeps_moves:
                 experiment = replace(experiment, watcher=MoveLog(), keeps_moves=True)
-            experiments.append(replace(experiment, detailed=bool(openings)))
+            experiments.append(replace(experiment, meters=tuple(meters)))
         return experiments
 
     def games_a_deal(self, experiment: Experiment) -> int:
@@ -116,11 +137,16 @@ class Run(Study):
     @property
     def changeable(self) -> set[str]:
         """Tallies by strategy and seat are always kept, so `by` seldom changes what is played."""
-        return {"games"} if self._opening_factors or self.precision else {"games", "by"}
+        return {"games"} if self._metered_factors or self.precision else {"games", "by"}
 
-    def regrouped(self, wanted: Grouping) -> "Run":
-        kept = [self.by, *((factor,) for factor in self._opening_factors)]
-        if set(wanted) & set(OPENING_FACTORS) and wanted not in kept:
+    @property
+    def observed(self) -> set[str]:
+        return super().observed | ({f"by {self.by}"} if self._metered_factors else set())
+
+    def regrouped(self, words: Sequence[str]) -> "Run":
+        wanted = _factors(words, self.meters)
+        kept = [self.by, *((factor,) for factor in self._metered_factors)]
+        if set(wanted) - set(_ALWAYS_KEPT) and wanted not in kept:
             raise InputError(
                 f"This run kept no results by {','.join(wanted)}. Play it with that {named('by')}."
             )
@@ -130,17 +156,19 @@ class Run(Study):
     def widest_margin(self, number: int, tally: Tally) -> float:
         # A lone strategy's loss share is fixed, so its answer is about the seats.
         by = ("seat",) if len(self.players) == 1 and self.by == ("strategy",) else self.by
-        return max(cell.rate(LOSSES).margin for _, cell in cells_of(tally, self._grouping(by)))
+        cells = cells_of(tally, self._grouping(by))
+        return max((cell.rate(LOSSES).margin for _, cell in cells), default=0)
 
     @property
-    def _opening_factors(self) -> list[str]:
-        return [factor for factor in self.by if factor in OPENING_FACTORS]
+    def _metered_factors(self) -> list[str]:
+        return [factor for factor in self.by if factor not in _ALWAYS_KEPT]
 
     def _grouping(self, by: Grouping) -> Grouping:
         return kept_grouping(by, self.seating)
 
     def _results(self, tallies: list[Tally]) -> Results:
-        return Results(self.seating, self.by, self.grid.variants, self.played_settings(tallies))
+        played = self.played_settings(tallies)
+        return Results(self.seating, self.by, self.grid.variants, played, self.meters)
 
     def answer(self, tallies: list[Tally]) -> Answer:
         return self._results(tallies).answer()

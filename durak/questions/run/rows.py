@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from durak.inputs.measure_names import is_ours
 from simulator.batch import standings
-from simulator.batch.standings import Cell, Grouping, cells_of
+from simulator.batch.cells import Grouping
+from simulator.batch.standings import Cell, cells_of
 from simulator.batch.tally import Tally
 from simulator.game.setting import Setting
 from simulator.stats.intervals import Estimate
@@ -16,6 +18,7 @@ class Row:
     setting: Setting
     factors: dict[str, int | str]
     cell: Cell
+    index: tuple[int, ...]  # Its place among the sums.
 
     def fair_share(self, counter: int) -> float:
         """What each of equal players would get of the wins, fools or losses in the row's games."""
@@ -38,7 +41,8 @@ def rows_of(setting: Setting, tally: Tally, by: Grouping, labels: tuple[str, ...
         factors: dict[str, int | str] = dict(numbers)
         if "strategy" in numbers:
             factors["strategy"] = labels[numbers["strategy"]]
-        rows.append(Row(setting, factors, cell))
+        index = tuple(at - (factor == "seat") for factor, at in numbers.items())
+        rows.append(Row(setting, factors, cell, index))
     return rows
 
 
@@ -69,3 +73,8 @@ def clear_leaders(rows: list[Row], counter: int) -> list[Row]:
 
 def settings_of(rows: list[Row]) -> list[Setting]:
     return [at_setting[0].setting for at_setting in by_setting(rows)]
+
+
+def factor_heading(factor: str) -> str:
+    """A name that a user chose stays as it is."""
+    return factor.capitalize() if is_ours(factor) else factor

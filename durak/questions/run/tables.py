@@ -5,10 +5,11 @@ from statistics import fmean
 
 import pandas as pd
 
-from durak.questions.run.rows import Row, by_setting
+from durak.questions.run.rows import Row, by_setting, factor_heading
 from reports.answer import Sheet, with_interval
 from reports.text.names import capital, game_of, name_of, table_of
 from reports.text.numbers import ABOUT_LUCK, decimals_for, plus_minus, widest_margin
+from simulator.batch.cells import Grouping
 from simulator.batch.standings import (
     BOUTS,
     DRAWS,
@@ -20,7 +21,6 @@ from simulator.batch.standings import (
     STALLS,
     WINS,
     Cell,
-    Grouping,
 )
 from simulator.game.setting import Setting
 
@@ -86,7 +86,7 @@ def endings(whole_games: list[Row]) -> pd.DataFrame:
 def result_sheets(rows: list[Row]) -> list[Sheet]:
     factors = sorted(rows[0].factors, key=lambda factor: factor != "seat")
     is_wide = len(factors) > 2  # Then the player count moves to the title, to make room.
-    labels = [factor.capitalize() for factor in (factors if is_wide else ["players", *factors])]
+    labels = list(map(factor_heading, factors if is_wide else ["players", *factors]))
     header = [*labels, "Wins", "fair", "Fool", "fair", "Loses", "fair"]
     places = 1 if is_wide else decimals_for(row.cell.rate(WINS) for row in rows)
     sheets = []
@@ -148,7 +148,8 @@ def summary_sheet(rows: list[Row], by: Grouping) -> Sheet | None:
         game = setting.game
     margin = widest_margin(row.cell.rate(counter) for row in rows)
     names = [
-        str(each) if factor == "strategy" else f"{factor.capitalize()} {each}" for each in columns
+        str(each) if factor == "strategy" else f"{factor_heading(factor)} {each}"
+        for each in columns
     ]
     header = ["Game", "Cards", "Players", "fair", *names]
     return Sheet(f"Games {verb} in 100, each within {margin}", header, lines)

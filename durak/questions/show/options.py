@@ -18,7 +18,7 @@ class ShowOptions(Options):
     )
     _: KW_ONLY
     by: Option[Names, tuple[str, ...] | None] = Option(
-        parsing.read_factors, None, "WHAT", "strategy, seat or strategy,seat, for results of run."
+        parsing.read_words, None, "WHAT", "strategy, seat or strategy,seat, for results of run."
     )
     all: Switch = shared.all_figures()
     format = shared.output_format()

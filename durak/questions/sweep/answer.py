@@ -1,5 +1,6 @@
 """A sweep's tables and chart, as an answer and as the section of a page."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -7,27 +8,17 @@ from statistics import median
 
 import pandas as pd
 
-from durak.inputs.parsing import ORDERS
 from durak.questions.comparison import Opinion
-from durak.questions.measures import DRAWS, FIRST_LEAD, LENGTH, SEAT_GAP, SKILL, STALLS
+from durak.questions.measures import DRAWS, FIRST_LEAD, LENGTH, SEAT_GAP, SKILL, STALLS, Measure
 from durak.questions.scorecard import Scoring
-from durak.questions.sweep import verdicts
+from durak.questions.sweep import charts, verdicts
 from durak.questions.sweep.ranking import Candidate, Limits, Ranking, limits_broken
 from durak.questions.sweep.rows import MEASURES, SweepRow, unbeaten
 from durak.runs.learned import unpractised
-from reports.answer import (
-    VARIANTS_ABREAST,
-    Answer,
-    Chart,
-    Point,
-    Scorecard,
-    Sheet,
-    paragraphs,
-    with_interval,
-)
+from reports.answer import VARIANTS_ABREAST, Answer, Scorecard, Sheet, paragraphs, with_interval
 from reports.html.contents import Section
 from reports.text.names import capital, name_of, name_parts, titled
-from reports.text.numbers import ABOUT_BARS, ABOUT_LUCK, plus_minus, widest_margin
+from reports.text.numbers import ABOUT_LUCK, plus_minus
 from reports.text.players import cast, seat_caution, weak_in_words
 from reports.text.rules import scale_note
 from simulator.players.player import Player
@@ -37,25 +28,36 @@ VERY_LONG = 1.5  # Times the median length for as many players.
 
 _STEMS = {"draw_rate": "draw", "stall_rate": "stall"}
 _SHOWN = (SEAT_GAP, SKILL, DRAWS, STALLS, LENGTH)
-_HEADINGS = [each.heading for each in _SHOWN]
 
 
 @dataclass(frozen=True)
 class SweepResults:
     played: list[SweepRow]
     start: list[SweepRow]  # Of the starting variant, which may be none of the rule sets.
-    sort: str
+    sort: Measure
     limits: Limits
     strong: Player
     weak: Player
 
     @cached_property
     def rows(self) -> list[SweepRow]:
-        return sorted(self.played, key=lambda row: row.badness(MEASURES[ORDERS[self.sort]]).value)
+        return sorted(self.played, key=lambda row: row.badness(self.sort).value)
+
+    @property
+    def _users(self) -> Sequence[Measure]:
+        return self.played[0].users_measures
+
+    @property
+    def _shown(self) -> list[Measure]:
+        return [*_SHOWN, *self._users]
+
+    @property
+    def _headings(self) -> list[str]:
+        return [each.heading for each in self._shown]
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking.of(self.played, ORDERS[self.sort], self.limits)
+        return Ranking.of(self.played, self.sort, self.limits)
 
     @cached_property
     def _by_count(self) -> dict[int, list[SweepRow]]:
@@ -119,6 +121,7 @@ class SweepResults:
         limits = [
             f"{MEASURES[c].label}, {most * MEASURES[c].scale:g}" for c, most in self.limits.items()
         ]
+        who = f"{self.strong.label} plays."
         return Answer(
             title=titled([row.setting for row in self.played], "which rules are best?"),
             verdict=paragraphs(findings),
@@ -129,23 +132,35 @@ class SweepResults:
             sheets=[*self._ranking_sheets(), *map(self._sheet, self._by_count.values())],
             afterword=[self._key(), *self._confirmation()],
             cast=cast([self.strong]),
-            charts=[self._chart()],
+            charts=[
+                charts.of_fairness_and_skill(
+                    self.ranking, self.rows, self._names, self._standings, who
+                ),
+                *charts.of_users_measures(self.rows, self._names, who),
+            ],
         )
 
-    def section(self) -> Section:
+    def sections(self) -> Iterator[Section]:
         answer = self.answer()
-        return Section(
+        yield Section(
             topic="The best rules",
             question=answer.title,
             answer=[answer.verdict],
             scorecard=answer.scorecard,
-            charts=answer.charts,
+            charts=answer.charts[:1],
             findings=answer.findings[:1],
             notes=[*answer.preface, *self._confirmation()],
             sortable=self._sortable_sheet(),
             key=self._key(),
             sheets=self._ranking_sheets(),
         )
+        for measure in self._users:
+            yield Section(
+                topic=measure.name,
+                question=f"{measure.title}: do the rules change it?",
+                answer=[str(verdicts.on_a_range(self.rows, measure))],
+                charts=[each for each in answer.charts if each.name == measure.name],
+            )
 
     def _scorecard(self) -> Scorecard | None:
         if not self._contenders:
@@ -178,15 +193,19 @@ class SweepResults:
             f"is in bouts, and the longest tenth of games last at least so many. {ABOUT_LUCK} A * "
             "marks those that nothing beats on both seat gap and skill."
         )
+        key += "".join(f" {each.name} is: {each.label}." for each in self._users)
         cautions = [seat_caution([self.strong], settings), scale_note(settings)]
         return " ".join(filter(None, [key, *cautions]))
 
     def _data(self, row: SweepRow) -> dict[str, object]:
         data = {**row.setting.columns, "deals": row.moments.deals, "games": 2 * row.moments.deals}
-        for column, figure in row.figures.items():
-            data |= with_interval(column, _STEMS.get(column, column), figure)
+        for column in MEASURES:
+            data |= with_interval(column, _STEMS.get(column, column), row.figures[column])
         data["unbeaten"] = row.setting.title in self._unbeaten
-        return data | with_interval("longest_tenth", "longest_tenth", row.lengths.longest_tenth)
+        data |= with_interval("longest_tenth", "longest_tenth", row.lengths.longest_tenth)
+        for each in self._users:
+            data |= with_interval(each.name, each.name, row.figures[each.name])
+        return data
 
     def _ranked(self) -> pd.DataFrame:
         return pd.DataFrame(
@@ -196,7 +215,7 @@ class SweepResults:
                 "deck": each.setting.deck,
                 "recommended": each is self.ranking.recommended,
                 "within_limits": each.is_within(self.limits),
-                **{measure.name: abs(each.badness(measure).value) for measure in _SHOWN},
+                **{measure.name: each.figure(measure) for measure in self._shown},
             }
             for place, each in enumerate(self.ranking.order, 1)
         )
@@ -208,12 +227,12 @@ class SweepResults:
                 self._names[each.setting.game]
                 + ("" if each.is_within(self.limits) else " (over a limit)")
                 + (f" ({word})" if (word := self._standings.get(each.setting.game)) else ""),
-                *(measure.figure(abs(each.badness(measure).value)) for measure in _SHOWN),
+                *(measure.figure(each.figure(measure)) for measure in self._shown),
             ]
             for each in self.ranking.order
         ]
         title = "The best or tied first, with the mean skill and otherwise the worst player count"
-        return [Sheet(title, ["Rules", *_HEADINGS], lines)] if len(self._by_count) > 1 else []
+        return [Sheet(title, ["Rules", *self._headings], lines)] if len(self._by_count) > 1 else []
 
     def _marked_name(self, row: SweepRow) -> str:
         star, remarks = " *" * (row.setting.title in self._unbeaten), self._remarks(row)
@@ -223,13 +242,13 @@ class SweepResults:
         lines = [
             [
                 self._marked_name(row),
-                *(each.figure(row.figures[each.name].value) for each in _SHOWN),
+                *(each.figure(row.figures[each.name].value) for each in self._shown),
                 row.lengths.cell,
             ]
             for row in rows
         ]
-        margins = (widest_margin((row.figures[m.name] for row in rows), m.scale) for m in _SHOWN)
-        header = ["Rules", *_HEADINGS, "Longest tenth"]
+        margins = (m.widest_margin([row.figures[m.name] for row in rows]) for m in self._shown)
+        header = ["Rules", *self._headings, "Longest tenth"]
         lines += [[], ["each within", *margins, ""]]
         return Sheet(f"{rows[0].setting.players} players", header, lines)
 
@@ -238,51 +257,13 @@ class SweepResults:
             [
                 self._marked_name(row),
                 str(row.setting.players),
-                *(plus_minus(row.figures[each.name], 1, each.scale) for each in _SHOWN),
+                *(each.with_margin(row.figures[each.name]) for each in self._shown),
                 row.lengths.cell,
                 plus_minus(row.figures[FIRST_LEAD.name], 1, sign="+"),
             ]
             for row in self.rows
         ]
-        figures = ["Players", *_HEADINGS, "Longest tenth", "Games saved by leading first"]
+        figures = ["Players", *self._headings, "Longest tenth", "Games saved by leading first"]
         best = [n for n, row in enumerate(self.rows) if row.setting.game in self._standings]
         title = "Every rule set; a heading sorts them"
         return Sheet(title, ["Rules", *figures], lines, highlighted=best)
-
-    def _chart(self) -> Chart:
-        """Names go in the legend, since beside their points they would overlap."""
-        order = self.ranking.order
-        extremes = {"least skilful": SKILL, "least fair": SEAT_GAP}
-        remarks = {
-            max(order, key=lambda each: each.badness(measure).value).setting.game: remark
-            for remark, measure in extremes.items()
-        }
-        series = {
-            game: f"{word}: {self._names[game]}"
-            for game, word in (remarks | self._standings).items()
-        }
-        if len(self._standings) > verdicts.MOST_NAMED:
-            series |= self._standings
-        points = [
-            Point(
-                f"{row.setting.players} players",
-                series.get(row.setting.game, ""),
-                self._names[row.setting.game],
-                row.figures[SKILL.name],
-                across=row.figures[SEAT_GAP.name],
-                is_highlighted=row.setting.game in self._standings,
-            )
-            for row in self.rows
-        ]
-        return Chart(
-            name="fairness_and_skill",
-            kind="scatter",
-            title="Fairness against skill",
-            subtitle=f"{self.strong.label} plays. The top left is best. {ABOUT_BARS}",
-            x_label="Seat gap, in 100 games",
-            value_label="Cost of weak play, in 100 games",
-            # The second series has the brightest colour.
-            points=sorted(
-                points, key=lambda p: (p.panel, "least fair" not in p.series, not p.is_highlighted)
-            ),
-        )

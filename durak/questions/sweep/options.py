@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from durak.inputs import parsing, shared
 from durak.inputs.option import Option
 from durak.inputs.parsing import MAX_GAMES, Bot, Names, Variants
-from durak.inputs.shared import Games, OnePlayer, Precision, Sizes, Storing
+from durak.inputs.shared import Games, Meters, OnePlayer, Precision, Sizes, Storing
 
 if TYPE_CHECKING:
     from simulator.game.rules import Rules
@@ -36,8 +36,12 @@ class SweepOptions(Storing):
     deck: Sizes = shared.deck(36)
     games: Games = shared.games("80k", "Games for each rule set.")
     precision: Precision = shared.precision()
+    measure: Meters = shared.measure()
     sort: Option[str, str] = Option(
-        parsing.read_order, "fairness", "WHAT", "fairness, skill, length, draws or stalls."
+        parsing.read_word,
+        "fairness",
+        "WHAT",
+        "fairness, skill, length, draws, stalls or a measure of yours.",
     )
     max_bouts: Option[int | str, int | None] = Option(
         parsing.whole_from(1, MAX_GAMES), None, "N", "Recommend no rules that average more bouts."

@@ -7,15 +7,17 @@ from itertools import filterfalse
 from typing import Any, Self
 
 from durak.inputs.grid import Grid
+from durak.inputs.measure_names import by_typed_name
 from durak.inputs.parsing import listed, with_distinct_names
+from durak.inputs.reading_options import meters_as_asked
 from durak.inputs.shared import games_or_cap
 from durak.inputs.varying import varied, varied_decks
-from durak.questions.measures import DRAWS, LENGTH, STALLS
+from durak.questions.measures import DRAWS, LENGTH, STALLS, users_measure
 from durak.questions.public import question
 from durak.questions.skill import STRONG, usual_weak
 from durak.questions.sweep.answer import SweepResults
 from durak.questions.sweep.options import SweepOptions
-from durak.questions.sweep.rows import MEASURES, SweepRow, SweepScorer
+from durak.questions.sweep.rows import MEASURES, ORDERS, SweepRow, SweepScorer, cases_of
 from durak.runs.execute import execute
 from durak.runs.result import Result
 from durak.runs.resuming import take_stored_options
@@ -24,7 +26,7 @@ from reports.answer import Answer
 from reports.html.contents import Section
 from simulator.batch.experiment import Arm, Experiment, rotations
 from simulator.batch.tally import Tally
-from simulator.errors import InputError, named
+from simulator.errors import InputError, named, unknown
 from simulator.game.house_rules import load_rules
 from simulator.game.rules import PRESETS, Rules
 from simulator.game.setting import Setting
@@ -46,13 +48,23 @@ def sweep(asked: SweepOptions) -> Result:
         players=tuple(with_distinct_labels([asked.strong, asked.weak or usual_weak(asked.strong)])),
         games=games_or_cap(asked),
         precision=asked.precision,
-        sort=asked.sort,
+        meters=meters_as_asked(asked),
+        sort=_order(asked),
         max_bouts=asked.max_bouts,
         max_draws=asked.max_draws,
         max_stalls=asked.max_stalls,
         start=_described(starts[0], asked.deck[0]) if asked.vary else None,
     )
     return execute(study, asked)
+
+
+def _order(asked: SweepOptions) -> str:
+    """One of ours by its own name or its column's, or else a measure of the user's."""
+    names = {each: name for name, measure in ORDERS.items() for each in (name, measure.name)}
+    names |= {typed: each.name for typed, each in by_typed_name(asked.measure or ()).items()}
+    if asked.sort not in names:
+        raise unknown(f"{named('sort')} value", asked.sort, dict.fromkeys(names.values()))
+    return names[asked.sort]
 
 
 def _starts(asked: SweepOptions) -> list[Rules]:
@@ -148,8 +160,10 @@ class Sweep(Study):
                 deck,
                 self.players,
                 (Arm(rules, (STRONG,) * players), rotations(rules, players)[0]),
-                SweepScorer(players),
+                SweepScorer(players, self.meters),
                 self.seed,
+                meters=self.meters,
+                metered_every=2,
             )
             for rules, deck, players in self._settings
         ]
@@ -161,7 +175,11 @@ class Sweep(Study):
     def _results(self, tallies: list[Tally]) -> SweepResults:
         played = self.played_settings(tallies[: len(self.grid.settings)])
         has_solo = not all(setting.rules.has_teams for setting, _ in played)
-        rows = [SweepRow(setting, tally, len(played), has_solo) for setting, tally in played]
+        own = [
+            users_measure(meter, [cases_of(each, meter.name) for each in tallies if each.deals])
+            for meter in self.meters
+        ]
+        rows = [SweepRow(setting, tally, len(played), own, has_solo) for setting, tally in played]
         limits = {
             LENGTH.name: self.max_bouts,
             DRAWS.name: self.max_draws,
@@ -173,11 +191,14 @@ class Sweep(Study):
             place = self._settings.index(setting)  # As a rule set, it goes by that one's name.
             rules = replace(setting.rules, name=self._settings[place].rules.name)
             if tallies[place].deals:
-                start.append(SweepRow(setting._replace(rules=rules), tallies[place], len(played)))
-        return SweepResults(rows, start, self.sort, given, *self.players)
+                start.append(
+                    SweepRow(setting._replace(rules=rules), tallies[place], len(played), own)
+                )
+        order = (ORDERS | {each.name: each for each in own})[self.sort]
+        return SweepResults(rows, start, order, given, *self.players)
 
     def answer(self, tallies: list[Tally]) -> Answer:
         return self._results(tallies).answer()
 
     def sections(self, runs: Sequence[PlayedStudy[Self]]) -> list[Section]:
-        return [run.study._results(run.tallies).section() for run in runs]
+        return [each for run in runs for each in run.study._results(run.tallies).sections()]

@@ -1,11 +1,12 @@
 """Rule sets ranked over all the player counts, within a designer's limits."""
 
+import math
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
 from durak.questions.measures import SEAT_GAP, SKILL, Measure
-from durak.questions.sweep.rows import MEASURES, SweepRow, is_clearly_less
+from durak.questions.sweep.rows import SweepRow, is_clearly_less
 from simulator.game.setting import Setting
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import FEWEST_DEALS
@@ -28,6 +29,14 @@ class Candidate(NamedTuple):
         figures = [row.badness(measure) for row in self.rows]
         return Estimate(
             *(combine([getattr(f, end) for f in figures]) for end in ("value", "low", "high"))
+        )
+
+    def figure(self, measure: Measure) -> float:
+        """The one that it is ranked by."""
+        if not measure.is_users:
+            return abs(self.badness(measure).value)
+        return (
+            max(self.rows, key=lambda row: row.badness(measure).value).figures[measure.name].value
         )
 
     def worst(self, column: str) -> SweepRow:
@@ -63,14 +72,13 @@ class Ranking:
     left_out: list[Candidate]  # They cannot seat as many as the others.
 
     @classmethod
-    def of(cls, rows: list[SweepRow], column: str, limits: Limits) -> "Ranking":
+    def of(cls, rows: list[SweepRow], first: Measure, limits: Limits) -> "Ranking":
         by_game: dict[str, list[SweepRow]] = {}
         for row in sorted(rows, key=lambda row: row.setting.players):
             by_game.setdefault(row.setting.game, []).append(row)
         counts = max(map(len, by_game.values()))
         candidates = [Candidate(of_game) for of_game in by_game.values() if len(of_game) == counts]
         left_out = [Candidate(of_game) for of_game in by_game.values() if len(of_game) < counts]
-        first = MEASURES[column]
         second = SEAT_GAP if first is SKILL else SKILL
 
         def beats(one: Candidate, other: Candidate) -> bool:
@@ -80,7 +88,7 @@ class Ranking:
         candidates.sort(key=lambda each: (not each.is_within(limits), each.badness(first).value))
         allowed = [each for each in candidates if each.is_within(limits)]
         unbeaten = [each for each in allowed if not any(beats(other, each) for other in allowed)]
-        best = unbeaten or allowed[:1]
+        best = [each for each in unbeaten or allowed[:1] if not math.isnan(each.figure(first))]
         if len(best) == 1:  # To be recommended, it must itself beat each of the others.
             best += [each for each in allowed if each is not best[0] and not beats(best[0], each)]
         best.sort(key=lambda each: each.badness(second).value)

@@ -1,6 +1,7 @@
 """One rule set's figures, and how it stands against the others."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,16 +12,21 @@ from durak.questions.lengths import Lengths, counts_by_length
 from durak.questions.measures import DRAWS, FIRST_LEAD, LENGTH, SEAT_GAP, SKILL, STALLS, Measure
 from durak.questions.skill import skill_observations
 from simulator.batch.experiment import Block
+from simulator.batch.measured import sums_by_side
+from simulator.batch.meters import MOST, Meter
 from simulator.batch.scoring import losses_by_seat, moments_of, sums_of_products
 from simulator.batch.tally import Sums, Tally
 from simulator.game.setting import Setting
 from simulator.game.state import DRAW, LOSS_UNIT, STALL
+from simulator.stats.cases import Cases
 from simulator.stats.gaps import widest_gap
 from simulator.stats.intervals import Estimate
 from simulator.stats.moments import Moments, Ratio
 from simulator.stats.unpaired import Unpaired
 
 MEASURES = {each.name: each for each in (SEAT_GAP, FIRST_LEAD, SKILL, LENGTH, DRAWS, STALLS)}
+ORDERS = {"fairness": SEAT_GAP, "skill": SKILL, "length": LENGTH, "draws": DRAWS, "stalls": STALLS}
+ORDERS |= {"first_lead": FIRST_LEAD}
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class SweepScorer:
     """The first arm has strong players in every seat, and the second has strong and weak ones."""
 
     players: int
+    meters: tuple[Meter, ...]  # They read the first.
 
     def __call__(self, block: Block) -> Sums:
         game = block.outcomes[:, 0]
@@ -41,7 +48,14 @@ class SweepScorer:
             "bouts": game["bouts"] * ended,
             **skill_observations(block.outcomes[:, 1:], self.players),
         }
-        return sums_of_products("sweep", observations) | {"lengths": counts_by_length(game)}
+        sums = sums_of_products("sweep", observations) | {"lengths": counts_by_length(game)}
+        for meter, readings in zip(self.meters, block.readings, strict=True):
+            sums |= sums_by_side(f"measure {meter.name}", {"": readings[:, 0]})
+        return sums
+
+
+def cases_of(tally: Tally, name: str) -> Moments:
+    return moments_of(tally, f"measure {name}", Cases)
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,7 @@ class SweepRow:
     setting: Setting
     tally: Tally
     rivals: int  # The rule sets that it is picked from.
+    users_measures: Sequence[Measure] = ()
     has_solo_rivals: bool = False  # Whether some of those have no teams.
 
     @cached_property
@@ -75,11 +90,15 @@ class SweepRow:
         for measure in (each.without_stalls() for each in MEASURES.values() if each.terms):
             level = measure.level(self.moments, "", claims, 2 if measure.leaves_out_stalls else 1)
             figures[measure.name] = level.shifted(self.setting.fair_loss * measure.is_an_edge)
+        for measure in self.users_measures:
+            figures[measure.name] = measure.level(cases_of(self.tally, measure.name), "", claims)
         return figures
 
     def badness(self, measure: Measure) -> Estimate:
-        """A figure turned so that less is better."""
+        """A figure turned so that less is better. To have counted nothing is worst of all."""
         figure = self.judged[measure.name]
+        if not figure.is_known:
+            return Estimate(2 * MOST, 2 * MOST, 2 * MOST)
         if self.has_solo_rivals and measure.is_of_losses:
             figure = figure.scaled(self.setting.sides / self.setting.players)
         is_turned = figure.value <= 0 if measure.is_an_edge else measure.more_is_better
@@ -96,7 +115,14 @@ class SweepRow:
     def against(self, base: "SweepRow") -> Comparison:
         """A sweep keeps no products between rule sets, so their luck counts as independent."""
         sums = Unpaired({BASE: base.moments, OTHER: self.moments})
-        return Comparison(base.setting, self.setting, sums, sums, (base.lengths, self.lengths), 2)
+        cases = {
+            name: Unpaired({BASE: cases_of(base.tally, name), OTHER: cases_of(self.tally, name)})
+            for name in (each.name for each in self.users_measures)
+        }
+        lengths = base.lengths, self.lengths
+        return Comparison(
+            base.setting, self.setting, sums, sums, lengths, 2, cases, self.users_measures
+        )
 
 
 def is_clearly_less(ours: Estimate, theirs: Estimate) -> bool:

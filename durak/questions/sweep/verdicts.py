@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from durak.questions.measures import DRAWS, STALLS
+from durak.questions.measures import DRAWS, STALLS, Measure
 from durak.questions.sweep.ranking import Candidate, Limits, Ranking
-from durak.questions.sweep.rows import MEASURES
+from durak.questions.sweep.rows import MEASURES, SweepRow
 from reports.answer import Finding
-from reports.text.names import capital, name_of
+from reports.text.names import capital, name_of, where
 from reports.text.numbers import players_in_words, roughly, too_few, whole
 from simulator.players.player import Player
 from simulator.shell import Command, as_argument, command_text
@@ -23,6 +23,9 @@ def findings(ranking: Ranking, limits: Limits) -> Iterator[Finding]:
     field = counted(ranking.allowed, "rule set") + " within the limits" * bool(limits)
     if ranking.deals < FEWEST_DEALS:
         yield too_few(ranking.deals)
+    elif ranking.allowed and not ranking.best:
+        template = "No rule set for {players} can be ranked, since {name} counted nothing."
+        yield Finding(template, players=players, name=ranking.measures[0].name)
     elif best := ranking.recommended:
         yield _on_the_best(best, ranking, players, field)
         yield from _warnings(best)
@@ -86,6 +89,22 @@ def _on_a_tie(ranking: Ranking, players: str, field: str) -> Iterator[Finding]:
     if shortfall > 1:
         games = roughly(2 * ranking.deals * max(2, shortfall**2))
         yield Finding("About {games} games for each might tell them apart.", games=games)
+
+
+def on_a_range(rows: list[SweepRow], measure: Measure) -> Finding:
+    if not (known := [row for row in rows if row.figures[measure.name].is_known]):
+        return Finding("{name} counted nothing under any of these rules.", name=measure.name)
+    least, most = (
+        pick(known, key=lambda row: row.figures[measure.name].value) for pick in (min, max)
+    )
+    return Finding(
+        "{name} ranges from {least} {where_least} to {most} {where_most}.",
+        name=measure.name,
+        least=measure.in_words(least.figures[measure.name].value),
+        most=measure.in_words(most.figures[measure.name].value),
+        where_least=where([least.setting]),
+        where_most=where([most.setting]),
+    )
 
 
 def are_one_game(candidates: list[Candidate]) -> bool:

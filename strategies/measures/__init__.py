@@ -1,0 +1,1 @@
+"""Users' measures, which are loaded and compiled as their strategies are."""
