@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -80,6 +81,27 @@ def without_stalls(seeds: int) -> None:
             print(f"\n{other}, 3 players, {effort}\n{held.round(3)}", flush=True)
 
 
+@durak.per_game
+def rare_rate(game: durak.FinishedGame) -> bool | None:
+    return game.winner == 1 if game.bouts > 21 else None
+
+
+@durak.per_seat
+def rare_mean(game: durak.FinishedGame, seat: int) -> int | None:
+    return durak.count(game.hand(seat)) if game.bouts > 21 else None
+
+
+def measures(seeds: int) -> None:
+    """The examples that a deal does not settle, and two measures that skip most games."""
+    file = Path(__file__).parents[1] / "examples" / "measures.py"
+    names = ("epaulettes", "comeback", "beats_with_trump")
+    options = PAIRED | {"variant": "podkidnoy,perevodnoy"}
+    options["measure"] = [rare_rate, rare_mean, *(f"{file}:{name}" for name in names)]
+    stems = {"value": "value", "difference": "difference"}
+    held = coverage(durak.compare, options, {"games": 10_000}, stems, seeds, 10**7)
+    print(f"\nMeasures\n{held.loc[['rare_rate', 'rare_mean', *names]].round(3)}", flush=True)
+
+
 def main(seeds: int) -> None:
     rates = {"win_rate": "win", "fool_rate": "fool", "loss_share": "loss", "draw_rate": "draw"}
     checks: list[tuple[Callable[..., durak.Result], dict[str, Any], dict[str, str], str]] = [
@@ -95,6 +117,7 @@ def main(seeds: int) -> None:
                 coverage(question, options, effort, stems, seeds, 10_000_000).round(3), flush=True
             )
     without_stalls(seeds)
+    measures(seeds)
     print(f"\nDuels between equals: {dict(false_winners(seeds // 2))}")
     print("\nIndependent games needed for each paired one:")
     saving_from_pairing()

@@ -15,7 +15,13 @@ def surface():
     def members(value):
         if inspect.isfunction(value):
             return list(inspect.signature(value).parameters)
-        is_ours = value in (durak.Game, durak.View, durak.Result, durak.Strategy)
+        is_ours = value in (
+            durak.Game,
+            durak.View,
+            durak.FinishedGame,
+            durak.Result,
+            durak.Strategy,
+        )
         return [name for name in vars(value) if not name.startswith("_")] if is_ours else []
 
     questions = {

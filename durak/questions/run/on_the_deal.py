@@ -163,6 +163,7 @@ def on_a_factor(rows: list[Row], factor: str, title: str, settings: list[Setting
         "when it is {worse}.",
         saved.value / FAIRNESS.felt,
         name=factor,
+        title=title,
         few=_losses(better),
         many=_losses(worse),
         better=better.factors[factor],

@@ -50,6 +50,8 @@ def restored(sample):
             Path(player.file).write_text(player.source, encoding="utf-8")
         for path, text in player.helpers.items():
             Path(path).write_text(text, encoding="utf-8")
+    for meter in study.meters:
+        Path(meter.file).write_text(meter.source, encoding="utf-8")
     for rules in study.grid.variants:
         if rules.file:
             Path(rules.file).write_text(rules.file_text, encoding="utf-8")

@@ -59,6 +59,7 @@ def wait_until(condition):
         "run -s mine.py -s pairs --variant v.toml --players 2-3 --deck 36 --precision 0.5%",
         "compare classic v.toml --strong mine.py --players 3 --games 20k",
         "sweep classic v.toml --strong mine.py --games 4k",
+        "compare classic v.toml --strong pairs --players 2 --games 9k --measure m.py",
         "duel mine.py pairs",
         "tournament -s mine.py -s pairs -s lowest --games 10k",
         "series -s mine.py --players 3 --games 10k",
@@ -69,10 +70,20 @@ def wait_until(condition):
 )
 def test_every_question_gives_the_bytes_of_a_local_run(command, write, cluster, client, line):
     shutil.copy(ROOT / "examples" / "cautious.py", "mine.py")
+    shutil.copy(ROOT / "examples" / "measures.py", "m.py")
     write("v.toml", "hand_size = 4")
     line += " --seed 1 --format csv"
     remote = command(line, "--scheduler", cluster.address)
     assert remote[:2] == (0, command(line).out), remote.err
+
+
+def test_a_notebooks_measure_travels_to_the_workers(client):
+    @durak.per_game
+    def long(game):
+        return game.bouts > 18
+
+    options = SMALL | {"strategies": "pairs", "measure": long}
+    assert durak.run(**options, scheduler=client).table.equals(durak.run(**options).table)
 
 
 def test_weights_travel_to_the_workers(client):
