@@ -11,20 +11,24 @@ from reports.text.names import capital
 _TEMPLATES = {
     NOT_COUNTED: "{name} counted nothing in {silent} {where}.",
     UNCLEAR: "These games are too few to tell whether {other} changes {name} from {base} {where}.",
-    THE_SAME: "{Other} leaves {name} much as it is in {base} {where}: {after} against {before}.",
-    "more": "{Other} raises {name} {where}, from {before} in {base} to {after}.",
-    "less": "{Other} lowers {name} {where}, from {before} in {base} to {after}.",
+    THE_SAME: "{Other} leaves {name} much as it is in {base} {where}: {after} against {before} {unit}.",
+    "more": "{Other} raises {name} {where}, from {before} in {base} to {after} {unit}.",
+    "less": "{Other} lowers {name} {where}, from {before} in {base} to {after} {unit}.",
 }
 
 
 def on_a_change(scoring: Scoring, measure: Measure) -> Finding:
     """Of its largest clear change, if it has one."""
     order = [NOT_COUNTED, THE_SAME, UNCLEAR]
+    scores = [each for each in scoring.scores if each.measure is measure]
     score = max(
-        (each for each in scoring.scores if each.measure is measure),
+        scores,
         key=lambda each: (order.index(each.word) if each.word in order else 3, each.weight),
     )
     base, other = score.comparison.names
+    alike = [
+        each for each in scores if (each.word, each.comparison.names) == (score.word, (base, other))
+    ]
     is_base_silent = not score.comparison.shown(measure)[0].is_known
     return Finding(
         _TEMPLATES[score.word],
@@ -34,9 +38,10 @@ def on_a_change(scoring: Scoring, measure: Measure) -> Finding:
         other=other,
         Other=capital(other),
         silent=base if is_base_silent else other,
-        where=scoring.where([score]),
-        before=measure.in_words(score.before),
-        after=measure.in_words(score.after),
+        where=scoring.where(alike),
+        before=measure.span([each.before for each in alike]),
+        after=measure.span([each.after for each in alike]),
+        unit=measure.unit,
     )
 
 

@@ -113,9 +113,6 @@ class Measure:
             self.name, "dots", self.title, subtitle, x_label, self.axis, points, scale=self.scale
         )
 
-    def in_words(self, value: float) -> str:
-        return self.figure(value) + " in 100" * self.is_a_rate
-
     def places(self, value: float) -> int:
         """A user's mean may be small, so it gets enough decimals to show a change that is felt."""
         return (

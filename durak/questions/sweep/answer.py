@@ -129,7 +129,11 @@ class SweepResults:
             scorecard=self._scorecard(),
             preface=[f"The limits are: {'; '.join(limits)}."] if limits else [],
             tables={"sweep": pd.DataFrame(map(self._data, self.rows)), "ranking": self._ranked()},
-            sheets=[*self._ranking_sheets(), *map(self._sheet, self._by_count.values())],
+            sheets=[
+                *self._ranking_sheets(),
+                *map(self._sheet, self._by_count.values()),
+                *map(self._users_sheet, self._users),
+            ],
             afterword=[self._key(), *self._confirmation()],
             cast=cast([self.strong]),
             charts=[
@@ -193,7 +197,6 @@ class SweepResults:
             f"is in bouts, and the longest tenth of games last at least so many. {ABOUT_LUCK} A * "
             "marks those that nothing beats on both seat gap and skill."
         )
-        key += "".join(f" {each.name} is: {each.label}." for each in self._users)
         cautions = [seat_caution([self.strong], settings), scale_note(settings)]
         return " ".join(filter(None, [key, *cautions]))
 
@@ -242,15 +245,27 @@ class SweepResults:
         lines = [
             [
                 self._marked_name(row),
-                *(each.figure(row.figures[each.name].value) for each in self._shown),
+                *(each.figure(row.figures[each.name].value) for each in _SHOWN),
                 row.lengths.cell,
             ]
             for row in rows
         ]
-        margins = (m.widest_margin([row.figures[m.name] for row in rows]) for m in self._shown)
-        header = ["Rules", *self._headings, "Longest tenth"]
+        margins = (m.widest_margin([row.figures[m.name] for row in rows]) for m in _SHOWN)
+        header = ["Rules", *(each.heading for each in _SHOWN), "Longest tenth"]
         lines += [[], ["each within", *margins, ""]]
         return Sheet(f"{rows[0].setting.players} players", header, lines)
+
+    def _users_sheet(self, measure: Measure) -> Sheet:
+        lines = [
+            [
+                self._names[row.setting.game],
+                str(row.setting.players),
+                measure.with_margin(row.figures[measure.name]),
+            ]
+            for row in self.rows
+        ]
+        header = ["Rules", "Players", measure.unit.capitalize()]
+        return Sheet(f"{measure.title} ({measure.name})", header, lines)
 
     def _sortable_sheet(self) -> Sheet:
         lines = [

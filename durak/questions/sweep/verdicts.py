@@ -98,10 +98,11 @@ def on_a_range(rows: list[SweepRow], measure: Measure) -> Finding:
         pick(known, key=lambda row: row.figures[measure.name].value) for pick in (min, max)
     )
     return Finding(
-        "{name} ranges from {least} {where_least} to {most} {where_most}.",
+        "{name} ranges from {least} {where_least} to {most} {unit} {where_most}.",
         name=measure.name,
-        least=measure.in_words(least.figures[measure.name].value),
-        most=measure.in_words(most.figures[measure.name].value),
+        unit=measure.unit,
+        least=measure.figure(least.figures[measure.name].value),
+        most=measure.figure(most.figures[measure.name].value),
         where_least=where([least.setting]),
         where_most=where([most.setting]),
     )
