@@ -10,7 +10,7 @@ from timing import DURAK, SCRATCH
 Waits = dict[str, list[float]]
 
 GAMES = 5
-MY_TURN = ".playable, [data-part=moves] > *"
+MY_TURN = "main:has([data-part=undo][aria-disabled=false]) :is(.playable, [data-part=moves] > *)"
 
 # Clicks, and gives the milliseconds until the frame that shows an opponent's answer, or a hint.
 # If a move gets no answer, as when it ends the bout, it gives nothing.
@@ -35,14 +35,14 @@ TIMED_CLICK = """(button, isAMove) => new Promise((done) => {
 
 
 def play(tab: Page, address: str, variant: str, players: int, waits: Waits) -> None:
-    tab.goto(f"{address}#new")
+    tab.goto(f"{address}#play")
     tab.select_option("[data-part=variant]", variant)
     tab.select_option("[data-part=players]", str(players))
     tab.get_by_role("button", name="Deal").click()
     tab.check("[data-part=quick]")
     while tab.wait_for_selector(MY_TURN) and not tab.get_by_text("Play again").count():
         waits["a hint"].append(tab.locator("[data-part=hint]").evaluate(TIMED_CLICK, False))
-        move = tab.locator("[data-part=moves] button").first
+        move = tab.locator(".advised")
         waits["master's answer"].append(move.evaluate(TIMED_CLICK, True))
 
 

@@ -78,7 +78,7 @@ class Study(ABC):
         return {"games"}
 
     @property
-    def observed(self) -> set[str]:
+    def extra_sums(self) -> set[str]:
         """What it keeps beyond the usual. Stored deals are played again for any that they lack."""
         return {each.name for each in self.meters}
 

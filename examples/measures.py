@@ -16,6 +16,7 @@ from durak import (
 @per_game
 def epaulettes(game: FinishedGame) -> bool:
     """Games that end with an attack of sixes on the fool"""
+    # With a deck of 52 they are twos.
     return game.end == "fool" and not game.last_attack & ~same_rank(lowest(game.deck))
 
 
@@ -41,5 +42,6 @@ def comeback(game: FinishedGame) -> bool | None:
             sizes = [view.cards_held(seat) for seat in range(1, game.players + 1)]
             if sizes.count(max(sizes)) > 1:
                 return None
-            return game.winner == sizes.index(max(sizes)) + 1
+            seat = sizes.index(max(sizes)) + 1
+            return game.loss_share(seat) == 0 if view.teams else game.winner == seat
     return None

@@ -36,8 +36,8 @@ def named(option: str) -> str:
 
 
 def switched_on(option: str) -> str:
-    """How the caller turns a switch on: `--overwrite` or `overwrite=True`."""
-    return named(option) if named(option).startswith("-") else f"{option}=True"
+    """How the caller turns a switch on: `--overwrite`, `overwrite=True`, or a label on the page."""
+    return f"{option}=True" if named(option).startswith(option) else named(option)
 
 
 def quoted(value: object) -> str:

@@ -1,15 +1,19 @@
 """The files in which `play` and `serve` keep their games."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from durak.games.game import Game
 from durak.inputs.parsing import NEW_FOLDER
-from simulator.files import read_text, stamp_of
+from durak.storage.locks import exclusive
+from simulator.errors import InputError
+from simulator.files import checksum_of, read_text
 from simulator.writing import write_whole, writing
 
 GAMES_FOLDER = NEW_FOLDER.with_name("games")
+LOCK_FILE, LOCK_SECONDS = ".durak-games.lock", 10
 
 
 def numbers_in(folder: Path) -> list[int]:
@@ -34,16 +38,19 @@ def claim_number(folder: Path) -> int:
                 return number
 
 
+class ChangedElsewhere(InputError):
+    """The file is no longer as it was when it was opened or saved here."""
+
+
 class GameFile:
     """A person, or another `play` or `serve`, may write to it too, and that must not be lost."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._stamp = path, stamp_of(str(path))
+        self.path, self._checksum = path, checksum_of(path)
 
     @property
     def has_changed(self) -> bool:
-        """Since it was opened or saved here."""
-        return stamp_of(str(self.path)) != self._stamp
+        return checksum_of(self.path) != self._checksum
 
     def text(self) -> str:
         return read_text(str(self.path), "saved game")
@@ -53,5 +60,19 @@ class GameFile:
         return self.text().split() == game.record().split()
 
     def save(self, game: Game) -> None:
-        write_whole(self.path, game.record().encode())
-        self._stamp = stamp_of(str(self.path))
+        with self._unchanged():
+            write_whole(self.path, game.record().encode())
+            self._checksum = checksum_of(self.path)
+
+    def remove(self) -> None:
+        with self._unchanged(), writing(self.path):
+            self.path.unlink()
+
+    @contextmanager
+    def _unchanged(self) -> Iterator[None]:
+        """No other program comes between the check and the write."""
+        busy = f"Another program keeps {self.path.parent} locked."
+        with exclusive(self.path.with_name(LOCK_FILE), busy, LOCK_SECONDS):
+            if self.has_changed:
+                raise ChangedElsewhere(f"{self.path} was changed elsewhere.")
+            yield

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice
 from string import ascii_uppercase
 
 from reports.text.games import move_words
 from simulator.game.cards import count
 from simulator.game.describing import YOU
 from simulator.game.notation import card_names
-from simulator.game.state import GameState
+from simulator.game.state import DRAW, FOOL, STALL, GameState
 from simulator.game.view import View
 from simulator.players.course import Step
 from simulator.words import counted, joined
+
+PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th")
 
 
 def names_by_seat(opponents: Sequence[str], me: int, players: int) -> list[str]:
@@ -43,7 +45,7 @@ def refill_told(step: Step, names: Sequence[str], me: int) -> list[str]:
             what = card_names(drawn) if seat == me else counted(count(drawn), "card")
             told.append(_sentence(name, f"draws {what}"))
         if View(step.before).is_in(seat) and not View(step.after).is_in(seat):
-            told.append("You are out." if seat == me else f"{name} is out.")
+            told.append(_sentence(name, "is out"))
     return told
 
 
@@ -51,16 +53,48 @@ def fools_of(end: GameState, names: Sequence[str]) -> list[str]:
     return [name for seat, name in enumerate(names, 1) if View(end).loss_share(seat) == 1]
 
 
+def places_of(end: GameState) -> list[int]:
+    """By seat. Those who share a place all get the best of them, and a side counts as one."""
+    halves = end.half_places[1 : end.setup.players + 1].tolist()
+    ahead = set if View(end).teams else list
+    return [1 + len(ahead(each for each in halves if each < own)) for own in halves]
+
+
+def places_told(end: GameState, names: Sequence[str]) -> str:
+    by_place = groupby(sorted(zip(places_of(end), names, strict=True)), lambda each: each[0])
+    return ", ".join(f"{PLACES[n - 1]} {joined(name for _, name in its)}" for n, its in by_place)
+
+
 def end_told(end: GameState, names: Sequence[str]) -> str:
-    if not (fools := fools_of(end, names)):
-        return "Nobody is the fool."
-    fools.sort(key=lambda name: name != YOU)
-    verb = "are the fools" if fools[1:] else "are the fool" if YOU in fools else "is the fool"
-    return f"{joined(fools)} {verb}."
+    """Who won, and who is the fool or why nobody is."""
+    places = dict(zip(names, places_of(end), strict=True))
+    first, last = (
+        sorted((name for name in names if places[name] == place), key=YOU.__ne__)
+        for place in (1, max(places.values()))
+    )
+    fools = "are the fools" if last[1:] else "are the fool" if YOU in last else "is the fool"
+    ending = {
+        FOOL: f"{joined(last)} {fools}.",
+        DRAW: f"{joined(last)} go out together, so it is a draw and nobody is the fool.",
+        STALL: f"The cards only go round between {joined(last)}, so it is a stall and nobody is "
+        "the fool.",
+    }[int(end.end)]
+    wins = "win" if first[1:] or YOU in first else "wins"
+    return ending if first == last else f"{joined(first)} {wins}. {ending}"
+
+
+def clause(name: str, words: str) -> str:
+    """For the middle of a sentence, such as `you lead` or `seat 2 leads`."""
+    return _sentence(name, words)[:-1].replace(name, in_a_sentence(name), 1)
+
+
+def in_a_sentence(name: str) -> str:
+    return name.lower() if re.fullmatch(rf"{YOU}|Seat \d", name) else name
 
 
 def _sentence(name: str, words: str) -> str:
     """The words are about a third person."""
     if name == YOU:
-        words = re.sub(r"\b(lead|throw|beat|take|draw)s\b|\b(pass|do)es\b", r"\1\2", words)
+        words = re.sub(r"\b(lead|throw|beat|take|draw|defend)s\b|\b(pass|do)es\b", r"\1\2", words)
+        words = re.sub("^has ", "have ", re.sub("^is ", "are ", words))
     return f"{name} {words}."

@@ -26,14 +26,19 @@ class Mistake(NamedTuple):
     better: Cards
     cost: Estimate
     is_proven: bool
+    defence: Cards = NOTHING  # What follows, if one of the two moves declines to pass on.
+
+    def in_full(self, move: Cards) -> Choice:
+        is_declining = self.sight.phase == PASS_ON and not move
+        return Choice(DEFEND, self.defence) if is_declining else Choice(self.sight.phase, move)
 
     @property
     def move_in_words(self) -> str:
-        return order_words(self.sight.phase, self.move, self.sight.lead)
+        return order_words(*self.in_full(self.move), self.sight.lead)
 
     @property
     def better_in_words(self) -> str:
-        return order_words(self.sight.phase, self.better, self.sight.lead)
+        return order_words(*self.in_full(self.better), self.sight.lead)
 
     def in_words(self, names: Sequence[str] = ()) -> str:
         """The position as the player saw it, both moves and the cost. The names are by seat."""
@@ -89,8 +94,9 @@ def _mistake(course: Course, turn: int, seed: int, threads: Executor) -> Mistake
     game, choice = course.position(turn), _choice_at(course, turn)
     if not (ruling := ruling_on(before_declining(game), choice, seed, threads)):
         return None
+    defence = choice.cards if choice.phase == DEFEND else ruling.better.cards
     if has_declined_to_pass(game) and ruling.better.phase != DEFEND:  # The declining was wrong.
         turn, game, choice = turn - 1, before_declining(game), Choice(PASS_ON, NOTHING)
     better, sight = ruling.better.moves_in(game)[0], Sight.of(View(game))
     bout = int(game.bouts) + 1
-    return Mistake(turn, bout, sight, choice.cards, better, ruling.cost, ruling.is_proven)
+    return Mistake(turn, bout, sight, choice.cards, better, ruling.cost, ruling.is_proven, defence)

@@ -51,8 +51,8 @@ def _sample(tallies: list[Tally], group: str) -> Moments | Replicates:
     return repeats[0] if len(repeats) == 1 else Replicates(repeats)
 
 
-def measure_group(meter: Meter, place: int) -> str:
-    return f"measure {meter.name} {place}"
+def measure_group(name: str, place: int) -> str:
+    return f"measure {name} {place}"
 
 
 def _cases(tallies: list[Tally], group: str, sides: Sequence[str] = ("",)) -> Moments | Replicates:
@@ -95,7 +95,7 @@ class Comparison:
             _sample(tallies, f"unstalled {place}") if has_unstalled else None,
             (Lengths.of(tallies, "lengths 0"), Lengths.of(tallies, f"lengths {place}")),
             games_a_deal,
-            {each.name: _cases(tallies, measure_group(each, place), SIDES) for each in meters},
+            {each.name: _cases(tallies, measure_group(each.name, place), SIDES) for each in meters},
         )
 
     @classmethod
@@ -112,11 +112,12 @@ class Comparison:
             return Unpaired({BASE: _sample(base[1], group), OTHER: _sample(other[1], group)})
 
         lengths = Lengths.of(base[1], "lengths 0"), Lengths.of(other[1], "lengths 0")
-        cases = {
-            each.name: Unpaired({BASE: _cases(base[1], group), OTHER: _cases(other[1], group)})
-            for each in meters
-            for group in [measure_group(each, 0)]
-        }
+
+        def cases_of(name: str) -> Unpaired:
+            group = measure_group(name, 0)
+            return Unpaired({BASE: _cases(base[1], group), OTHER: _cases(other[1], group)})
+
+        cases = {each.name: cases_of(each.name) for each in meters}
         sums = unpaired("variant 0"), unpaired("unstalled 0")
         return cls(base[0], other[0], *sums, lengths, games, cases)
 

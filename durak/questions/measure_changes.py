@@ -11,7 +11,7 @@ from reports.text.names import capital
 _TEMPLATES = {
     NOT_COUNTED: "{name} counted nothing in {silent} {where}.",
     UNCLEAR: "These games are too few to tell whether {other} changes {name} from {base} {where}.",
-    THE_SAME: "{Other} leaves {name} much as it is in {base} {where}: {after} against {before} {unit}.",
+    THE_SAME: "{Other} hardly changes {name} {where}, from {before} in {base} to {after} {unit}.",
     "more": "{Other} raises {name} {where}, from {before} in {base} to {after} {unit}.",
     "less": "{Other} lowers {name} {where}, from {before} in {base} to {after} {unit}.",
 }

@@ -59,6 +59,10 @@ class Measure:
         return "in 100" if self.is_a_rate else "on average"
 
     @property
+    def full_title(self) -> str:
+        return self.title if self.title == self.name else f"{self.title} ({self.name})"
+
+    @property
     def axis(self) -> str:
         """For a user's measure, whose label may be too long for that."""
         return f"{self.name}, {self.unit}"

@@ -121,15 +121,15 @@ class Scoring:
 
     @cached_property
     def by_member(self) -> list[list[Score]]:
+        return list(map(self._scores_of, self.opinions))
+
+    def _scores_of(self, opinion: Opinion) -> list[Score]:
         """The user's rows allow for ours, but ours stay as they would be without them."""
+        rows, tables = _rows_of(opinion), len(self.comparisons)
         return [
-            [
-                score_of(each, measure, len(rows if measure.is_users else ON_A_SCORECARD) * tables)
-                for measure in rows
-                for each in opinion.comparisons
-            ]
-            for opinion in self.opinions
-            for rows, tables in [(_rows_of(opinion), len(self.comparisons))]
+            score_of(each, measure, len(rows if measure.is_users else ON_A_SCORECARD) * tables)
+            for measure in rows
+            for each in opinion.comparisons
         ]
 
     @property

@@ -102,7 +102,7 @@ def resumed(
                 "Ask for at least that many, see them with durak show, or replace them with "
                 f"{switched_on('overwrite')}."
             )
-    return study, jobs, bool(study.observed - before.observed)
+    return study, jobs, bool(study.extra_sums - before.extra_sums)
 
 
 def refuse_unknown_players(folder: Path, stored: Study) -> None:

@@ -104,7 +104,7 @@ def execute(
     answer.notes.append(speed)
     answer.notes.extend(f"Saved the {file.rows} in {file.path}" for file in files)
     if study.is_plain_python:
-        answer.notes.append("Plug-ins ran as plain Python, thousands of times slower.")
+        answer.notes.append("Your code ran as plain Python, thousands of times slower.")
     return result_of(answer, asked, folder)
 
 

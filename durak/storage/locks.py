@@ -17,10 +17,10 @@ def lock_beside(path: Path) -> Path:
 
 
 @contextmanager
-def exclusive(lock_file: Path, refusal: str) -> Iterator[None]:
+def exclusive(lock_file: Path, refusal: str, seconds: float = 0) -> Iterator[None]:
     """The system frees the lock however the process ends. Its empty file may stay behind."""
     try:
-        held = FileLock(lock_file).acquire(blocking=False)
+        held = FileLock(lock_file).acquire(timeout=seconds)
     except Timeout:
         raise InputError(refusal) from None
     except OSError as error:

@@ -29,7 +29,7 @@ _FIELDS = {
 def advice_on(setting: Setting, asked: Json) -> Json:
     given: dict[str, Any] = {name: asked[name] for name in _FIELDS if name in asked}
     given |= {"variant": setting.rules, "deck": setting.deck, "players": setting.players}
-    with spelled(_FIELDS):
+    with spelled(_FIELDS | {"players": "“Players”"}):
         result = advise(**given, quiet=True)
     answer = answer_of(result)
     ranking, *line = answer.sheets

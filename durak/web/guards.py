@@ -1,10 +1,13 @@
 """Keeping other sites out, and turning every refusal into a message for the page."""
 
+from contextlib import suppress
+from itertools import chain
+
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from durak.games.records.lines import BadLine
 from durak.web.menu import Json
-from durak.web.work import Busy
 from reports.render.terminal import print_remark
 from simulator.errors import DurakError, InputError, StrategyError
 from simulator.files import MAX_FILE_BYTES
@@ -15,6 +18,20 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+
+
+def flat_request() -> Json:
+    """The page sends only plain values, and lists of them."""
+    with suppress(RecursionError):
+        if isinstance(asked := request.get_json(), dict):
+            lists = (each if isinstance(each, list) else [each] for each in asked.values())
+            if not any(isinstance(each, list | dict) for each in chain(*lists)):
+                return asked
+    raise InputError("A request is a JSON object of plain values.")
+
+
+def is_abandoned() -> bool:
+    return bool(request.environ.get("waitress.client_disconnected", bool)())
 
 
 def guard(app: Flask) -> None:
@@ -38,8 +55,8 @@ def guard(app: Flask) -> None:
 
     @app.errorhandler(DurakError)
     def refuse(error: DurakError) -> tuple[Json, int]:
-        status = 400 if isinstance(error, InputError) else 429 if isinstance(error, Busy) else 500
-        return {"error": str(error)}, status
+        line = error.number if isinstance(error, BadLine) else None
+        return {"error": str(error), "line": line}, 400 if isinstance(error, InputError) else 500
 
     @app.errorhandler(StrategyError)
     def report_fault(error: StrategyError) -> tuple[Json, int]:

@@ -6,16 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from durak.inputs.grid import Grid
 from durak.inputs.parsing import read_decks
-from reports.text.names import capital, name_of
-from simulator.errors import InputError, quoted
+from reports.text.names import capital, name_of, rule_phrase
+from simulator.errors import InputError, quoted, spelled
 from simulator.files import plain_word, whole_number
-from simulator.game.house_rules import load_rules, preset_named
-from simulator.game.rules import ABOUT_PRESETS, PRESETS, TEAM_SIZES, Rules
+from simulator.game.house_rules import changed, load_rules, preset_named
+from simulator.game.keys import Number, OneOf
+from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
-from simulator.limits import FULL_DECK_SIZE, MAX_PLAYERS
+from simulator.game.shapes import SHAPES, example, shape_name
+from simulator.limits import DECK_SIZES, FULL_DECK_SIZE, MAX_PLAYERS
 from simulator.players.player import Player
+from simulator.words import capitalised
 from strategies.registry import built_in, find, split_alias
 
 Json = dict[str, Any]
@@ -29,6 +31,19 @@ LEVELS = {
     "grandmaster": "Grandmaster",
 }
 _BETWEEN_CHANGES = r"[:;,\s]+(?=[^\W\d][\w-]*\s*=)"
+
+
+def _control(name: str) -> Json:
+    """What the page needs to offer a rule key."""
+    key, control = KEYS[name], {"name": name, "title": KEYS[name].title}
+    if isinstance(key, Number):
+        return control | {"min": key.low, "max": key.high}
+    if isinstance(key, OneOf):
+        words = {each: rule_phrase(changed(Rules(), name, each), name) for each in key.sentences}
+        return control | {
+            "oneOf": [{"value": v, "label": capitalised(w)} for v, w in words.items()]
+        }
+    return control | {"anyOf": [{"value": shape_name(s), "label": example(s)} for s in SHAPES]}
 
 
 class Menu:
@@ -52,7 +67,7 @@ class Menu:
                     "value": replace(rules, file="").spec,
                     "label": capital(name_of(rules)),
                     "about": ABOUT_PRESETS[rules.base] if rules == PRESETS[rules.base] else "",
-                    "teams": rules.has_teams,
+                    "rules": {key: rules.written(key) for key in KEYS},
                 }
                 for rules in dict.fromkeys([*self._variants, *PRESETS.values()])
             ],
@@ -62,8 +77,10 @@ class Menu:
             "usualOpponent": next(iter(offered), "master"),
             "usualDeck": self._deck,
             "usualPlayers": self._players,
-            "mostPlayers": MAX_PLAYERS,
-            "fewestInTeams": min(TEAM_SIZES),
+            "decks": list(DECK_SIZES),
+            "keys": [
+                _control(key) for key in KEYS if key != "later_lead"
+            ],  # That needs an evening.
         }
 
     def opponent(self, spec: str) -> Player:
@@ -98,9 +115,26 @@ class Menu:
             (offered for offered in self._variants if not offered.differences(rules)), rules
         )
 
+    def seats(self, asked: Json) -> Json:
+        """The numbers of players that some rules and a deck can seat, and what each rule says."""
+        rules, deck = self._game(asked)
+        return {
+            "name": capital(name_of(rules)),
+            "players": [n for n in range(2, MAX_PLAYERS + 1) if not rules.obstacle(deck, n)],
+            "sentences": {key: rules.sentence(key) for key in KEYS},
+        }
+
     def setting(self, asked: Json) -> Setting:
-        deck = whole_number(asked.get("deck", 36), "The deck", 1, FULL_DECK_SIZE)
-        players = whole_number(asked.get("players", 2), "The number of players", 2, MAX_PLAYERS)
-        rules = self.rules(str(asked.get("variant", "classic")))
-        decks = read_decks(deck, "The deck")
-        return Grid((rules,), decks, (players,)).checked().only_setting("A game")
+        rules, deck = self._game(asked)
+        players = whole_number(asked.get("players", 2), "“Players”", 2, MAX_PLAYERS)
+        if rules.obstacle(deck, players):
+            raise InputError(
+                f"These rules cannot seat {players} players with {deck} cards. Change “Players”, "
+                "“Deck” or the house rules."
+            )
+        return Setting(rules, deck, players)
+
+    def _game(self, asked: Json) -> tuple[Rules, int]:
+        size = whole_number(asked.get("deck", 36), "“Deck”", 1, FULL_DECK_SIZE)
+        with spelled({name: f"“{key.title}”" for name, key in KEYS.items()}):
+            return self.rules(str(asked.get("variant", "classic"))), read_decks(size, "“Deck”")[0]

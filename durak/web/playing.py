@@ -1,40 +1,28 @@
 """The Play screen's side of a game."""
 
+import re
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 from typing import Any, cast
 
 from durak.games.game import Game, course_of, setting_of
 from durak.games.records.reading import MAX_MOVES
-from durak.games.reviews import RECORD_SEED
 from durak.games.sitting import Sitting
-from durak.questions.advise.verdict import advice_in_words
 from durak.web.menu import Json
+from durak.web.offers import key_of, offer
 from durak.web.scenes import Scene, Spectator
-from reports.text.games import order_words
 from reports.text.names import table_of
+from reports.text.rules import for_a_newcomer
 from simulator.errors import InputError
-from simulator.game.cards import NOTHING, Cards
-from simulator.game.notation import card_codes
+from simulator.game.cards import NOTHING
 from simulator.game.setting import Setting
-from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
-from simulator.game.view import View, game_behind
+from simulator.native.cache import digest
 from simulator.players.course import Course
 from simulator.players.player import Player
-from strategies.judge.choices import Choice, legal_choices
-from strategies.judge.rulings import hint
+from strategies.judge.choices import legal_choices
 
 MOST_MOVES = MAX_MOVES // 2  # A move may take two lines of a record.
-_MOST_BUTTONS = 12
-_PROMPTS = {
-    LEAD: "Your lead.",
-    DEFEND: "Beat it, or take.",
-    THROW_IN: "You may throw in.",
-    PASS_ON: "Pass it on, beat it or take.",
-}
 
 
 def new_sitting(setting: Setting, opponents: Sequence[Player]) -> Sitting:
@@ -67,91 +55,55 @@ class Moment:
 
     @property
     def mark(self) -> str:
-        """Tells a page that is out of date, without telling it of others' declines."""
-        return f"{len(self.scenes)}.{self._my_moves}"
+        """Names the position exactly, by nothing but what the player has seen and done."""
+        return f"{len(self.scenes)}.{self._story(len(self.scenes))}.{self._my_moves}"
 
-    def whole(self) -> Json:
-        setting = setting_of(self.sitting.game)
-        return self.news(since=len(self.scenes) - 1) | {
-            "title": table_of(setting),
-            "rules": setting.rules.sentences(),
-            "log": [sentence for scene in self.scenes[:-1] for sentence in scene.told],
-        }
+    def _story(self, scenes: int) -> str:
+        dealt = self._spectator.picture(self.scenes[0])
+        return digest(dealt, [scene.told for scene in self.scenes[:scenes]])
 
-    def news(self, since: int) -> Json:
-        return {
-            "scenes": list(map(self._spectator.picture, self.scenes[since:])),
+    def news(self, seen: str) -> Json:
+        """What brings a page up to date from the mark that it shows."""
+        game, known = self.sitting.game, re.match(r"(\d{1,6})\.(\w+)\.", seen)
+        is_my_turn, is_over = self.sitting.is_my_turn, game.is_over
+        news = {
             "mark": self.mark,
-            "offer": offer(self.course.now, NOTHING) if self.sitting.is_my_turn else None,
-            "isOver": self.sitting.game.is_over,
-            "canUndo": self._my_moves > 0 and not self.sitting.game.is_over,
+            "offer": offer(self.course.now, self.course.rules, NOTHING) if is_my_turn else None,
+            "isOver": is_over,
+            "canUndo": self._my_moves > 0 and not is_over,
         }
+        since = int(known[1]) if known else 0
+        if not (known and since <= len(self.scenes) and known[2] == self._story(since)):
+            since = len(self.scenes) - 1
+            news["afresh"] = {
+                "title": table_of(setting_of(game)),
+                "rules": for_a_newcomer(self.course.rules),
+                "log": [sentence for scene in self.scenes[:since] for sentence in scene.told],
+            }
+        return news | {"scenes": list(map(self._spectator.picture, self.scenes[since:]))}
 
-    def _refuse_if_stale(self, mark: object, is_due: bool) -> None:
-        if mark != self.mark or not is_due:
-            raise InputError("This game has gone on elsewhere. Reload the page.")
-
-    def my_position(self, mark: object) -> GameState:
-        self._refuse_if_stale(mark, self.sitting.is_my_turn)
-        return game_behind(self.sitting.game.view)
-
-    def undo(self, mark: object) -> Json:
-        self._refuse_if_stale(mark, not self.sitting.game.is_over)
-        self.sitting.undo()
-        return Moment(self.sitting).whole()
-
-    def play(self, key: object, mark: object) -> Json:
-        game = self.my_position(mark)
-        if not (choice := next((each for each in legal_choices(game) if _key(each) == key), None)):
+    def play(self, key: object) -> None:
+        game = self.course.now
+        choices = legal_choices(game) if self.sitting.is_my_turn else []
+        if not (choice := next((each for each in choices if key_of(each) == key), None)):
             raise InputError("That move is not allowed now.")
-        since = self._scenes_so_far()
+        self._refuse_if_too_long()
         for move in choice.moves_in(game):
             self.sitting.play(move)
-        return Moment(self.sitting).news(since)
 
-    def let_opponents_play(self) -> Json:
+    def let_opponents_play(self) -> None:
         """Until there is something to see."""
-        since = self._scenes_so_far()
+        self._refuse_if_too_long()
         while not (self.sitting.game.is_over or self.sitting.is_my_turn):
             step = self.sitting.play_opponent()
             if step.ends_bout or not step.is_decline:
                 break
-        return Moment(self.sitting).news(since)
 
-    def _scenes_so_far(self) -> int:
+    def undo(self) -> None:
+        if self.sitting.game.is_over:
+            raise InputError("The game is over. You can play on from its review.")
+        self.sitting.undo()
+
+    def _refuse_if_too_long(self) -> None:
         if len(self.course.moves) >= MOST_MOVES:
             raise InputError(f"This game has reached the limit of {MOST_MOVES:,} moves.")
-        return len(self.scenes)
-
-
-def offer(game: GameState, picked: Cards) -> Json:
-    """What the player can do with the cards that he has picked, so that the page knows no rule."""
-    hand, by_cards = View(game).hand, dict[Cards, list[Choice]]()
-    for choice in legal_choices(game):
-        by_cards.setdefault(choice.cards & hand, []).append(choice)
-
-    def buttons(cards: Cards) -> list[Json]:
-        return [
-            {"choice": _key(choice), "words": order_words(*choice, int(game.lead))}
-            for choice in by_cards.get(cards, [])[:_MOST_BUTTONS]
-        ]
-
-    within_reach = (cards for cards in by_cards if cards & picked == picked)
-    return {
-        "prompt": _PROMPTS[int(game.phase)],
-        "playable": card_codes(reduce(or_, within_reach, NOTHING)),
-        "moves": buttons(picked) if picked else [],
-        "withoutCards": buttons(NOTHING),
-    }
-
-
-def _key(choice: Choice) -> str:
-    return f"{choice.phase}.{choice.cards}"
-
-
-def hint_for(game: GameState, threads: Executor) -> Json:
-    ranked, view = hint(game, RECORD_SEED, threads), View(game)
-    return {
-        "words": advice_in_words(view, ranked),
-        "cards": card_codes(ranked[0].choice.cards & view.hand),
-    }

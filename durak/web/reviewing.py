@@ -4,10 +4,10 @@ from bisect import bisect_right
 from concurrent.futures import Executor
 
 from durak.games.game import game_from
-from durak.games.narration import end_told
+from durak.games.narration import end_told, places_told
 from durak.games.records.reading import GameRecord, read_record
 from durak.games.records.replaying import replayed
-from durak.games.records.writing import full_record, seats_record
+from durak.games.records.writing import full_record, is_a_whole_deal, seats_record
 from durak.games.reviews import RECORD_SEED, Mistake, reviewed
 from durak.games.sitting import Sitting
 from durak.inputs.parsing import fresh_seed
@@ -20,6 +20,7 @@ from simulator.errors import InputError
 from simulator.files import whole_number
 from simulator.game.notation import card_codes
 from simulator.players.player import Player
+from simulator.words import joined
 
 MOST_DECISIONS = 200
 
@@ -29,21 +30,26 @@ class Reviewing:
         self._record, self._replay = record, replayed(record, not record.is_full, stand_in_seed)
         self._course = course = self._replay.course
         self._spectator = Spectator(record.me, record.names, record.is_full and course.is_over)
-        self._scenes = list(self._spectator.scenes(course))
-        if self._replay.undrawn:  # The last scene would show made-up cards in the player's hand.
+        self._scenes = list(self._spectator.scenes(course, self._replay.pairs))
+        # The last scene would show made-up cards in the player's hand, or a guess.
+        if self._replay.undrawn or self._replay.is_end_assumed:
             self._scenes.pop()
 
-    @property
-    def outcome(self) -> str:
-        is_over = self._course.is_over
-        return end_told(self._course.now, self._spectator.names) if is_over else "Unfinished."
-
     def heading(self) -> Json:
+        end, names, is_over = self._course.now, self._spectator.names, self._course.is_over
         return {
             "title": table_of(self._record.setting),
-            "outcome": self.outcome,
-            "isOver": self._course.is_over,
+            "against": joined(dict.fromkeys(self._record.opponents or ["others"])),
+            "outcome": end_told(end, names) if is_over else "Unfinished.",
+            "places": places_told(end, names) if is_over and names[2:] else "",
+            "isOver": is_over,
         }
+
+    def as_seen(self) -> GameRecord:
+        """Without the cards that are still hidden, unless the player laid them all out himself."""
+        if self._spectator.sees_all or not is_a_whole_deal(self._course):
+            return self._record
+        return read_record(self.download(), lambda _: self._course.rules)
 
     def review(self, threads: Executor) -> Json:
         record, course = self._record, self._course
@@ -58,7 +64,7 @@ class Reviewing:
         return self.heading() | {
             "summary": summary(review),
             "notes": notes_on(self._replay),
-            "hasMadeUpCards": not record.is_full,
+            "isFull": record.is_full,
             "scenes": list(map(self._spectator.picture, self._scenes)),
             "chances": [{"scene": at, "chance": chances[at]} for at in sorted(chances)],
             "fairShare": 1 / record.setting.sides,
@@ -75,15 +81,15 @@ class Reviewing:
             "bout": mistake.bout,
             "played": mistake.move_in_words,
             "better": mistake.better_in_words,
-            "playedCards": card_codes(mistake.move & hand),
-            "betterCards": card_codes(mistake.better & hand),
+            "playedCards": card_codes(mistake.in_full(mistake.move).cards & hand),
+            "betterCards": card_codes(mistake.in_full(mistake.better).cards & hand),
             "cost": cost_words(mistake.cost.value, mistake.is_proven),
         }
 
     def download(self) -> str:
         """Until the game is over, it is only what the player has seen."""
         record, course = self._record, self._course
-        if self._spectator.sees_all:
+        if self._spectator.sees_all or not is_a_whole_deal(course):
             return full_record(course, record.me, record.against, record.seed or 0, record.deal)
         return seats_record(course, record.me, record.against)
 

@@ -2,27 +2,31 @@
 
 import mimetypes
 from collections.abc import Callable
-from functools import wraps
+from contextlib import suppress
+from functools import partial, wraps
 
 from flask import Flask, Response, request
 
 from durak.games.game import setting_of
-from durak.games.game_files import numbers_in
+from durak.games.game_files import ChangedElsewhere, numbers_in
 from durak.games.records.reading import GameRecord, read_record
 from durak.inputs.parsing import fresh_seed
 from durak.web.advising import advice_on
-from durak.web.guards import guard
+from durak.web.guards import flat_request, guard, is_abandoned
 from durak.web.menu import Json, Menu
-from durak.web.playing import Moment, hint_for, new_sitting, offer
+from durak.web.offers import hinted_offer, offer
+from durak.web.playing import Moment, new_sitting
 from durak.web.reviewing import Reviewing
 from durak.web.shelf import Shelf
 from durak.web.work import Work
 from simulator.errors import InputError
 from simulator.files import text_of, whole_number
+from simulator.game.rules import Rules
 from simulator.game.state import GameState
 from simulator.game.typed_cards import read_cards
 
-GAMES_LISTED = 12
+GAMES_LISTED = 12  # At a time.
+MOST_NUMBER = 10**9
 _FILE_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -43,8 +47,7 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
         @app.post(f"/api/{answer.__name__}")
         @wraps(answer)
         def respond() -> Json:
-            if not isinstance(asked := request.get_json(), dict):
-                raise InputError("A request is a JSON object.")
+            asked = flat_request()
             with work.job():
                 return answer(asked)
 
@@ -53,16 +56,30 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
             return read_record(str(asked["text"]), menu.rules)
         return shelf.record(_number(asked))
 
-    def my_position(asked: Json) -> GameState:
-        """A copy, so the game is not held while the server thinks about it."""
+    def acting(asked: Json, act: Callable[[Moment], None]) -> Json:
+        """Only if the page shows the game as it is. Either way, the answer brings it up to date."""
+        number, seen = _number(asked), str(asked.get("mark"))
+        with shelf.opened(number) as sitting, suppress(ChangedElsewhere):
+            if (now := Moment(sitting)).mark == seen:
+                with shelf.changing(number):
+                    act(now)
+                return Moment(sitting).news(seen)
+        return game(asked) | {"wasStale": True}
+
+    def considering(asked: Json, offering: Callable[[GameState, Rules], Json]) -> Json:
+        """The game is not held while the server thinks about its position."""
         with shelf.opened(_number(asked)) as sitting:
-            return Moment(sitting).my_position(asked.get("mark"))
+            news = (now := Moment(sitting)).news(seen := str(asked.get("mark")))
+        if now.mark != seen or not news["offer"]:
+            return news | {"wasStale": True}
+        return news | {"offer": offering(now.course.now, now.course.rules)}
 
     def listed(number: int) -> Json:
+        entry = {"game": number, "savedAt": shelf.saved_at(number)}
         try:
-            return {"game": number} | Reviewing(shelf.record(number)).heading()
+            return entry | Reviewing(shelf.record(number)).heading()
         except InputError as error:
-            return {"game": number, "outcome": "Unreadable.", "title": str(error), "isOver": True}
+            return entry | {"outcome": "Unreadable.", "title": str(error), "isOver": True}
 
     @app.get("/")
     def page() -> Response:
@@ -81,8 +98,20 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
         return menu.listed()
 
     @call
-    def games(_: Json) -> Json:
-        return {"games": list(map(listed, numbers_in(shelf.folder)[:GAMES_LISTED]))}
+    def seats(asked: Json) -> Json:
+        return menu.seats(asked)
+
+    @call
+    def games(asked: Json) -> Json:
+        before = whole_number(asked.get("before", MOST_NUMBER), "before", 1, MOST_NUMBER)
+        numbers = [each for each in numbers_in(shelf.folder) if each < before]
+        shown = numbers[:GAMES_LISTED]
+        return {"games": list(map(listed, shown)), "hasOlder": shown != numbers}
+
+    @call
+    def remove(asked: Json) -> Json:
+        shelf.remove(_number(asked), asked.get("savedAt"))
+        return {}
 
     @call
     def deal(asked: Json) -> Json:
@@ -94,35 +123,32 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
         with shelf.opened(_number(asked)) as last:
             return {"game": shelf.add(new_sitting(setting_of(last.game), last.opponents))}
 
-    @call
     def game(asked: Json) -> Json:
         with shelf.opened(_number(asked)) as sitting:
-            return Moment(sitting).whole()
+            return Moment(sitting).news(str(asked.get("mark")))
+
+    call(game)
 
     @call
     def pick(asked: Json) -> Json:
-        return offer(my_position(asked), read_cards(str(asked.get("cards"))))
-
-    @call
-    def move(asked: Json) -> Json:
-        with shelf.changing(_number(asked)) as sitting:
-            return Moment(sitting).play(asked.get("choice"), asked.get("mark"))
-
-    @call
-    def reply(asked: Json) -> Json:
-        with shelf.changing(_number(asked)) as sitting:
-            return Moment(sitting).let_opponents_play()
-
-    @call
-    def undo(asked: Json) -> Json:
-        with shelf.changing(_number(asked)) as sitting:
-            return Moment(sitting).undo(asked.get("mark"))
+        return considering(asked, partial(offer, picked=read_cards(str(asked.get("cards")))))
 
     @call
     def hint(asked: Json) -> Json:
-        position = my_position(asked)
-        with work.analysis() as threads:
-            return hint_for(position, threads)
+        with work.analysis(is_abandoned) as threads:
+            return considering(asked, partial(hinted_offer, threads=threads))
+
+    @call
+    def move(asked: Json) -> Json:
+        return acting(asked, lambda now: now.play(asked.get("choice")))
+
+    @call
+    def reply(asked: Json) -> Json:
+        return acting(asked, lambda now: work.opponents.submit(now.let_opponents_play).result())
+
+    @call
+    def undo(asked: Json) -> Json:
+        return acting(asked, Moment.undo)
 
     @call
     def check(asked: Json) -> Json:
@@ -130,7 +156,7 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
 
     @call
     def review(asked: Json) -> Json:
-        with work.analysis() as threads:
+        with work.analysis(is_abandoned) as threads:
             return Reviewing(record_in(asked)).review(threads)
 
     @call
@@ -140,16 +166,17 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
     @call
     def play_on(asked: Json) -> Json:
         opponent = menu.opponent(str(asked.get("against")))
-        dealt_afresh = Reviewing(record_in(asked), fresh_seed())
+        record = record_in(asked) if "text" in asked else Reviewing(record_in(asked)).as_seen()
+        dealt_afresh = Reviewing(record, fresh_seed())
         return {"game": shelf.add(dealt_afresh.played_on(asked.get("scene"), opponent))}
 
     @call
     def advise(asked: Json) -> Json:
-        with work.analysis():
+        with work.analysis(is_abandoned):
             return advice_on(menu.setting(asked), asked)
 
     return app
 
 
 def _number(asked: Json) -> int:
-    return whole_number(asked.get("game"), "A game's number", 1, 10**9)
+    return whole_number(asked.get("game"), "A game's number", 1, MOST_NUMBER)

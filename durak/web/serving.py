@@ -36,6 +36,7 @@ def serve(asked: ServeOptions) -> None:
             application(menu, shelf, work),
             sockets=[listener],
             threads=8,
+            channel_request_lookahead=1,  # It then notices a page that no longer waits.
             max_request_body_size=10 * MAX_FILE_BYTES,
         )
         address = f"http://{HOST}:{listener.getsockname()[1]}/"

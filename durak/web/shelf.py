@@ -1,7 +1,7 @@
 """The saved games. Each is a full record in a file, so a restart loses none."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 
@@ -28,11 +28,24 @@ class Shelf:
                     f"{self.folder} holds {MOST_GAMES:,} games, which is the limit. Move some away."
                 )
             number = claim_number(self.folder)
-            self._save(number, sitting)
+            self._save(number, self._file(number), sitting)
         return number
 
     def record(self, number: int) -> GameRecord:
         return read_record(self._file(number).text(), self._menu.rules)
+
+    def saved_at(self, number: int) -> int:
+        """In milliseconds, as the page counts time."""
+        with suppress(OSError):
+            return path_of(self.folder, number).stat().st_mtime_ns // 10**6
+        return 0
+
+    def remove(self, number: int, saved_at: object) -> None:
+        with self._lock:
+            file = self._file(number)
+            if saved_at != self.saved_at(number):
+                raise InputError(f"Game {number} has changed since it was listed, so it was kept.")
+            file.remove()
 
     @contextmanager
     def opened(self, number: int) -> Iterator[Sitting]:
@@ -43,23 +56,27 @@ class Shelf:
             yield self._open[number][1]
 
     @contextmanager
-    def changing(self, number: int) -> Iterator[Sitting]:
-        with self.opened(number) as sitting:
-            del self._open[number]  # If the change fails half way, the file is read again.
-            yield sitting
-            self._save(number, sitting)
+    def changing(self, number: int) -> Iterator[None]:
+        """For a game that is opened. It raises `ChangedElsewhere` if another server was quicker."""
+        file, sitting = self._open.pop(number)  # If the change fails, the file is read again.
+        yield
+        self._save(number, file, sitting)
 
     def _file(self, number: int) -> GameFile:
-        return GameFile(path_of(self.folder, number))
+        if not (path := path_of(self.folder, number)).exists():
+            raise InputError(f"There is no game {number}.")
+        return GameFile(path)
 
-    def _save(self, number: int, sitting: Sitting) -> None:
-        file = self._file(number)
+    def _save(self, number: int, file: GameFile, sitting: Sitting) -> None:
         file.save(sitting.game)
         self._keep(number, file, sitting)
 
     def _read(self, number: int) -> None:
         file, record = self._file(number), self.record(number)
-        if not file.holds_only(game := game_from(record)):
+        while not file.holds_only(game := game_from(record)):
+            if file.has_changed:  # Another server saved it between the two readings.
+                file, record = self._file(number), self.record(number)
+                continue
             raise InputError(
                 f"Game {number} was edited, and playing would overwrite that. Review it, and play "
                 "on from there."

@@ -69,7 +69,7 @@ _OUR_WORDS = (
 )
 
 
-def _phrase(rules: Rules, key: str) -> str:
+def rule_phrase(rules: Rules, key: str) -> str:
     phrases, value = _RULE_PHRASES[key], getattr(rules, key)
     if key == "teams" and rules.seats:
         return f"playing in teams of {NUMBER_WORDS[rules.seats // 2]}"
@@ -99,7 +99,7 @@ def name_parts(rules: Rules) -> tuple[str, list[str]]:
     name = re.sub(_COPY, "", rules.name)
     pieces, changes = name.split(":"), list[str]()
     while pieces and (key := pieces[-1].partition("=")[0]) in KEYS and "=" in pieces[-1]:
-        changes.insert(0, _phrase(rules, key))
+        changes.insert(0, rule_phrase(rules, key))
         pieces.pop()
     game, changes = ":".join(pieces), list(dict.fromkeys(changes))  # A key may be set twice.
     if game in PRESETS and (changes or rules == PRESETS[game]):

@@ -14,6 +14,26 @@ THE_BOUT = (
 THE_GAME = f"{THE_BOUT} The first player out wins, and the last with cards is the fool."
 
 
+_FOR_A_NEWCOMER = (
+    "A card is beaten by a higher card of its own suit, or by any trump. Aces are high. A trump "
+    "is beaten only by a higher trump.",
+    "In each bout the attacker leads, and the defender beats each card with one of his own. Those "
+    "cards then leave the game, and the defender leads next.",
+    "A defender who cannot beat them, or would rather not, takes the cards and misses his lead.",
+)
+
+
+def for_a_newcomer(rules: Rules) -> list[str]:
+    """The aim, what beats what and how a bout goes, and only then the details."""
+    aim = "The first player out wins, and the last with cards is the fool."
+    if rules.has_teams:
+        aim = "You and your partners take turns, and win once you are all out."
+    left_out = ("max_players", "later_lead", "teams", "full_deal")
+    keys = [key for key in rules.keys_worth_telling if key not in left_out]
+    keys.sort(key=lambda key: key in ("first_lead", "stall_limit"))
+    return [f"Get rid of your cards. {aim}", *_FOR_A_NEWCOMER, *map(rules.sentence, keys)]
+
+
 def difference(rules: Rules, base: Rules) -> str:
     """How one variant differs from another."""
     changes = [

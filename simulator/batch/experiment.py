@@ -272,7 +272,8 @@ def summary_of(block: Block) -> list[object]:
 
 def play(experiment: Experiment, deals: range) -> Played:
     """The task that workers run."""
-    experiment.rosters(), Metering(experiment.meters)  # Compiling is no part of the pace.
+    experiment.rosters()  # Compiling is no part of the pace.
+    Metering(experiment.meters)
     began = time.perf_counter()
     sums: Sums = {}
     games, moves, summaries = [], [], []

@@ -130,10 +130,9 @@ def _add(game: FinishedGame, seat: int, value: object, is_factor: bool) -> None:
             raise _BadValue
         if is_factor and not (0 <= number <= MOST_AS_A_FACTOR and number == int(number)):
             raise _BadValue
-        thousandths = int(np.rint(number * UNIT))
-        totals[seat, 0] += thousandths
+        totals[seat, 0] += int(np.rint(number * UNIT))
         totals[seat, 1] += 1
-        totals[seat, 2] += thousandths != 0 and thousandths != UNIT
+        totals[seat, 2] += number != 0 and number != 1
 
 
 @inlined

@@ -81,6 +81,6 @@ def beats_one_for_one(game: GameState, covers: Cards, beaten: Cards) -> bool:
 
 def why_unbeaten(covers: Cards, attack: Cards) -> str:
     return (
-        f"{card_names(covers)} cannot beat {card_names(attack)}: each card needs a higher one of "
-        "its suit or, if plain, a trump"
+        f"{card_names(covers)} cannot beat {card_names(attack)}: a card is beaten only by a higher "
+        "one of its suit, or by a trump if it is none itself"
     )

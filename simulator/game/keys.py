@@ -5,13 +5,14 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
-from simulator.errors import InputError, quoted, unknown
+from simulator.errors import InputError, named, quoted, unknown
 from simulator.files import plain_word, whole_number
 from simulator.game.shapes import SHAPES, Shape, shape_mask, shape_name, shapes_in_words
 
 
 class Key(ABC):
     default: Any
+    title: str  # Of its control in the browser.
 
     @property
     @abstractmethod
@@ -54,7 +55,7 @@ class Number(Key):
         return f"{self.low} to {self.high:,}"
 
     def read(self, name: str, written: object) -> int:
-        return whole_number(written, name, self.low, self.high)
+        return whole_number(written, named(name), self.low, self.high)
 
     def encode(self, value: int) -> int:
         return value

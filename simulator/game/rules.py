@@ -20,7 +20,8 @@ SIZED_TEAMS = {
 }
 
 
-def _rule(key: Key, worth_telling: Callable[["Rules"], bool] = lambda _: True) -> Any:
+def _rule(title: str, key: Key, worth_telling: Callable[["Rules"], bool] = lambda _: True) -> Any:
+    key.title = title
     return field(default=key.default, metadata={"key": key, "worth_telling": worth_telling})
 
 
@@ -37,42 +38,51 @@ class Rules:
     file_text: str = field(default="", compare=False)
     seats: int = field(default=0, compare=False)  # `teams=3v3` allows only six players.
 
-    hand_size: int = _rule(Number(5, 1, 8, "Players are dealt {0} and draw up to {0}."))
+    hand_size: int = _rule(
+        "Cards in a hand", Number(5, 1, 8, "Players are dealt {0} and draw up to {0}.")
+    )
     leads: tuple[Shape, ...] = _rule(
-        Shapes(((1,), (2,), (3,), (2, 1), (4,), (2, 2), (4, 1), (3, 2), (2, 2, 1)))
+        "What may be led",
+        Shapes(((1,), (2,), (3,), (2, 1), (4,), (2, 2), (4, 1), (3, 2), (2, 2, 1))),
     )
     defence: str = _rule(
+        "The defence",
         OneOf(
             all="The defender beats the whole lead or takes all of it.",
             partial="The defender may beat part of the lead and take the rest.",
-        )
+        ),
     )
     first_lead: str = _rule(
+        "The first lead",
         OneOf(
             left_of_dealer="Seat 1, on the dealer's left, leads first.",
             right_of_dealer="The seat on the dealer's right leads first, to the dealer.",
             lowest_trump="Whoever is dealt the lowest trump leads first.",
-        )
+        ),
     )
     refill: str = _rule(
+        "Drawing cards",
         OneOf(
             attacker_first="After a bout the attacker draws first.",
             defender_first="After a bout the defender draws first.",
-        )
+        ),
     )
     last_bout: str = _rule(
+        "Going out together",
         OneOf(
             draw="If the last two go out together, it is a draw.",
             defender_loses="If the last two go out together, the defender is the fool.",
-        )
+        ),
     )
-    max_players: int = _rule(Number(5, 2, MAX_PLAYERS, "Up to {} can play."))
+    max_players: int = _rule("Most players", Number(5, 2, MAX_PLAYERS, "Up to {} can play."))
     stall_limit: int = _rule(
+        "Idle bouts before a stall",
         Number(100, 10, 100_000, "Three or more stall after {:,} bouts with no discard or draw."),
         lambda rules: not rules.has_teams or rules.passing != "none",
     )
 
     throw_in: str = _rule(
+        "Throwing in",
         OneOf(
             none="Nobody may add cards to an attack.",
             attacker="The attacker may throw in cards of any rank that is on the table.",
@@ -81,9 +91,10 @@ class Rules:
             all="Everyone but the defender may throw in cards of any rank that is on the table.",
             true="all",
             false="none",
-        )
+        ),
     )
     after_take: str = _rule(
+        "After a take",
         OneOf(
             throw_in="Cards may still be thrown in once the defender has said that he takes.",
             nothing="Nothing may be thrown in once the defender has said that he takes.",
@@ -93,10 +104,12 @@ class Rules:
         lambda rules: rules.throw_in != "none",
     )
     attack_limit: int = _rule(
+        "Most cards in an attack",
         Number(6, 1, 52, "An attack has at most {} cards, and no more than the defender held."),
         lambda rules: rules.attack_can_grow or rules.attack_limit < MAX_LEAD,
     )
     opening_limit: str = _rule(
+        "The first bout",
         OneOf(
             none="The first bout has the same limit as any other.",
             first_bout="The first bout has at most five attacking cards.",
@@ -106,6 +119,7 @@ class Rules:
         lambda rules: rules.opening_limit != "none",
     )
     passing: str = _rule(
+        "Passing on",
         OneOf(
             none="A defender may not pass an attack on.",
             always="A defender may pass an attack of one rank on to the next player, by adding a "
@@ -114,9 +128,10 @@ class Rules:
             "to the next player, by adding a card of that rank. Then two players can stall too.",
             true="always",
             false="none",
-        )
+        ),
     )
     full_deal: str = _rule(
+        "The deal",
         OneOf(
             no="The deal must leave a card to turn up.",
             yes="The deal may use the whole deck, and the dealer's last card then shows trumps.",
@@ -127,6 +142,7 @@ class Rules:
     )
 
     teams: str = _rule(
+        "Teams",
         OneOf(
             no="Everyone plays for himself.",
             yes="The odd seats play against the even seats. Partners take turns to lead and to "
@@ -138,6 +154,7 @@ class Rules:
         lambda rules: rules.has_teams,
     )
     later_lead: str = _rule(
+        "Later games of an evening",
         OneOf(
             same="Every game of an evening starts like the first.",
             left_of_dealer="After a game with a fool, he deals and the seat on his left leads.",
@@ -198,9 +215,13 @@ class Rules:
         in_teams = self.has_teams and _IN_TEAMS.get((key, getattr(self, key)))
         return in_teams or KEYS[key].sentence(getattr(self, key))
 
-    def sentences(self) -> list[str]:
+    @property
+    def keys_worth_telling(self) -> list[str]:
         keys = (each for each in fields(self) if each.metadata)
-        return [self.sentence(key.name) for key in keys if key.metadata["worth_telling"](self)]
+        return [key.name for key in keys if key.metadata["worth_telling"](self)]
+
+    def sentences(self) -> list[str]:
+        return list(map(self.sentence, self.keys_worth_telling))
 
     def differences(self, other: "Rules") -> list[str]:
         return [key for key in KEYS if getattr(self, key) != getattr(other, key)]

@@ -22,15 +22,20 @@ class Cases(Moments):
         return super().product(left, right)
 
     def estimate(self, contrast: Contrast, comparisons: int = 1, reach: float = 1) -> Estimate:
-        """Student's interval, over the deals that had cases. Unseen ones are 1 away, or 100%."""
+        """Student's interval, over the deals that had cases. It adds some unseen ones, which lie
+        a whole `reach` away or, for a mean that is smaller than that, as far as the mean itself.
+        """
         value, variance = self.sum_and_variance(contrast)
         if (deals := min(self._even_deals(ratio) for _, ratio in contrast)) < 2:
             return Estimate(value, -math.inf, math.inf)
-        if any(self.total(each.bottom.replace("counted", "others")) for _, each in contrast):
-            reach = min(1, max(abs(self.value(ratio)) for _, ratio in contrast))
+        if any(self._is_a_mean(ratio) for _, ratio in contrast):
+            reach = min(reach, max(abs(self.value(ratio)) for _, ratio in contrast))
         variance = variance * deals / (deals - 1) + UNSEEN_DEALS * (reach / deals) ** 2
         margin = float(stdtrit(deals - 1, 1 - ERROR_RATE / 2 / comparisons)) * math.sqrt(variance)
         return Estimate(value, value - margin, value + margin)
+
+    def _is_a_mean(self, ratio: Ratio) -> bool:
+        return self.total(ratio.top.removesuffix("total") + "others") > 0
 
     def _even_deals(self, ratio: Ratio) -> float:
         """How many deals with equally many cases would say as much."""

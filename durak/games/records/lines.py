@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from durak.games.grammar import ME, VERBS, Verb, phrases_in, plain
 from simulator.errors import InputError, quoted
 from simulator.game.cards import NOTHING, Cards
+from simulator.game.typed_cards import read_in_order
 from simulator.words import joined
 
 EVERYONE = 0  # In place of a seat, for a `done` that names nobody.
@@ -19,6 +21,10 @@ _MOVE = re.compile(rf"(?:(?:{_WHO})[ :.,)—–-]*)?(?P<phrases>(?:{VERBS})(?![^
 _ANOTHER_MOVE = rf"[,;] (?:{ME}|{_THE_OTHER}|\d) (?:{VERBS})"
 
 
+class BadLine(InputError):
+    number: int
+
+
 class SourceLine(NamedTuple):
     """Where something stands in a record."""
 
@@ -26,7 +32,10 @@ class SourceLine(NamedTuple):
     text: str
 
     def error(self, reason: str) -> InputError:
-        return InputError(f"On line {self.number}, {quoted(self.text)}: {reason.rstrip('.')}.")
+        sentence = reason if reason.endswith(("?", ".")) else f"{reason}."
+        error = BadLine(f"On line {self.number}, {quoted(self.text)}: {sentence}")
+        error.number = self.number
+        return error
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -43,6 +52,7 @@ class Line(NamedTuple):
     verb: Verb
     cards: Cards
     number_drawn: int | None = None  # As in `2 draws 3 cards`.
+    in_order: tuple[Cards, ...] = ()  # A defence's cards, as they were written.
 
 
 def is_a_move(text: str, names: Sequence[str] = ()) -> bool:
@@ -60,6 +70,7 @@ def read_lines(source: SourceLine, me: int, names: Sequence[str]) -> list[Line]:
     with source.blamed():
         found = _move_in(source.text, names)
         if not (found and (phrases := phrases_in(found["phrases"]))):
+            refuse_a_near_name(source, names)
             raise InputError(
                 "this is not a move. Write a seat's number, a verb and any cards, as in 2 leads "
                 f"7C. The players are {joined(names)}. The verbs are {joined(Verb)}"
@@ -73,8 +84,17 @@ def read_lines(source: SourceLine, me: int, names: Sequence[str]) -> list[Line]:
             if verb in (Verb.LEADS, Verb.BEATS, Verb.THROWS) and not cards:
                 raise InputError("name the cards")
             drawn = int(phrase.cards_written) if is_a_count else None
-            lines.append(Line(source, _seat(found, verb, me, len(names)), verb, cards, drawn))
+            in_order = tuple(read_in_order(phrase.cards_written)) if verb == Verb.BEATS else ()
+            seat = _seat(found, verb, me, len(names))
+            lines.append(Line(source, seat, verb, cards, drawn, in_order))
         return lines
+
+
+def refuse_a_near_name(source: SourceLine, names: Sequence[str]) -> None:
+    written = re.match(rf"(.+?)[ :.,—–-]+(?:{VERBS})\b", plain(source.text))
+    known = {plain(name): name for name in names}
+    for nearest in get_close_matches(written[1], known, 1) if written else ():
+        raise InputError(f"no player has this name. Did you mean {known[nearest]}?")
 
 
 def _move_in(text: str, names: Sequence[str]) -> re.Match[str] | None:

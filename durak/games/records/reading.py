@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -10,8 +11,15 @@ from typing import TypeVar
 from urllib.parse import unquote
 
 from durak.games.grammar import Verb
-from durak.games.narration import names_by_seat
-from durak.games.records.lines import Line, SourceLine, cards_written, is_a_move, read_lines
+from durak.games.narration import clause, names_by_seat
+from durak.games.records.lines import (
+    Line,
+    SourceLine,
+    cards_written,
+    is_a_move,
+    read_lines,
+    refuse_a_near_name,
+)
 from durak.inputs import parsing
 from durak.inputs.grid import Grid, usual_players
 from simulator.errors import InputError, quoted, unknown
@@ -60,14 +68,18 @@ class GameRecord:
 
     @property
     def names(self) -> list[str]:
-        return _names_by_seat(self.against, self.me, self.setting.players)
+        return names_by_seat(self.opponents, self.me, self.setting.players)
+
+    @property
+    def opponents(self) -> list[str]:
+        return _short_names(self.against)
 
 
-def _names_by_seat(against: list[str], me: int, players: int) -> list[str]:
+def _short_names(against: list[str]) -> list[str]:
     """An opponent goes by his alias, or else by his strategy without parameters."""
     names = (re.split("[=:]", spec)[0].strip() for spec in against)
     plain = [Path(name).stem if parsing.FILE_SUFFIX.search(name) else name for name in names]
-    return names_by_seat([name or "Opponent" for name in plain], me, players)
+    return [name or "Opponent" for name in plain]
 
 
 def load_record(given: str | os.PathLike[str]) -> GameRecord:
@@ -98,17 +110,19 @@ def read_record(text: str, find_rules: Callable[[str], Rules]) -> GameRecord:
     heading.read("format", _refuse_newer, None)
     setting = _setting(heading, find_rules, len(against))
     me = heading.number("me", 1, setting.players) or 1
-    names = _names_by_seat(against, me, setting.players)
+    names = names_by_seat(_short_names(against), me, setting.players)
     for source in others:  # Only the names tell `Olga: leads 7C` from a heading that we don't know.
         if re.search("[:=]", source.text) and not is_a_move(source.text, names):
-            _refuse_heading(source)
+            _refuse_heading(source, names)
     played = (cards for each in others for cards in cards_written(each, names))
     with in_one_notation(chain(heading.cards, played)):
         hands, stock, turn_up = _cards(heading, setting, me)
         bouts = _bouts([line for each in others for line in read_lines(each, me, names)])
     leader = heading.number("leader", 1, setting.players)
-    if bouts and leader not in (None, bouts[0][0].seat):
-        raise bouts[0][0].source.error(f"the heading says that seat {leader} leads")
+    if bouts and leader and leader != bouts[0][0].seat:
+        raise bouts[0][0].source.error(
+            f"the heading says that {clause(names[leader - 1], 'leads')}"
+        )
     return GameRecord(
         setting,
         me,
@@ -178,11 +192,12 @@ def _key_of(source: SourceLine) -> str:
     return key if key in _KEYS + _KEYS_OF_CARDS else ""
 
 
-def _refuse_heading(source: SourceLine) -> None:
+def _refuse_heading(source: SourceLine, names: list[str]) -> None:
     key, value = _key_and_value(source)
     with source.blamed():
         if key in KEYS:
             raise InputError(f"a rule goes with the variant, as in podkidnoy:{key}={value}")
+        refuse_a_near_name(source, names)
         hint = ", or list a player of that name in against" * is_a_move(f"1 {value}")
         raise unknown("key", key, (*_KEYS, "hand", "stock", "turn-up"), hint)
 
@@ -203,7 +218,11 @@ def _setting(heading: _Heading, find_rules: Callable[[str], Rules], opponents: i
     implied = seats[-1] if seats[1:] else opponents + 1
     usual = (implied,) if seats[1:] or implied > 2 else usual_players([rules])
     players = heading.read("players", lambda text: parsing.read_players(text, "players"), None)
-    return Grid((rules,), decks or (36,), players or usual).checked().only_setting("A record")
+    lines = [
+        heading.sources[key] for key in ("players", "against", "deck") if key in heading.sources
+    ]
+    with lines[0].blamed() if lines else nullcontext():
+        return Grid((rules,), decks or (36,), players or usual).checked().only_setting("A record")
 
 
 def _cards(

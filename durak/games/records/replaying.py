@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from durak.games.grammar import Verb
+from durak.games.narration import clause, in_a_sentence
 from durak.games.records.lines import EVERYONE, Line
 from durak.games.records.ordering import Ordering
 from durak.games.records.reading import GameRecord
@@ -27,6 +28,9 @@ class Replay:
     undrawn: int = 0  # How many cards `me` drew at the very end, which the record does not name.
     # The last bout, if cards were thrown in before `me` could answer. The course stops before it.
     open_defence: GameState | None = None
+    pairs: list[dict[Cards, Cards]] = field(default_factory=list)  # By bout: `WrittenBout.pairs`.
+    # Whether the last bout ended only since nobody is taken to throw in after the last line.
+    is_end_assumed: bool = False
 
     def my_decision(self) -> GameState:
         """The position at which an unfinished record stops."""
@@ -37,9 +41,10 @@ class Replay:
         if self.course.is_over:
             raise InputError("The game in this record is over. Review it, or cut its last moves.")
         if game.turn != me:
-            task = "answer the attack" if game.lead else "lead"
+            task = f"is to {'answer the attack' if game.lead else 'lead'}"
             raise InputError(
-                f"The record stops where seat {game.turn} is to {task}, and you are seat {me}. "
+                f"The record stops where {clause(self.record.names[game.turn - 1], task)}, and you "
+                f"are seat {me}. "
                 "Add the moves up to your next decision."
             )
         if self.undrawn:
@@ -84,6 +89,7 @@ class _Replaying:
         draws = [line for line in lines if line.verb == Verb.DRAWS]
         is_open = is_last and not draws
         table = self._table(lines, is_open)
+        self._replay.pairs.append(table.pairs)
         ordering = Ordering(start, table)
         if (moves := ordering.moves()) is None:
             if not (is_open and self._awaits_my_defence(table)):
@@ -99,15 +105,22 @@ class _Replaying:
         while course.now.phase in (THROW_IN, PASS_ON) and {EVERYONE, course.now.turn} & declining:
             course.play(NOTHING)
         self._name_draws(Step(start, NOTHING, course.now), draws)
+        is_unsure = EVERYONE not in declining and course.rules.throw_in != "none"
+        has_ended = course.now.bouts != start.bouts and not course.is_over
+        self._replay.is_end_assumed = bool(is_unsure and has_ended and not self._record.is_full)
 
     def _table(self, lines: list[Line], is_open: bool) -> WrittenBout:
-        table, has_drawn = WrittenBout(self._course.now, self._course.rules), False
+        table, has_drawn = (
+            WrittenBout(self._course.now, self._course.rules, self._record.names),
+            False,
+        )
         for line in lines:
             has_drawn |= line.verb == Verb.DRAWS
             if line.verb not in (Verb.DRAWS, Verb.DONE):
                 with line.source.blamed():
                     if has_drawn:
                         raise InputError("cards have been drawn, so the next move is a lead")
+                    table.refuse_out_of_turn(line)
                     self._hand_over(table.from_the_hand(line), line.seat, table.game)
                     table.add(line)
         with table.lines[-1].source.blamed():
@@ -120,9 +133,11 @@ class _Replaying:
         hand = int(table.hands[seat])
         if lacking := self._stand_ins.bring(cards, hand, self._course.now, table):
             card = lowest(lacking)
-            raise InputError(
-                f"seat {seat} does not hold {card_names(card)}{self._place(card, table)}"
-            )
+            lacks = self._says(seat, f"does not hold {card_names(card)}")
+            raise InputError(f"{lacks}{self._place(card, table)}")
+
+    def _says(self, seat: int, words: str) -> str:
+        return clause(self._record.names[seat - 1], words)
 
     def _name_draws(self, bout: Step, draws: list[Line]) -> None:
         named = NOTHING
@@ -132,16 +147,15 @@ class _Replaying:
                 if twice := line.cards & named:
                     raise InputError(f"{card_names(twice)} is named twice")
                 drawn = bout.drawn_by(line.seat)
+                truth = self._says(line.seat, f"draws {counted(count(drawn), 'card')} here")
                 if line.number_drawn not in (None, count(drawn)) or count(line.cards) > count(
                     drawn
                 ):
-                    raise InputError(f"seat {line.seat} draws {counted(count(drawn), 'card')} here")
+                    raise InputError(truth)
                 if lacking := self._stand_ins.bring(line.cards, drawn, bout.before, bout.after):
                     card = lowest(lacking)
-                    raise InputError(
-                        f"seat {line.seat} draws {counted(count(drawn), 'card')} here, and cannot "
-                        f"draw {card_names(card)}{self._place(card, bout.after)}"
-                    )
+                    place = self._place(card, bout.after)
+                    raise InputError(f"{truth}, and cannot draw {card_names(card)}{place}")
             named |= line.cards
         mine = bout.drawn_by(self._record.me)
         self._replay.undrawn = count(mine & ~self._stand_ins.named)
@@ -161,7 +175,10 @@ class _Replaying:
             "is on the table already": view.lead | view.beaten | view.covers,
             "is the turn-up": view.turn_up if view.stock_size else NOTHING,
             "is in the stock": game.stock[view.stock_size],
-            **{f"is in seat {n}'s hand": game.hands[n] for n in range(1, view.players + 1)},
+            **{
+                f"is held by {in_a_sentence(name)}": game.hands[seat]
+                for seat, name in enumerate(self._record.names, 1)
+            },
         }
         return next(f": that card {words}" for words, cards in places.items() if card & cards)
 

@@ -33,16 +33,25 @@ def full_record(course: Course, me: int, against: Sequence[str], seed: int, deal
     return "\n".join([*lines, *_moves(course, _seats(start), drawing=None), ""])
 
 
+def is_a_whole_deal(course: Course) -> bool:
+    start = course.start
+    sizes = {count(start.hands[seat]) for seat in _seats(start)}
+    return bool(start.shown and not start.discards and sizes == {course.rules.hand_size})
+
+
 def seats_record(course: Course, me: int, against: Sequence[str]) -> str:
     """It has no seed, from which the hidden cards would follow."""
     start = course.start
-    sizes = {count(start.hands[seat]) for seat in _seats(start)}
-    if start.discards or not start.shown or sizes != {course.rules.hand_size}:
+    if not is_a_whole_deal(course):
         raise InputError("A record of one seat starts from a whole deal, unlike this game.")
     lines = [*_heading(course, me, against), f"hand: {_text(start.hands[me])}", _turn_up(start)]
     if not course.moves and start.attacker != me:
         lines.append(f"leader: {start.attacker}")
-    return "\n".join([*lines, *_moves(course, [me], drawing=me), ""])
+    lines += _moves(course, [me], drawing=me)
+    is_between_bouts = course.moves and course.now.phase == LEAD and not course.is_over
+    if is_between_bouts and course.rules.throw_in != "none" and " draws " not in lines[-1]:
+        lines.append("done")  # Otherwise someone might yet throw in.
+    return "\n".join([*lines, ""])
 
 
 def _heading(course: Course, me: int, against: Sequence[str]) -> Iterator[str]:

@@ -3,10 +3,12 @@
 The engine still judges each move: it is asked as if it were that player's turn.
 """
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations, islice
 
 from durak.games.grammar import Verb
+from durak.games.narration import clause
 from durak.games.records.lines import Line
 from simulator.errors import InputError
 from simulator.game.beating import beats_one_for_one, why_unbeaten
@@ -26,8 +28,9 @@ _MOST_PAIRINGS = 5000
 
 
 class WrittenBout:
-    def __init__(self, game: GameState, rules: Rules) -> None:
-        self.game, self.rules = copy_of(game), rules
+    def __init__(self, game: GameState, rules: Rules, names: Sequence[str]) -> None:
+        self.game, self.rules, self._names = copy_of(game), rules, names
+        self.pairs: dict[Cards, Cards] = {}  # Each card's cover, where the record says which.
         self.lines: list[Line] = []  # A line keeps only the cards that left a hand.
         self.loose_covers = NOTHING  # Covers of which it is not yet clear what they beat.
         self._has_left_some = False  # Whether the last defence left a card unbeaten.
@@ -41,17 +44,40 @@ class WrittenBout:
         on_table = {Verb.BEATS: int(self.game.lead), Verb.TAKES: line.cards}
         return line.cards & ~on_table.get(line.verb, NOTHING)
 
+    def refuse_out_of_turn(self, line: Line) -> None:
+        game, seat = self.game, line.seat
+        if line.verb == Verb.LEADS and seat != game.attacker:
+            hint = ". For cards that are thrown in, write throws" * (self.rules.throw_in != "none")
+            raise InputError(f"{self._says(game.attacker, 'leads now')}{hint}")
+        if line.verb == Verb.THROWS and not who_may_throw_in(game) >> seat & 1:
+            is_too_late = game.is_taking and self.rules.after_take == "nothing"
+            is_partner = self.rules.has_teams and (seat - int(game.defender)) % 2 == 0
+            key = "after_take" if is_too_late else "teams" if is_partner else "throw_in"
+            raise InputError(
+                f"{self._says(seat, 'may not throw in now')}. {self.rules.sentence(key)}"
+            )
+        if line.verb not in (Verb.LEADS, Verb.THROWS):
+            if seat != game.defender:
+                raise InputError(self._says(game.defender, "defends now"))
+            if game.is_taking:
+                raise InputError(self._says(seat, "has taken already"))
+
+    def _says(self, seat: int, words: str) -> str:
+        return clause(self._names[seat - 1], words)
+
     def add(self, line: Line) -> None:
-        """Refuses a line that breaks the rules."""
-        laid = self.from_the_hand(line)
-        play = {
-            Verb.LEADS: self._lead,
-            Verb.THROWS: self._throw_in,
+        """Refuses cards that break the rules."""
+        laid, unbeaten = self.from_the_hand(line), int(self.game.lead)
+        plays: dict[Verb, Callable[[int, Cards], None]] = {
+            Verb.LEADS: partial(self._attack, LEAD),
+            Verb.THROWS: partial(self._attack, THROW_IN),
             Verb.PASSES: self._pass_on,
             Verb.BEATS: self._beat,
             Verb.TAKES: self._take,
-        }[line.verb]
-        play(line.seat, line.cards)
+        }
+        plays[line.verb](line.seat, line.cards)
+        named = [card for card in line.in_order if card & unbeaten] or [unbeaten]
+        self.pairs.update(zip(named, (c for c in line.in_order if c & laid), strict=False))
         self.game.hands[line.seat] ^= laid
         self.game.shown |= laid
         self.lines.append(line._replace(cards=laid))
@@ -70,28 +96,11 @@ class WrittenBout:
                     )
                 self._mark_beaten(beaten)
         if game.lead and not game.is_taking and not is_last:
-            raise InputError(
-                f"the bout ends here, but seat {game.defender} has neither beaten nor taken all of "
-                f"{card_names(game.lead)}"
-            )
-
-    def _lead(self, seat: int, cards: Cards) -> None:
-        if seat != self.game.attacker:
-            hint = ". For cards that are thrown in, write throws" * (self.rules.throw_in != "none")
-            raise InputError(f"it is seat {self.game.attacker} who leads now{hint}")
-        self._attack(seat, LEAD, cards)
-
-    def _throw_in(self, seat: int, cards: Cards) -> None:
-        if not who_may_throw_in(self.game) >> seat & 1:
-            is_too_late = self.game.is_taking and self.rules.after_take == "nothing"
-            is_partner = self.rules.has_teams and (seat - int(self.game.defender)) % 2 == 0
-            key = "after_take" if is_too_late else "teams" if is_partner else "throw_in"
-            raise InputError(f"seat {seat} may not throw in now. {self.rules.sentence(key)}")
-        self._attack(seat, THROW_IN, cards)
+            left = f"has neither beaten nor taken all of {card_names(game.lead)}"
+            raise InputError(f"the bout ends here, but {self._says(game.defender, left)}")
 
     def _pass_on(self, seat: int, cards: Cards) -> None:
         game = self.game
-        self._refuse_unless_defending(seat)
         if not game.may_pass:
             why = "not in the first bout" if game.setup.passing else "that needs perevodnoy"
             raise InputError(f"this attack may not be passed on: {why}")
@@ -100,10 +109,10 @@ class WrittenBout:
                 "by our ruling, an attack may be passed on only if it is all of one rank, and no "
                 "card of it is beaten"
             )
-        self._attack(seat, PASS_ON, cards)
+        self._attack(PASS_ON, seat, cards)
         game.attacker, game.defender = seat, next_defender(game)
 
-    def _attack(self, seat: int, phase: int, cards: Cards) -> None:
+    def _attack(self, phase: int, seat: int, cards: Cards) -> None:
         self.game.turn, self.game.phase = seat, phase
         if after(self.game, cards) is None:
             raise InputError(broken_rule(View(self.game), cards, self.rules))
@@ -111,7 +120,6 @@ class WrittenBout:
 
     def _beat(self, seat: int, cards: Cards) -> None:
         game = self.game
-        self._refuse_unless_defending(seat)
         named, covers = cards & int(game.lead), cards & ~int(game.lead)
         if not covers or (named and count(named) != count(covers)):
             raise InputError("name one cover for each card that is beaten")
@@ -130,18 +138,11 @@ class WrittenBout:
         self._has_left_some = bool(game.lead)
 
     def _take(self, seat: int, cards: Cards) -> None:
-        self._refuse_unless_defending(seat)
         if stray := cards & ~self.cards:
             raise InputError(
                 f"{card_names(stray)} is not on the table. For the stock, write draws or добрал"
             )
         self.game.is_taking = 1
-
-    def _refuse_unless_defending(self, seat: int) -> None:
-        if seat != self.game.defender:
-            raise InputError(f"it is seat {self.game.defender} who defends")
-        if self.game.is_taking:
-            raise InputError(f"seat {seat} has taken already")
 
     def _beaten_by(self, covers: Cards) -> list[Cards]:
         """Each set of the unbeaten cards that the covers could beat."""

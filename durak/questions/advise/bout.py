@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from durak.questions.advise.options import AdviseOptions
+from reports.text.names import name_of
 from simulator.errors import InputError, named, switched_on
 from simulator.game.beating import beats_one_for_one
 from simulator.game.cards import NOTHING, Cards, count, same_rank
@@ -60,8 +61,10 @@ class TypedBout:
 
     def check(self, rules: Rules, game: GameState) -> None:
         has_throwing = rules.throw_in != "none"
-        require(has_throwing or not self.you_throw_in, f"{rules.name} has no throwing in")
-        require(has_throwing or not self.beaten, f"in {rules.name} a bout ends with its defence")
+        require(has_throwing or not self.you_throw_in, f"{name_of(rules)} has no throwing in")
+        require(
+            has_throwing or not self.beaten, f"in {name_of(rules)} a bout ends with its defence"
+        )
         is_paired_off = count(self.beaten) == count(self.covers)
         require(
             is_paired_off and beats_one_for_one(game, self.covers, self.beaten),
@@ -79,7 +82,8 @@ class TypedBout:
             is_led = shape_of(self.lead) != NO_SHAPE and SHAPES[shape_of(self.lead)] in rules.leads
             is_passed = rules.passing != "none" and count(same_rank(self.lead)) == 4
             require(
-                is_led or is_passed, f"{card_names(self.lead)} is not a legal lead in {rules.name}"
+                is_led or is_passed,
+                f"{card_names(self.lead)} is not a legal lead in {name_of(rules)}",
             )
 
     def attackers(self, sizes: list[int], has_stock: bool) -> list[int]:

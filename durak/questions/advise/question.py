@@ -23,7 +23,7 @@ from simulator.game.describing import Sight, describe
 from simulator.game.moves import TAKE
 from simulator.game.notation import card_codes
 from simulator.game.setting import Setting
-from simulator.game.state import DECISIONS, DEFEND, GameState
+from simulator.game.state import DECISIONS, DEFEND, PASS_ON, GameState
 from simulator.game.view import View, game_behind
 from strategies.judge.choices import MOST_MOVES, Chances, Choice
 from strategies.judge.exact import LineMove
@@ -80,7 +80,7 @@ def advise(asked: AdviseOptions) -> Result:
             preface=[*echo, _method(found, is_sampled)],
             tables=tables,
             sheets=sheets,
-            verdict=f"{proviso} {advice_in_words(view, ranked)}".strip(),
+            verdict=f"{advice_in_words(view, ranked)} {proviso}".strip(),
             notes=notes,
             seed=number if is_sampled else None,
         )
@@ -133,6 +133,7 @@ def _line_sheet(found: Advice) -> Sheet:
     rows = [
         ["You" if step.is_yours else "Opponent", order_words(step.phase, step.move, step.unbeaten)]
         for step in found.line
+        if step.move or step.phase != PASS_ON  # The defence comes next, and says it all.
     ]
     kind = "drawing" if found.ranked[0].draw.value else "winning"
     return Sheet(f"A {kind} line, against one of the defences", ["Who", "Move"], rows, labels=2)

@@ -18,8 +18,9 @@ def advice_in_words(view: View, ranked: list[Chances]) -> str:
     best, *rest = ranked
     move = move_in_words(view, best)
     if not any(each.rollouts for each in ranked) and best.fool.value:
-        hope = f" The best try: {move}." if rest else ""
-        return f"Every move loses against best play.{hope}"
+        if not rest:
+            return f"{move}: it is the only move, and loses against best play."
+        return f"{move} is the best try, but every move loses against best play."
     if not best.rollouts and not best.fool.value:
         winning = "wins for your side" if view.teams else "gets you out"
         result = "forces a draw" if best.draw.value else winning
@@ -40,7 +41,7 @@ def advice_in_words(view: View, ranked: list[Chances]) -> str:
 def _outcome(view: View, best: Chances) -> str:
     if best.draw.value == 1:
         return "the game is then a draw, on every deal that was tried"
-    losing = "your side then loses" if view.teams else "you are then the fool"
-    fool = f"{losing} in {plus_minus(best.fool, unit='%')} of games"
-    is_often_drawn = best.draw.value >= MANY_DRAWS
-    return f"{fool}, and {best.draw.value:.0%} are drawn" if is_often_drawn else fool
+    losing = "your side then loses" if view.teams else "you then lose"
+    loss = f"{losing} {plus_minus(best.loss, 1)} games in 100"
+    draws = f", counting a share of the {best.draw.value * 100:.0f} that are drawn"
+    return loss + draws * (best.draw.value >= MANY_DRAWS)

@@ -55,7 +55,7 @@ class CompareScorer:
             sums |= sums_of_products(f"unstalled {place}", unstalled)
             for meter, readings in zip(self.meters, block.readings, strict=True):
                 by_side = {side: readings[:, number] for side, number in sides.items()}
-                sums |= sums_by_side(measure_group(meter, place), by_side)
+                sums |= sums_by_side(measure_group(meter.name, place), by_side)
         return sums
 
     def _observe(self, block: Block, place: int) -> dict[str, Array]:

@@ -188,14 +188,15 @@ def _play_standard_study(home: Path | None, target: Path | None, asked: ReportOp
     pool, planned = cast(Any, asked.strategies), dict[str, PlannedRun]()
     variants = listed(asked.written("variant"), named("variant"))
     measured = {"measure": asked.measure}
-    ours = measured if asked.measure else {"no_compile": False}  # These runs seat no plug-in.
+    # For the runs that seat no plug-in, where only a measure could run as plain Python.
+    unplugged = measured if asked.measure else {"no_compile": False}
     if len(pool) > 1:
         planned["strategies"] = (run, {"strategies": pool, **measured})
-    planned["seats"] = (run, {"by": "seat", **ours})
+    planned["seats"] = (run, {"by": "seat", **unplugged})
     bases = _bases_to_compare_with(grid.variants)
     compared = replace(grid, variants=(*map(PRESETS.__getitem__, bases), *grid.variants))
     if any(len(group) > 1 for group in compared.by_size()):
-        planned["variants"] = (compare, {"variant": [*bases, *variants], **ours})
+        planned["variants"] = (compare, {"variant": [*bases, *variants], **unplugged})
     if len(pool) > 1:
         rules, deck, players = grid.settings[0]
         first = {"variant": variants[grid.variants.index(rules)], "deck": deck, "players": players}

@@ -152,12 +152,12 @@ class Results:
         table = {"measures": table_of_measures(self.measured, factors)}
         verdict = "\n".join(str(each.finding(is_under_a_title=True)) for each in self.measured)
         sheets, who = [each.sheet() for each in self.measured], self.seating.describe(self.settings)
-        charts = [chart for each in self.measured for chart in each.charts()]
-        answer = replace(answer, charts=[*answer.charts, *charts])
+        drawn = [chart for each in self.measured for chart in each.charts()]
+        answer = replace(answer, charts=[*answer.charts, *drawn])
         in_full = [*(answer.details or answer.sheets), *sheets]
         if any(each.name in self.by for each in self.meters):
-            verdict, tables = f"{answer.verdict}\n\n{verdict}", answer.tables | table
-            return replace(answer, verdict=verdict, tables=tables, details=in_full)
+            verdict = f"{answer.verdict}\n\n{verdict}"
+            return replace(answer, verdict=verdict, tables=answer.tables | table, details=in_full)
         return replace(
             answer,
             title=titled(self.settings, "what do the measures show?"),

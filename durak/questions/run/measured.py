@@ -56,20 +56,26 @@ class Measured:
 
     @cached_property
     def by_row(self) -> list[Figure]:
-        if self.meter.subject == Subject.GAME:
-            return self.by_table
-        sums = {setting.title: tally.sums for setting, tally in self.played}
-        return [
-            self._figure(row.setting, row.factors, cases_in(cells[row.index]))
-            for row in self.rows
-            for cells in [sums[row.setting.title][measure_key(self.meter, tuple(row.factors))]]
-        ]
+        """A table whose seats were all skipped by a factor still gets its figure."""
+        figures = []
+        for (setting, tally), whole in zip(self.played, self.by_table, strict=True):
+            rows = [row for row in self.rows if row.setting.title == setting.title]
+            if self.meter.subject == Subject.GAME or not rows:
+                figures.append(whole)
+                continue
+            cells = tally.sums[measure_key(self.meter, tuple(rows[0].factors))]
+            figures += (self._figure(setting, r.factors, cases_in(cells[r.index])) for r in rows)
+        return figures
 
     @property
     def _shown(self) -> list[Figure]:
         """Split by itself, a measure would say nothing."""
         is_own_factor = not self.rows or self.meter.name in self.rows[0].factors
-        return self.by_table if is_own_factor else self.by_row
+        return (
+            self.by_table
+            if is_own_factor
+            else [f for f in self.by_row if f.factors] or self.by_table
+        )
 
     def finding(self, is_under_a_title: bool = False) -> Finding:
         """A title names a lone table, so the sentence need not."""
@@ -101,7 +107,7 @@ class Measured:
     def sheet(self) -> Sheet:
         """A line for each figure or, where there are many tables, for each of those."""
         measure, shown = self.measure, self._shown
-        factors, title = list(shown[0].factors), f"{measure.title} ({measure.name})"
+        factors, title = list(shown[0].factors), measure.full_title
         columns = list(dict.fromkeys(_row_name(each.factors) for each in shown))
         if len(self.played) > MOST_SETTINGS_IN_FULL and 1 < len(columns) <= MOST_SUMMARY_COLUMNS:
             cells = {(s.title, _row_name(f)): measure.figure(e.value) for s, f, _, e in shown}
@@ -186,6 +192,6 @@ def table_of_measures(measured: Sequence[Measured], factors: Sequence[str]) -> p
             **with_interval("value", "value", estimate),
         }
         for each in measured
-        for setting, values, counted, estimate in each.by_row or each.by_table
+        for setting, values, counted, estimate in each.by_row
     )
     return table.astype({factor: "Int64" for factor in factors if factor != "strategy"})

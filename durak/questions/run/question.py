@@ -140,8 +140,8 @@ class Run(Study):
         return {"games"} if self._metered_factors or self.precision else {"games", "by"}
 
     @property
-    def observed(self) -> set[str]:
-        return super().observed | ({f"by {self.by}"} if self._metered_factors else set())
+    def extra_sums(self) -> set[str]:
+        return super().extra_sums | ({f"by {self.by}"} if self._metered_factors else set())
 
     def regrouped(self, words: Sequence[str]) -> "Run":
         wanted = _factors(words, self.meters)

@@ -43,12 +43,13 @@ class FieldScorer:
             arms = slice(strategy * sides, (strategy + 1) * sides)
             outcomes = np.ascontiguousarray(block.outcomes[:, arms])
             own = self.standings(Block(outcomes, block.details, block.readings[:, :, arms]))
+            # The field's cells come last, and are cut off. Those of earlier strategies are empty.
             sums |= merged(sums, {name: cells[: strategy + 1] for name, cells in own.items()})
         return sums
 
 
 def measure_key(meter: Meter, grouping: Grouping) -> str:
-    return f"measure {meter.name} by {','.join(grouping) or 'nothing'}"
+    return f"measure {meter.name} by {','.join(grouping)}"
 
 
 def _measured(block: Block, standings: Standings, meters: tuple[Meter, ...]) -> Sums:

@@ -265,7 +265,7 @@ class SweepResults:
             for row in self.rows
         ]
         header = ["Rules", "Players", measure.unit.capitalize()]
-        return Sheet(f"{measure.title} ({measure.name})", header, lines)
+        return Sheet(measure.full_title, header, lines)
 
     def _sortable_sheet(self) -> Sheet:
         lines = [

@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
     def badness(self, measure: Measure) -> Estimate:
         """Skill is averaged, since it always falls with more players. The rest take their worst."""
         combine = fmean if measure is SKILL else max
-        figures = [row.badness(measure) for row in self.rows]
+        figures = [row.badness(measure) for row in self._counting(measure)]
         return Estimate(
             *(combine([getattr(f, end) for f in figures]) for end in ("value", "low", "high"))
         )
@@ -35,9 +35,12 @@ class Candidate(NamedTuple):
         """The one that it is ranked by."""
         if not measure.is_users:
             return abs(self.badness(measure).value)
-        return (
-            max(self.rows, key=lambda row: row.badness(measure).value).figures[measure.name].value
-        )
+        worst = max(self._counting(measure), key=lambda row: row.badness(measure).value)
+        return worst.figures[measure.name].value
+
+    def _counting(self, measure: Measure) -> list[SweepRow]:
+        """A user's measure may count nothing with some numbers of players."""
+        return [row for row in self.rows if row.figures[measure.name].is_known] or self.rows
 
     def worst(self, column: str) -> SweepRow:
         return max(self.rows, key=lambda row: row.figures[column].value)

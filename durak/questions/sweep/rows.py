@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from durak.questions.comparison import BASE, OTHER, Comparison
+from durak.questions.comparison import BASE, OTHER, Comparison, measure_group
 from durak.questions.lengths import Lengths, counts_by_length
 from durak.questions.measures import DRAWS, FIRST_LEAD, LENGTH, SEAT_GAP, SKILL, STALLS, Measure
 from durak.questions.skill import skill_observations
@@ -27,6 +27,7 @@ from simulator.stats.unpaired import Unpaired
 MEASURES = {each.name: each for each in (SEAT_GAP, FIRST_LEAD, SKILL, LENGTH, DRAWS, STALLS)}
 ORDERS = {"fairness": SEAT_GAP, "skill": SKILL, "length": LENGTH, "draws": DRAWS, "stalls": STALLS}
 ORDERS |= {"first_lead": FIRST_LEAD}
+_WORST = Estimate(*[2 * MOST] * 3)  # Past any value that a measure may give.
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,12 @@ class SweepScorer:
         }
         sums = sums_of_products("sweep", observations) | {"lengths": counts_by_length(game)}
         for meter, readings in zip(self.meters, block.readings, strict=True):
-            sums |= sums_by_side(f"measure {meter.name}", {"": readings[:, 0]})
+            sums |= sums_by_side(measure_group(meter.name, 0), {"": readings[:, 0]})
         return sums
 
 
 def cases_of(tally: Tally, name: str) -> Moments:
-    return moments_of(tally, f"measure {name}", Cases)
+    return moments_of(tally, measure_group(name, 0), Cases)
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ class SweepRow:
         """A figure turned so that less is better. To have counted nothing is worst of all."""
         figure = self.judged[measure.name]
         if not figure.is_known:
-            return Estimate(2 * MOST, 2 * MOST, 2 * MOST)
+            return _WORST
         if self.has_solo_rivals and measure.is_of_losses:
             figure = figure.scaled(self.setting.sides / self.setting.players)
         is_turned = figure.value <= 0 if measure.is_an_edge else measure.more_is_better

@@ -14,11 +14,14 @@ const PLACES = {
   covers: "Covers",
   discards: "Discards",
 };
+const FIELDS = ["trump", "stock", "others", "defender", "attacker"];
 
 export function showAdvise({ root, menu }) {
   const parts = place("advise", root);
-  const readRules = placeRules(parts.rules, menu);
-  const placeOf = new Map(); // By card. The place of another player's known cards is his number.
+  const rules = placeRules(parts.rules, menu, "adviseRules", drawPlacesAndDeck);
+  const readRules = rules.read;
+  const before = JSON.parse(sessionStorage.position ?? "{}");
+  const placeOf = new Map(before.cards); // By card. The place of another player's known cards is his number.
   let chosen = "hand";
 
   const opponents = () => range(1, readRules().players - 1);
@@ -42,6 +45,12 @@ export function showAdvise({ root, menu }) {
       button.ariaPressed = placeOf.get(button.value) === chosen;
       button.className = placeOf.has(button.value) ? "placed" : "";
     }
+    changed();
+  }
+
+  function changed() {
+    const fields = FIELDS.map((name) => [name, parts[name].value]);
+    sessionStorage.position = JSON.stringify({ cards: [...placeOf], throwIn: parts.throwIn.checked, ...Object.fromEntries(fields) });
     parts.advice.replaceChildren();
   }
 
@@ -49,7 +58,6 @@ export function showAdvise({ root, menu }) {
     const { name, deck, players } = readRules();
     const known = opponents().map((left) => [`${left}`, players > 2 ? `Held ${left} to the left` : "Opponent’s"]);
     const places = Object.fromEntries([...Object.entries(PLACES), ...known]);
-    if (!parts.rules.querySelector("[type=number]").checkValidity()) return; // It is half typed.
     const ranks = RANKS.slice(-deck / 4);
     const codes = Object.keys(SUITS).flatMap((suit) => ranks.map((rank) => rank + suit));
     for (const [code, where] of placeOf) if (!codes.includes(code) || !(where in places)) placeOf.delete(code);
@@ -62,8 +70,8 @@ export function showAdvise({ root, menu }) {
     parts.deck.style.setProperty("--ranks", ranks.length);
     parts.rulesName.textContent = `${name}, ${deck} cards, ${players} players`;
     const others = opponents().map((left) => ({ value: left, label: `${left} to your left` }));
-    fillSelect(parts.defender, others, parts.defender.value);
-    fillSelect(parts.attacker, [{ value: "", label: "as usual" }, { value: 0, label: "0, yourself" }, ...others], parts.attacker.value);
+    fillSelect(parts.defender, others, parts.defender.length ? parts.defender.value : before.defender);
+    fillSelect(parts.attacker, [{ value: "", label: "as usual" }, { value: 0, label: "0, yourself" }, ...others], parts.attacker.length ? parts.attacker.value : before.attacker);
     parts.defenderLabel.hidden = parts.attackerLabel.hidden = players === 2;
     drawCards();
   }
@@ -82,17 +90,18 @@ export function showAdvise({ root, menu }) {
     return { ...readRules(), hand: "", ...given, opponent: opponents().map((left) => cardsIn(left).join(" ")) };
   }
 
-  parts.form.oninput = () => parts.advice.replaceChildren();
-  parts.rules.oninput = () => setTimeout(drawPlacesAndDeck); // After the fields' own handlers.
+  for (const name of FIELDS) parts[name].value = before[name] ?? "";
+  parts.throwIn.checked = before.throwIn;
+  parts.form.oninput = changed;
   parts.clear.onclick = () => (placeOf.clear(), drawCards());
   parts.form.onsubmit = attempt(async () => {
+    await rules.settled();
     const asked = position();
     const advice = await ask("advise", asked);
     if (JSON.stringify(asked) !== JSON.stringify(position())) return; // It was changed meanwhile.
     parts.advice.replaceChildren(...adviceElements(advice));
     parts.advice.scrollIntoView({ block: "nearest" });
   });
-  drawPlacesAndDeck();
 }
 
 function adviceElements({ verdict, moves, line, remarks }) {

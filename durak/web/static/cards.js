@@ -22,6 +22,8 @@ const COURT = {
   A: { name: "ace" },
 };
 
+const STAR = "M50 2 62 37H99L69 59 80 95 50 73 20 95 31 59 1 37H38z";
+
 const shapeAt = (shape, x, y, size, more = {}) =>
   svg("path", { d: shape, transform: `translate(${x} ${y}) scale(${size / 100})`, ...more });
 
@@ -42,6 +44,12 @@ export function face(code) {
     shapeAt(shape, 9, 43, 26),
     ...(emblem ? [shapeAt(emblem, 43, 40, 44, { class: "emblem" }), shapeAt(shape, 44, 88, 42)] : [shapeAt(shape, 36, 74, 56)]),
   );
+}
+
+export function markAsTrump(card) {
+  card.classList.add("trump");
+  card.ariaLabel += ", a trump";
+  card.append(shapeAt(STAR, 7, 102, 30, { class: "emblem" }));
 }
 
 export function back() {

@@ -5,30 +5,27 @@ import { html } from "./dom.js";
 import { showLobby, showRecords } from "./lobby.js";
 import { showPlay } from "./play.js";
 import { showReview } from "./review.js";
-import { ask, attempt, watchTheServer } from "./server.js";
+import { ask, attempt, leaveScreen, watchTheServer } from "./server.js";
 
 let menu;
-let leaving = new AbortController();
 
 async function showScreen() {
-  leaving.abort();
-  leaving = new AbortController();
+  const signal = leaveScreen();
   const [name, game] = location.hash.slice(1).split("/");
   const tab = ["review", "advise"].includes(name) ? name : "play";
   const root = html("div");
-  const { signal } = leaving;
   document.querySelector("main").replaceChildren(root);
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.dataset.screen === tab ? "page" : null;
-    if (link.dataset.screen === "play" && tab === "play") link.hash = game ? `play/${game}` : "play";
-  }
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.screen === tab ? "page" : null;
   menu ??= await ask("choices");
-  const screens = {
-    play: game ? showPlay : showLobby,
-    review: game ? showReview : showRecords,
-    advise: showAdvise,
-  };
-  await screens[tab]({ root, menu, game, signal });
+  const [showList, showGame] = { play: [showLobby, showPlay], review: [showRecords, showReview], advise: [showAdvise, showAdvise] }[tab];
+  try {
+    await (game ? showGame : showList)({ root, menu, game, signal });
+  } catch (error) {
+    if (signal.aborted || root.children.length) throw error;
+    history.replaceState(null, "", `#${tab}`); // A game that does not open leads back to the list.
+    await showList({ root, menu, signal });
+    throw error;
+  }
 }
 
 addEventListener("hashchange", attempt(showScreen));

@@ -1,29 +1,35 @@
 // The Play screen. The server says what the picked cards allow, and plays the opponents.
+// Each request names the position on the page, and each answer brings the page up to date.
 
 import { face } from "./cards.js";
 import { html, onKeys, place } from "./dom.js";
-import { ask, attempt, pause } from "./server.js";
+import { ask, attempt, pause, startGame, tell } from "./server.js";
 import { drawTable } from "./table.js";
 
 const TIME_TO_LOOK = 900; // Milliseconds for which a scene stays before the next.
+const TIME_TO_SEE = 500; // Until a new position takes a move. A double tap is over by then.
+const STALE = "This game has gone on elsewhere, so nothing was played. Here it is as it stands.";
 
 export async function showPlay({ root, game, signal }) {
-  const whole = await ask("game", { game });
-  await new PlayScreen(place("play", root), game, signal).start(whole);
+  const news = await ask("game", { game });
+  await new PlayScreen(root, game, signal).follow(news);
 }
 
 class PlayScreen {
   news; // The server's last word on the game.
   offer = null; // What the picked cards allow, while it is the player's turn.
-  picked = [];
   shown = { at: 0, isMine: false }; // Of the scene on the table.
+  seenMark = null; // Of the position, once the player has had time to see it.
+  seeing; // The timer for that.
+  isFollowing = false; // Whether moves are still being shown.
   actions = Promise.resolve();
   usesKeys = false;
 
-  constructor(parts, game, signal) {
-    Object.assign(this, { parts, game, signal });
-    parts.hint.onclick = () => this.inOrder(() => this.hint());
-    parts.undo.onclick = () => this.inOrder(() => this.undo());
+  constructor(root, game, signal) {
+    const parts = place("play", root);
+    Object.assign(this, { root, parts, game, signal });
+    parts.hint.onclick = () => this.inThisPosition(() => this.hint());
+    parts.undo.onclick = () => this.onceSeen(() => this.act("undo"));
     parts.quick.checked = localStorage.quick === "true";
     parts.quick.onchange = () => (localStorage.quick = parts.quick.checked);
     const enter = (event) => this.enter(event);
@@ -33,55 +39,68 @@ class PlayScreen {
         ArrowRight: () => this.moveFocus(1),
         Enter: enter,
         NumpadEnter: enter,
-        Escape: () => this.onMyTurn(() => this.pick([])),
-        KeyT: () => this.onMyTurn(() => this.play(this.offer.withoutCards[0])),
+        Escape: () => this.inThisPosition(() => this.pick([])),
+        KeyT: ({ repeat }) => repeat || this.onceSeen(() => this.play(this.offer?.withoutCards[0])),
         KeyH: () => parts.hint.click(),
-        KeyU: () => parts.undo.click(),
+        KeyU: ({ repeat }) => repeat || parts.undo.click(),
       },
       signal,
     );
+    addEventListener("focus", () => this.inThisPosition(() => this.act("game")), { signal });
   }
 
-  /** A quick player's next tap waits for the answer to his last. */
-  inOrder(action) {
-    this.actions = this.actions.then(attempt(action));
-  }
-
-  /** What is tapped while the others play, or twice in haste, must not become a later move. */
-  onMyTurn(action) {
+  /** A quick player's next tap waits for the answer to his last, but is dropped if the game moves on. */
+  inThisPosition(action) {
     const { mark } = this.news;
-    if (this.offer) this.inOrder(() => this.offer && this.news.mark === mark && action());
+    if (this.isFollowing) return;
+    this.actions = this.actions.then(() => this.news.mark === mark && attempt(action)());
+  }
+
+  /** For whatever changes the game. */
+  onceSeen(action) {
+    const { seenMark } = this;
+    if (seenMark === this.news.mark) this.inThisPosition(() => this.seenMark === seenMark && action());
   }
 
   ask(name, more) {
     return ask(name, { game: this.game, mark: this.news.mark, ...more });
   }
 
-  async start(whole) {
-    this.parts.title.textContent = whole.title;
-    this.parts.rules.replaceChildren(...whole.rules.map((rule) => html("li", {}, rule)));
-    this.parts.log.replaceChildren();
-    this.log(whole.log);
-    this.shown.at = 0;
-    await this.follow(whole);
+  async act(name, more) {
+    const news = await this.ask(name, more);
+    if (news.wasStale) tell(STALE);
+    if (news.mark !== this.news.mark) await this.follow(news);
+    else if (name !== "game") this.setOffer(news.offer);
   }
 
   /** Shows what has happened, and goes on until it is the player's turn or the game is over. */
   async follow(news) {
-    this.setOffer(null, []);
+    Object.assign(this, { isFollowing: true, seenMark: null });
+    clearTimeout(this.seeing);
     try {
       while (news && !this.signal.aborted) {
         this.news = news;
+        this.setOffer(null);
+        if (news.afresh) this.startAfresh(news.afresh);
         // The opponents think while the last move is drawn.
         const reply = news.offer || news.isOver ? null : this.ask("reply");
         [news] = await Promise.all([reply, this.showAll(news.scenes)]);
       }
     } finally {
-      this.setOffer(this.news.offer, []);
-      this.parts.undo.disabled = !this.news.canUndo;
+      this.isFollowing = false;
+      this.setOffer(this.news.offer);
+      this.seeing = setTimeout(() => ((this.seenMark = this.news.mark), this.enableButtons()), TIME_TO_SEE);
     }
     if (this.news.isOver) this.showTheEnd();
     if (this.usesKeys) this.moveFocus(0);
+  }
+
+  startAfresh({ title, rules, log }) {
+    this.parts.title.textContent = title;
+    this.parts.rules.replaceChildren(...rules.map((rule) => html("li", {}, rule)));
+    this.parts.log.replaceChildren();
+    this.log(log);
+    this.shown.at = 0;
   }
 
   async showAll(scenes) {
@@ -92,9 +111,9 @@ class PlayScreen {
     const isMine = scene.mover === 0;
     const isAnAnswer = this.shown.isMine && scene.mover !== null;
     if (!(isMine || isAnAnswer || this.parts.quick.checked)) await pause(this.shown.at + TIME_TO_LOOK - Date.now());
-    const tap = (code) => this.onMyTurn(() => this.toggle(code));
+    const tap = (code) => this.inThisPosition(() => this.toggle(code));
     drawTable(this.parts.table, scene, (code) => html("button", { value: code, onclick: () => tap(code) }, face(code)));
-    this.parts.prompt.textContent = scene.told.join(" ");
+    this.parts.told.textContent = [scene.lastMove, ...scene.told.slice(0, scene.isOver ? 0 : undefined)].join(" ");
     this.log(scene.told);
     this.shown = { at: Date.now(), isMine, told: scene.told };
   }
@@ -109,63 +128,63 @@ class PlayScreen {
     return [...this.parts.table.querySelectorAll(".hand button")];
   }
 
-  setOffer(offer, picked) {
-    Object.assign(this, { offer, picked });
+  setOffer(offer) {
+    this.offer = offer;
     for (const card of this.hand) {
-      card.ariaPressed = picked.includes(card.value);
-      card.className = !offer ? "" : offer.playable.includes(card.value) ? "playable" : "unplayable";
+      card.ariaPressed = Boolean(offer?.picked.includes(card.value));
+      card.className = !offer ? "" : card.value in offer.whyNot ? "unplayable" : "playable";
     }
-    const button = (kind) => (move) =>
-      html("button", { class: kind, onclick: () => this.onMyTurn(() => this.play(move)) }, move.words);
+    const button = (kind) => (move) => {
+      const onclick = () => this.onceSeen(() => this.play(move));
+      return html("button", { class: `${kind} ${move.isAdvised ? "advised" : ""}`, onclick }, move.words);
+    };
     this.parts.moves.replaceChildren(...(offer?.moves ?? []).map(button("main")), ...(offer?.withoutCards ?? []).map(button("")));
-    this.parts.hint.disabled = !offer;
-    this.parts.undo.disabled = !offer || !this.news.canUndo;
-    if (!offer) return;
-    const isIncomplete = picked.length && !offer.moves.length;
-    this.parts.prompt.textContent = isIncomplete ? "Pick more of the marked cards." : offer.prompt;
+    this.parts.prompt.textContent = offer?.prompt ?? "";
+    this.enableButtons();
+  }
+
+  enableButtons() {
+    const { moves, hint, undo } = this.parts;
+    for (const button of [...moves.children, undo]) button.ariaDisabled = this.seenMark !== this.news.mark;
+    hint.disabled = !this.offer;
+    undo.disabled = this.isFollowing || !this.news.canUndo;
   }
 
   showTheEnd() {
+    const choice = (kind, words, action) => html("button", { class: kind, onclick: () => this.onceSeen(action) }, words);
     this.parts.prompt.textContent = this.shown.told.at(-1);
     this.parts.moves.replaceChildren(
-      html("a", { class: "button main", href: `#review/${this.game}` }, "Review"),
-      html("button", { onclick: () => this.inOrder(() => this.playAgain()) }, "Play again"),
+      choice("main", "Review", () => (location.hash = `review/${this.game}`)),
+      choice("", "Play again", () => startGame(this.root, "deal_again", { game: this.game })),
     );
+    this.enableButtons();
   }
 
-  /** A card that does not go with those already picked starts a new pick. */
+  /** A dimmed card says why. If it only does not go with those that are picked, it starts a new pick. */
   async toggle(code) {
-    if (this.picked.includes(code)) await this.pick(this.picked.filter((other) => other !== code));
-    else if (this.offer.playable.includes(code)) await this.pick([...this.picked, code]);
-    else if (this.news.offer.playable.includes(code)) await this.pick([code]);
+    if (!this.offer) return;
+    const { picked, usable, whyNot } = this.offer;
+    const { mark } = this.news;
+    if (picked.includes(code)) await this.pick(picked.filter((other) => other !== code));
+    else if (usable.includes(code)) await this.pick(code in whyNot ? [code] : [...picked, code]);
+    if (code in whyNot && this.news.mark === mark) this.parts.prompt.textContent = whyNot[code];
   }
 
   async pick(cards) {
-    this.setOffer(await this.ask("pick", { cards: cards.join(" ") }), cards);
+    if (this.offer) await this.act("pick", { cards: cards.join(" ") });
   }
 
   async play(move) {
-    if (move) await this.follow(await this.ask("move", { choice: move.choice }));
+    if (move) await this.act("move", { choice: move.choice });
   }
 
   async hint() {
-    if (!this.offer) return;
-    const { cards, words } = await this.ask("hint");
-    await this.pick(cards);
-    this.parts.prompt.textContent = words;
-    if (document.activeElement === this.parts.hint) this.parts.moves.firstChild.focus();
-  }
-
-  async undo() {
-    await this.start(await this.ask("undo"));
-  }
-
-  async playAgain() {
-    location.hash = `play/${(await this.ask("deal_again")).game}`;
+    if (this.offer) await this.act("hint");
+    this.parts.moves.querySelector(".advised")?.focus({ preventScroll: true });
   }
 
   moveFocus(step) {
-    const cards = this.hand.filter((card) => this.news.offer?.playable.includes(card.value));
+    const cards = this.hand.filter((card) => this.offer?.usable.includes(card.value));
     const place = cards.indexOf(document.activeElement);
     this.usesKeys = true;
     cards.at(place < 0 ? Math.min(step, 0) : (place + step) % cards.length)?.focus({ preventScroll: true });
@@ -174,11 +193,18 @@ class PlayScreen {
   /** Plays the picked cards, or else the card in focus. Other buttons keep their own Enter. */
   enter(event) {
     const card = event.target.closest(".hand button");
-    if (!card && event.target.matches("a, button, summary")) return;
+    if (!event.repeat && !card && event.target.matches("a, button, summary")) return;
     event.preventDefault();
-    this.onMyTurn(async () => {
-      if (card && !this.picked.length) await this.toggle(card.value);
-      await this.play(this.offer.moves[0]);
+    if (event.repeat || !this.offer) return;
+    this.onceSeen(async () => {
+      const { mark } = this.news;
+      if (card && !this.offer.picked.length) await this.toggle(card.value);
+      if (this.news.mark !== mark) return;
+      const { moves, withoutCards } = this.offer;
+      const advised = [...moves, ...withoutCards].find(({ isAdvised }) => isAdvised);
+      if (advised || moves.length < 2) return this.play(advised ?? moves[0]);
+      this.parts.prompt.textContent = "These cards make more than one move. Choose which.";
+      this.parts.moves.firstChild.focus();
     });
   }
 }

@@ -2,19 +2,22 @@
 
 import { face } from "./cards.js";
 import { drawChart } from "./chart.js";
-import { fillSelect, html, onKeys, place } from "./dom.js";
-import { ask, attempt } from "./server.js";
+import { html, onKeys, place } from "./dom.js";
+import { offerOpponents } from "./lobby.js";
+import { ask, attempt, startGame } from "./server.js";
 import { drawTable } from "./table.js";
 
-const MADE_UP = "If you play on, the cards that this record never names are dealt at random.";
+const MADE_UP = "If you play on, the cards that you have not seen are dealt at random.";
 
 export async function showReview({ root, menu, game, signal }) {
   const source = game === "pasted" ? { text: sessionStorage.pasted ?? "" } : { game };
   const review = await ask("review", source);
   const parts = place("review", root);
+  if (matchMedia("(width < 56rem)").matches) parts.told.before(parts.chart); // It must stay in sight.
   const moveCursor = drawChart(parts.chart, review, goTo);
   const buttons = review.mistakes.map((mistake) => mistakeButton(mistake, goTo));
   const last = review.scenes.length - 1;
+  const hasHiddenCards = source.game ? !review.isOver : !review.isFull;
   let current;
 
   function goTo(wanted) {
@@ -31,19 +34,16 @@ export async function showReview({ root, menu, game, signal }) {
   }
 
   parts.title.textContent = review.title;
-  parts.summary.textContent = `${review.outcome} ${review.summary}`;
-  parts.notes.textContent = [...review.notes, ...(review.hasMadeUpCards ? [MADE_UP] : [])].join(" ");
+  parts.summary.textContent = [review.outcome, review.places && `${review.places}.`, review.summary].filter(Boolean).join(" ");
+  parts.notes.textContent = [...review.notes, ...(hasHiddenCards ? [MADE_UP] : [])].join(" ");
   parts.mistakes.append(...buttons.map((button) => html("li", {}, button)));
-  fillSelect(parts.against, menu.opponents, localStorage.against ?? menu.usualOpponent);
+  offerOpponents(parts.against, menu);
   parts.slider.max = last;
   parts.slider.oninput = () => goTo(parts.slider.valueAsNumber);
   parts.back.onclick = () => goTo(current - 1);
   parts.forward.onclick = () => goTo(current + 1);
   onKeys({ ArrowLeft: parts.back.onclick, ArrowRight: parts.forward.onclick }, signal);
-  parts.playOn.onclick = attempt(async () => {
-    const started = await ask("play_on", { ...source, scene: current, against: parts.against.value });
-    location.hash = `play/${started.game}`;
-  });
+  parts.playOn.onclick = attempt(() => startGame(root, "play_on", { ...source, scene: current, against: parts.against.value }));
   parts.download.onclick = attempt(async () => {
     const text = source.text ?? (await ask("download", source)).text;
     html("a", { href: URL.createObjectURL(new Blob([text])), download: `game-${game}.txt` }).click();

@@ -8,23 +8,31 @@ const GONE = "The server does not answer. Your games are saved: start durak serv
 
 const pending = new Set();
 let isWatching = false;
+let screen = new AbortController();
 
 class Refusal extends Error {}
 
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, Math.max(0, milliseconds)));
 
+/** Drops the last screen's requests, so that the server drops its work. Returns the next screen's signal. */
+export function leaveScreen() {
+  screen.abort();
+  screen = new AbortController();
+  return screen.signal;
+}
+
 /** Sends an object, or a file. */
 export async function ask(name, asked = {}) {
   const body = asked instanceof Blob ? asked : new Blob([JSON.stringify(asked)], { type: "application/json" });
+  const { signal } = screen;
   const request = { began: Date.now() };
   const slow = setTimeout(watchTheServer, PATIENCE);
   pending.add(request);
   try {
-    const response = await fetch(`/api/${name}`, { method: "POST", body }).catch(() => {
-      throw new Refusal(GONE);
-    });
-    const answer = await response.json().catch(() => ({ error: response.statusText }));
-    if (!response.ok) throw new Refusal(answer.error);
+    const response = await fetch(`/api/${name}`, { method: "POST", body, signal }).catch(() => null);
+    const answer = await response?.json().catch(() => ({ error: response.statusText }));
+    signal.throwIfAborted();
+    if (!response?.ok) throw Object.assign(new Refusal(answer?.error ?? GONE), { line: answer?.line });
     return answer;
   } finally {
     clearTimeout(slow);
@@ -49,18 +57,34 @@ export async function watchTheServer() {
 }
 
 /** Makes an event handler of an action, and shows any refusal that the action meets. */
-export function attempt(action) {
+export function attempt(action, show = ({ message }) => tell(message)) {
   return async (event) => {
     if (event?.type === "submit") event.preventDefault();
     refusal.hidden = true;
     try {
       await action(event);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      refusal.textContent = error.message;
-      refusal.hidden = false;
+      if (error instanceof Refusal) show(error);
+      else if (error.name !== "AbortError") throw error;
     }
   };
+}
+
+export function tell(message) {
+  refusal.textContent = message;
+  refusal.hidden = false;
+}
+
+/** Asks for a new game, and goes to it. The screen takes no second click meanwhile. */
+export async function startGame(root, name, asked) {
+  if (root.inert) return;
+  root.inert = true;
+  try {
+    location.hash = `play/${(await ask(name, asked)).game}`;
+  } catch (error) {
+    root.inert = false;
+    throw error;
+  }
 }
 
 refusal.onclick = () => (refusal.hidden = true);

@@ -1,6 +1,6 @@
 // Drawing a scene: the other players, the stock, the bout and the player's own hand.
 
-import { back, face, suitSign } from "./cards.js";
+import { SUITS, back, face, markAsTrump, suitSign } from "./cards.js";
 import { html, range } from "./dom.js";
 
 const FLIGHT = { duration: 220, easing: "ease-out" };
@@ -20,6 +20,7 @@ export function drawTable(parent, scene, holder = (code) => html("span", {}, fac
       html("div", { class: "me" }, spread("hand", me.cards.map(holder)), nameplate(me)),
     ),
   );
+  parent.querySelectorAll(`.card.suit-${scene.trumps}`).forEach(markAsTrump);
   if (before.size && !stillness.matches) flyIn(parent, scene, before);
 }
 
@@ -29,8 +30,8 @@ function spread(kind, cards) {
   return element;
 }
 
-function nameplate({ name, role, isPartner }, ...more) {
-  const tags = [isPartner && "partner", role].filter(Boolean);
+function nameplate({ name, place, role, isPartner }, ...more) {
+  const tags = [isPartner && "partner", place, role].filter(Boolean);
   return html("p", { class: "nameplate" }, html("b", {}, name), ...more, ...tags.map((tag) => html("span", { class: `tag ${tag}` }, tag)));
 }
 
@@ -44,15 +45,15 @@ function otherSeat(seat) {
 
 function stock({ stock, turnUp, trumps }) {
   const cards = [turnUp ? face(turnUp) : suitSign(trumps), ...(stock > 1 ? [back()] : [])];
-  return pile("stock", cards, stock ? `${stock} to draw` : "trumps");
+  return pile("stock", cards, html("b", {}, `Trumps: ${SUITS[trumps].name}`), stock ? `${stock} to draw` : "");
 }
 
 function discards({ discards }) {
   return pile("discards", range(1, Math.min(discards, 3)).map(back), discards ? `${discards} gone` : "");
 }
 
-function pile(kind, cards, caption) {
-  return html("div", { class: `pile ${kind}` }, html("div", {}, ...cards), html("p", {}, caption));
+function pile(kind, cards, ...captions) {
+  return html("div", { class: `pile ${kind}` }, html("div", {}, ...cards), ...captions.map((words) => html("p", {}, words)));
 }
 
 function placesOfCards(parent) {

@@ -201,3 +201,21 @@ def test_every_name_of_ours_is_refused():
     names = {*run.table, *pd.read_csv("g.csv"), *compare.table.measure, *sweep.table}
     names |= {*sweep.tables["ranking"], *run.figures, *compare.figures, *sweep.figures}
     assert [name for name in names if name.isidentifier() and not is_ours(name)] == []
+
+
+def test_a_measure_may_be_silent_at_some_tables(command, measures):
+    measures(
+        "@per_seat\ndef nothing(game, seat):\n    return game.bouts if game.players == 2 else None"
+    )
+    line = "--players 2-3 --deck 36 --games 600 --seed 1 --measure q.py"
+    assert (
+        "play Five"
+        in command(f"sweep classic:hand_size=3 five --strong pairs --sort nothing {line}").words
+    )
+    command(f"run -s pairs --variant five --by nothing --out o {line}")
+    assert pd.read_csv("o/measures.csv").set_index("players").counted[3] == 0
+
+
+def test_a_small_mean_is_no_rate(command, measures):
+    measures("@per_game\ndef tiny(game):\n    return game.bouts / 100_000")
+    assert "0.000 on average" in command(RUN, "--games=9", "--measure=q.py").words
