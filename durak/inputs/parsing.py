@@ -190,11 +190,12 @@ def fresh_seed() -> int:
 
 
 def read_words(value: object, option: str) -> tuple[str, ...]:
-    return tuple(map(plain_word, listed(value, option)))
+    return tuple(read_word(each, option) for each in listed(value, option))
 
 
 def read_word(value: object, _option: str) -> str:
-    return plain_word(value)
+    """A measure's function stands for its name."""
+    return plain_word(getattr(value, "__name__", value))
 
 
 def read_measures(value: Measures, option: str) -> tuple["Meter", ...]:

@@ -33,7 +33,7 @@ def on_a_change(scoring: Scoring, measure: Measure) -> Finding:
     return Finding(
         _TEMPLATES[score.word],
         score.weight if score.word in measure.words else 0,
-        name=measure.name,
+        name=measure.in_prose,
         base=base,
         other=other,
         Other=capital(other),
@@ -49,7 +49,7 @@ def sections_on_changes(scoring: Scoring, charts: Sequence[Chart]) -> Iterator[S
     for measure in scoring.comparisons[0].users_measures:
         finding = on_a_change(scoring, measure)
         yield Section(
-            topic=measure.name,
+            topic=measure.title,
             question=f"{measure.title}: do the rules change it?",
             answer=[str(finding)],
             charts=[each for each in charts if each.name == measure.name],

@@ -63,6 +63,10 @@ class Measure:
         return self.title if self.title == self.name else f"{self.title} ({self.name})"
 
     @property
+    def in_prose(self) -> str:
+        return self.name if self.title == self.name else f"“{self.title}”"
+
+    @property
     def axis(self) -> str:
         """For a user's measure, whose label may be too long for that."""
         return f"{self.name}, {self.unit}"

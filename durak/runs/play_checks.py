@@ -83,7 +83,7 @@ def change_in_meter(stored: Meter, meter: Meter | None) -> str | None:
     """Why a checked meter cannot go on in place of a stored one, if it cannot."""
     name = f"the measure {stored.name}"
     if meter is None:
-        return f"it was played with {name} too, from {stored.file}"
+        return f"it was played with {name} too. To add a measure, name {stored.spec} as well"
     if (meter.subject, meter.source_hash) != (stored.subject, stored.source_hash):
         return f"{name} has been edited or replaced, or reads other values than it did"
     if meter.check != stored.check:

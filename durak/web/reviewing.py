@@ -41,7 +41,7 @@ class Reviewing:
             "title": table_of(self._record.setting),
             "against": joined(dict.fromkeys(self._record.opponents or ["others"])),
             "outcome": end_told(end, names) if is_over else "Unfinished.",
-            "places": places_told(end, names) if is_over and names[2:] else "",
+            "places": places_told(end, names) if is_over and self._record.setting.sides > 2 else "",
             "isOver": is_over,
         }
 

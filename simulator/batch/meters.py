@@ -216,7 +216,10 @@ class Metering:
         )
 
 
-_FOR_ANY = f"a measure returns True, False, None, or a number from -{MOST:,} to {MOST:,}"
+_FOR_ANY = (
+    f"a measure returns True, False, None, or a number from -{MOST:,} to {MOST:,}. For a set of "
+    "cards, return count(cards) or cards != 0"
+)
 _FOR_A_FACTOR = (
     "to split results by a measure, it must return True, False, None, or a whole number "
     f"from 0 to {MOST_AS_A_FACTOR}"

@@ -253,7 +253,7 @@ def phase_of(view: View) -> int:
 @inlined
 def checked_seat(game: GameState, seat: int) -> int:
     if not 1 <= seat <= game.setup.players:
-        raise IndexError("there is no such seat: seats run from 1 to the number of players")
+        raise IndexError("there is no such seat: seats count from 1, and 0 is nobody")
     return seat
 
 

@@ -85,10 +85,10 @@ def find_meters(wanted: object) -> list[Meter]:
     elif written := re.fullmatch(r"(.+?\.py)(?::(.*))?", str(wanted).strip(), re.I | re.S):
         file, name, source = written[1], written[2], read_source(written[1])
     else:
-        raise InputError(f"A measure is given as FILE.py or FILE.py:NAME, not {quoted(wanted)}.")
+        raise InputError(f"Each measure is given as FILE.py or FILE.py:NAME, not {quoted(wanted)}.")
     codes, load_id = _load(file, source), uuid.uuid4().hex
     if name is not None and name.strip() not in codes:
-        raise unknown(f"measure in {file}", name, codes)
+        raise InputError(f"{file}: {unknown('measure', name, codes)}")
     meters: list[Meter] = []
     for code in [codes[name.strip()]] if name else codes.values():
         code.refuse_if_it_plays()

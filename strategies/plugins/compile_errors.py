@@ -40,6 +40,9 @@ _COMMON_MISTAKES = {
     r"getiter with parameters \(u?int": "to go through cards, write: for card in each(cards).",
     r">>> len\(u?int": "to count cards, write count(cards).",
     r">>> contains\(u?int": "to test for a card, write card & cards.",
+    r"Untyped global name 'cards'": (
+        'cards works only in plain Python. Call it at the top of the file, as in SIX = cards("6c").'
+    ),
     r"Can't unify return type": "it must return the same kind of value each time.",
     r"reflected list": "a list at the top level of the file must be a tuple.",
 }

@@ -157,7 +157,9 @@ class Results:
         in_full = [*(answer.details or answer.sheets), *sheets]
         if any(each.name in self.by for each in self.meters):
             verdict = f"{answer.verdict}\n\n{verdict}"
-            return replace(answer, verdict=verdict, tables=answer.tables | table, details=in_full)
+            others = [each.sheet() for each in self.measured if each.meter.name not in self.by]
+            answer = replace(answer, sheets=[*answer.sheets, *others], details=in_full)
+            return replace(answer, verdict=verdict, tables=answer.tables | table)
         return replace(
             answer,
             title=titled(self.settings, "what do the measures show?"),

@@ -151,7 +151,7 @@ class Measured:
     def section(self, others: Sequence["Measured"]) -> Section:
         """Other runs that took it, with other players, add only their figures."""
         return Section(
-            topic=self.meter.name,
+            topic=self.measure.title,
             question=f"{self.measure.title}: how {'often' if self.measure.is_a_rate else 'much'}?",
             answer=[str(self.finding())],
             charts=self.charts(),

@@ -160,7 +160,7 @@ class SweepResults:
         )
         for measure in self._users:
             yield Section(
-                topic=measure.name,
+                topic=measure.title,
                 question=f"{measure.title}: do the rules change it?",
                 answer=[str(verdicts.on_a_range(self.rows, measure))],
                 charts=[each for each in answer.charts if each.name == measure.name],

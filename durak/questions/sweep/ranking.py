@@ -1,6 +1,5 @@
 """Rule sets ranked over all the player counts, within a designer's limits."""
 
-import math
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
@@ -38,6 +37,9 @@ class Candidate(NamedTuple):
         worst = max(self._counting(measure), key=lambda row: row.badness(measure).value)
         return worst.figures[measure.name].value
 
+    def has(self, measure: Measure) -> bool:
+        return any(row.figures[measure.name].is_known for row in self.rows)
+
     def _counting(self, measure: Measure) -> list[SweepRow]:
         """A user's measure may count nothing with some numbers of players."""
         return [row for row in self.rows if row.figures[measure.name].is_known] or self.rows
@@ -70,7 +72,7 @@ class Ranking:
 
     measures: tuple[Measure, Measure]
     order: list[Candidate]  # Candidates beyond the limits come last.
-    allowed: int  # How many are within the limits.
+    allowed: int  # How many are within the limits, and have a figure to be ranked by.
     best: list[Candidate]  # The one that is recommended, or those that tie, by the second measure.
     left_out: list[Candidate]  # They cannot seat as many as the others.
 
@@ -89,9 +91,9 @@ class Ranking:
             return one.is_ahead_of(other, first) or (is_level and one.is_ahead_of(other, second))
 
         candidates.sort(key=lambda each: (not each.is_within(limits), each.badness(first).value))
-        allowed = [each for each in candidates if each.is_within(limits)]
+        allowed = [each for each in candidates if each.is_within(limits) and each.has(first)]
         unbeaten = [each for each in allowed if not any(beats(other, each) for other in allowed)]
-        best = [each for each in unbeaten or allowed[:1] if not math.isnan(each.figure(first))]
+        best = unbeaten or allowed[:1]
         if len(best) == 1:  # To be recommended, it must itself beat each of the others.
             best += [each for each in allowed if each is not best[0] and not beats(best[0], each)]
         best.sort(key=lambda each: each.badness(second).value)

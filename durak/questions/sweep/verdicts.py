@@ -21,22 +21,23 @@ def findings(ranking: Ranking, limits: Limits) -> Iterator[Finding]:
     """The first is the answer."""
     players = players_in_words((row.setting.players for row in ranking.order[0].rows), "and")
     field = counted(ranking.allowed, "rule set") + " within the limits" * bool(limits)
+    silent = [each for each in ranking.order if not each.has(ranking.measures[0])]
     if ranking.deals < FEWEST_DEALS:
         yield too_few(ranking.deals)
-    elif ranking.allowed and not ranking.best:
-        template = "No rule set for {players} can be ranked, since {name} counted nothing."
-        yield Finding(template, players=players, name=ranking.measures[0].name)
     elif best := ranking.recommended:
         yield _on_the_best(best, ranking, players, field)
         yield from _warnings(best)
     elif ranking.best:
         yield from _on_a_tie(ranking, players, field)
-    else:
+    elif len(silent) < len(ranking.order):
         yield Finding("No rule set for {players} keeps to the limits.", players=players)
         for measure in map(MEASURES.__getitem__, limits):
             figures = (each.worst(measure.name).figures[measure.name] for each in ranking.order)
             least = whole(min(figures, key=lambda each: each.value), measure.scale)
             yield Finding("At best, {label} come to {least}.", label=measure.label, least=least)
+    if silent:
+        template = "{name} counted nothing in {names}, which cannot be ranked by it."
+        yield Finding(template, name=ranking.measures[0].name, names=_names(silent, ranking))
     if ranking.left_out:
         template = "{names} cannot seat so many players, and {are} not ranked."
         are = "are" if ranking.left_out[1:] else "is"
@@ -64,7 +65,9 @@ def _on_the_best(best: Candidate, ranking: Ranking, players: str, field: str) ->
     else:
         template = "For {players}, play {name}: of the {field}, it is {second} among {first}."
     words = {"first": first.superlative, "second": second.superlative}
-    words["qualifies"] = "keeps to the limits" if ranking.order[1:] else "is ranked"
+    words["qualifies"] = (
+        "keeps to the limits" if any(each.has(first) for each in ranking.order[1:]) else "is ranked"
+    )
     return Finding(template, 0, players=players, name=_names([best], ranking), field=field, **words)
 
 
@@ -99,7 +102,7 @@ def on_a_range(rows: list[SweepRow], measure: Measure) -> Finding:
     )
     return Finding(
         "{name} ranges from {least} {where_least} to {most} {unit} {where_most}.",
-        name=measure.name,
+        name=measure.in_prose,
         unit=measure.unit,
         least=measure.figure(least.figures[measure.name].value),
         most=measure.figure(most.figures[measure.name].value),

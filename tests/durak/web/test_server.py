@@ -194,12 +194,12 @@ def test_a_hint_picks_one_move_among_those_of_its_cards(server):
 
 
 def test_a_dimmed_card_has_a_reason(server):
-    game, news = server.position(["7H 7C 8D", "8H 6H 6C 9C"], moves=["7H 7C"])
+    _, news = server.position(["7H 7C 8D", "8H 6H 6C 9C"], moves=["7H 7C"])
     assert list(news["offer"]["whyNot"]) == ["6C", "6H"]
     assert "6♥ cannot beat 7♣ 7♥" in news["offer"]["whyNot"]["6H"]
-    game, news = server.position(["7H 7C 8D", "8H 6C 6D"], moves=["7H 7C"])
+    _, news = server.position(["7H 7C 8D", "8H 6C 6D"], moves=["7H 7C"])
     assert "must beat all" in news["offer"]["whyNot"]["8H"]
-    game, news = server.position(["7H 7C 9D", "8H 6C"], moves=["7H", "8H"], me=1)
+    _, news = server.position(["7H 7C 9D", "8H 6C"], moves=["7H", "8H"], me=1)
     assert "no card of its rank" in news["offer"]["whyNot"]["9D"]
 
 
