@@ -56,8 +56,8 @@ def fools_of(end: GameState, names: Sequence[str]) -> list[str]:
 def places_of(end: GameState) -> list[int]:
     """By seat. Those who share a place all get the best of them, and a side counts as one."""
     halves = end.half_places[1 : end.setup.players + 1].tolist()
-    ahead = set if View(end).teams else list
-    return [1 + len(ahead(each for each in halves if each < own)) for own in halves]
+    sides = halves[:2] if View(end).teams else halves
+    return [1 + sum(side < own for side in sides) for own in halves]
 
 
 def places_told(end: GameState, names: Sequence[str]) -> str:
@@ -85,7 +85,7 @@ def end_told(end: GameState, names: Sequence[str]) -> str:
 
 def clause(name: str, words: str) -> str:
     """For the middle of a sentence, such as `you lead` or `seat 2 leads`."""
-    return _sentence(name, words)[:-1].replace(name, in_a_sentence(name), 1)
+    return f"{in_a_sentence(name)} {_agreeing(name, words)}"
 
 
 def in_a_sentence(name: str) -> str:
@@ -93,8 +93,12 @@ def in_a_sentence(name: str) -> str:
 
 
 def _sentence(name: str, words: str) -> str:
-    """The words are about a third person."""
+    return f"{name} {_agreeing(name, words)}."
+
+
+def _agreeing(name: str, words: str) -> str:
+    """The words are given as if about a third person."""
     if name == YOU:
         words = re.sub(r"\b(lead|throw|beat|take|draw|defend)s\b|\b(pass|do)es\b", r"\1\2", words)
         words = re.sub("^has ", "have ", re.sub("^is ", "are ", words))
-    return f"{name} {words}."
+    return words

@@ -94,6 +94,7 @@ def _mistake(course: Course, turn: int, seed: int, threads: Executor) -> Mistake
     game, choice = course.position(turn), _choice_at(course, turn)
     if not (ruling := ruling_on(before_declining(game), choice, seed, threads)):
         return None
+    # Not passing on means some defence, which the mistake has to name.
     defence = choice.cards if choice.phase == DEFEND else ruling.better.cards
     if has_declined_to_pass(game) and ruling.better.phase != DEFEND:  # The declining was wrong.
         turn, game, choice = turn - 1, before_declining(game), Choice(PASS_ON, NOTHING)

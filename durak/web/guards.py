@@ -31,7 +31,7 @@ def flat_request() -> Json:
 
 
 def is_abandoned() -> bool:
-    return bool(request.environ.get("waitress.client_disconnected", bool)())
+    return bool(request.environ.get("waitress.client_disconnected", lambda: False)())
 
 
 def guard(app: Flask) -> None:

@@ -78,9 +78,8 @@ class Menu:
             "usualDeck": self._deck,
             "usualPlayers": self._players,
             "decks": list(DECK_SIZES),
-            "keys": [
-                _control(key) for key in KEYS if key != "later_lead"
-            ],  # That needs an evening.
+            # `later_lead` needs an evening, and the page plays single games.
+            "keys": [_control(key) for key in KEYS if key != "later_lead"],
         }
 
     def opponent(self, spec: str) -> Player:
@@ -111,9 +110,8 @@ class Menu:
             raise InputError("Write each house rule as key=value, as in hand_size=7.")
         pairs = (change.partition("=") for change in changes)
         rules = load_rules({"base": base} | {plain_word(key): value for key, _, value in pairs})
-        return next(
-            (offered for offered in self._variants if not offered.differences(rules)), rules
-        )
+        alike = (each for each in self._variants if each == rules and each.seats == rules.seats)
+        return next(alike, rules)
 
     def seats(self, asked: Json) -> Json:
         """The numbers of players that some rules and a deck can seat, and what each rule says."""

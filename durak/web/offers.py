@@ -9,7 +9,7 @@ from durak.questions.advise.verdict import advice_in_words
 from durak.web.menu import Json
 from reports.text.games import order_words
 from simulator.game.beating import beating, why_unbeaten
-from simulator.game.cards import NOTHING, Cards, each
+from simulator.game.cards import NOTHING, Cards, each, same_rank
 from simulator.game.moves import playable
 from simulator.game.notation import card_codes, card_names
 from simulator.game.rules import Rules
@@ -66,10 +66,14 @@ def _why_not(game: GameState, rules: Rules, card: Cards, picked: Cards) -> str:
         rule = {
             LEAD: f"{rules.sentence('leads')} It has no more cards than the defender holds.",
             THROW_IN: f"There is room for only {counted(view.room, 'more card')}.",
-        }.get(int(game.phase), "Each attacking card takes one card to beat it.")
+            DEFEND: "Each attacking card takes one card to beat it.",
+            PASS_ON: "Pass on with the attack's rank, or beat each attacking card with one card.",
+        }[int(game.phase)]
         return f"{name} does not go with {card_names(picked)}. {rule}"
     if game.phase == THROW_IN and not card & playable(view):
         return f"{name} cannot be thrown in, since no card of its rank is on the table."
+    if rules.passing != "none" and card & same_rank(view.lead) and not view.covers:
+        return f"{name} cannot beat the attack, and there is no passing it on just now."
     if any(card & beating(game, attack) for attack in each(view.lead)):
         return f"You must beat all of {card_names(view.lead)} or none, and with {name} you cannot."
     return f"{why_unbeaten(card, view.lead)}."

@@ -55,7 +55,7 @@ class Moment:
 
     @property
     def mark(self) -> str:
-        """Names the position exactly, by nothing but what the player has seen and done."""
+        """Names all that the player has seen and done, and nothing that is hidden from him."""
         return f"{len(self.scenes)}.{self._story(len(self.scenes))}.{self._my_moves}"
 
     def _story(self, scenes: int) -> str:

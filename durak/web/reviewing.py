@@ -87,7 +87,7 @@ class Reviewing:
         }
 
     def download(self) -> str:
-        """Until the game is over, it is only what the player has seen."""
+        """Until the game is over, it is only what the player has seen or laid out himself."""
         record, course = self._record, self._course
         if self._spectator.sees_all or not is_a_whole_deal(course):
             return full_record(course, record.me, record.against, record.seed or 0, record.deal)

@@ -41,7 +41,7 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
     app = Flask(__name__)
     guard(app)
 
-    def call(answer: Callable[[Json], Json]) -> None:
+    def call(answer: Callable[[Json], Json]) -> Callable[[Json], Json]:
         """Serve a function of a JSON object at /api/ and its name."""
 
         @app.post(f"/api/{answer.__name__}")
@@ -50,6 +50,8 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
             asked = flat_request()
             with work.job():
                 return answer(asked)
+
+        return answer
 
     def record_in(asked: Json) -> GameRecord:
         if "text" in asked:
@@ -123,11 +125,10 @@ def application(menu: Menu, shelf: Shelf, work: Work) -> Flask:
         with shelf.opened(_number(asked)) as last:
             return {"game": shelf.add(new_sitting(setting_of(last.game), last.opponents))}
 
+    @call
     def game(asked: Json) -> Json:
         with shelf.opened(_number(asked)) as sitting:
             return Moment(sitting).news(str(asked.get("mark")))
-
-    call(game)
 
     @call
     def pick(asked: Json) -> Json:

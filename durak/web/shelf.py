@@ -57,7 +57,7 @@ class Shelf:
 
     @contextmanager
     def changing(self, number: int) -> Iterator[None]:
-        """For a game that is opened. It raises `ChangedElsewhere` if another server was quicker."""
+        """Use it inside `opened`. It saves the game, or raises `ChangedElsewhere`."""
         file, sitting = self._open.pop(number)  # If the change fails, the file is read again.
         yield
         self._save(number, file, sitting)
@@ -73,10 +73,10 @@ class Shelf:
 
     def _read(self, number: int) -> None:
         file, record = self._file(number), self.record(number)
-        while not file.holds_only(game := game_from(record)):
+        if not file.holds_only(game := game_from(record)):
             if file.has_changed:  # Another server saved it between the two readings.
-                file, record = self._file(number), self.record(number)
-                continue
+                self._read(number)
+                return
             raise InputError(
                 f"Game {number} was edited, and playing would overwrite that. Review it, and play "
                 "on from there."

@@ -15,7 +15,7 @@ from simulator.native.compiling import on_compiling
 from strategies.registry import find
 
 MOST_ANALYSES = 2
-LOOK_SECONDS = 0.05
+POLL_SECONDS = 0.05
 
 
 class Abandoned(DurakError):
@@ -58,7 +58,7 @@ class Work:
     def analysis(self, is_abandoned: Callable[[], bool]) -> Iterator[Executor]:
         """For a hint, a review or advice, which may take seconds, and so waits for its turn."""
         threads = _UntilAbandoned(self._threads, is_abandoned)
-        while not self._analyses.acquire(timeout=LOOK_SECONDS):
+        while not self._analyses.acquire(timeout=POLL_SECONDS):
             threads.check()
         try:
             yield threads

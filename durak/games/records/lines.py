@@ -93,7 +93,9 @@ def read_lines(source: SourceLine, me: int, names: Sequence[str]) -> list[Line]:
 def refuse_a_near_name(source: SourceLine, names: Sequence[str]) -> None:
     written = re.match(rf"(.+?)[ :.,—–-]+(?:{VERBS})\b", plain(source.text))
     known = {plain(name): name for name in names}
-    for nearest in get_close_matches(written[1], known, 1) if written else ():
+    if not written or any(f"{written[1]} ".startswith(f"{name} ") for name in known):
+        return
+    for nearest in get_close_matches(written[1], known, 1):
         raise InputError(f"no player has this name. Did you mean {known[nearest]}?")
 
 

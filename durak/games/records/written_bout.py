@@ -76,6 +76,7 @@ class WrittenBout:
             Verb.TAKES: self._take,
         }
         plays[line.verb](line.seat, line.cards)
+        # The engine keeps no pairs, so the order of the line says which card covers which.
         named = [card for card in line.in_order if card & unbeaten] or [unbeaten]
         self.pairs.update(zip(named, (c for c in line.in_order if c & laid), strict=False))
         self.game.hands[line.seat] ^= laid

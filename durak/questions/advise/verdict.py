@@ -43,5 +43,5 @@ def _outcome(view: View, best: Chances) -> str:
         return "the game is then a draw, on every deal that was tried"
     losing = "your side then loses" if view.teams else "you then lose"
     loss = f"{losing} {plus_minus(best.loss, 1)} games in 100"
-    draws = f", counting a share of the {best.draw.value * 100:.0f} that are drawn"
+    draws = f" ({best.draw.value * 100:.0f} in 100 are draws, each of which counts as a shared loss)"
     return loss + draws * (best.draw.value >= MANY_DRAWS)

@@ -46,7 +46,7 @@ class PlayScreen {
       },
       signal,
     );
-    addEventListener("focus", () => this.inThisPosition(() => this.act("game")), { signal });
+    addEventListener("focus", () => this.inThisPosition(() => this.catchUp()), { signal });
   }
 
   /** A quick player's next tap waits for the answer to his last, but is dropped if the game moves on. */
@@ -70,7 +70,24 @@ class PlayScreen {
     const news = await this.ask(name, more);
     if (news.wasStale) tell(STALE);
     if (news.mark !== this.news.mark) await this.follow(news);
-    else if (name !== "game") this.setOffer(news.offer);
+    else this.setOffer(news.offer);
+  }
+
+  /** Keeps the picked cards, unless another tab has moved or the opponents have yet to. */
+  async catchUp() {
+    const news = await this.ask("game");
+    if (news.mark !== this.news.mark || !(this.offer || news.isOver)) await this.follow(news);
+  }
+
+  /** The buttons take no move until the player has had time to see them. */
+  waitUntilSeen() {
+    clearTimeout(this.seeing);
+    this.seenMark = null;
+    this.enableButtons();
+    this.seeing = setTimeout(() => {
+      this.seenMark = this.news.mark;
+      this.enableButtons();
+    }, TIME_TO_SEE);
   }
 
   /** Shows what has happened, and goes on until it is the player's turn or the game is over. */
@@ -89,7 +106,7 @@ class PlayScreen {
     } finally {
       this.isFollowing = false;
       this.setOffer(this.news.offer);
-      this.seeing = setTimeout(() => ((this.seenMark = this.news.mark), this.enableButtons()), TIME_TO_SEE);
+      this.waitUntilSeen();
     }
     if (this.news.isOver) this.showTheEnd();
     if (this.usesKeys) this.moveFocus(0);
@@ -113,7 +130,7 @@ class PlayScreen {
     if (!(isMine || isAnAnswer || this.parts.quick.checked)) await pause(this.shown.at + TIME_TO_LOOK - Date.now());
     const tap = (code) => this.inThisPosition(() => this.toggle(code));
     drawTable(this.parts.table, scene, (code) => html("button", { value: code, onclick: () => tap(code) }, face(code)));
-    this.parts.told.textContent = [scene.lastMove, ...scene.told.slice(0, scene.isOver ? 0 : undefined)].join(" ");
+    this.parts.told.textContent = [scene.lastMove, ...(scene.isOver ? [] : scene.told)].join(" ");
     this.log(scene.told);
     this.shown = { at: Date.now(), isMine, told: scene.told };
   }
@@ -167,7 +184,7 @@ class PlayScreen {
     const { mark } = this.news;
     if (picked.includes(code)) await this.pick(picked.filter((other) => other !== code));
     else if (usable.includes(code)) await this.pick(code in whyNot ? [code] : [...picked, code]);
-    if (code in whyNot && this.news.mark === mark) this.parts.prompt.textContent = whyNot[code];
+    if (code in whyNot && this.news.mark === mark && !this.offer.picked.includes(code)) this.parts.prompt.textContent = whyNot[code];
   }
 
   async pick(cards) {
@@ -179,7 +196,9 @@ class PlayScreen {
   }
 
   async hint() {
-    if (this.offer) await this.act("hint");
+    if (!this.offer) return;
+    await this.act("hint");
+    this.waitUntilSeen();
     this.parts.moves.querySelector(".advised")?.focus({ preventScroll: true });
   }
 
@@ -205,6 +224,7 @@ class PlayScreen {
       if (advised || moves.length < 2) return this.play(advised ?? moves[0]);
       this.parts.prompt.textContent = "These cards make more than one move. Choose which.";
       this.parts.moves.firstChild.focus();
+      this.waitUntilSeen();
     });
   }
 }
