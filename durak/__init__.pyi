@@ -65,5 +65,6 @@ from .vocabulary import random_below as random_below
 from .vocabulary import rank as rank
 from .vocabulary import same_rank as same_rank
 from .vocabulary import same_suit as same_suit
+from .vocabulary import show_trump as show_trump
 
 __version__: str

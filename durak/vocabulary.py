@@ -31,6 +31,7 @@ from simulator.game.moves import (
     cost,
     cover_from,
     playable,
+    show_trump,
 )
 from simulator.game.notation import card_names
 from simulator.game.samples import deal_hidden, play_on

@@ -14,7 +14,7 @@ from simulator.game.state import GameState
 from simulator.native.records import Array
 from strategies.network.layers import SCALE, SHAPE, WIDTH, blank_networks
 from strategies.network.traits import traits_of_each, which_apply
-from strategies.network.weights import Part, Weights, in_floats
+from strategies.network.weights import Part, Weights, at_setting, in_floats
 from strategies.training.curriculum import setups_of
 from strategies.training.parts import add_up, add_up_for_play
 from strategies.training.self_play import Example
@@ -27,10 +27,15 @@ ROUNDED_TO_ZERO = 0.6  # Of a step. A zero takes less room than any other value.
 FINEST, COARSEST, HALVINGS = 0.01, 100.0, 12
 
 
-def packed(weights: Weights, settings: Sequence[Setting], most_bytes: int) -> Weights:
-    """As fine as fits in so many bytes, once compressed. `settings` are a sample of its own."""
+def packed(
+    weights: Weights, settings: Sequence[Setting], most_bytes: int, base: Weights
+) -> Weights:
+    """As fine as fits in so many bytes, once compressed. `settings` are a sample of its own.
+
+    The `base` is what the weights are added to.
+    """
     parts, exact = np.array(list(weights)), np.array([*map(in_floats, weights.values())])
-    factors = np.linalg.cholesky(_costs_of_errors(parts, exact, setups_of(settings)))
+    factors = np.linalg.cholesky(_costs_of_errors(parts, exact, setups_of(settings), base))
     too_fine, coarse_enough = FINEST, COARSEST
     for _ in range(HALVINGS):
         middle = (too_fine * coarse_enough) ** 0.5
@@ -61,9 +66,9 @@ def _by_size(part: Part) -> Part:
     return Part(part.rows[order], part.steps[order], part.values[order])
 
 
-def _costs_of_errors(parts: Array, exact: Array, setups: Array) -> Array:
+def _costs_of_errors(parts: Array, exact: Array, setups: Array, base: Weights) -> Array:
     """For each row a matrix C, by part and part, such that errors e in the parts cost e @ C @ e."""
-    sensitivities = _sensitivities(parts, exact, setups)
+    sensitivities = _sensitivities(parts, exact, setups, base)
     sensitivities += SHARE_OF_THE_MEAN * sensitivities.mean(axis=0)
     apply = which_apply(parts, traits_of_each(setups)[:, None])
     together = (apply[:, :, None] & apply[:, None, :]).reshape(len(setups), -1)
@@ -73,14 +78,15 @@ def _costs_of_errors(parts: Array, exact: Array, setups: Array) -> Array:
     return np.asarray(costs)
 
 
-def _sensitivities(parts: Array, exact: Array, setups: Array) -> Array:
+def _sensitivities(parts: Array, exact: Array, setups: Array, base: Weights) -> Array:
     """By setting and row: what an error there costs one seat, for each unit of its square."""
     sensitivities = np.zeros((len(setups), SHAPE[0]), np.float32)
-    nothing, weights = np.zeros((2, *SHAPE), np.float32)
+    weights = np.zeros(SHAPE, np.float32)
     network, room = blank_networks(1)[0], Example.array(1)[0]
     for seed, (setup, traits) in enumerate(zip(setups, traits_of_each(setups), strict=True)):
         game, gradient = GameState.blank(), np.zeros_like(weights)
-        game.setup, summands = setup, (nothing, exact, np.flatnonzero(which_apply(parts, traits)))
+        game.setup, applying = setup, np.flatnonzero(which_apply(parts, traits))
+        summands = at_setting(base, int(traits)), exact, applying
         add_up(*summands, weights)
         add_up_for_play(*summands, network)
         add_gradients_of_gaps(

@@ -1,4 +1,4 @@
-"""What the two scripts that rebuild the shipped weights share."""
+"""What the scripts that rebuild the shipped weights share."""
 
 import time
 from argparse import ArgumentParser

@@ -49,7 +49,7 @@ def main(share: float) -> None:
     weights, games = finished(file, checkpoint).weights, first.games + second_games
     settings = master_curriculum(FIRST.seed)
     sample = random.Random(FIRST.seed).sample(settings, math.ceil(SETTINGS_SAMPLED * share))
-    small = WeightsFile(packed(weights, sample, MOST_BYTES), replace(FIRST, games=games), games)
+    small = WeightsFile(packed(weights, sample, MOST_BYTES, {}), replace(FIRST, games=games), games)
     target = SHIPPED if share == 1 else RESULTS / SHIPPED.name
     target.write_bytes(small.to_bytes())
     checkpoint.unlink()

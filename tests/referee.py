@@ -9,16 +9,28 @@ def rank(card):
     return RANKS.index(card[:-1])
 
 
-def beats(cover, card, trump):
-    return rank(cover) > rank(card) if cover[-1] == card[-1] else cover[-1] == trump
+def beats(cover, card, trump, safe=None):
+    if cover[-1] == card[-1]:
+        return rank(cover) > rank(card)
+    return cover[-1] == trump and card[-1] != safe
 
 
-def can_pair_off(covers, beaten, trump):
+def is_rejected(hand, redeal, trump):
+    suits = Counter(card[-1] for card in hand)
+    return {
+        "none": False,
+        "five_of_a_suit": max(suits.values()) >= 5,
+        "one_colour": len({suit in "DH" for suit in suits}) == 1,
+        "no_trump": trump is not None and trump not in suits,
+    }[redeal]
+
+
+def can_pair_off(covers, beaten, trump, safe=None):
     partners = {}
 
     def find_partner(card, tried):
         for cover in covers:
-            if beats(cover, card, trump) and cover not in tried:
+            if beats(cover, card, trump, safe) and cover not in tried:
                 tried.add(cover)
                 if cover not in partners or find_partner(partners[cover], tried):
                     partners[cover] = card
@@ -36,11 +48,13 @@ def by_cost(cards, trump):
     return sorted(cards, key=lambda card: (card[-1] == trump, rank(card), card[-1]))
 
 
-def cheapest_cover(hand, lead, trump, partial):
+def cheapest_cover(hand, lead, trump, partial, safe=None):
     beaten, covers = [], []
     for card in sorted(lead, key=lambda card: (card[-1] != trump, rank(card), card[-1])):
         able = [
-            own for own in by_cost(hand, trump) if own not in covers and beats(own, card, trump)
+            own
+            for own in by_cost(hand, trump)
+            if own not in covers and beats(own, card, trump, safe)
         ]
         if able:
             beaten.append(card)
@@ -70,7 +84,9 @@ class Referee:
         self.game, self.rules = game, rules
         self.hands = {seat: list(hand) for seat, hand in enumerate(game["hands"], 1)}
         self.stock = list(game["stock"])
-        self.trump = game["turn_up"][-1]
+        self.turn_up, self.shown = game["turn_up"], []
+        self.trump = self.turn_up[-1] if self.turn_up else {"diamonds": "D"}.get(rules.trumps)
+        self.safe = {"spades": "S"}.get(rules.safe_suit)
         self.still_in, self.out, self.discards, self.idle = list(self.hands), [], [], 0
         self.is_first_bout = True
 
@@ -79,8 +95,11 @@ class Referee:
         assert dealt == sorted(r + s for r in RANKS[-self.game["deck"] // 4 :] for s in "CDHS")
         assert {len(hand) for hand in self.hands.values()} == {self.rules.hand_size}
         assert self.stock or self.rules.full_deal == "yes"
-        assert self.game["turn_up"] in (self.stock[-1:] or self.game["hands"][-1])
+        turn_ups = {"turn_up": self.stock[-1:] or self.game["hands"][-1], "two": self.stock[-2:-1]}
+        assert self.turn_up in turn_ups.get(self.rules.trumps, [None])
         opener, end = self.first_attacker(), None
+        for hand in self.hands.values():
+            hand[:] = map(self.after_any_swap, hand)
         defender = self.left_of(opener)
         for record in self.game["bouts"]:
             assert end is None
@@ -90,6 +109,13 @@ class Referee:
             opener, defender = (None, None) if end else self.next_bout(bout)
             self.is_first_bout = False
         assert self.game["result"] == self.result(end)
+
+    def after_any_swap(self, card):
+        low = f"{RANKS[-self.game['deck'] // 4]}{self.trump}"
+        if self.rules.trump_swap == "no" or card != low or self.turn_up not in self.stock:
+            return card
+        self.stock[self.stock.index(self.turn_up)] = low
+        return self.turn_up
 
     def next_bout(self, bout):
         held_off = not bout.unbeaten and bout.defender in self.still_in
@@ -125,10 +151,9 @@ class Referee:
     def first_attacker(self):
         if self.rules.first_lead == "right_of_dealer":
             return len(self.hands) - 1
-        trumps = [
-            (rank(c), s) for s, hand in self.hands.items() for c in hand if c[-1] == self.trump
-        ]
-        return min(trumps)[1] if trumps and self.rules.first_lead == "lowest_trump" else 1
+        dealt = [(rank(c), c[-1], s) for s, hand in self.hands.items() for c in hand]
+        trumps = [card for card in dealt if self.trump in (card[1], None)]
+        return min(trumps)[2] if trumps and self.rules.first_lead == "lowest_trump" else 1
 
     def limit_for(self, defender):
         is_opening = {"first_bout": self.is_first_bout, "until_discard": not self.discards}
@@ -152,8 +177,12 @@ class Referee:
             [*others, defender] if rules.refill == "attacker_first" else [defender, *others]
         ):
             while self.stock and len(hands[seat]) < rules.hand_size:
-                draws[seat].append(self.stock.pop(0))
+                draws[seat].append(self.after_any_swap(self.stock.pop(0)))
                 hands[seat].append(draws[seat][-1])
+        if rules.trumps == "two" and not self.stock:
+            self.trump = self.game["stock"][-1][-1]
+        if rules.showing != "once_a_game":
+            self.shown = []
         self.idle = 0 if beaten or len(self.stock) < stock_before else self.idle + 1
         leaving = [seat for seat in [*others, defender] if not hands[seat]]
         assert (record["attacker"], record["defender"]) == (bout.opener, defender)
@@ -286,13 +315,27 @@ class Bout:
         self.unbeaten += self.lay(seat, cards)
         return cards
 
+    def show(self, room):
+        trump = f"{self.unbeaten[0][:-1]}{self.trump}"
+        is_fresh = trump in self.hands[self.defender] and trump not in self.referee.shown
+        if self.rules.showing == "no" or not is_fresh or room < 0:
+            return False
+        shows = set(self.moves[0]["cards"]) == {*self.unbeaten, trump}
+        assert shows or self.referee.game["lineup"][self.defender - 1] not in ("lowest", "pairs")
+        if shows or not room:
+            cards, _ = self.answer(self.defender, "pass_on")
+            assert shows or not cards
+        self.referee.shown += [trump] * shows
+        return shows
+
     def pass_on(self):
         is_allowed = {"always": True, "after_first_bout": not self.referee.is_first_bout}
         if not is_allowed.get(self.rules.passing) or len(shape(self.unbeaten)) > 1:
             return False
         following = self.referee.passed_to(self)
         limit = self.referee.limit_for(following)
-        if not self.add(self.defender, "pass_on", limit - len(self.unbeaten)):
+        room = limit - len(self.unbeaten)
+        if not (self.show(room) or self.add(self.defender, "pass_on", room)):
             return False
         self.attacker, self.defender, self.limit = self.defender, following, limit
         return True
@@ -304,11 +347,12 @@ class Bout:
         )
         beaten = [card for card in cards if card in self.unbeaten]
         covers = [card for card in cards if card not in self.unbeaten]
-        assert can_pair_off(covers, beaten, self.trump)
+        assert can_pair_off(covers, beaten, self.trump, self.referee.safe)
         assert partial or len(beaten) in (0, len(self.unbeaten))
         if name in ("lowest", "pairs"):
             hand = self.hands[self.defender]
-            assert set(cards) == cheapest_cover(hand, self.unbeaten, self.trump, partial)
+            safe = self.referee.safe
+            assert set(cards) == cheapest_cover(hand, self.unbeaten, self.trump, partial, safe)
         self.unbeaten = [card for card in self.unbeaten if card not in beaten]
         self.beaten += beaten
         self.covers += self.lay(self.defender, covers)

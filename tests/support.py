@@ -14,7 +14,7 @@ from simulator.game.dealing import clear_history
 from simulator.game.house_rules import load_rules
 from simulator.game.keys import OneOf
 from simulator.game.notation import card_from_code, cards_from_codes
-from simulator.game.rules import KEYS
+from simulator.game.rules import KEYS, TRUMP_KEYS
 from simulator.game.shapes import SHAPES, shape_name
 from simulator.game.state import GameState
 from simulator.game.steps import begin_bout
@@ -23,7 +23,7 @@ from simulator.players.course import play_out, replay_deal
 from simulator.players.course_json import as_json
 from simulator.players.roster import Addresses
 from strategies.network.layers import blank_networks
-from strategies.network.master import shipped_parts
+from strategies.network.master import added_files, shipped_parts
 from strategies.network.traits import traits_of
 from strategies.network.weights import at_setting
 from strategies.training.parts import add_up_for_play
@@ -47,7 +47,7 @@ def position(rules, hands, stock=(), trump="S", deck=36, opener=1):
     game.hands[1 : len(hands) + 1] = [cards(hand) for hand in hands]
     game.stock[1 : len(stock) + 1] = list(accumulate(map(card_from_code, reversed(stock))))
     game.stock_size = len(stock)
-    game.shown = game.turn_up = game.stock[1]
+    game.shown = game.turn_up = game.first_turn_up = game.stock[1]
     game.trumps = same_suit(card_from_code(f"A{trump}"))
     game.still_in = (2 << len(hands)) - 2
     clear_history(game)
@@ -64,8 +64,10 @@ def tables(draw, in_teams=False):
     players = draw(st.sampled_from([4, 6]) if in_teams else st.integers(2, 7))
     rules |= {"teams": "yes"} if in_teams else {}
     rules["teams"] = rules["teams"] if players in (4, 6) else "no"
-    hand_size = draw(st.integers(1, min(8, 52 // players)))
-    fewest = players * hand_size + (rules["full_deal"] == "no")
+    if draw(st.booleans()):  # Or else hardly any table would have the usual trumps.
+        rules |= {key: KEYS[key].default for key in TRUMP_KEYS}
+    hand_size = draw(st.integers(1, min(8, 50 // players)))
+    fewest = players * hand_size + (2 if rules["trumps"] == "two" else rules["full_deal"] == "no")
     deck = 4 * draw(st.integers(max(2, -(-fewest // 4)), 13))
     rules["attack_limit"] = draw(st.sampled_from([6, 52, 1, 2, 4, 9]))
     rules |= {"hand_size": hand_size, "max_players": 7, "stall_limit": draw(st.integers(10, 30))}
@@ -75,7 +77,7 @@ def tables(draw, in_teams=False):
 def examples_at(table, games, hoarding=0):
     game, network, room = GameState.blank(), blank_networks(1)[0], Example.array(200 * games)
     game.setup = table[0].setup(*table[1:])
-    weights = at_setting(shipped_parts(table[0].has_teams), traits_of(game.setup))
+    weights = at_setting(shipped_parts(*added_files([game.setup])), traits_of(game.setup))
     add_up_for_play(weights, weights[None], np.zeros(0, np.int64), network)
     given = game, Addresses.array(0), network.ctypes.data
     return weights, room[: play_for_examples(*given, 0, hoarding, 1, 1, games, room)]

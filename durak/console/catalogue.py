@@ -1,6 +1,6 @@
 """What there is to choose from: `durak strategies` and `durak rules`."""
 
-from reports.text.rules import THE_BOUT, THE_GAME, about
+from reports.text.rules import THE_GAME, about, the_basics
 from reports.text.wrapping import wrapped
 from simulator.game.house_rules import load_rules
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS
@@ -27,7 +27,7 @@ def rules_text(variant: str | None) -> str:
         return _overview()
     rules = load_rules(variant)
     details = [wrapped(line, "    ").replace("    ", "  - ", 1) for line in rules.sentences()]
-    game = THE_BOUT if rules.has_teams else THE_GAME
+    game = " ".join(the_basics(rules))
     parts = [wrapped("\n".join([rules.name, about(rules)])), wrapped(game), "\n".join(details)]
     parts.append(wrapped(f"In a rule file or a command, its leads are {rules.written('leads')}."))
     return "\n\n".join(parts) + "\n"

@@ -58,7 +58,8 @@ class Game:
     """One game. A `seed` and a `deal` give the cards that `replay` shows for them.
 
     Or it starts from `hands`, seat 1's first, and a `stock` in the order of drawing, whose last
-    card is the turn-up. With no stock, name the `trump` suit. Any other cards have been discarded.
+    card is the turn-up, or under two trumps its last but one. If the stock holds no turn-up, name
+    the `trump` suit. Any other cards have been discarded.
 
     Or it goes on from a full `record`, which is a file or its text.
     """

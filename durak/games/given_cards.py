@@ -11,6 +11,7 @@ from simulator.game.dealing import clear_history, first_attacker
 from simulator.game.notation import card_names
 from simulator.game.state import GameState
 from simulator.game.steps import begin_bout
+from simulator.game.trumps import prepare_the_swap, turn_up
 from simulator.game.typed_cards import (
     in_one_notation,
     read_cards,
@@ -41,14 +42,16 @@ def lay_out(
     game.stock_size, game.stock[:] = len(to_draw), NOTHING
     game.stock[1 : len(to_draw) + 1] = list(accumulate(reversed(to_draw)))
     game.stock[setup.deck_size] = named  # By this, the rule for the first lead finds the hands.
-    game.shown = game.turn_up = game.stock[1]
+    turn_up(game, to_draw[-place] if 0 < (place := setup.turn_up_place) <= len(to_draw) else 0)
     game.discards = deck & ~named
-    game.trumps, game.still_in = _trumps(int(game.turn_up), shown), (2 << len(held)) - 2
+    game.trumps, game.still_in = _trumps(game, shown), (2 << len(held)) - 2
     clear_history(game)
     if game.discards:
         game.attack_limit, game.lead_shapes = setup.attack_limit, setup.usual_leads
         game.may_pass = setup.passing != 0
     begin_bout(game, 1 if game.discards else first_attacker(game))
+    if setup.may_swap:
+        prepare_the_swap(game)
 
 
 def _card_set(written: Written) -> Cards:
@@ -59,16 +62,27 @@ def _card_set(written: Written) -> Cards:
     return int(written)
 
 
-def _trumps(turn_up: Cards, trump: Cards) -> Cards:
+def _trumps(game: GameState, trump: Cards) -> Cards:
     """`trump` is a suit, a card or nothing."""
-    if not turn_up and not trump:
-        raise InputError("With no stock there is no turn-up, so give trump, as in trump='S'.")
-    if turn_up and count(trump) == 1 and trump != turn_up:
+    shown, last = int(game.turn_up), "last card" + " but one" * (game.setup.turn_up_place == 2)
+    if not game.setup.turn_up_place:
+        return fixed_trumps(int(game.trumps), trump)
+    if not shown and not trump:
+        raise InputError("The stock holds no turn-up, so give trump, as in trump='S'.")
+    if shown and count(trump) == 1 and trump != shown:
         raise InputError(
-            f"trump names {card_names(trump)}, but the turn-up is the stock's last card, "
-            f"{card_names(turn_up)}. End the stock with that card, or name only the suit."
+            f"trump names {card_names(trump)}, but the turn-up is the stock's {last}, "
+            f"{card_names(shown)}. Put that card there, or name only the suit."
         )
-    trumps = same_suit(trump or turn_up)
-    if turn_up & ~trumps:
-        raise InputError(f"The stock's last card, {card_names(turn_up)}, must be a trump.")
+    trumps = same_suit(trump or shown)
+    if shown & ~trumps:
+        raise InputError(f"The stock's {last}, {card_names(shown)}, must be a trump.")
+    return trumps
+
+
+def fixed_trumps(trumps: Cards, named: Cards) -> Cards:
+    """Under rules with no turn-up, naming a suit can only repeat them."""
+    if named & ~trumps:
+        rule = "Diamonds are always trumps" if trumps else "There are no trumps"
+        raise InputError(f"{rule} under these rules, so leave out the trump suit and the turn-up.")
     return trumps

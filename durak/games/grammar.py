@@ -7,10 +7,11 @@ from typing import NamedTuple
 from simulator.errors import InputError, quoted
 from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.move_lists import legal_moves
+from simulator.game.moves import show_trump
 from simulator.game.notation import card_names
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.typed_cards import read_cards
-from simulator.game.view import View, phase_of
+from simulator.game.view import View, game_behind, phase_of
 
 
 class Verb(StrEnum):
@@ -19,6 +20,8 @@ class Verb(StrEnum):
     BEATS = "beats"
     THROWS = "throws"
     PASSES = "passes"
+    SHOWS = "shows"
+    SWAPS = "swaps"
     TAKES = "takes"
     DONE = "done"
 
@@ -33,6 +36,9 @@ _FORMS = {
     Verb.THROWS: "throws?|threw|add(?:s|ed)?|(?:под|до)?ки(?:дываю|дывает|даю|дает|нула?|ну)"
     "|подбр(?:асываю|асывает|осила?)|добав(?:ляю|ляет|ила?)",
     Verb.PASSES: "pass(?:es|ed)?|transfer(?:s|red)?|перев(?:ожу|одит|одила?|ела?|од)",
+    Verb.SHOWS: "shows?|showed|flash(?:es|ed)?|пока(?:зываю|зывает|зала?|жу)"
+    "|предъяв(?:ляю|ляет|ила?)|проездно[йм]",
+    Verb.SWAPS: "swaps?|swapped|exchange[sd]?|(?:по|об)?меня(?:ю|ет|ла?)|замен(?:яю|яет|ила?)",
     Verb.TAKES: "takes?|took|pick(?:s|ed)?|беру|берет|взяла?|заб(?:ираю|ирает|рала?)"
     "|прин(?:имаю|имает|яла?)",
     Verb.DONE: "(?:(?:is|am|are) )?done|declines?|declined|none|no|do(?:es)? not pass"
@@ -42,7 +48,8 @@ ME = "i|me|you|я"
 VERBS = "|".join(_FORMS.values())
 _PHRASE = "|".join(f"(?P<{verb}>{forms})" for verb, forms in _FORMS.items())
 _PHRASE = rf"(?:{_PHRASE})(?![^\W\d])(?P<cards>.*)"
-_SMALL_WORDS = r"^ со?\b|\b(?:in|on|it|with|by|up|all|them|cards?|еще|все|карт[уы]?)\b|!"
+_SMALL_WORDS = r"^ со?\b|\b(?:in|on|it|with|by|for|на|up|all|them|cards?|еще|все|карт[уы]?)\b|!"
+_PASSING_BY_SHOWING = "^pass(?:es|ed)?(?: it)?(?: on)? by showing"
 
 _ANSWERS = {
     Verb.LEADS: (LEAD,),
@@ -51,7 +58,9 @@ _ANSWERS = {
     Verb.THROWS: (THROW_IN,),
     Verb.PASSES: (PASS_ON,),
     Verb.DONE: (THROW_IN, PASS_ON),
+    Verb.SHOWS: (PASS_ON,),
     Verb.DRAWS: (),
+    Verb.SWAPS: (),
 }
 _TASKS = {
     LEAD: "You are to lead, so name your cards",
@@ -79,7 +88,7 @@ def plain(text: str) -> str:
 
 def phrases_in(text: str) -> list[Phrase]:
     """One, or two for `beats 7C with 8C and takes`. A text that begins with no verb has none."""
-    phrases = []
+    phrases, text = [], re.sub(_PASSING_BY_SHOWING, "shows", text)
     for part in re.split(r",? (?:and|и) (?=take|took|бер|взял)", text, maxsplit=1):
         if not (found := re.fullmatch(_PHRASE, part)):
             return []
@@ -96,6 +105,10 @@ def read_move(view: View, text: str) -> Cards:
         raise InputError(f"{quoted(text.strip())} is not a move now. {_TASKS[due]}.")
     if verb == Verb.TAKES:
         return NOTHING
+    if verb == Verb.SHOWS:
+        if not game_behind(view).setup.may_show:
+            raise InputError("These rules have no passing on by showing a trump.")
+        return (cards or show_trump(view)) | view.lead
     if verb not in (None, Verb.DONE) and not cards:  # No cards would mean the opposite.
         raise InputError(f"{_TASKS[due]}.")
     return _with_the_beaten(view, cards) if due == DEFEND else cards

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import cycle, groupby, islice
 from string import ascii_uppercase
 
-from reports.text.games import move_words
+from reports.text.games import move_words, second_trump_told, swap_words
 from simulator.game.cards import count
 from simulator.game.describing import YOU
 from simulator.game.notation import card_names
 from simulator.game.state import DRAW, FOOL, STALL, GameState
 from simulator.game.view import View
-from simulator.players.course import Step
+from simulator.players.course import Step, Swap
 from simulator.words import counted, joined
 
 PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th")
@@ -39,14 +39,18 @@ def move_told(step: Step, names: Sequence[str]) -> str:
 
 def refill_told(step: Step, names: Sequence[str], me: int) -> list[str]:
     """Who draws and who goes out, if the step ends a bout."""
-    told = []
+    told = swap_told(step.swap, names)
     for seat, name in enumerate(names, 1):
         if drawn := step.drawn_by(seat):
             what = card_names(drawn) if seat == me else counted(count(drawn), "card")
             told.append(_sentence(name, f"draws {what}"))
         if View(step.before).is_in(seat) and not View(step.after).is_in(seat):
             told.append(_sentence(name, "is out"))
-    return told
+    return [*told, second_trump_told(step.second_trump)] if step.second_trump else told
+
+
+def swap_told(swap: Swap | None, names: Sequence[str]) -> list[str]:
+    return [_sentence(names[swap.seat - 1], swap_words(swap))] if swap else []
 
 
 def fools_of(end: GameState, names: Sequence[str]) -> list[str]:
@@ -99,6 +103,8 @@ def _sentence(name: str, words: str) -> str:
 def _agreeing(name: str, words: str) -> str:
     """The words are given as if about a third person."""
     if name == YOU:
-        words = re.sub(r"\b(lead|throw|beat|take|draw|defend)s\b|\b(pass|do)es\b", r"\1\2", words)
+        words = re.sub(
+            r"\b(lead|throw|beat|take|draw|defend|swap)s\b|\b(pass|do)es\b", r"\1\2", words
+        )
         words = re.sub("^has ", "have ", re.sub("^is ", "are ", words))
     return words

@@ -11,8 +11,10 @@ from simulator.game.legality import (
     room_to_pass,
     room_to_throw_in,
 )
+from simulator.game.moves import show_trump
 from simulator.game.shapes import MAX_LEAD, SHAPES
 from simulator.game.state import DEFEND, LEAD, PASS_ON, GameState
+from simulator.game.view import view_of
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import lowest_index
@@ -49,7 +51,10 @@ def allowed_actions(game: GameState, draft: Draft) -> int:
         return _allowed_in_a_defence(game, draft)
     room = room_to_pass(game) if game.phase == PASS_ON else room_to_throw_in(game)
     more = playable_by(game, game.turn) & ~draft.picked if count(draft.picked) < room else NOTHING
-    return more | _DONE_BIT
+    trump = show_trump(view_of(game)) & ~int(game.lead)
+    if trump and draft.picked == trump:  # An attacking card now shows it. `DONE` lays it.
+        return more | int(game.lead) | (_DONE_BIT if room else NOTHING)
+    return more | _DONE_BIT | (NOTHING if draft.picked else trump)
 
 
 @compilable
@@ -61,6 +66,8 @@ def add_action(game: GameState, draft: Draft, action: int) -> Cards:
         draft.picked |= 1 << action
         draft.covered |= shown
     is_whole = action == DONE
+    if game.phase == PASS_ON and draft.picked & game.lead:
+        draft.covered, is_whole = game.lead, True
     if game.phase == DEFEND:
         is_whole = draft.answered == game.lead or (is_whole and game.setup.defence != PARTIAL)
     if not is_whole:

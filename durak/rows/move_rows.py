@@ -12,7 +12,7 @@ from simulator.batch.experiment import Experiment
 from simulator.batch.runner import Job
 from simulator.game.cards import CLUBS
 from simulator.game.notation import SUIT_LETTERS, codes_of_many
-from simulator.game.state import DECISIONS, DEFEND, LOSS_UNIT
+from simulator.game.state import DECISIONS, DEFEND, LOSS_UNIT, PASS_ON
 from simulator.native.records import Array
 
 ROWS_AT_A_TIME = 2**17
@@ -31,14 +31,16 @@ MOVE_COLUMNS = GAME_COLUMNS | {
 
 def rows_of(experiment: Experiment, log: Array, games_before: int, as_text: AsText) -> pd.DataFrame:
     labels = [as_text(player.label) for player in experiment.players]
-    played = log["move"] & log["hand"]
+    is_showing = (log["phase"] == PASS_ON) & (log["move"] & log["lead"] != 0)
+    played = np.where(is_showing, 0, log["move"] & log["hand"])
+    suits = np.where(log["trumps"], np.bitwise_count(log["trumps"] // CLUBS - 1), len(SUIT_LETTERS))
     columns = game_columns(experiment, log["deal"], log["lineup"], as_text) | {
         "game": games_before + (log["deal"] - 1) * len(experiment.arms) + log["arm"] + 1,
         **{name: log[name] for name in ("turn", "bout", "seat")},
         "side": (log["seat"] - 1) % experiment.sides + 1,
         "strategy": repeating(labels, log["lineup"][np.arange(len(log)), log["seat"]]),
         "decision": repeating(DECISIONS, log["phase"]),
-        "trump": repeating(SUIT_LETTERS, np.bitwise_count(log["trumps"] // CLUBS - 1)),
+        "trump": repeating([*SUIT_LETTERS, ""], suits),
         **{name: _cards_as_text(log[name]) for name in _CARD_SETS},
         "stock_size": log["stock_size"],
         "cards_held": np.bitwise_count(log["hand"]),

@@ -34,7 +34,15 @@ def _essentials(setting: Setting) -> tuple[object, ...]:
     """What changes the game too much for skill to carry over."""
     rules, _, players = setting
     growth = (rules.throw_in != "none", rules.passing != "none")
-    return (*growth, rules.defence, max(map(len, rules.leads)) > 1, players > 2, rules.teams)
+    trumps = (rules.trumps == "none", rules.has_safe_suit)
+    return (
+        *growth,
+        *trumps,
+        rules.defence,
+        max(map(len, rules.leads)) > 1,
+        players > 2,
+        rules.teams,
+    )
 
 
 def warn_if_far_from_home(players: Iterable[Player], settings: Sequence[Setting]) -> None:
@@ -45,12 +53,23 @@ def warn_if_far_from_home(players: Iterable[Player], settings: Sequence[Setting]
                 f"{player.stem} never learned teams, and plays as if it had no partner. "
                 "durak learn can teach it."
             )
+        elif new := _with_unknown_trumps(player, settings):
+            warn(
+                f"{player.stem} never learned the rules about trumps of {new.title}, and plays as "
+                "if they were the usual ones. durak learn can teach it."
+            )
         elif far := far_settings(player, settings):
             more = f" (and {counted(len(far) - 1, 'more table')})" if len(far) > 1 else ""
             warn(
                 f"{player.stem} learned nothing like {far[0].title}{more}, and may play it badly. "
                 "durak learn can teach it."
             )
+
+
+def _with_unknown_trumps(player: Player, settings: Iterable[Setting]) -> Setting | None:
+    if not isinstance(player, LearnedPlayer):
+        return None
+    return next((each for each in settings if not player.knows_the_trumps_of(each)), None)
 
 
 def unpractised(player: Player, settings: Iterable[Setting]) -> Setting | None:

@@ -13,6 +13,7 @@ from simulator.shell import command_in
 from strategies.network.player import LearnedPlayer
 
 _TEXTS = ("label", "name", "about", "source_hash", "file", "source", "alias")
+_ADDED_HASHES = ("team_hash", "trumps_hash")
 _MAPPINGS = {"values": (int, float), "parameters": (int, float), "helpers": (str,)}
 # The patterns of each kind's name and file.
 _POSSIBLE = {
@@ -39,7 +40,7 @@ def encoded_player(player: Player) -> dict[str, Any]:
     if player.kind == PlayerKind.OBJECT:
         record["source"] = ""  # It is a pickle.
     if isinstance(player, LearnedPlayer):
-        record["team_hash"] = player.team_hash
+        record |= {name: getattr(player, name) for name in _ADDED_HASHES}
     return record
 
 
@@ -61,7 +62,8 @@ def decoded_player(record: Mapping[str, Any]) -> Player:
     ):
         raise ValueError
     if is_learned:
-        return LearnedPlayer(**fields, team_hash=str(record.get("team_hash", "")))
+        fields |= {name: str(record.get(name, "")) for name in _ADDED_HASHES}
+        return LearnedPlayer(**fields)
     check = PlayCheck.read(record.get("check"))
     is_plain_python = bool(record.get("no_compile"))
     return StoredPlayer(kind=kind, **fields, check=check, is_plain_python=is_plain_python)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +102,8 @@ class Menu:
             ):
                 return self.rules(":".join([replace(offered, file="").spec, *changes]))
         if not preset_named(base.partition(":")[0]):
+            for nearest in get_close_matches(plain_word(base), PRESETS, 1, cutoff=0.8):
+                raise InputError(f"There are no rules {quoted(base)}. Did you mean {nearest}?")
             raise InputError(
                 f"This server does not offer the rules {quoted(base)}. Use a preset with any "
                 "key=value changes, or start durak serve with your rule file in --variant."

@@ -9,12 +9,12 @@ from durak.questions.advise.verdict import advice_in_words
 from durak.web.menu import Json
 from reports.text.games import order_words
 from simulator.game.beating import beating, why_unbeaten
-from simulator.game.cards import NOTHING, Cards, each, same_rank
+from simulator.game.cards import NOTHING, Cards, count, each, same_rank
 from simulator.game.moves import playable
 from simulator.game.notation import card_codes, card_names
 from simulator.game.rules import Rules
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
-from simulator.game.view import View
+from simulator.game.view import View, phase_of
 from simulator.words import counted
 from strategies.judge.choices import Choice, legal_choices
 from strategies.judge.rulings import hint
@@ -47,7 +47,7 @@ def offer(game: GameState, rules: Rules, picked: Cards, advised: Choice | None =
     fitting = reduce(or_, (cards for cards in by_cards if cards & picked == picked), NOTHING)
     is_incomplete = picked and picked not in by_cards
     return {
-        "prompt": "Pick more of the marked cards." if is_incomplete else _PROMPTS[int(game.phase)],
+        "prompt": "Pick more of the marked cards." if is_incomplete else _prompt(View(game)),
         "picked": card_codes(picked),
         "usable": card_codes(usable),
         "whyNot": {
@@ -57,6 +57,11 @@ def offer(game: GameState, rules: Rules, picked: Cards, advised: Choice | None =
         "moves": buttons(picked) if picked else [],
         "withoutCards": buttons(NOTHING),
     }
+
+
+def _prompt(view: View) -> str:
+    may_beat_some = view.decision == "defend" and view.partial_defence and count(view.lead) > 1
+    return "Beat all or some of it, or take." if may_beat_some else _PROMPTS[phase_of(view)]
 
 
 def _why_not(game: GameState, rules: Rules, card: Cards, picked: Cards) -> str:
@@ -76,7 +81,7 @@ def _why_not(game: GameState, rules: Rules, card: Cards, picked: Cards) -> str:
         return f"{name} cannot beat the attack, and there is no passing it on just now."
     if any(card & beating(game, attack) for attack in each(view.lead)):
         return f"You must beat all of {card_names(view.lead)} or none, and with {name} you cannot."
-    return f"{why_unbeaten(card, view.lead)}."
+    return f"{why_unbeaten(game, card, view.lead)}."
 
 
 def key_of(choice: Choice) -> str:

@@ -77,7 +77,7 @@ class Moment:
             since = len(self.scenes) - 1
             news["afresh"] = {
                 "title": table_of(setting_of(game)),
-                "rules": for_a_newcomer(self.course.rules),
+                "rules": for_a_newcomer(self.course.rules, self.course.setting.players),
                 "log": [sentence for scene in self.scenes[:since] for sentence in scene.told],
             }
         return news | {"scenes": list(map(self._spectator.picture, self.scenes[since:]))}

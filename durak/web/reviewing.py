@@ -32,7 +32,7 @@ class Reviewing:
         self._spectator = Spectator(record.me, record.names, record.is_full and course.is_over)
         self._scenes = list(self._spectator.scenes(course, self._replay.pairs))
         # The last scene would show made-up cards in the player's hand, or a guess.
-        if self._replay.undrawn or self._replay.is_end_assumed:
+        if self._replay.untold or self._replay.is_end_assumed:
             self._scenes.pop()
 
     def heading(self) -> Json:

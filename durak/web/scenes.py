@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from durak.games.narration import PLACES, end_told, move_told, places_of, refill_told
+from durak.games.narration import PLACES, end_told, move_told, places_of, refill_told, swap_told
 from durak.web.menu import Json
 from simulator.game.beating import beats_one_for_one
 from simulator.game.cards import NOTHING, Cards, count, each
-from simulator.game.notation import SUIT_LETTERS, card_codes, suit_index
+from simulator.game.notation import card_codes, suit_letter
 from simulator.game.state import DEFEND, ENDS, GameState
+from simulator.game.trumps import TWO_TRUMPS, face_up
 from simulator.game.view import View
 from simulator.players.course import Course, Step
 
@@ -37,7 +38,7 @@ class Spectator:
 
         `pairs` has, by bout, the covers that a record put on certain cards.
         """
-        yield Scene(0, course.start, {}, 0, [])
+        yield Scene(0, course.start, {}, 0, swap_told(course.first_swap, self.names))
         table, is_taken, told = Pairs(), False, ""
         for turn, step in enumerate(course.steps(), 1):
             if not step.is_decline:
@@ -57,8 +58,9 @@ class Spectator:
         from_me = [(self.me + places - 1) % view.players + 1 for places in range(view.players)]
         return {
             "bout": int(scene.game.bouts) + (not view.is_over),
-            "trumps": SUIT_LETTERS[suit_index(view.trumps)],
-            "turnUp": _code(view.turn_up) if view.stock_size else None,
+            "trumps": suit_letter(view.trumps),
+            "turnUp": _code(face_up(scene.game)),
+            "isLastFaceDown": bool(view.stock_size and scene.game.setup.trumps == TWO_TRUMPS),
             "stock": view.stock_size,
             "discards": count(view.discards),
             "table": [[_code(card), _code(cover)] for card, cover in scene.table.items()],
@@ -94,7 +96,7 @@ def _role(game: GameState, seat: int, is_taken: bool) -> str:
 def _laid(step: Step, written: Pairs) -> Pairs:
     """A defence is a set of cards, so here its covers are paired off with what they beat."""
     if step.before.phase != DEFEND:
-        return dict.fromkeys(each(step.move), NOTHING)
+        return dict.fromkeys(each(step.played), NOTHING)
     game, beaten, pairs = step.before, step.move & int(step.before.lead), {}
     covers = step.move ^ beaten
     for card in sorted(each(beaten), key=lambda card: card not in written):

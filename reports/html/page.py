@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from reports.html.contents import ReportedRun, SampleGame, Section
 from reports.html.exhibits import download, exhibit_of
 from reports.text.escaping import printable
-from reports.text.games import told_bouts
+from reports.text.games import told_bouts, trumps_told
 from reports.text.names import capital, games_named, name_of
 from reports.text.numbers import roughly
 from reports.text.rules import THE_GAME, about
@@ -56,6 +56,7 @@ def page(
         name_of,
         card_names,
         suit_sign,
+        trumps_told,
         told_bouts,
     )
     templates.globals |= {helper.__name__: helper for helper in helpers}

@@ -5,12 +5,12 @@ from itertools import count
 from typing import NamedTuple
 
 from reports.text.wrapping import wrapped
-from simulator.game.cards import Cards
+from simulator.game.cards import NOTHING, Cards
 from simulator.game.describing import Sight, describe
 from simulator.game.notation import card_names, suit_sign
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.view import View
-from simulator.players.course import Bout, Course
+from simulator.players.course import Bout, Course, Swap
 from simulator.players.course_json import Json, Mark, result_of
 from simulator.words import NUMBER_WORDS, joined
 
@@ -50,13 +50,41 @@ def _afterwards(bout: Bout) -> Iterator[str]:
     for seat in bout.seats:
         if drawn := bout.whole.drawn_by(seat):
             yield f"Seat {seat} draws {card_names(drawn)}."
+    yield from turn_up_told(bout.whole.swap, bout.whole.second_trump)
     yield from (f"Seat {seat} is out." for seat in bout.gone_out)
+
+
+def swap_words(swap: Swap) -> str:
+    return f"swaps {card_names(swap.low)} for the turn-up, {card_names(swap.turn_up)}"
+
+
+def second_trump_told(card: Cards) -> str:
+    return f"The face-down card is {card_names(card)}, so trumps are now {suit_sign(card)}."
+
+
+def turn_up_told(swap: Swap | None, second_trump: Cards = NOTHING) -> Iterator[str]:
+    if swap:
+        yield f"Seat {swap.seat} {swap_words(swap)}."
+    if second_trump:
+        yield second_trump_told(second_trump)
+
+
+def trumps_told(course: Course) -> str:
+    """As they are at the deal."""
+    start = course.start
+    if not start.first_turn_up:
+        return f"Trumps are {suit_sign(start.trumps)}." if start.trumps else "There are no trumps."
+    source = "the turn-up" if start.stock_size else "the dealer's last card"
+    trumps = f"Trumps are {suit_sign(start.trumps)}: {source} is {card_names(start.first_turn_up)}."
+    return " ".join([trumps, *turn_up_told(course.first_swap)])
 
 
 def move_words(phase: int, move: Cards, unbeaten: Cards) -> str:
     """A move as one would report it."""
     if phase == PASS_ON and not move:
         return "does not pass it on"
+    if phase == PASS_ON and move & unbeaten:
+        return f"passes it on by showing {card_names(move & ~unbeaten)}"
     if phase != DEFEND:
         verb = {LEAD: "leads", THROW_IN: "throws in", PASS_ON: "passes it on with"}[phase]
         return f"{verb} {card_names(move)}"
@@ -72,6 +100,8 @@ def order_words(phase: int, move: Cards, unbeaten: Cards) -> str:
     """A move as one would tell a player to make it."""
     if phase == PASS_ON and not move:
         return "Do not pass on"
+    if phase == PASS_ON and move & unbeaten:
+        return f"Pass on by showing {card_names(move & ~unbeaten)}"
     if phase != DEFEND:
         verb = {LEAD: "Lead", THROW_IN: "Throw in", PASS_ON: "Pass on with"}[phase]
         return f"{verb} {card_names(move)}"
@@ -112,15 +142,13 @@ def narrate(course: Course, marks: Mapping[int, Mark], viewer: int | None) -> st
     start, (rules, deck, players) = course.start, course.setting
     lines = [f"Deal {start.deal} of seed {course.seed}: {rules.name}, {deck} cards"]
     lines += [
-        f"Seat {seat} ({label}): {card_names(start.hands[seat])}"
+        f"Seat {seat} ({label}): {card_names(course.hands[seat - 1])}"
         for seat, label in enumerate(course.labels, 1)
     ]
     if rules.has_teams:
         seats = range(1, players + 1)
         lines.append(f"Seats {joined(seats[::2])} play against {joined(seats[1::2])}.")
-    turn_up = card_names(start.turn_up)
-    source = "the turn-up" if start.stock_size else "the dealer's last card"
-    lines.append(f"Trumps are {suit_sign(start.trumps)}: {source} is {turn_up}.")
+    lines.append(trumps_told(course))
     text = wrapped("\n".join(lines))
     for bout in told_bouts(course, marks):
         text += f"\n\nBout {bout.number}, stock {bout.stock_size}\n"

@@ -56,6 +56,25 @@ _RULE_PHRASES: dict[str, str | dict[str, str]] = {
         "left_of_dealer": "starting later games on the fool's left",
         "right_of_dealer": "starting later games on the fool's right",
     },
+    "trumps": {
+        "turn_up": "turning up the trump",
+        "diamonds": "playing with diamonds as trumps",
+        "none": "playing without trumps",
+        "two": "a second trump",
+    },
+    "safe_suit": {"none": "trumping any suit", "spades": "beating spades only with spades"},
+    "trump_swap": {"no": "leaving the turn-up alone", "yes": "swapping the lowest trump"},
+    "showing": {
+        "no": "playing without showing",
+        "once_a_bout": "showing a trump once a bout",
+        "once_a_game": "showing a trump once a game",
+    },
+    "redeal": {
+        "none": "playing every deal",
+        "five_of_a_suit": "a redeal for five of a suit",
+        "one_colour": "a redeal for one colour",
+        "no_trump": "a redeal for no trump",
+    },
 }
 _OUR_WORDS = (
     *PRESETS.keys() - _TITLES.keys(),

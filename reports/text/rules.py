@@ -6,32 +6,34 @@ from reports.text.names import capital, name_of
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
 
-THE_BOUT = (
-    "The attacker leads one or more cards, with no more cards than the defender holds. The "
-    "defender beats each card with a higher one of its suit or, on a plain card, any trump, and "
-    "then leads; or else takes."
+_THE_END = "The first player out wins, and the last with cards is the fool."
+_THE_BOUT = (
+    "In each bout the attacker leads, with no more cards than the defender holds. The defender "
+    "beats each card with one of his own, those cards leave the game, and he leads next. If he "
+    "cannot beat them, or would rather not, he takes them and misses his lead."
 )
-THE_GAME = f"{THE_BOUT} The first player out wins, and the last with cards is the fool."
+_BEATING = "A card is beaten by a higher card of its own suit, and aces are high."
+_TRUMPING = "One suit is trumps, and a trump also beats any card of another suit{}."
+THE_GAME = f"{_THE_BOUT} {_BEATING} {_TRUMPING.format('')} {_THE_END}"
 
 
-_FOR_A_NEWCOMER = (
-    "A card is beaten by a higher card of its own suit, or by any trump. Aces are high. A trump "
-    "is beaten only by a higher trump.",
-    "In each bout the attacker leads, and the defender beats each card with one of his own. Those "
-    "cards then leave the game, and the defender leads next.",
-    "A defender who cannot beat them, or would rather not, takes the cards and misses his lead.",
-)
+def the_basics(rules: Rules) -> list[str]:
+    """The aim, what beats what and how a bout goes."""
+    aim = "Partners take turns, and win once they are all out." if rules.has_teams else _THE_END
+    trumping = _TRUMPING.format(" but spades" * rules.has_safe_suit)
+    beating = _BEATING if rules.trumps == "none" else f"{_BEATING} {trumping}"
+    return [f"Get rid of your cards. {aim}", beating, _THE_BOUT]
 
 
-def for_a_newcomer(rules: Rules) -> list[str]:
-    """The aim, what beats what and how a bout goes, and only then the details."""
-    aim = "The first player out wins, and the last with cards is the fool."
-    if rules.has_teams:
-        aim = "You and your partners take turns, and win once you are all out."
-    left_out = ("max_players", "later_lead", "teams", "full_deal")
+def for_a_newcomer(rules: Rules, players: int) -> list[str]:
+    """The basics, and only then the details."""
+    aim, beating, bout = the_basics(rules)
+    left_out = {"max_players", "later_lead", "teams", "full_deal", "trumps", "hand_size"}
+    left_out |= {"stall_limit"} if players == 2 and rules.passing == "none" else set()
     keys = [key for key in rules.keys_worth_telling if key not in left_out]
     keys.sort(key=lambda key: key in ("first_lead", "stall_limit"))
-    return [f"Get rid of your cards. {aim}", *_FOR_A_NEWCOMER, *map(rules.sentence, keys)]
+    stock = f"{rules.sentence('hand_size')} The cards that are left to draw are the stock."
+    return [aim, f"{beating} {rules.sentence('trumps')}", bout, stock, *map(rules.sentence, keys)]
 
 
 def difference(rules: Rules, base: Rules) -> str:

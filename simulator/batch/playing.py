@@ -10,6 +10,7 @@ from simulator.game.cards import Cards
 from simulator.game.dealing import deal_hands, lead_after_a_fool, shuffle
 from simulator.game.finished import Kept, begin_log, log_move
 from simulator.game.going_out import next_dealer
+from simulator.game.legality import added_by
 from simulator.game.open_bouts import apply_move
 from simulator.game.rng import FIRST_DEALER, SEATING, deal_key, derive
 from simulator.game.shapes import SHAPES, shape_of
@@ -143,7 +144,7 @@ def _bout_loop(name: str, ask: Ask, is_open: bool, hooks: Hooks) -> Callable[...
             if phase == DEFEND:
                 detail.takes += unbeaten & ~move != 0
                 continue
-            detail.attack_cards += count(move)
+            detail.attack_cards += count(added_by(move, unbeaten))
             if phase == LEAD:
                 detail.leads[shape_of(move)] += 1
                 is_passed = False

@@ -3,7 +3,7 @@
 A card is beaten by a higher one of its suit, and by any trump if it is `ruffable`.
 """
 
-from simulator.game.cards import ALL_CARDS, CLUBS, NOTHING, Cards, above, count, each, lowest
+from simulator.game.cards import CLUBS, NOTHING, Cards, above, count, each, lowest
 from simulator.game.notation import card_names
 from simulator.game.state import GameState
 from simulator.native.compiling import inlined
@@ -16,7 +16,7 @@ MOST_BALANCED = 7  # A larger balance would not fit its four bits.
 @inlined
 def ruffable(game: GameState) -> Cards:
     """The cards that any trump beats."""
-    return ALL_CARDS & ~int(game.trumps)
+    return int(game.setup.ruffable & ~game.trumps)
 
 
 @inlined
@@ -79,8 +79,12 @@ def beats_one_for_one(game: GameState, covers: Cards, beaten: Cards) -> bool:
     return balanced == _EIGHTS
 
 
-def why_unbeaten(covers: Cards, attack: Cards) -> str:
-    return (
-        f"{card_names(covers)} cannot beat {card_names(attack)}: a card is beaten only by a higher "
-        "one of its suit, or by a trump if it is none itself"
-    )
+def why_unbeaten(game: GameState, covers: Cards, attack: Cards) -> str:
+    rule = "a card is beaten by a higher one of its suit or by a trump"
+    if not game.trumps:
+        rule = "with no trumps, a card is beaten only by a higher one of its suit"
+    elif attack & ~(ruffable(game) | game.trumps):
+        rule = "a spade is beaten only by a higher spade"
+    elif attack & game.trumps:
+        rule += ", and a trump only by a higher trump"
+    return f"{card_names(covers)} cannot beat {card_names(attack)}: {rule}"

@@ -20,6 +20,7 @@ JACK, QUEEN, KING, ACE = 11, 12, 13, 14
 NOTHING: Cards = 0
 ALL_CARDS: Cards = (1 << FULL_DECK_SIZE) - 1
 CLUBS: Cards = ALL_CARDS // 15
+DIAMONDS, HEARTS, SPADES = CLUBS << 1, CLUBS << 2, CLUBS << 3
 
 
 @inlined

@@ -1,34 +1,42 @@
-"""Shuffling, and the start of a game."""
+"""Shuffling, redeals, and the start of a game."""
 
 import numpy as np
 
-from simulator.game.cards import NOTHING, Cards, lowest, same_suit
+from simulator.game.cards import CLUBS, DIAMONDS, HEARTS, NOTHING, Cards, count, lowest
 from simulator.game.rng import SHUFFLE, deal_key, derive
 from simulator.game.rules import code
 from simulator.game.state import MEMORY_SIZE, SEAT_SLOTS, UNFINISHED, GameState
 from simulator.game.steps import begin_bout
+from simulator.game.trumps import in_turn_up_place, prepare_the_swap, trumps_by, turn_up
 from simulator.limits import FULL_DECK_SIZE
-from simulator.native.compiling import inlined
-from simulator.native.primitives import high_product, wrapping_product
+from simulator.native.compiling import compilable, inlined
+from simulator.native.primitives import high_product, select, wrapping_product
 
 RIGHT_OF_DEALER = code("first_lead", "right_of_dealer")
 _LATER_LEADS = (-1, code("first_lead", "left_of_dealer"), RIGHT_OF_DEALER)  # By their own codes.
 LOWEST_TRUMP = code("first_lead", "lowest_trump")
 ALWAYS = code("passing", "always")
+ONE_COLOUR, NO_TRUMP = code("redeal", "one_colour"), code("redeal", "no_trump")
+MOST_DEALS = 100  # The last one stands, whatever the hands are.
+_RED = DIAMONDS | HEARTS
 
 
 @inlined
 def shuffle(game: GameState, seed: int, deal: int) -> None:
-    """Stack the whole deck as the stock, by the inside-out Fisher-Yates shuffle.
-
-    Only the deck's size matters, so variants share their shuffles.
-    """
+    """Only the deck's size matters, so variants share their shuffles."""
     game.deal = deal
     game.deal_key = deal_key(seed, deal)
-    stream = derive(game.deal_key, SHUFFLE)
+    _stack(game, 0)
+
+
+@inlined
+def _stack(game: GameState, redeals: int) -> None:
+    """Stack the whole deck as the stock, by the inside-out Fisher-Yates shuffle."""
+    stream, game.is_restacked = derive(game.deal_key, SHUFFLE), redeals > 0
     size, stock = game.setup.deck_size, game.stock
     for group in range(size >> 2):
-        bits = derive(stream, group)  # Enough for four cards, with a bias under one in 10^12.
+        # Enough for four cards, with a bias under one in 10^12.
+        bits = derive(stream, FULL_DECK_SIZE * redeals + group)
         for suit in range(4):
             stacked = 4 * group + suit + 1
             place = np.uint64(1 + high_product(bits, stacked))
@@ -43,25 +51,51 @@ def shuffle(game: GameState, seed: int, deal: int) -> None:
 
 @inlined
 def deal_hands(game: GameState) -> None:
-    """Start a game on the stock as it was shuffled, which play leaves in place for the next."""
+    """Start a game on the deal that was shuffled. The next game may be on the same one."""
     setup = game.setup
+    if game.is_restacked | setup.may_redeal:
+        _stack_a_deal_that_stands(game)
     game.stock_size = setup.deck_size
     for seat in range(1, setup.players + 1):
         top = game.stock[game.stock_size]
         game.stock_size -= setup.hand_size
         game.hands[seat] = top ^ game.stock[game.stock_size]
-    turn_up(game, game.stock[1])  # After a full deal this is the dealer's last card.
+    turn_up(game, in_turn_up_place(game))
     game.discards = NOTHING
     game.still_in = (2 << setup.players) - 2
     clear_history(game)
     begin_bout(game, first_attacker(game))
+    if setup.may_swap:
+        prepare_the_swap(game)
+
+
+@compilable
+def _stack_a_deal_that_stands(game: GameState) -> None:
+    setup = game.setup
+    for redeals in range(MOST_DEALS):
+        if redeals or game.is_restacked:
+            _stack(game, redeals)
+        trumps, is_rejected = trumps_by(game, in_turn_up_place(game)), False
+        for seat in range(setup.players):
+            top = setup.deck_size - seat * setup.hand_size
+            hand = game.stock[top] ^ game.stock[top - setup.hand_size]
+            is_rejected |= calls_for_a_redeal(game, hand, trumps)
+        if not is_rejected:
+            return
 
 
 @inlined
-def turn_up(game: GameState, card: Cards) -> None:
-    """Show the first card of a game, whose suit is trumps."""
-    game.shown = game.turn_up = card
-    game.trumps = same_suit(card)
+def calls_for_a_redeal(game: GameState, hand: Cards, trumps: Cards) -> bool:
+    if not game.setup.may_redeal:
+        return False
+    if game.setup.redeal == NO_TRUMP:
+        return hand & trumps == NOTHING
+    if game.setup.redeal == ONE_COLOUR:
+        return not (hand & _RED and hand & ~_RED)
+    longest = 0
+    for suit in range(4):
+        longest = max(longest, count(hand >> suit & CLUBS))
+    return longest >= 5
 
 
 @inlined
@@ -69,6 +103,7 @@ def clear_history(game: GameState) -> None:
     """Leave nothing of the game before."""
     game.end = UNFINISHED
     game.moves_made = 0
+    game.spent_shows = NOTHING
     game.bouts = game.idle_bouts = game.beaten = game.covers = game.is_taking = 0
     game.attack_limit, game.lead_shapes = game.setup.opening_cards, game.setup.opening_leads
     game.may_pass = game.setup.passing == ALWAYS
@@ -86,8 +121,9 @@ def first_attacker(game: GameState) -> int:
         return setup.players - 1
     if setup.first_lead == LOWEST_TRUMP:
         dealt = game.stock[setup.deck_size] ^ game.stock[game.stock_size]
+        deciding = lowest(select(game.trumps, dealt & game.trumps, dealt))
         for seat in range(1, setup.players + 1):
-            if game.hands[seat] & lowest(dealt & game.trumps):
+            if game.hands[seat] & deciding:
                 return seat
     return 1
 

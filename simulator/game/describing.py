@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from simulator.game.cards import NOTHING, Cards, count
+from simulator.game.moves import show_trump
 from simulator.game.notation import card_names, suit_sign
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN
-from simulator.game.view import View, phase_of
+from simulator.game.trumps import face_up
+from simulator.game.view import View, game_behind, phase_of
 from simulator.words import joined
 
 YOU = "You"
@@ -35,15 +37,17 @@ class Sight(NamedTuple):
     room: int = 0
     seat: int = 1
     others: tuple[Other, ...] = ()
+    trump_to_show: Cards = NOTHING
 
     @classmethod
     def of(cls, view: View) -> Self:
-        cards = view.hand, view.lead, view.beaten, view.covers, view.turn_up, view.discards
+        turn_up = face_up(game_behind(view))
+        cards = view.hand, view.lead, view.beaten, view.covers, turn_up, view.discards
         others = tuple(
             _other(view, seat) for seat in range(1, view.players + 1) if seat != view.seat
         )
         numbers = phase_of(view), view.trumps, view.stock_size, *cards, view.room, view.seat
-        return cls._make([*map(int, numbers), others])
+        return cls._make([*map(int, numbers), others, int(show_trump(view) & view.hand)])
 
 
 def _other(view: View, seat: int) -> Other:
@@ -65,7 +69,8 @@ def describe(sight: Sight, names: Sequence[str] = ()) -> list[str]:
 
     turn_up = sight.turn_up if sight.stock_size else NOTHING
     shown = f", turn-up {card_names(turn_up)}" if turn_up else ""
-    lines = [f"Trumps {suit_sign(sight.trumps)}{shown}, stock {sight.stock_size}."]
+    trumps = f"Trumps {suit_sign(sight.trumps)}" if sight.trumps else "No trumps"
+    lines = [f"{trumps}{shown}, stock {sight.stock_size}."]
     lines.append(_task(sight, name(sight.seat)))
     if sight.beaten:
         lines.append(
@@ -81,11 +86,13 @@ def _task(sight: Sight, name: str) -> str:
     holds, is_ = ("hold", "are") if name == YOU else ("holds", "is")
     lead, room = card_names(sight.lead), f" up to {sight.room}" if sight.room > 0 else ""
     taken = f" to a defender who takes {lead}" if sight.lead else ""
+    ways = [f"adding{room or ' to it'}"] if room or not sight.trump_to_show else []
+    ways += [f"showing {card_names(sight.trump_to_show)}"] if sight.trump_to_show else []
     task = {
         LEAD: f"{is_} to lead",
         DEFEND: f"must answer {lead}",
         THROW_IN: f"may throw in{room}{taken}",
-        PASS_ON: f"must answer {lead}, and may pass it on by adding{room or ' to it'}",
+        PASS_ON: f"must answer {lead}, and may pass it on by {joined(ways, 'or')}",
     }[sight.phase]
     hand = f" {holds} {card_names(sight.hand)} and" if sight.hand else ""
     return f"{name}{hand} {task}."

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from simulator.game.cards import ALL_CARDS, NOTHING, Cards, deck_of
+from simulator.game.legality import added_by
 from simulator.game.open_bouts import apply_move
 from simulator.game.positions import copy_position
 from simulator.game.state import (
@@ -18,6 +19,7 @@ from simulator.game.state import (
     GameState,
     Position,
 )
+from simulator.game.trumps import as_dealt
 from simulator.game.view import View, checked_seat, view_of
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import compiled_as, inlined, kernel
@@ -150,8 +152,8 @@ class FinishedGame:
 
     @property
     def turn_up(self) -> Cards:
-        """The card that was turned up at the deal."""
-        return int(kept_behind(self).start.turn_up)
+        """The card that was turned up at the deal, or `NOTHING`."""
+        return int(kept_behind(self).start.first_turn_up)
 
     @property
     def first_leader(self) -> int:
@@ -167,11 +169,12 @@ class FinishedGame:
     def last_attack(self) -> Cards:
         """All the attacking cards of the last bout."""
         kept = kept_behind(self)
-        attack, number, phase = NOTHING, kept.logged, DEFEND
-        while phase != LEAD:
-            number -= 1
+        attack, first = NOTHING, kept.logged - 1
+        while _phase_and_move(kept, first)[0] != LEAD:
+            first -= 1
+        for number in range(first, kept.logged):
             phase, move = _phase_and_move(kept, number)
-            attack |= NOTHING if phase == DEFEND else move
+            attack |= NOTHING if phase == DEFEND else added_by(move, attack)
         return attack
 
     @property
@@ -195,9 +198,9 @@ class FinishedGame:
         return lowest_index(game.still_in) if is_alone else 0
 
     def dealt(self, seat: int) -> Cards:
-        """A seat's cards at the start."""
+        """A seat's cards as they were dealt, before any swap."""
         kept = kept_behind(self)
-        return int(kept.start.hands[checked_seat(kept.game, seat)])
+        return as_dealt(kept.game, kept.start, int(kept.start.hands[checked_seat(kept.game, seat)]))
 
     def hand(self, seat: int) -> Cards:
         """A seat's cards at the end."""

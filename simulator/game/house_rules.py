@@ -10,6 +10,7 @@ from typing import Any
 
 from simulator.errors import InputError, quoted, unknown
 from simulator.files import is_file, parse_toml, plain_word, read_text, with_known_keys
+from simulator.game.keys import NO, YES
 from simulator.game.rules import KEYS, OTHER_NAMES, PRESETS, SIZED_TEAMS, Rules
 from simulator.warnings import warn
 
@@ -18,8 +19,21 @@ MAX_NAME_LENGTH = 200
 # Well-known rules that have no key, by the words that people try for them.
 _RULES_WE_LACK = {
     "joker|джокер": "jokers",
-    "swap|exchange|trump_six|six_of_trump|обмен": "swapping the trump six for the turn-up",
-    "re_?deal|misdeal|mulligan|пересдач": "redeals",
+    "^(?:decks|колоды|колод)$|(?:two|double|две)_(?:deck|колод)": "more than one deck",
+}
+# What players call some house rules. Each word serves as a key, and as a variant.
+_NICKNAMES = {
+    name: settings
+    for names, settings in {
+        "проездной с_проездным proezdnoy": {"showing": "once_a_bout"},
+        "бескозырка бескозырный без_козырей no_trumps no_trump": {"trumps": "none"},
+        "двойной_козырь два_козыря потайной_козырь two_trumps": {"trumps": "two"},
+        "пики_пиками": {"safe_suit": "spades"},
+        "японский japanese": {"trumps": "diamonds", "safe_suit": "spades"},
+        "обмен обмен_козыря swap exchange": {"trump_swap": "yes"},
+        "пересдача misdeal": {"redeal": "five_of_a_suit"},
+    }.items()
+    for name in names.split()
 }
 _DURAK = "durak|дурак"
 _WORDS_FOR_TEAMS = "partner|alliance|2v2|2x2|3v3|команд"
@@ -44,9 +58,8 @@ def load_rules(variant: Variant | Rules) -> Rules:
 
 def changed(rules: Rules, key: str, value: object) -> Rules:
     """The rules with one key set, named after the change."""
-    ((key, value),) = _known_settings({key: value}, KEYS).items()
-    varied = _with_settings(rules, {key: value})
-    return replace(varied, file="", name=varied.as_typed(key))
+    varied = _with_settings(rules, settings := _known_settings({key: value}, KEYS))
+    return replace(varied, file="", name=":".join(map(varied.as_typed, settings)))
 
 
 def _with_settings(rules: Rules, settings: Mapping[str, Any]) -> Rules:
@@ -64,8 +77,12 @@ def _with_settings(rules: Rules, settings: Mapping[str, Any]) -> Rules:
 
 
 def preset_named(name: object) -> Rules | None:
-    """Its name may have the word Durak before or after it."""
+    """Or the preset that a nickname's house rule is played with. Either may be called Durak."""
     word = re.sub(f"^(?:{_DURAK})_|_(?:{_DURAK})$", "", plain_word(name))
+    if settings := _NICKNAMES.get(word):
+        return _with_settings(
+            PRESETS["perevodnoy" if "showing" in settings else "podkidnoy"], settings
+        )
     return PRESETS.get(OTHER_NAMES.get(word, word))
 
 
@@ -82,7 +99,21 @@ def _known_settings(written: Mapping[str, Any], known: Collection[str]) -> dict[
     given = {key: value for key, value in written.items() if value is not None}
     for key in given:
         _refuse_rules_we_lack(key)
-    return with_known_keys(given, known)
+    nicknames = [key for key in given if plain_word(key) in _NICKNAMES]
+    meant = [pair for key in nicknames for pair in _meaning_of(key, given.pop(key)).items()]
+    settings = with_known_keys(given, known)
+    for key, value in meant:
+        if settings.setdefault(key, value) != value:
+            raise InputError(f"{key} is given twice, once by another name. Give each rule once.")
+    return settings
+
+
+def _meaning_of(nickname: str, value: object) -> dict[str, object]:
+    settings, word = _NICKNAMES[plain_word(nickname)], plain_word(value)
+    return {
+        key: meant if word in YES else KEYS[key].default if word in NO else value
+        for key, meant in settings.items()
+    }
 
 
 def _refuse_rules_we_lack(word: object) -> None:
@@ -90,7 +121,7 @@ def _refuse_rules_we_lack(word: object) -> None:
         raise InputError(f"For partnerships, add teams=yes to a preset in place of {quoted(word)}.")
     for pattern, rule in _RULES_WE_LACK.items():
         if re.search(pattern, plain_word(word)):
-            raise InputError(f"durak does not play with {rule}, so remove {quoted(word)}.")
+            raise InputError(f"Playing with {rule} is not supported, so remove {quoted(word)}.")
 
 
 def _inline_settings(base: str, changes: list[str]) -> dict[str, str]:
@@ -98,6 +129,8 @@ def _inline_settings(base: str, changes: list[str]) -> dict[str, str]:
     for change in changes:
         key, equals, value = change.partition("=")
         _refuse_rules_we_lack(key)
+        if not equals and plain_word(key) in _NICKNAMES:
+            equals, value = "=", "yes"
         if not equals or key in settings:
             raise InputError(f"Cannot read {quoted(change)}. Give each rule once, as key=value.")
         settings[key] = value

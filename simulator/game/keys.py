@@ -2,12 +2,15 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from simulator.errors import InputError, named, quoted, unknown
 from simulator.files import plain_word, whole_number
 from simulator.game.shapes import SHAPES, Shape, shape_mask, shape_name, shapes_in_words
+
+YES, NO = ("true", "yes", "on", "да"), ("false", "no", "off", "нет")
 
 
 class Key(ABC):
@@ -68,11 +71,13 @@ class OneOf(Key):
     """One of some words, each with its sentence. The first is the default, and encodes as 0."""
 
     def __init__(
-        self, true: str = "", false: str = "", also_true: tuple[str, ...] = (), **sentences: str
+        self, true: str = "", false: str = "", also: Mapping[str, str] = {}, **sentences: str
     ) -> None:
-        """`true` and `false` are the values that yes and no stand for, if they stand for any."""
-        self.synonyms = dict.fromkeys(("true", "yes", "on", "да", *also_true), true)
-        self.synonyms |= dict.fromkeys(("false", "no", "off", "нет"), false)
+        """`true` and `false` are the values that yes and no stand for, if they stand for any.
+
+        `also` has further words for the values.
+        """
+        self.synonyms = {**dict.fromkeys(YES, true), **dict.fromkeys(NO, false), **also}
         self.sentences, self.default = sentences, next(iter(sentences))
 
     @property

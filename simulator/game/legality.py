@@ -7,6 +7,7 @@ from simulator.game.seats import left_of, next_partner
 from simulator.game.shapes import shape_of
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
 from simulator.native.compiling import inlined
+from simulator.native.primitives import select
 
 PARTIAL = code("defence", "partial")
 
@@ -68,6 +69,21 @@ def room_to_pass(game: GameState) -> int:
 
 
 @inlined
+def showing_move(game: GameState) -> Cards:
+    """For an attack of one rank: the move that passes it on by showing a trump, or nothing."""
+    if not game.setup.may_show or room_to_pass(game) < 0:
+        return NOTHING
+    trump = playable_by(game, game.defender) & int(game.trumps & ~game.spent_shows)
+    return trump | int(game.lead) if trump else NOTHING
+
+
+@inlined
+def added_by(move: Cards, unbeaten: Cards) -> Cards:
+    """The cards that a lead, throw-in or pass lays. Showing names the attack, and lays none."""
+    return select(move & unbeaten, NOTHING, move)
+
+
+@inlined
 def is_legal_addition(game: GameState, cards: Cards, room: int) -> bool:
     """For throwing in and for passing on. Adding nothing declines."""
     return not cards & ~playable_by(game, game.turn) and count(cards) <= room
@@ -83,5 +99,5 @@ def is_legal_move(game: GameState, cards: Cards) -> bool:
     if game.phase == THROW_IN:
         return is_legal_addition(game, cards, room_to_throw_in(game))
     if game.phase == PASS_ON:
-        return is_legal_addition(game, cards, room_to_pass(game))
+        return cards == showing_move(game) or is_legal_addition(game, cards, room_to_pass(game))
     raise ValueError(UNKNOWN_PHASE)

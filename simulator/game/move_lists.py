@@ -6,7 +6,7 @@ from simulator.errors import InputError
 from simulator.game.beating import beating, beats_one_for_one
 from simulator.game.cards import NOTHING, Cards, count, each, first_cards, next_subset
 from simulator.game.leads import list_leads
-from simulator.game.moves import TAKE, can_beat, cheapest_cover, playable
+from simulator.game.moves import TAKE, can_beat, cheapest_cover, playable, show_trump
 from simulator.game.shapes import MAX_LEAD
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
 from simulator.game.view import View, game_behind, phase_of, view_of
@@ -68,9 +68,13 @@ def _useful_against(view: View, lead: Cards) -> Cards:
 
 @compilable
 def _list_additions(view: View, additions: Array) -> int:
-    """Nothing first, and then by rising size."""
+    """Nothing first, then any showing, and then by rising size."""
     additions[0] = NOTHING
     found, cards = 1, playable(view)
+    if show_trump(view):
+        if found == len(additions):
+            return -found
+        additions[found], found = show_trump(view), 2
     for size in range(1, min(view.room, count(cards)) + 1):
         addition = first_cards(cards, size)
         while addition:

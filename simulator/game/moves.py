@@ -12,8 +12,8 @@ from simulator.game.cards import (
     lowest_group,
     rank_total,
 )
-from simulator.game.legality import has_legal_shape, is_legal_lead, playable_by
-from simulator.game.state import LEAD
+from simulator.game.legality import has_legal_shape, is_legal_lead, playable_by, showing_move
+from simulator.game.state import LEAD, PASS_ON
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import inlined
 from simulator.native.primitives import select
@@ -97,7 +97,16 @@ def has_lead_shape(view: View, cards: Cards) -> bool:
 @inlined
 def playable(view: View) -> Cards:
     """Your cards whose ranks are on the table. You may add up to `view.room` of them."""
-    return playable_by(game_behind(view), view.seat)
+    game = game_behind(view)
+    is_only_for_showing = game.setup.may_show and game.phase == PASS_ON and not view.room
+    return NOTHING if is_only_for_showing else playable_by(game, view.seat)
+
+
+@inlined
+def show_trump(view: View) -> Cards:
+    """The move that passes the attack on by showing a trump, or `NOTHING` if there is none."""
+    game = game_behind(view)
+    return showing_move(game) if game.phase == PASS_ON else NOTHING
 
 
 @inlined

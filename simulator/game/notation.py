@@ -66,4 +66,8 @@ def cards_from_codes(codes: Iterable[str]) -> Cards:
 
 
 def suit_sign(cards: Cards) -> str:
-    return SUIT_SIGNS[suit_index(cards)]
+    return SUIT_SIGNS[suit_index(cards)] if cards else ""
+
+
+def suit_letter(cards: Cards) -> str:
+    return SUIT_LETTERS[suit_index(cards)] if cards else ""

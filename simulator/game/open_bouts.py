@@ -16,8 +16,9 @@ from simulator.game.legality import (
     playable_by,
     room_to_pass,
     room_to_throw_in,
+    showing_move,
 )
-from simulator.game.recent_moves import note_move
+from simulator.game.recent_moves import note_move, note_showing
 from simulator.game.rules import code
 from simulator.game.seats import left_of, side_of
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
@@ -30,12 +31,14 @@ from simulator.game.steps import (
     play_lead,
 )
 from simulator.game.teams import go_on_by_sides
+from simulator.game.trumps import follow_the_turn_up
 from simulator.native.compiling import inlined
 from simulator.native.primitives import select, signed
 
 ATTACKER, NEIGHBOURS, ALL = (code("throw_in", who) for who in ("attacker", "neighbours", "all"))
 NOTHING_AFTER_TAKE = code("after_take", "nothing")
 UNTIL_DISCARD = code("opening_limit", "until_discard")
+ONCE_A_GAME = code("showing", "once_a_game")
 
 
 @inlined
@@ -71,7 +74,9 @@ def _offer_passing(game: GameState) -> None:
 def may_be_passed_on(game: GameState) -> bool:
     """Whether the defender holds a card with which to pass on an attack that he has just met."""
     is_one_rank = count(same_rank(game.lead)) == 4
-    return is_one_rank and playable_by(game, game.defender) != NOTHING and room_to_pass(game) > 0
+    if not is_one_rank or not playable_by(game, game.defender):
+        return False
+    return room_to_pass(game) > 0 or showing_move(game) != NOTHING
 
 
 @inlined
@@ -86,7 +91,12 @@ def _add(game: GameState, cards: Cards, room: int) -> None:
 
 @inlined
 def _pass_on(game: GameState, cards: Cards) -> None:
-    _add(game, cards, room_to_pass(game))
+    if cards and cards == showing_move(game):
+        note_showing(game, cards ^ game.lead)
+        game.spent_shows |= cards ^ game.lead
+        game.shown |= cards
+    else:
+        _add(game, cards, room_to_pass(game))
     if cards:
         game.attacker, game.defender = game.defender, next_defender(game)
         _offer_passing(game)
@@ -160,6 +170,10 @@ def _end_bout(game: GameState) -> None:
     game.discards |= discarded
     if stock_size:
         _refill(game)
+    if not game.setup.has_usual_trumps:
+        game.spent_shows = select(game.setup.showing == ONCE_A_GAME, game.spent_shows, NOTHING)
+        if stock_size:
+            follow_the_turn_up(game, signed(stock_size))
     game.bouts += 1
     game.idle_bouts = select(discarded | (stock_size - game.stock_size), 0, game.idle_bouts + 1)
     if discarded or game.setup.opening_limit != UNTIL_DISCARD:

@@ -3,17 +3,25 @@
 from typing import NamedTuple
 
 from simulator.game.cards import ALL_CARDS, Cards
-from simulator.game.state import RECENT_MOVES, GameState
+from simulator.game.state import GAME_OVER, PASS_ON, RECENT_MOVES, GameState
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import inlined
 
 _SEAT, _PHASE = FULL_DECK_SIZE, FULL_DECK_SIZE + 4  # Where they lie in a word, above the cards.
+SHOWING = GAME_OVER + 1  # In place of a phase: a pass by showing a trump.
 
 
 class Move(NamedTuple):
     seat: int
     phase: int
-    cards: Cards
+    cards: Cards  # For `SHOWING`, only the trump.
+
+    @classmethod
+    def of(cls, game: GameState, cards: Cards) -> "Move":
+        """As it will be noted."""
+        if game.phase == PASS_ON and cards & game.lead:
+            return cls(int(game.turn), SHOWING, cards & ~int(game.lead))
+        return cls(int(game.turn), int(game.phase), cards)
 
 
 @inlined
@@ -21,6 +29,13 @@ def note_move(game: GameState, cards: Cards) -> None:
     word = cards | int(game.turn) << _SEAT | int(game.phase) << _PHASE
     game.recent_moves[game.moves_made & (RECENT_MOVES - 1)] = word
     game.moves_made += 1
+
+
+@inlined
+def note_showing(game: GameState, trump: Cards) -> None:
+    """In place of the last note."""
+    word = trump | int(game.turn) << _SEAT | SHOWING << _PHASE
+    game.recent_moves[(game.moves_made - 1) & (RECENT_MOVES - 1)] = word
 
 
 def moves_from(game: GameState, first: int) -> list[Move]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
 from simulator.errors import InputError, quoted
+from simulator.game.cards import ALL_CARDS, DIAMONDS, NOTHING, SPADES, Cards
 from simulator.game.keys import Key, Number, OneOf, Shapes
 from simulator.game.shapes import MAX_LEAD, Shape, shape_mask
 from simulator.limits import DECK_SIZES, MAX_PLAYERS
@@ -138,7 +139,7 @@ class Rules:
             true="yes",
             false="no",
         ),
-        lambda rules: rules.full_deal == "yes",
+        lambda rules: rules.full_deal == "yes" and rules.trumps == "turn_up",
     )
 
     teams: str = _rule(
@@ -149,7 +150,7 @@ class Rules:
             "defend, and a side wins once all its players are out.",
             true="yes",
             false="no",
-            also_true=("2", *SIZED_TEAMS),
+            also=dict.fromkeys(("2", *SIZED_TEAMS), "yes"),
         ),
         lambda rules: rules.has_teams,
     )
@@ -162,6 +163,99 @@ class Rules:
         ),
         lambda rules: rules.later_lead != "same",
     )
+
+    trumps: str = _rule(
+        "Trumps",
+        OneOf(
+            turn_up="The suit of the card that is turned up is trumps.",
+            diamonds="Diamonds are always trumps, and no card is turned up.",
+            none="There are no trumps, and no card is turned up.",
+            two="A card lies face down under the turn-up. Once it is drawn, all see it and its "
+            "suit is trumps.",
+            true="turn_up",
+            false="none",
+            also={"2": "two", "два": "two", "бубны": "diamonds", "буби": "diamonds"}
+            | {"fixed": "diamonds", "бескозырка": "none"},
+        ),
+        lambda rules: rules.trumps != "turn_up",
+    )
+    safe_suit: str = _rule(
+        "A suit that trumps cannot beat",
+        OneOf(
+            none="A trump beats any card of another suit.",
+            spades="A spade is beaten only by a higher spade.",
+            true="spades",
+            false="none",
+            also={"пики": "spades"},
+        ),
+        lambda rules: rules.safe_suit != "none",
+    )
+    trump_swap: str = _rule(
+        "Swapping the turn-up",
+        OneOf(
+            no="The turn-up stays under the stock until it is drawn.",
+            yes="Whoever gets the lowest trump while the turn-up is under the stock swaps the two.",
+            true="yes",
+            false="no",
+        ),
+        lambda rules: rules.may_swap,
+    )
+    showing: str = _rule(
+        "Passing on by showing a trump",
+        OneOf(
+            no="An attack is passed on only by adding a card.",
+            once_a_bout="A defender may also pass an attack on by showing the trump of its rank, "
+            "which he keeps. A card may be shown once in a bout.",
+            once_a_game="A defender may also pass an attack on by showing the trump of its rank, "
+            "which he keeps. A card may be shown once in a game.",
+            true="once_a_bout",
+            false="no",
+            also={"none": "no", "проездной": "once_a_bout"},
+        ),
+        lambda rules: rules.may_show,
+    )
+    redeal: str = _rule(
+        "Dealing again",
+        OneOf(
+            none="Every deal stands.",
+            five_of_a_suit="The cards are dealt again if a hand has five of one suit.",
+            one_colour="The cards are dealt again if a hand is all of one colour.",
+            no_trump="The cards are dealt again if a hand has no trump.",
+            false="none",
+            also={"one_color": "one_colour", "no_trumps": "no_trump"},
+        ),
+        lambda rules: rules.may_redeal,
+    )
+
+    @property
+    def turn_up_place(self) -> int:
+        """From the bottom of the stock, where 1 is the last card. It is 0 with no turn-up."""
+        return {"turn_up": 1, "two": 2}.get(self.trumps, 0)
+
+    @property
+    def fixed_trumps(self) -> Cards:
+        """The trumps where no card is turned up."""
+        return DIAMONDS if self.trumps == "diamonds" else NOTHING
+
+    @property
+    def has_safe_suit(self) -> bool:
+        return self.safe_suit != "none" and self.trumps != "none"
+
+    @property
+    def may_swap(self) -> bool:
+        return self.trump_swap == "yes" and self.turn_up_place > 0
+
+    @property
+    def may_show(self) -> bool:
+        return self.showing != "no" and self.passing != "none" and self.trumps != "none"
+
+    @property
+    def may_redeal(self) -> bool:
+        return self.redeal != "none" and (self.redeal, self.trumps) != ("no_trump", "none")
+
+    @property
+    def has_usual_trumps(self) -> bool:
+        return not (self.turn_up_place != 1 or self.has_safe_suit or self.may_swap or self.may_show)
 
     @property
     def has_teams(self) -> bool:
@@ -182,6 +276,10 @@ class Rules:
             first_lead="left_of_dealer" if is_left else self.first_lead,
             max_players=MAX_PLAYERS,
             later_lead="same",
+            safe_suit=self.safe_suit if self.has_safe_suit else "none",
+            trump_swap=self.trump_swap if self.may_swap else "no",
+            showing=self.showing if self.may_show else "no",
+            redeal=self.redeal if self.may_redeal else "none",
         )
 
     def led_by(self, first_lead: str) -> "Rules":
@@ -212,8 +310,10 @@ class Rules:
         return f"teams={side}v{side}" if key == "teams" and side else f"{key}={self.written(key)}"
 
     def sentence(self, key: str) -> str:
-        in_teams = self.has_teams and _IN_TEAMS.get((key, getattr(self, key)))
-        return in_teams or KEYS[key].sentence(getattr(self, key))
+        rule = key, getattr(self, key)
+        in_teams = self.has_teams and _IN_TEAMS.get(rule)
+        without_trumps = self.trumps == "none" and _WITHOUT_TRUMPS.get(rule)
+        return in_teams or without_trumps or KEYS[key].sentence(rule[1])
 
     @property
     def keys_worth_telling(self) -> list[str]:
@@ -239,7 +339,9 @@ class Rules:
             how = (
                 f"set max_players = {players} in {self.file}" if self.file else f"use {raised.spec}"
             )
-            return f"max_players is {self.max_players} (to raise it, {how})"
+            return f"these rules seat at most {self.max_players} (to raise that, {how})"
+        if players * self.hand_size > deck - 2 and self.trumps == "two":
+            return f"{players} hands of {self.hand_size} do not leave two cards for two trumps"
         if players * self.hand_size > deck and self.full_deal == "yes":
             return f"{players} hands of {self.hand_size} need more than {deck} cards"
         if players * self.hand_size >= deck and self.full_deal == "no":
@@ -260,6 +362,10 @@ class Rules:
         if self.opening_limit != "none":
             setup.opening_cards = min(self.attack_limit, OPENING_LIMIT)
         setup.opening_leads = self._leads_within(setup.opening_cards)
+        setup.ruffable = ALL_CARDS & ~(SPADES * self.has_safe_suit)
+        setup.turn_up_place, setup.has_usual_trumps = self.turn_up_place, self.has_usual_trumps
+        setup.may_swap, setup.may_show = self.may_swap, self.may_show
+        setup.may_redeal, setup.fixed_trumps = self.may_redeal, self.fixed_trumps
         return setup
 
     def _leads_within(self, cards: int) -> int:
@@ -267,6 +373,7 @@ class Rules:
 
 
 KEYS: dict[str, Key] = {each.name: each.metadata["key"] for each in fields(Rules) if each.metadata}
+TRUMP_KEYS = ("trumps", "safe_suit", "trump_swap", "showing", "redeal")
 
 # The sentences that say something else with teams.
 _IN_TEAMS = {
@@ -281,6 +388,7 @@ _IN_TEAMS = {
         for hand in ("left", "right")
     },
 }
+_WITHOUT_TRUMPS = {("first_lead", "lowest_trump"): "Whoever is dealt the lowest card leads first."}
 
 FIRST_LEADS = KEYS["first_lead"].values.split(", ")  # In the order of their codes.
 
@@ -313,6 +421,14 @@ class Setup(Record):
     usual_leads: int  # A mask of the leads that fit the attack limit.
     opening_cards: int  # The attack limit at the start of a game.
     opening_leads: int
+    fixed_trumps: Cards
+    ruffable: Cards  # All but a safe suit.
+    # As in `Rules`. A key that has nothing to act on leaves these false.
+    turn_up_place: int
+    has_usual_trumps: int
+    may_swap: int
+    may_show: int
+    may_redeal: int
 
     if TYPE_CHECKING:
 

@@ -43,7 +43,7 @@ class Position(Record):
     phase: Index
     lead: Cards  # The attacking cards that are not yet beaten.
     lead_shapes: int  # A mask of the shapes that may be led in this bout.
-    shown: Cards  # The turn-up and every card that ever lay on the table.
+    shown: Cards  # Every card that all have seen, as a turn-up, on the table or by showing.
     discards: Cards
     still_in: int  # A bit a seat. At the end, those who share last place.
     idle_bouts: int
@@ -53,9 +53,12 @@ class Position(Record):
     half_places: Annotated[Array, np.uint8, SEAT_SLOTS]
     losses: Annotated[Array, np.int16, SEAT_SLOTS]  # In `LOSS_UNIT`s; 0 until the end.
 
-    # Straight bouts leave these as the deal sets them.
     trumps: Cards
     turn_up: Cards  # Whether or not it has been drawn.
+    first_turn_up: Cards  # Before any swap, and before a second trump.
+
+    # Straight bouts leave these as the deal sets them.
+    spent_shows: Cards  # The trumps that may not be shown again.
     beaten: Cards
     covers: Cards
     is_taking: int
@@ -70,6 +73,7 @@ class Board(Position):
     setup: Setup
     # Entry n is the set of the stock's bottom n cards, so that any draw is one xor.
     stock: Annotated[Array, np.int64, FULL_DECK_SIZE + 1]
+    is_restacked: int  # Whether a redeal or a swap has changed the deal's first shuffle.
     refused_move: Cards
     moves_made: Index
 

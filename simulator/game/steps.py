@@ -8,8 +8,9 @@ from simulator.game.legality import is_legal_defence, is_legal_lead
 from simulator.game.rules import code
 from simulator.game.seats import left_of
 from simulator.game.state import DEFEND, LEAD, GameState
+from simulator.game.trumps import follow_the_turn_up
 from simulator.native.compiling import inlined
-from simulator.native.primitives import select
+from simulator.native.primitives import select, signed
 
 # Raise this whenever a seed would give other games, through the engine or a built-in strategy.
 ENGINE_VERSION = 1
@@ -57,6 +58,8 @@ def play_defence(game: GameState, cards: Cards) -> None:
             attacking, left = draw(game, attacking, left)
             defending, left = draw(game, defending, left)
     game.hands[attacker], game.hands[defender], game.stock_size = attacking, defending, left
+    if not game.setup.has_usual_trumps and stock_size:
+        follow_the_turn_up(game, signed(stock_size))
     game.discards |= cards
     game.bouts += 1
     game.idle_bouts = select(cards | (stock_size - left), 0, game.idle_bouts + 1)

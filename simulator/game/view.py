@@ -3,7 +3,7 @@
 Nothing is copied, and a fact costs time only when a strategy asks for it.
 """
 
-from simulator.game.cards import Cards, count, deck_of
+from simulator.game.cards import ALL_CARDS, Cards, count, deck_of
 from simulator.game.going_out import DEFENDER_LOSES
 from simulator.game.legality import PARTIAL, room_to_pass, room_to_throw_in
 from simulator.game.notation import card_names
@@ -68,12 +68,18 @@ class View:
 
     @property
     def trumps(self) -> Cards:
-        """Every card of the trump suit."""
+        """Every card of the suit that is trumps now, or `NOTHING` if none is."""
         return int(game_behind(self).trumps)
 
     @property
+    def safe_suit(self) -> Cards:
+        """The cards of a plain suit that trumps cannot beat, or `NOTHING`."""
+        game = game_behind(self)
+        return ALL_CARDS & ~int(game.setup.ruffable | game.trumps)
+
+    @property
     def turn_up(self) -> Cards:
-        """The card that was turned up, whether or not it has been drawn."""
+        """The latest card that was turned up, whether or not it has been drawn, or `NOTHING`."""
         return int(game_behind(self).turn_up)
 
     @property
@@ -222,7 +228,7 @@ class View:
         return 0.5 if self.teams else shared
 
     def known(self, seat: int) -> Cards:
-        """The cards that everyone knows a seat to hold: taken ones, and the turn-up once drawn."""
+        """The cards that everyone knows a seat to hold: taken or shown ones, and turn-ups."""
         game = game_behind(self)
         return int(game.hands[checked_seat(game, seat)] & game.shown)
 

@@ -13,7 +13,8 @@ from simulator.errors import StrategyError
 from simulator.game.cards import NOTHING, Cards
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
-from simulator.game.state import DEFEND, GameState, Position
+from simulator.game.state import DEFEND, PASS_ON, GameState, Position
+from simulator.game.trumps import TWO_TRUMPS, as_dealt, swapped_in
 from simulator.game.view import View
 from simulator.native.records import copy_of
 from simulator.players.faults import strategy_error
@@ -22,6 +23,16 @@ from simulator.players.roster import Roster, seat_player
 from simulator.players.stepping import REFUSED, start_game, step, take_turn
 
 _POSITION_BYTES = Position.dtype().itemsize  # A game begins with its position.
+
+
+class Swap(NamedTuple):
+    seat: int
+    low: Cards
+    turn_up: Cards
+
+    @classmethod
+    def to(cls, after: GameState, turn_up: Cards, low: Cards) -> "Swap | None":
+        return cls(int(np.argmax(after.hands & turn_up)), low, turn_up) if low else None
 
 
 class Step(NamedTuple):
@@ -39,6 +50,30 @@ class Step(NamedTuple):
         return self.move == NOTHING and bool(self.before.phase != DEFEND)
 
     @property
+    def shown_trump(self) -> Cards:
+        """If the move passes on by showing one."""
+        is_showing = self.before.phase == PASS_ON and self.move & self.before.lead
+        return self.move & ~int(self.before.lead) if is_showing else NOTHING
+
+    @property
+    def played(self) -> Cards:
+        """The move's cards, which for a defence include those that it beats."""
+        return NOTHING if self.shown_trump else self.move
+
+    @property
+    def swap(self) -> "Swap | None":
+        """Any that comes with the draws."""
+        before, after = self.before, self.after
+        low = swapped_in(before, int(before.stock_size), int(after.stock_size))
+        return Swap.to(after, int(before.turn_up), low)
+
+    @property
+    def second_trump(self) -> Cards:
+        """The face-down card, if it is now drawn."""
+        is_drawn = self.before.stock_size and not self.after.stock_size
+        return int(self.after.turn_up) if is_drawn and self.after.setup.trumps == TWO_TRUMPS else 0
+
+    @property
     def ends_bout(self) -> bool:
         return bool(self.after.bouts != self.before.bouts)
 
@@ -52,12 +87,12 @@ class Bout(NamedTuple):
     @property
     def whole(self) -> Step:
         """The bout as one step, whose move is every card that was laid."""
-        laid = reduce(or_, (step.move for step in self.steps))
+        laid = reduce(or_, (step.played for step in self.steps))
         return Step(self.steps[0].before, laid, self.steps[-1].after)
 
     @property
     def attack(self) -> Cards:
-        return sum(step.move for step in self.steps if step.before.phase != DEFEND)
+        return sum(step.played for step in self.steps if step.before.phase != DEFEND)
 
     @property
     def discarded(self) -> Cards:
@@ -113,6 +148,26 @@ class Course:
     @property
     def setting(self) -> Setting:
         return Setting(self.rules, int(self.now.setup.deck_size), int(self.now.setup.players))
+
+    @property
+    def first_swap(self) -> Swap | None:
+        """Of a lowest trump that was dealt."""
+        first = int(self.start.first_turn_up)
+        return Swap.to(self.start, first, int(self.start.turn_up) & ~first)
+
+    @property
+    def hands(self) -> list[Cards]:
+        """As they were dealt, before any swap."""
+        start = self.start
+        return [
+            as_dealt(start, start, int(start.hands[n + 1])) for n in range(self.setting.players)
+        ]
+
+    @property
+    def stock(self) -> list[Cards]:
+        """As it was dealt, in the order of drawing."""
+        piles = self.start.stock[: int(self.start.stock_size) + 1][::-1].tolist()
+        return [as_dealt(self.start, self.start, more ^ fewer) for more, fewer in pairwise(piles)]
 
     def position(self, moves: int) -> GameState:
         """The position after that number of moves."""

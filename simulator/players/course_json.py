@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import count, islice, pairwise
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from simulator.game.cards import Cards
 from simulator.game.notation import card_codes, cards_from_codes
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
-from simulator.game.state import DECISIONS, ENDS, LOSS_UNIT, GameState
+from simulator.game.state import DECISIONS, ENDS, LOSS_UNIT
 from simulator.game.view import View, game_behind
 from simulator.players.course import Bout, Course, dealt
 
@@ -33,9 +33,9 @@ def as_json(course: Course, marks: Mapping[int, Mark] = {}, most_bouts: int | No
         "seed": course.seed,
         "deal": int(start.deal),
         "lineup": list(course.labels),
-        "hands": [card_codes(hand) for hand in start.hands[1 : course.setting.players + 1]],
-        "stock": stock_codes(start),
-        "turn_up": "".join(card_codes(start.turn_up)),
+        "hands": list(map(card_codes, course.hands)),
+        "stock": [card_codes(card)[0] for card in course.stock],
+        "turn_up": "".join(card_codes(start.first_turn_up)) or None,
         "bouts": [_bout(bout, turns, marks) for bout in islice(course.bouts(), most_bouts)],
         "result": result_of(course),
     }
@@ -46,12 +46,6 @@ def course_from(game: Json, rules: Rules) -> Course:
     start = dealt(Setting(rules, game["deck"], len(game["hands"])), game["seed"], game["deal"])
     moves = (cards_from_codes(move["cards"]) for bout in game["bouts"] for move in bout["moves"])
     return replace(Course.of(rules, start, moves), seed=game["seed"], labels=game["lineup"])
-
-
-def stock_codes(game: GameState) -> list[str]:
-    """In the order of drawing."""
-    piles = game.stock[: int(game.stock_size) + 1][::-1]
-    return [card_codes(more ^ fewer)[0] for more, fewer in pairwise(piles)]
 
 
 def _bout(bout: Bout, turns: Iterator[int], marks: Mapping[int, Mark]) -> Json:

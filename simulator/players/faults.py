@@ -7,9 +7,9 @@ from io import StringIO
 
 from simulator.errors import StrategyError
 from simulator.game.beating import why_unbeaten
-from simulator.game.cards import ALL_CARDS, NOTHING, Cards, count
+from simulator.game.cards import ALL_CARDS, NOTHING, Cards, count, same_rank
 from simulator.game.describing import Sight, describe
-from simulator.game.moves import playable
+from simulator.game.legality import playable_by
 from simulator.game.notation import card_names
 from simulator.game.rules import Rules
 from simulator.game.shapes import MAX_LEAD, SHAPES, shape_of, shapes_in_words
@@ -100,6 +100,8 @@ def broken_rule(view: View, move: Cards, rules: Rules) -> str:
     if move & ~ALL_CARDS:
         return "a move must be a set of cards"
     phase = phase_of(view)
+    if phase == PASS_ON and move & view.lead and game_behind(view).setup.may_show:
+        return _broken_showing(view, move)
     if foreign := move & ~view.hand & ~(view.lead if phase == DEFEND else NOTHING):
         return f"a player may play only cards in hand, and does not hold {card_names(foreign)}"
     if phase == LEAD:
@@ -108,9 +110,18 @@ def broken_rule(view: View, move: Cards, rules: Rules) -> str:
     return explain[phase](view, move)
 
 
+def _broken_showing(view: View, move: Cards) -> str:
+    trump = move & ~view.lead
+    if trump != view.hand & view.trumps & same_rank(view.lead) or not trump:
+        return "a defender may show only the trump of the attack's rank, from his own hand"
+    if trump & game_behind(view).spent_shows:
+        return f"{card_names(trump)} has been shown before"
+    return "showing is the whole attack together with the trump, as show_trump gives it"
+
+
 def _broken_addition(view: View, cards: Cards) -> str:
     is_pass = phase_of(view) == PASS_ON
-    if stray := cards & ~playable(view):
+    if stray := cards & ~playable_by(game_behind(view), view.seat):
         wanted = "the attack's rank" if is_pass else "a rank that is on the table"
         return f"an added card must be of {wanted}, unlike {card_names(stray)}"
     limit = view.room + count(view.lead | view.beaten)
@@ -141,7 +152,7 @@ def _broken_defence(view: View, defence: Cards) -> str:
         )
     if beaten != view.lead and not view.partial_defence:
         return "the defender must beat every card of the lead, or take it all"
-    return why_unbeaten(cover, beaten)
+    return why_unbeaten(game_behind(view), cover, beaten)
 
 
 def _origin(error: BaseException, decisions: Decisions, view: View) -> list[str]:

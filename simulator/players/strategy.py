@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from simulator.errors import InputError
 from simulator.game.cards import Cards
-from simulator.game.moves import cheapest, cheapest_cover, cheapest_that_fit, playable
+from simulator.game.moves import cheapest, cheapest_cover, cheapest_that_fit, playable, show_trump
 from simulator.game.state import DECISIONS
 from simulator.game.view import View
 from simulator.native.compiling import inlined
@@ -28,6 +28,12 @@ def add_cheap_cards(view: View) -> Cards:
     return cheapest_that_fit(view, cards & ~view.trumps if view.stock_size else cards)
 
 
+@inlined
+def pass_on_cheaply(view: View) -> Cards:
+    """By showing a trump if that is allowed, and otherwise with the cards of `add_cheap_cards`."""
+    return show_trump(view) or add_cheap_cards(view)
+
+
 @dataclass(frozen=True)
 class Strategy:
     """A way to play. Left out, `lead` and `defend` are as cheap as can be.
@@ -40,7 +46,7 @@ class Strategy:
     lead: Decision = lead_cheapest
     defend: Decision = cheapest_cover
     throw_in: Decision = add_cheap_cards
-    pass_on: Decision = add_cheap_cards
+    pass_on: Decision = pass_on_cheaply
 
 
 @dataclass(frozen=True, kw_only=True)

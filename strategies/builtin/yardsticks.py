@@ -13,6 +13,7 @@ from simulator.game.moves import (
     cheapest_pair,
     cheapest_that_fit,
     playable,
+    show_trump,
 )
 from simulator.game.view import View, random_below
 from simulator.native.compiling import compilable, inlined
@@ -79,7 +80,9 @@ def add_at_random(view: View, salt: int = 0) -> Cards:
     answers = 0
     for size in range(sizes):
         answers += _ways(count(cards), size)
-    pick, size = random_below(view, answers, salt), 0
+    pick, size = random_below(view, answers + int(show_trump(view) != NOTHING), salt), 0
+    if pick == answers:
+        return show_trump(view)
     while pick >= _ways(count(cards), size):
         pick, size = pick - _ways(count(cards), size), size + 1
     added = NOTHING
@@ -104,11 +107,16 @@ def add_cheapest(view: View) -> Cards:
     return cheapest_that_fit(view, cards) if view.taking else cheapest(view, cards)
 
 
+@inlined
+def pass_on_with_the_cheapest(view: View) -> Cards:
+    return show_trump(view) or cheapest(view, playable(view))
+
+
 lowest = BuiltIn(
     "Leads its cheapest card, and beats a lead as cheaply as it can. "
     "It throws in and passes on whenever it may.",
     throw_in=add_cheapest,
-    pass_on=add_cheapest,
+    pass_on=pass_on_with_the_cheapest,
     gist="leads its cheapest card",
     colour="#0072B2",
     marker="o",

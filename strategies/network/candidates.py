@@ -17,7 +17,7 @@ from simulator.game.cards import (
     same_rank,
 )
 from simulator.game.leads import push_stem, stem_at
-from simulator.game.moves import TAKE, cheapest, cover_from, playable
+from simulator.game.moves import TAKE, cheapest, cover_from, playable, show_trump
 from simulator.game.shapes import GROWN, MAX_GROUP, NO_CARDS
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE
 from simulator.game.view import View, game_behind, phase_of
@@ -41,7 +41,9 @@ def write_candidates(view: View, moves: Pointer) -> int:
     if phase_of(view) == DEFEND:
         return _write_defences(view, moves)
     if phase_of(view) in (THROW_IN, PASS_ON):
-        return _write_additions(view, moves)
+        found = _write_additions(view, moves)
+        moves[found] = show_trump(view)
+        return found + int(moves[found] != NOTHING)
     raise ValueError(UNKNOWN_PHASE)
 
 

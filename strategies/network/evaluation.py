@@ -31,13 +31,13 @@ from strategies.network.layers import (
 from strategies.network.move_features import FIXED_ROWS, hand_after, note_cards, write_move
 from strategies.network.rows import rank_row, rank_states
 from strategies.network.shared_features import (
-    SharedFeatures,
     first_hand_row,
     head_of,
     shared_features_of,
     write_gates,
     write_shared,
 )
+from strategies.network.standing import SharedFeatures
 
 move_space = stack_space(np.int64, MOST_CANDIDATES + 1)
 row_space = stack_space(np.uint16, MOST_ROWS)

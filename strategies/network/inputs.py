@@ -115,7 +115,7 @@ OWN_SIZE_GATE = _block("own_size_gate", SITUATIONS, SIZES)
 RIVAL_SIZE_GATE = _block("rival_size_gate", SITUATIONS, SIZES)
 GATE_ROWS = 7
 
-MOST_ROWS = 160  # The most rows that describe one position, without its gates.
+MOST_ROWS = 192  # The most rows that describe one position, without its gates.
 MOST_HAND_CARDS, MOST_MOVED_CARDS = 12, 6  # Only the highest get rows of their own.
 
 # The later layers are chosen by the decision, the stage, and whether three are in.
@@ -138,3 +138,22 @@ SUPPORT = _block("support", KINDS, 4, 4, 3)
 # After a move: its outcome and whether the stock is gone, and your, the partner's and the next
 # rival's cards.
 RACE = _block("race", 8, 5, 6, 6)
+
+# Inputs that only the rules about trumps have. The rest of the inputs take a safe card as plain.
+SAFE_CARDS = _block("safe_cards", 2, STAGES, CARD_CLASSES // 2)  # Of your hand, and of the attack.
+SWAP = _block("swap", 2, STAGES, RANKS)  # Whether it is still to come, and the turn-up.
+# After a move: for each safe card that leaves or joins your hand.
+MOVED_SAFE_CARD = _block("moved_safe_card", ROLES, STAGES, CARD_CLASSES // 2)
+MOVED_SAFE_RANK = _block("moved_safe_rank", ROLES, STAGES, RANKS)
+# After a move: your safe cards, the rival's known ones, and the unseen.
+SAFE_COUNTS = _block("safe_counts", STAGES, 6, 5, 6)
+# After a move: your safe cards that nobody can beat, and the known and unseen that you cannot.
+SAFE_TOPS = _block("safe_tops", 2 * STAGES, 4, 4, 6)
+# After a move, by the stock: how many of the second trumps you and the rival can expect to hold.
+SECOND_TRUMPS = _block("second_trumps", 10, 13, 7)
+# After a move: the stock, the cards that you lack, and the chance that trumps stay as they are.
+SECOND_SUIT = _block("second_suit", 2, 10, 5, 5)
+# After a move: where the trump of the attack's rank is, and whether it can be shown only once.
+ATTACKS_TRUMP = _block("attacks_trump", KINDS, STAGES, 5, 2)
+# After a move: the trumps that you could yet show, and the rival's known ones.
+SHOWS_LEFT = _block("shows_left", 2, STAGES, 6, 4)

@@ -2,9 +2,10 @@
 
 import hashlib
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from pathlib import Path
 from typing import Annotated
 
@@ -17,13 +18,15 @@ from simulator.players.strategy import Between, BuiltIn, Decision
 from strategies.network.ending_search import searched_move
 from strategies.network.evaluation import best_move, evaluate, move_space, own_network
 from strategies.network.look_ahead import move_after_looking_ahead
+from strategies.network.traits import TEAMS, TRUMP_RULES, traits_of
 from strategies.network.weights import Weights, network_for, weights_hash
 from strategies.network.weights_file import WeightsFile, read_weights
 from strategies.solver.endings import hides_nothing, is_solvable
 from strategies.solver.proofs import NO_MOVE, proven_with_first
 
 SHIPPED = Path(__file__).with_name("master.npz")
-SHIPPED_TEAMS = SHIPPED.with_name("teams.npz")  # The parts that are added with teams.
+SHIPPED_TEAMS, SHIPPED_TRUMPS = SHIPPED.with_name("teams.npz"), SHIPPED.with_name("trumps.npz")
+_ADDED_FOR = {SHIPPED_TEAMS: TEAMS, SHIPPED_TRUMPS: TRUMP_RULES}
 
 Share = Annotated[float, Between(0, 1)]
 Nodes = Annotated[int, Between(0, 10**9)]
@@ -47,19 +50,26 @@ def shipped_hash() -> str:
 
 
 @cache
-def shipped_team_hash() -> str:
+def added_hash(file: Path) -> str:
     """Of the file, which is far quicker than unpacking it."""
-    return hashlib.sha256(SHIPPED_TEAMS.read_bytes()).hexdigest()[:20]
+    return hashlib.sha256(file.read_bytes()).hexdigest()[:20]
+
+
+def added_files(setups: Iterable[Setup]) -> tuple[Path, ...]:
+    """The files that count at any of these settings, beside the first."""
+    traits = reduce(or_, map(traits_of, setups), 0)
+    return tuple(file for file, needs in _ADDED_FOR.items() if traits & needs)
 
 
 @cache
-def shipped_parts(has_teams: bool) -> Weights:
-    added = read_weights(str(SHIPPED_TEAMS)).weights if has_teams else {}
-    return {**shipped_weights().weights, **added}
+def shipped_parts(*added: Path) -> Weights:
+    if not added:
+        return shipped_weights().weights
+    return {**shipped_parts(*added[:-1]), **read_weights(str(added[-1])).weights}
 
 
 def shipped_network(setup: Setup) -> Array:
-    return network_for(shipped_parts(bool(setup.teams)), setup)
+    return network_for(shipped_parts(*added_files([setup])), setup)
 
 
 @compilable

@@ -15,8 +15,9 @@ from simulator.game.cards import (
     rank,
     same_rank,
 )
+from simulator.game.legality import added_by
 from simulator.game.moves import cover_from, has_lead_shape
-from simulator.game.state import DEFEND, LEAD, THROW_IN
+from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.steps import DEFENDER_FIRST
 from simulator.game.view import View, game_behind, phase_of
 from simulator.native.compiling import inlined
@@ -37,8 +38,9 @@ from strategies.network.inputs import (
 )
 from strategies.network.measures import longest_lead, rank_heights, size_class
 from strategies.network.rows import row
-from strategies.network.shared_features import SharedFeatures, card_class, highest_of
+from strategies.network.standing import SharedFeatures, card_class, highest_of
 from strategies.network.team_features import write_team_move
+from strategies.network.trump_features import write_trump_move
 
 # The places of the rows that every move has. An answer takes two, and the next bout three.
 _MOVE, _HAND_SIZES, _GROUPS, _TRUMPS, _SURE_CARDS, _GUARD, _LONGEST_LEAD, _SURPLUS = range(8)
@@ -62,8 +64,9 @@ _HAS_A_BEATER = _chances_of_a_beater()
 def write_move(
     view: View, shared: SharedFeatures, notes: Pointer, phase: int, move: Cards, rows: Pointer
 ) -> int:
-    """Returns the number of rows: `FIXED_ROWS`, two for each card that moves, and two for teams."""
+    """Returns the number of rows: `FIXED_ROWS`, then pairs for moved cards and other rules."""
     kind, hand, attack = _after(view, phase, move)
+    move = added_by(move, view.lead) if phase == PASS_ON else move
     theirs = shared.theirs | select(kind == ADDS_TO_A_TAKE, move, NOTHING)
     their_size = count(theirs) + shared.hidden
     _write_sizes(view, shared, kind, move, count(hand), their_size, rows)
@@ -82,6 +85,8 @@ def write_move(
     if shared.attack_limit:
         rows[_PROSPECTS] = _open_prospects(view, shared, kind, hand, move)
     size = _write_moved_cards(view, notes, hand, rows, FIXED_ROWS)
+    if not game_behind(view).setup.has_usual_trumps:
+        size = write_trump_move(view, shared, kind, hand, attack, rows, size)
     return write_team_move(view, shared.rival, kind, hand, move, rows, size) if view.teams else size
 
 
@@ -189,7 +194,8 @@ def _after(view: View, phase: int, move: Cards) -> tuple[int, Cards, Cards]:
             )
         return TAKES, hand | unbeaten | view.beaten | view.covers, NOTHING
     if phase != THROW_IN:
-        return select(move, PASSES_ON, STANDS), hand, view.lead | move
+        added = added_by(move, view.lead)
+        return select(move, PASSES_ON, STANDS), view.hand & ~added, view.lead | added
     if view.taking:
         return select(move, ADDS_TO_A_TAKE, LETS_TAKE), hand, move
     return select(move, THROWS_IN, LETS_OFF), hand, move
@@ -244,6 +250,8 @@ def _write_draws(view: View, kind: int, ours: int, theirs: int, rows: Pointer, a
     rows[at] = row(inputs.DRAWS, role, drawn, left, 0)
     rows[at + 1] = row(inputs.STOCK_LEFT, role, before_you - drawn, 0, 0)
     rows[at + 2] = row(inputs.TURN_UP, taker, max(rank(view.turn_up) - 2, 0), 0, 0)
+    if not game_behind(view).setup.turn_up_place:
+        rows[at + 2] = inputs.NOT_KNOWN.first
 
 
 @inlined

@@ -16,14 +16,17 @@ from simulator.warnings import warn
 from simulator.words import counted, joined
 from strategies.code_key import as_built_in
 from strategies.network.master import (
+    SHIPPED_TEAMS,
+    SHIPPED_TRUMPS,
+    added_files,
+    added_hash,
     master,
     shipped_hash,
     shipped_parts,
-    shipped_team_hash,
     shipped_weights,
     strategy_for,
 )
-from strategies.network.traits import TEAMS
+from strategies.network.traits import TEAMS, TRUMP_RULES, applies, traits_of
 from strategies.network.weights import Weights, network_for, weights_hash
 from strategies.network.weights_file import TrainingConfig, WeightsFile, read_weights
 
@@ -38,7 +41,9 @@ class LearnedPlayer(Player):
     untuned = ("think",)  # More is always stronger, and only costs time.
 
     kind: PlayerKind = PlayerKind.LEARNED
-    team_hash: str = ""  # Of the shipped file that counts only at settings with teams.
+    # Of the shipped files that count only with teams, and only under the rules about trumps.
+    team_hash: str = ""
+    trumps_hash: str = ""
     own_weights: Weights | None = field(default=None, compare=False, repr=False)
     config: TrainingConfig | None = field(default=None, compare=False, repr=False)
     file_stamp: object = field(default=None, compare=False, repr=False)
@@ -67,7 +72,8 @@ class LearnedPlayer(Player):
             about=strategy.about,
             parameters=defaults,
             own_weights=None,
-            team_hash=shipped_team_hash(),
+            team_hash=added_hash(SHIPPED_TEAMS),
+            trumps_hash=added_hash(SHIPPED_TRUMPS),
         )
 
     @classmethod
@@ -87,15 +93,26 @@ class LearnedPlayer(Player):
     def knows_teams(self) -> bool:
         return self.own_weights is None or TEAMS in self.own_weights
 
+    def knows_the_trumps_of(self, setting: Setting) -> bool:
+        if self.own_weights is None or setting.rules.has_usual_trumps:
+            return True
+        traits = traits_of(setting.setup)
+        is_trained_there = self.config is not None and setting in self.config.settings
+        return is_trained_there or any(
+            part & TRUMP_RULES and applies(part, traits) for part in self.own_weights
+        )
+
     def hash_at(self, settings: Iterable[Setting]) -> str:
-        return self.source_hash + self.team_hash * _has_teams(settings)
+        hashes = {SHIPPED_TEAMS: self.team_hash, SHIPPED_TRUMPS: self.trumps_hash}
+        return self.source_hash + "".join(hashes[file] for file in _added_at(settings))
 
     def weights_at(self, settings: Sequence[Setting]) -> Weights:
         if self.own_weights is not None:
             return self.own_weights
-        if self.hash_at(settings) != shipped_hash() + shipped_team_hash() * _has_teams(settings):
+        added = _added_at(settings)
+        if self.hash_at(settings) != shipped_hash() + "".join(map(added_hash, added)):
             raise DurakError(f"This copy of durak-sim has other weights for {self.label}.")
-        return shipped_parts(_has_teams(settings))
+        return shipped_parts(*added)
 
     def strategy(self) -> Strategy:
         return strategy_for(self.parameters)
@@ -107,8 +124,8 @@ class LearnedPlayer(Player):
         return network_for(self.weights_at([setting]), setting.setup)
 
 
-def _has_teams(settings: Iterable[Setting]) -> bool:
-    return any(setting.rules.has_teams for setting in settings)
+def _added_at(settings: Iterable[Setting]) -> tuple[Path, ...]:
+    return added_files(setting.setup for setting in settings)
 
 
 @lru_cache(maxsize=8)

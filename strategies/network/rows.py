@@ -21,7 +21,7 @@ def row(block: InputBlock, a: int, b: int, c: int, d: int) -> int:
 @inlined
 def rank_states(view: View, cards: Cards) -> int:
     """In each rank's four bits, the number of its plain cards, and four more for the trump."""
-    trumps = (cards & view.trumps) >> lowest_index(view.trumps)
+    trumps = (cards & view.trumps) >> (lowest_index(view.trumps) & 3)
     return rank_counts(cards & ~view.trumps) | trumps << 2
 
 

@@ -1,8 +1,6 @@
 """What all the moves of one decision have in common, as facts and as the network's inputs."""
 
-from typing import NamedTuple
-
-from simulator.game.cards import NOTHING, Cards, above, count, each, first_cards, same_suit
+from simulator.game.cards import NOTHING, Cards, count, each
 from simulator.game.legality import next_defender
 from simulator.game.open_bouts import ATTACKER
 from simulator.game.seats import left_of
@@ -14,16 +12,9 @@ from simulator.native.vectors import Pointer
 from strategies.network import inputs
 from strategies.network.measures import longest_lead, size_class, stage_of
 from strategies.network.rows import row, write_ranks
+from strategies.network.standing import SharedFeatures, card_class, highest_of
 from strategies.network.team_features import write_sides
-
-
-class SharedFeatures(NamedTuple):
-    rival: int  # Who answers your cards or, when you defend, who attacks.
-    theirs: Cards  # What the rival is known to hold, or is about to take.
-    hidden: int  # How many more cards the rival holds.
-    unseen: Cards
-    attack_limit: int  # Or zero, if an attack cannot grow.
-    stage: int
+from strategies.network.trump_features import write_trump_rules
 
 
 @inlined
@@ -49,20 +40,6 @@ def head_of(view: View, shared: SharedFeatures) -> int:
 @inlined
 def first_hand_row(shared: SharedFeatures) -> int:
     return row(inputs.HAND_RANKS, shared.stage, 0, 0, 0)
-
-
-@inlined
-def highest_of(cards: Cards, most: int) -> Cards:
-    return cards if count(cards) <= most else cards ^ first_cards(cards, count(cards) - most)
-
-
-@inlined
-def card_class(view: View, shared: SharedFeatures, card: Cards) -> int:
-    """How a card stands in its suit."""
-    higher, lower = above(card), same_suit(card) & (card - 1)
-    kind = 7 * int(card & view.trumps != NOTHING) + min(count(shared.unseen & higher), 6)
-    kind = 3 * kind + min(count(shared.theirs & higher), 2)
-    return 3 * kind + min(count(shared.theirs & lower), 2)
 
 
 @inlined
@@ -99,6 +76,8 @@ def write_shared(view: View, shared: SharedFeatures, hand: Cards, rows: Pointer)
     for card in each(highest_of(view.hand, inputs.MOST_HAND_CARDS)):
         rows[size] = row(inputs.HAND_CARDS, shared.stage, 0, 0, 0) + card_class(view, shared, card)
         size += 1
+    if not setup.has_usual_trumps:
+        size = write_trump_rules(view, shared, rows, size)
     if view.teams:
         size = write_sides(view, shared.rival, rows, size)
     if view.players_in == 2:

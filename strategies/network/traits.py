@@ -9,11 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from simulator.game.cards import ALL_CARDS
 from simulator.game.rules import PRESETS, Setup
 from simulator.game.shapes import SHAPES, shape_mask
 from simulator.native.records import Array
 
-TRAIT_BITS = 39
+TRAIT_BITS = 45
 (
     TWO_PLAYERS,
     THREE_OR_MORE,
@@ -55,7 +56,15 @@ TRAIT_BITS = 39
     LIKE_A_PRESET,  # For two players with 36 cards.
     TEAMS,
     THREE_A_SIDE,
+    FIXED_TRUMPS,
+    NO_TRUMPS,
+    TWO_TRUMPS,
+    SAFE_SUIT,
+    SWAPPING,
+    SHOWING,
 ) = (1 << bit for bit in range(TRAIT_BITS))
+TRUMP_RULES = FIXED_TRUMPS | NO_TRUMPS | TWO_TRUMPS | SAFE_SUIT | SWAPPING | SHOWING
+_BY_TRUMPS = (0, FIXED_TRUMPS, NO_TRUMPS, TWO_TRUMPS)  # In the order of the key's codes.
 
 # Leads that a hand can often make. Rarer ones hardly change the game.
 _LEADS = (
@@ -91,6 +100,8 @@ def traits_of(setup: Setup) -> int:
     traits |= HAND_OF_THREE << (min(max(hand, 3), 7) - 3) | HAND_OF_EIGHT * (hand >= 8)
     traits |= SMALL_DECK * (deck <= 28) | LARGE_DECK * (deck >= 44)
     traits |= (TEAMS | THREE_A_SIDE * (players == 6)) * bool(setup.teams)
+    traits |= _BY_TRUMPS[setup.trumps] | SAFE_SUIT * bool(setup.ruffable != ALL_CARDS)
+    traits |= SWAPPING * bool(setup.may_swap) | SHOWING * bool(setup.may_show)
     has_usual_leads = leads == (_CLASSIC_LEADS if traits & FIXED_ATTACK else _GROUP_LEADS)
     is_usual = has_usual_leads and (players, deck) == (2, 36) and not traits & _UNLIKE_A_PRESET
     return traits | LIKE_A_PRESET * is_usual
@@ -150,7 +161,13 @@ TEAM_PARTS = tuple(
         *(SELDOM_SEVERAL, BY_SPARES, BY_LOOSE_CARDS, PARTIAL_DEFENCE, LARGE_DECK),
     )
 )
-PARTS = (*SOLO_PARTS, *TEAM_PARTS)
+# Under the rules about trumps these are added too. A redeal changes no move, and so has no part.
+TRUMP_PARTS = (
+    *_crossed((NO_TRUMPS, SAFE_SUIT, TWO_TRUMPS, SHOWING), (EVERY_SETTING, THREE_OR_MORE, TEAMS)),
+    *_crossed((NO_TRUMPS, SAFE_SUIT, TWO_TRUMPS), _BOUTS),
+    *(FIXED_TRUMPS, SWAPPING),
+)
+PARTS = (*SOLO_PARTS, *TEAM_PARTS, *TRUMP_PARTS)
 
 
 def applies(part: int, traits: int) -> bool:
@@ -169,10 +186,11 @@ def traits_of_each(setups: Array) -> Array:
 def parts_to_train(settings: Array) -> list[int]:
     """For settings with these traits. Of parts that apply to the same ones, only the first.
 
-    A training that is all in teams leaves the play without them as it was.
+    A training that is all in teams, or all under rules about trumps, leaves other play as it was.
     """
+    parts = TRUMP_PARTS if (settings & TRUMP_RULES).all() else PARTS
     firsts: dict[bytes, int] = {}
-    for part in TEAM_PARTS if which_apply(TEAMS, settings).all() else PARTS:
+    for part in TEAM_PARTS if (settings & TEAMS).all() else parts:
         users = which_apply(part, settings)
         if users.any():
             firsts.setdefault(users.tobytes(), part)

@@ -18,7 +18,7 @@ from simulator.native.records import Array
 from simulator.players.player import PlayCheck
 from strategies.network.inputs import FORMAT_1_LAYOUT, LAYOUT, rows_of
 from strategies.network.layers import SHAPE, WIDTH
-from strategies.network.traits import EVERY_SETTING, PARTS, TEAMS
+from strategies.network.traits import PARTS
 from strategies.network.weights import Part, TrainingState, Weights
 
 FORMAT_VERSION = 3
@@ -173,7 +173,7 @@ def _decoded_weights(archive: zipfile.ZipFile) -> Weights:
 def _decoded_state(archive: zipfile.ZipFile, rows: int) -> TrainingState:
     """The rows of blocks that are newer than the file start as zeros."""
     parts = _array(archive, "trained", (-1,), "i8")
-    if parts[0] not in (EVERY_SETTING, TEAMS):
+    if not np.isin(parts, PARTS).all() or not len(parts):
         raise ValueError
     newer = (0, SHAPE[0] - rows)
     exact = _array(archive, "exact", (len(parts), rows, WIDTH), "f4")

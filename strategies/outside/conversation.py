@@ -68,7 +68,7 @@ class Conversation:
             del news[0]
         self._last_line = self.process.ask(json.dumps(move_message(view, news)), seconds)
         cards = move_in(self._last_line)
-        self._last_move = int(game.moves_made), Move(view.seat, int(game.phase), cards)
+        self._last_move = int(game.moves_made), Move.of(game, cards)
         return cards
 
     def tell_the_end(self, view: View) -> None:

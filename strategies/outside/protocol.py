@@ -11,7 +11,7 @@ from simulator.errors import InputError, quoted
 from simulator.game.cards import Cards
 from simulator.game.move_lists import write_moves
 from simulator.game.notation import card_codes
-from simulator.game.recent_moves import Move
+from simulator.game.recent_moves import SHOWING, Move
 from simulator.game.rules import KEYS
 from simulator.game.state import DECISIONS, DEFEND, GameState
 from simulator.game.typed_cards import read_cards
@@ -23,7 +23,7 @@ from simulator.players.faults import Misconduct
 PROTOCOL = 1
 MOST_LEGAL = 10_000
 
-_CARD_SETS = "hand lead beaten covers trumps turn_up discards unseen deck"
+_CARD_SETS = "hand lead beaten covers trumps turn_up discards unseen deck safe_suit"
 _VALUES = (
     "decision seat attacker defender players players_in stock_size room taking idle_bouts "
     "hand_size partial_defence defender_draws_first defender_loses_last_bout stall_limit "
@@ -51,15 +51,17 @@ def move_message(view: View, moves: Iterable[Move]) -> Message:
         "type": "move",
         "decision": view.decision,
         "view": _facts(view),
-        "moves": [
-            {"seat": seat, "decision": DECISIONS[phase], "cards": _codes(cards)}
-            for seat, phase, cards in moves
-            if cards or phase == DEFEND
-        ],
+        "moves": [_told(move) for move in moves if move.cards or move.phase == DEFEND],
         "seed": random_below(view, 2**32),
         "legal": list(map(_codes, legal[: abs(found)].tolist())),
         "truncated": found < 0,
     }
+
+
+def _told(move: Move) -> Message:
+    if move.phase == SHOWING:
+        return {"seat": move.seat, "decision": "pass_on", "cards": [], "shows": _codes(move.cards)}
+    return {"seat": move.seat, "decision": DECISIONS[move.phase], "cards": _codes(move.cards)}
 
 
 def end_message(view: View) -> Message:

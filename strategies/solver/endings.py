@@ -17,7 +17,8 @@ from simulator.game.moves import can_beat, cost
 from simulator.game.positions import copy_position, play_move
 from simulator.game.rng import derive
 from simulator.game.state import DEFEND, LEAD, LOSS_UNIT, STALL, UNFINISHED, GameState, Position
-from simulator.game.view import View, view_of
+from simulator.game.trumps import face_up
+from simulator.game.view import View, game_behind, view_of
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import bit_length
@@ -45,6 +46,7 @@ class _Entry(Record):
 
     own_hand: Cards  # With the stock's size above it, and negated if the other is to move.
     other_hand: Cards
+    spent_shows: Cards
     at_least: int
     at_most: int
     idle_bouts: int  # When it was proven that one of the two wins.
@@ -77,7 +79,7 @@ def is_solvable(view: View) -> bool:
 @inlined
 def hides_nothing(view: View) -> bool:
     """Whether two are in, and each can tell where every card is."""
-    if view.stock_size > count(view.turn_up) or view.players_in != 2:
+    if view.stock_size > count(face_up(game_behind(view))) or view.players_in != 2:
         return False
     other = rival_of(view, view.seat)
     hidden = view.cards_held(other) - count(view.known(other))
@@ -141,6 +143,8 @@ def _is_repeated(game: GameState, frames: Array, depth: int) -> bool:
         position = frames[earlier].position
         if position.discards != game.discards or position.stock_size != game.stock_size:
             break
+        if position.phase == LEAD and position.spent_shows != game.spent_shows:
+            break
         is_same_turn = position.phase == LEAD and position.turn == game.turn
         if is_same_turn and position.hands[game.turn] == game.hands[game.turn]:
             return True
@@ -155,7 +159,7 @@ def _settled(game: GameState, seat: int, other: int, goal: int, table: Array) ->
         return YES if result >= goal else NO
     own_hand = _own_key(game, seat)
     entry = table[derive(own_hand, game.hands[other]) & (len(table) - 1)]
-    if game.phase != LEAD or entry.own_hand != own_hand or entry.other_hand != game.hands[other]:
+    if game.phase != LEAD or not _is_of(entry, game, own_hand, other):
         return UNKNOWN
     answer = YES if entry.at_least >= goal else NO if entry.at_most < goal else UNKNOWN
     may_stall_first = game.setup.passing != NO_PASSING and game.idle_bouts > entry.idle_bouts
@@ -168,15 +172,21 @@ def _remember(game: GameState, seat: int, other: int, goal: int, answer: int, ta
         return
     own_hand = _own_key(game, seat)
     entry = table[derive(own_hand, game.hands[other]) & (len(table) - 1)]
-    if entry.own_hand != own_hand or entry.other_hand != game.hands[other]:
+    if not _is_of(entry, game, own_hand, other):
         entry.own_hand, entry.other_hand = own_hand, game.hands[other]
-        entry.at_least, entry.at_most = LOSES, WINS
+        entry.spent_shows, entry.at_least, entry.at_most = game.spent_shows, LOSES, WINS
     if answer != _on_a_draw(goal):
         entry.idle_bouts = game.idle_bouts
     if answer == YES:
         entry.at_least = goal
     else:
         entry.at_most = goal - 1
+
+
+@inlined
+def _is_of(entry: _Entry, game: GameState, own_hand: int, other: int) -> bool:
+    has_the_hands = entry.own_hand == own_hand and entry.other_hand == game.hands[other]
+    return bool(has_the_hands and entry.spent_shows == game.spent_shows)
 
 
 @inlined

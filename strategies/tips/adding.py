@@ -1,7 +1,7 @@
 """Heuristics in throwing in and passing on. The move is then cut down to what fits."""
 
 from simulator.game.cards import NOTHING, Cards, at_least, count, paired
-from simulator.game.moves import can_beat, cheapest, playable
+from simulator.game.moves import can_beat, cheapest, playable, show_trump
 from simulator.game.state import PASS_ON, THROW_IN
 from simulator.game.view import View
 from strategies.tips.heuristic import RANKS, heuristic
@@ -130,4 +130,11 @@ def pass_on_with_no_trumps(view: View, move: Cards, _: int) -> Cards:
     """Don't pass on with a trump, unless it empties your hand."""
     if move != view.hand or count(move) > view.room:
         move &= ~view.trumps
+    return move
+
+
+@heuristic(PASS_ON)
+def pass_on_by_showing(view: View, move: Cards, _: int) -> Cards:
+    """Pass an attack on by showing a trump, whenever you may."""
+    move = show_trump(view) or move
     return move

@@ -30,7 +30,8 @@ def heuristics_at(setting: Setting) -> list[str]:
     """The heuristics for the decisions that the rules have."""
     rules = setting.rules
     is_asked = {THROW_IN: rules.throw_in != "none", PASS_ON: rules.passing != "none"}
-    return [name for name, heuristic in HEURISTICS.items() if is_asked.get(heuristic.phase, True)]
+    names = [name for name, each in HEURISTICS.items() if is_asked.get(each.phase, True)]
+    return [name for name in names if rules.may_show or name != "pass_on_by_showing"]
 
 
 def thresholds_of(name: str, setting: Setting) -> list[int]:

@@ -31,6 +31,8 @@ def add(view: View) -> Cards:
 @compilable
 def as_many_as_fit(view: View, pool: Cards) -> Cards:
     """The cheapest of the cards, as far as the attack has room for them."""
+    if pool & view.lead:  # It shows a trump, which takes no room.
+        return pool
     added = NOTHING
     for _ in range(min(view.room, count(pool))):
         added |= cheapest(view, pool & ~added)

@@ -9,7 +9,7 @@ from itertools import islice, product
 import numpy as np
 
 from simulator.game.keys import OneOf
-from simulator.game.rules import KEYS, PRESETS, TEAM_SIZES, Rules, Setup
+from simulator.game.rules import KEYS, PRESETS, TEAM_SIZES, TRUMP_KEYS, Rules, Setup
 from simulator.game.setting import Setting
 from simulator.game.shapes import SHAPES
 from simulator.native.records import Array
@@ -34,7 +34,11 @@ _SHARES = {
 # House rules: for two players and 36 cards, and then at any setting.
 _HOUSE_RULES = (51_000, 17_350)
 _MOST_NEED = 4
-_NEVER_DRAWN = ("teams", "later_lead")  # The first has its own curriculum, and the second no play.
+# Other keys change no move, or have a curriculum of their own.
+_DRAWN = (
+    *("defence", "first_lead", "refill", "last_bout", "throw_in", "after_take", "opening_limit"),
+    *("passing", "full_deal"),
+)
 
 # Of 10,000 rounds in teams: each preset for four with 36 cards, and at each of its other settings.
 _TEAM_SHARES = {
@@ -47,6 +51,21 @@ _TEAM_SHARES = {
 }
 _TEAM_HOUSE_RULES = 1650
 
+# The rules about trumps, each by how much there is to learn of it.
+_TRUMP_RULES = (
+    ({"trumps": "none"}, 24),
+    ({"trumps": "two"}, 16),
+    ({"safe_suit": "spades"}, 12),
+    ({"trumps": "diamonds", "safe_suit": "spades"}, 12),
+    ({"showing": "once_a_bout"}, 12),
+    ({"showing": "once_a_game"}, 8),
+    ({"trumps": "diamonds"}, 3),
+    ({"trump_swap": "yes"}, 5),
+)
+_USUAL_BASES = ("podkidnoy", "podkidnoy", "perevodnoy", "perevodnoy", "classic")
+_USUAL_PLAYERS = (2, 2, 2, 2, 3, 4, 4, 4)
+TRUMP_SETTINGS = 10_000
+
 
 def house_rules(rng: random.Random) -> Setting:
     """A preset with some rules changed, at a setting that can be dealt."""
@@ -55,7 +74,7 @@ def house_rules(rng: random.Random) -> Setting:
         changes = {
             name: rng.choice(list(key.sentences))
             for name, key in KEYS.items()
-            if isinstance(key, OneOf) and name not in _NEVER_DRAWN
+            if isinstance(key, OneOf) and name in _DRAWN
         }
         drawn = {
             **changes,
@@ -115,6 +134,24 @@ def team_curriculum(seed: int) -> list[Setting]:
     return [*settings, *islice((each for each in drawn if not each.obstacle), _TEAM_HOUSE_RULES)]
 
 
+def trump_curriculum(seed: int) -> list[Setting]:
+    """Mostly one such rule on a usual preset; else two, other house rules as well, or teams."""
+    rng, settings = random.Random(seed), list[Setting]()
+    changes, shares = zip(*_TRUMP_RULES, strict=True)
+    while len(settings) < TRUMP_SETTINGS:
+        usual = PRESETS[rng.choice(_USUAL_BASES)], 36, rng.choice(_USUAL_PLAYERS)
+        rules, deck, players = house_rules(rng) if rng.random() < 0.2 else usual
+        for change in rng.choices(changes, shares, k=1 + (rng.random() < 0.15)):
+            rules = replace(rules, **change)
+        if rules.showing != "no" and rules.passing == "none":
+            rules = replace(rules, passing="always")
+        if players in TEAM_SIZES and rng.random() < 0.25:
+            rules = replace(rules, teams="yes")
+        if not (rules.obstacle(deck, players) or rules.has_usual_trumps):
+            settings.append(Setting(rules, deck, players))
+    return settings
+
+
 def _by_need(settings: Iterable[Setting], rng: random.Random) -> Iterator[Setting]:
     return (setting for setting in settings if rng.random() * _MOST_NEED < _need(setting))
 
@@ -143,7 +180,7 @@ def is_well_practised(rules: Rules, deck: int, players: int) -> bool:
     if rules.attack_can_grow and (deck, players) == (52, 2):
         return False  # Its games are the longest of all, and few were played.
     minor = {"first_lead", "last_bout", "refill", "max_players", "stall_limit", "full_deal"}
-    minor |= {"teams", "later_lead"}
+    minor |= {"teams", "later_lead", *TRUMP_KEYS}
     return deck in (36, 52) and any(
         minor >= {*rules.differences(preset)} for preset in PRESETS.values()
     )

@@ -10,9 +10,9 @@ import numpy as np
 from simulator.batch.experiment import Arm, Experiment, Scorer, Watcher
 from simulator.batch.playing import Hooks
 from simulator.game.cards import NOTHING, Cards, count
-from simulator.game.legality import is_legal_move
+from simulator.game.legality import added_by, is_legal_move
 from simulator.game.setting import Setting
-from simulator.game.state import DECISIONS, GameState
+from simulator.game.state import DECISIONS, PASS_ON, GameState
 from simulator.game.view import View, phase_of, view_of
 from simulator.native.compiling import compilable, inlined
 from simulator.native.records import Array, Record
@@ -65,7 +65,10 @@ def habit_of(view: View, move: Cards, better: Cards) -> int:
     """For two different moves. Habits are numbered by the decision, and then by the fault."""
     if move == NOTHING or better == NOTHING:
         fault = HOLDS_BACK if move == NOTHING else ACTS
-    elif count(move) != count(better):
+        return phase_of(view) * FAULTS + fault
+    if phase_of(view) == PASS_ON:
+        move, better = added_by(move, view.lead), added_by(better, view.lead)
+    if count(move) != count(better):
         fault = TOO_FEW if count(move) < count(better) else TOO_MANY
     else:
         is_dearer = count(move & view.trumps) > count(better & view.trumps)

@@ -59,7 +59,7 @@ def test_in_packing_a_general_part_makes_up_for_one_that_applies_at_the_same_tab
     exact = at_setting(shipped_weights().weights, traits_at("classic"))
     noise = np.random.default_rng(1).normal(0, 0.01, SHAPE).astype("f4") * (exact != 0)
     halves = {0: Part.of(exact / 2 + noise), traits.TWO_PLAYERS: Part.of(exact / 2 - noise)}
-    general, special = packed(halves, tables, 100_000).values()
+    general, special = packed(halves, tables, 100_000, {}).values()
     assert len(special.compressed) < len(general.compressed) / 3
     together, alone = in_floats(general, special), in_floats(general)
     rows = general.rows[general.steps <= np.median(general.steps)]

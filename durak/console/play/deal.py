@@ -8,7 +8,7 @@ from functools import partial
 from durak.console.play.screen import HELP, Screen, with_names_for_numbers
 from durak.games.game import course_of
 from durak.games.grammar import is_defence_before_its_turn, read_move
-from durak.games.narration import end_told, move_told, refill_told
+from durak.games.narration import end_told, move_told, refill_told, swap_told
 from durak.games.reviews import RECORD_SEED, mistakes_of
 from durak.games.sitting import Sitting
 from durak.questions.advise.verdict import advice_in_words
@@ -17,6 +17,7 @@ from simulator.batch.workers import interruptibly
 from simulator.errors import InputError
 from simulator.game.cards import NOTHING
 from simulator.game.describing import YOU
+from simulator.game.moves import show_trump
 from simulator.game.notation import card_names
 from simulator.game.view import View, game_behind
 from simulator.players.course import Step
@@ -35,9 +36,11 @@ class Deal:
 
     def play(self) -> None:
         game, names, me = self.sitting.game, self.sitting.names, self.sitting.me
-        view = game.view
-        turn_up = f" The turn-up is {card_names(view.turn_up)}." if view.turn_up else ""
-        self.screen.say(f"\nDeal {game.deal}.{turn_up}")
+        view, course = game.view, course_of(game)
+        first = int(course.start.first_turn_up)
+        turn_up = [f"The turn-up is {card_names(first)}."] if first else []
+        told = [f"\nDeal {game.deal}.", *turn_up, *swap_told(course.first_swap, names)]
+        self.screen.say(" ".join(told))
         if view.teams:
             partners = (name for name in names[(me - 1) % 2 :: 2] if name != YOU)
             self.screen.say(f"You play with {joined(partners)}.")
@@ -114,5 +117,5 @@ def _prompt(view: View) -> str:
         "lead": "Your lead:",
         "defend": "Beat it, or take:",
         "throw_in": f"Throw in up to {view.room}, or Enter:",
-        "pass_on": "Pass it on, or Enter to defend:",
+        "pass_on": f"Pass it on, {'show, ' * bool(show_trump(view))}or Enter to defend:",
     }[view.decision]

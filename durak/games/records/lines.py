@@ -81,7 +81,7 @@ def read_lines(source: SourceLine, me: int, names: Sequence[str]) -> list[Line]:
         for phrase in phrases:
             is_a_count = phrase.verb == Verb.DRAWS and re.fullmatch(r"\d\d?", phrase.cards_written)
             verb, cards = (Verb.DRAWS, NOTHING) if is_a_count else phrase.read()
-            if verb in (Verb.LEADS, Verb.BEATS, Verb.THROWS) and not cards:
+            if verb in (Verb.LEADS, Verb.BEATS, Verb.THROWS, Verb.SHOWS) and not cards:
                 raise InputError("name the cards")
             drawn = int(phrase.cards_written) if is_a_count else None
             in_order = tuple(read_in_order(phrase.cards_written)) if verb == Verb.BEATS else ()

@@ -13,6 +13,7 @@ from simulator.errors import InputError
 from simulator.game.cards import NOTHING, Cards, count, each
 from simulator.game.moves import TAKE
 from simulator.game.state import DEFEND, PASS_ON, GameState
+from simulator.limits import FULL_DECK_SIZE
 from simulator.players.course import after
 
 _MOST_TRIES = 20_000
@@ -23,11 +24,23 @@ _RULING = (
 )
 
 
+def _marked(line: Line) -> Line:
+    """A shown trump may be laid later, so its showing gets a bit of its own, above the cards."""
+    return line._replace(cards=line.cards << FULL_DECK_SIZE * (line.verb == Verb.SHOWS))
+
+
+def as_a_move(cards: Cards, game: GameState) -> Cards:
+    """From one of `Ordering.moves`, at the position in which it is made."""
+    shown = cards >> FULL_DECK_SIZE
+    return shown | int(game.lead) if shown else cards
+
+
 class Ordering:
     def __init__(self, start: GameState, table: WrittenBout) -> None:
         self._start, self._table = start, table
+        self._written = list(map(_marked, table.lines))
         self._attacks = self._lines(Verb.LEADS, Verb.THROWS)
-        self._passes = self._lines(Verb.PASSES)
+        self._passes = self._lines(Verb.PASSES, Verb.SHOWS)
         self._covers = [card for line in self._lines(Verb.BEATS) for card in each(line.cards)]
         self._is_taken, self._is_partial = bool(table.game.is_taking), table.rules.defence != "all"
         # A defender who takes gets his covers back, so it is all the same whether he played them.
@@ -38,23 +51,24 @@ class Ordering:
 
     def moves(self) -> list[Cards] | None:
         """They stop at the last card or the take, so the bout may still wait for declines."""
-        return self._search(self._start, self._table.cards, has_taken=False)
+        showings = sum(line.cards for line in self._lines(Verb.SHOWS))
+        return self._search(self._start, self._table.cards | showings, has_taken=False)
 
     def refusal(self) -> InputError:
-        lines = self._table.lines
+        lines = self._written
         stuck = next((line for line in lines if line.cards & self._closest), lines[-1])
         return stuck.source.error(_RULING)
 
     def is_as_written(self, moves: list[Cards]) -> bool:
         """A defence that is written a card to a line is one move."""
-        turns = groupby(self._table.lines, lambda line: (line.seat, line.verb))
+        turns = groupby(self._written, lambda line: (line.seat, line.verb))
         written = (sum(line.cards for line in lines) for _, lines in turns)
         covers = sum(self._covers)
         played = (move & covers or move for move in moves)
         return list(filter(None, written)) == list(filter(None, played))
 
     def _lines(self, *verbs: Verb) -> list[Line]:
-        return [line for line in self._table.lines if line.verb in verbs]
+        return [line for line in self._written if line.verb in verbs]
 
     def _search(self, game: GameState, unplayed: Cards, has_taken: bool) -> list[Cards] | None:
         needed = unplayed & ~self._optional
@@ -69,7 +83,7 @@ class Ordering:
             self._tries += 1
             if self._tries > _MOST_TRIES:
                 break
-            if (following := after(game, move)) is not None:
+            if (following := after(game, as_a_move(move, game))) is not None:
                 takes = bool(game.phase == DEFEND and game.lead & ~move)
                 rest = self._search(following, unplayed & ~move, has_taken or takes)
                 if rest is not None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
+from durak.games.given_cards import fixed_trumps
 from durak.games.grammar import Verb
 from durak.games.narration import clause, names_by_seat
 from durak.games.records.lines import (
@@ -32,11 +33,11 @@ from simulator.game.setting import Setting
 from simulator.game.typed_cards import in_one_notation, read_cards, read_in_order, read_suit_or_card
 from simulator.limits import MAX_PLAYERS
 
-FORMAT = 1
+FORMAT = 2  # It added the rules about trumps. A record of other rules is still written as format 1.
 MAX_MOVES = 3000
 _LONGEST_LINE = 1000
 _KEYS = ("format", "variant", "players", "deck", "seed", "deal", "me", "against", "leader")
-_KEYS_OF_CARDS = ("hand", "stock", "turn_up")
+_KEYS_OF_CARDS = ("hand", "stock", "turn_up", "second_trump")
 _OTHER_NAMES = {
     "variant": "rules вариант правила игра",
     "players": "игроки игроков",
@@ -44,6 +45,7 @@ _OTHER_NAMES = {
     "me": "i seat я",
     "hand": "my_hand рука",
     "turn_up": "turnup trump trumps козырь",
+    "second_trump": "второй_козырь потайной_козырь",
 }
 
 Value = TypeVar("Value")
@@ -56,6 +58,8 @@ class GameRecord:
     hands: dict[int, Cards]  # By seat: that of `me` alone, or all of them.
     stock: list[Cards] | None  # In the order of drawing. Only a full record has it.
     turn_up: Cards  # Or the whole trump suit, for a position that was given without one.
+    second_trump: Cards
+    first_swap: Line | None  # Of a lowest trump that was dealt.
     leader: int | None
     bouts: list[list[Line]]
     seed: int | None
@@ -117,7 +121,10 @@ def read_record(text: str, find_rules: Callable[[str], Rules]) -> GameRecord:
     played = (cards for each in others for cards in cards_written(each, names))
     with in_one_notation(chain(heading.cards, played)):
         hands, stock, turn_up = _cards(heading, setting, me)
-        bouts = _bouts([line for each in others for line in read_lines(each, me, names)])
+        second_trump = _second_trump(heading, setting, hands, stock, turn_up)
+        lines = [line for each in others for line in read_lines(each, me, names)]
+    first_swap = lines.pop(0) if lines and lines[0].verb == Verb.SWAPS else None
+    bouts = _bouts(lines)
     leader = heading.number("leader", 1, setting.players)
     if bouts and leader and leader != bouts[0][0].seat:
         raise bouts[0][0].source.error(
@@ -129,6 +136,8 @@ def read_record(text: str, find_rules: Callable[[str], Rules]) -> GameRecord:
         hands,
         stock,
         turn_up,
+        second_trump,
+        first_swap,
         bouts[0][0].seat if bouts else leader,
         bouts,
         heading.number("seed", 0, parsing.MAX_SEED),
@@ -232,20 +241,28 @@ def _cards(
     is_full = bool(heading.seats_with_hands) or "stock" in heading.sources
     keys = {seat: f"hand_{seat}" for seat in range(1, setting.players + 1)}
     keys = keys if is_full else {me: "hand"}
-    _refuse_if_incomplete(heading, [*keys.values(), "stock" if is_full else "turn_up"], is_full)
+    place = setting.rules.turn_up_place
+    needed = ["stock"] if is_full else ["turn_up"] if place else []
+    _refuse_if_incomplete(heading, [*keys.values(), *needed], is_full)
     hands = {seat: heading.read(key, read_cards, 0) for seat, key in keys.items()}
     stock = heading.read("stock", read_in_order, None)
-    turn_up = heading.read("turn_up", read_suit_or_card, stock[-1] if stock else 0)
-    if not turn_up:
-        raise InputError("With no stock, a record needs the trump suit, as in trump: S.")
+    in_stock = stock[-place] if stock and 0 < place <= len(stock) else 0
+    turn_up = heading.read("turn_up", read_suit_or_card, in_stock)
+    if place and not turn_up:
+        raise InputError("With no turn-up in the stock, a record needs a line such as trump: S.")
     named = {key: hands[seat] for seat, key in keys.items()} | {"stock": sum(stock or ())}
     is_all_dealt = setting.players * setting.rules.hand_size == setting.deck
-    if is_full and stock:
+    if not place:
+        trumps = setting.rules.fixed_trumps
+        turn_up = heading.read("turn_up", lambda _: fixed_trumps(trumps, turn_up), trumps)
+    elif stock and (in_stock or count(turn_up) == 1):
         if count(turn_up) == 1 and turn_up not in stock:
-            stock, named["turn_up"] = [*stock, turn_up], turn_up
-        if not stock[-1] & turn_up:
-            raise heading.sources["turn_up"].error("the turn-up is the last card of the stock")
-        turn_up = stock[-1]
+            stock.insert(len(stock) + 1 - place, turn_up)
+            named["turn_up"] = turn_up
+        if len(stock) < place or not stock[-place] & turn_up:
+            last = "last card" + " but one" * (place == 2)
+            raise heading.sources["turn_up"].error(f"the turn-up is the {last} of the stock")
+        turn_up = stock[-place]
     elif not is_full:
         if count(turn_up) != 1:
             raise heading.sources["turn_up"].error("name the card, and not only its suit")
@@ -253,13 +270,34 @@ def _cards(
         if is_mine and not turn_up & hands[me]:
             raise heading.sources["turn_up"].error("all is dealt, so it is in the dealer's hand")
         named["turn_up"] = 0 if is_mine else turn_up
-        if count(hands[me]) != setting.rules.hand_size:
-            raise heading.sources["hand"].error(
-                f"{setting.rules.name} deals {setting.rules.hand_size} cards, not "
-                f"{count(hands[me])}. Give the hand as it was dealt, or name the variant"
-            )
+    if not is_full and count(hands[me]) != setting.rules.hand_size:
+        raise heading.sources["hand"].error(
+            f"{setting.rules.name} deals {setting.rules.hand_size} cards, not "
+            f"{count(hands[me])}. Give the hand as it was dealt, or name the variant"
+        )
     _refuse_impossible_cards(heading, named, setting.deck)
     return hands, stock, turn_up
+
+
+def _second_trump(
+    heading: _Heading,
+    setting: Setting,
+    hands: dict[int, Cards],
+    stock: list[Cards] | None,
+    turn_up: Cards,
+) -> Cards:
+    def read(text: str) -> Cards:
+        if setting.rules.trumps != "two":
+            raise InputError("a second trump needs trumps=two in the variant")
+        if count(card := read_cards(text)) != 1 or card & ~deck_of(setting.deck):
+            raise InputError("name one card of the deck")
+        if stock is None and card & (sum(hands.values()) | turn_up):
+            raise InputError(f"{card_names(card)} is named twice")
+        if stock is not None and [card] != stock[-1:]:
+            raise InputError("the second trump is the last card of the stock")
+        return card
+
+    return heading.read("second_trump", read, 0)
 
 
 def _refuse_if_incomplete(heading: _Heading, needed: list[str], is_full: bool) -> None:

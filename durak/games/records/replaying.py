@@ -5,17 +5,20 @@ from dataclasses import dataclass, field
 from durak.games.grammar import Verb
 from durak.games.narration import clause, in_a_sentence
 from durak.games.records.lines import EVERYONE, Line
-from durak.games.records.ordering import Ordering
+from durak.games.records.ordering import Ordering, as_a_move
 from durak.games.records.reading import GameRecord
 from durak.games.records.stand_ins import StandIns
 from durak.games.records.written_bout import WrittenBout
 from simulator.errors import InputError
 from simulator.game.cards import NOTHING, Cards, count, deck_of, lowest
-from simulator.game.notation import card_names
+from simulator.game.notation import card_codes, card_names
 from simulator.game.state import PASS_ON, THROW_IN, GameState
+from simulator.game.trumps import awaited_low_trump, exchanged, face_up, follow_the_turn_up
 from simulator.game.view import View
-from simulator.players.course import Course, Step
+from simulator.players.course import Course, Step, Swap
 from simulator.words import counted
+
+_REFILLING = (Verb.DRAWS, Verb.SWAPS)
 
 
 @dataclass
@@ -25,7 +28,7 @@ class Replay:
     record: GameRecord
     course: Course
     reordered: list[int] = field(default_factory=list)  # The numbers of such bouts.
-    undrawn: int = 0  # How many cards `me` drew at the very end, which the record does not name.
+    untold: str = ""  # What `me` saw at the last refill and the record does not say, as a request.
     # The last bout, if cards were thrown in before `me` could answer. The course stops before it.
     open_defence: GameState | None = None
     pairs: list[dict[Cards, Cards]] = field(default_factory=list)  # By bout: `WrittenBout.pairs`.
@@ -47,8 +50,8 @@ class Replay:
                 f"are seat {me}. "
                 "Add the moves up to your next decision."
             )
-        if self.undrawn:
-            raise InputError(f"The last bout is over, and {_asking_for_draws(me, self.undrawn)}.")
+        if self.untold:
+            raise InputError(f"The last bout is over, and {self.untold}.")
         return game
 
 
@@ -61,13 +64,6 @@ def replayed(record: GameRecord, to_my_turn: bool = True, stand_in_seed: int = 0
     return _Replaying(record, stand_ins, to_my_turn).run()
 
 
-def _asking_for_draws(me: int, cards: int) -> str:
-    return (
-        f"you drew {counted(cards, 'card')} that the record does not name. Add a line such as "
-        f"{me} draws 9H"
-    )
-
-
 class _Replaying:
     def __init__(self, record: GameRecord, stand_ins: StandIns, to_my_turn: bool) -> None:
         self._record, self._stand_ins, self._to_my_turn = record, stand_ins, to_my_turn
@@ -75,18 +71,21 @@ class _Replaying:
         self._replay = Replay(record, self._course)
 
     def run(self) -> Replay:
+        if line := self._record.first_swap:
+            with line.source.blamed():
+                self._check_swap(line, self._course.first_swap)
         for lines in self._record.bouts:
             first = lines[0].source
             if self._course.is_over:
                 raise first.error("the game is over before this line")
-            if undrawn := self._replay.undrawn:
-                raise first.error(f"before this, {_asking_for_draws(self._record.me, undrawn)}")
+            if self._replay.untold:
+                raise first.error(f"before this, {self._replay.untold}")
             self._play_bout(lines, is_last=lines is self._record.bouts[-1])
         return self._replay
 
     def _play_bout(self, lines: list[Line], is_last: bool) -> None:
         course, start = self._course, self._course.now
-        draws = [line for line in lines if line.verb == Verb.DRAWS]
+        draws = [line for line in lines if line.verb in _REFILLING]
         is_open = is_last and not draws
         table = self._table(lines, is_open)
         self._replay.pairs.append(table.pairs)
@@ -99,7 +98,7 @@ class _Replaying:
         if not ordering.is_as_written(moves):
             self._replay.reordered.append(int(start.bouts) + 1)
         for move in moves:
-            course.play(move)
+            course.play(as_a_move(move, course.now))
         course.now.shown |= table.cards  # Covers that were taken back have been seen too.
         declining = self._declining_at_the_end(lines) if is_open else {EVERYONE}
         while course.now.phase in (THROW_IN, PASS_ON) and {EVERYONE, course.now.turn} & declining:
@@ -115,8 +114,8 @@ class _Replaying:
             False,
         )
         for line in lines:
-            has_drawn |= line.verb == Verb.DRAWS
-            if line.verb not in (Verb.DRAWS, Verb.DONE):
+            has_drawn |= line.verb in _REFILLING
+            if line.verb not in (*_REFILLING, Verb.DONE):
                 with line.source.blamed():
                     if has_drawn:
                         raise InputError("cards have been drawn, so the next move is a lead")
@@ -140,8 +139,11 @@ class _Replaying:
         return clause(self._record.names[seat - 1], words)
 
     def _name_draws(self, bout: Step, draws: list[Line]) -> None:
-        named = NOTHING
-        for line in draws:
+        named, swaps = NOTHING, [line for line in draws if line.verb == Verb.SWAPS]
+        for line in swaps:
+            with line.source.blamed():
+                self._name_swap(bout, line)
+        for line in (self._as_drawn(bout, line) for line in draws if line not in swaps):
             with line.source.blamed():
                 self._refuse_strays(line.cards)
                 if twice := line.cards & named:
@@ -157,8 +159,45 @@ class _Replaying:
                     place = self._place(card, bout.after)
                     raise InputError(f"{truth}, and cannot draw {card_names(card)}{place}")
             named |= line.cards
-        mine = bout.drawn_by(self._record.me)
-        self._replay.undrawn = count(mine & ~self._stand_ins.named)
+        self._replay.untold = "" if self._record.is_full else self._untold(bout, bool(swaps))
+
+    def _name_swap(self, bout: Step, line: Line) -> None:
+        drawn = bout.drawn_by(line.seat)
+        if awaited_low_trump(bout.before) and drawn and not self._record.is_full:
+            self._stand_ins.bring_the_turn_up(drawn, bout.before, bout.after)
+            follow_the_turn_up(bout.after, int(bout.before.stock_size))
+        self._check_swap(line, bout.swap)
+
+    def _check_swap(self, line: Line, swap: Swap | None) -> None:
+        if not self._course.rules.may_swap:
+            raise InputError("a swap needs trump_swap=yes in the variant, and a turn-up")
+        if not swap or swap.seat != line.seat:
+            raise InputError(self._says(line.seat, "has no swap to make here"))
+        if line.cards & ~(swap.low | swap.turn_up):
+            raise InputError(f"only {card_names(swap.low)} is swapped for the turn-up")
+
+    def _as_drawn(self, bout: Step, line: Line) -> Line:
+        """A swapper may name either card as the one that he drew."""
+        swap = bout.swap
+        if swap and swap.seat == line.seat and not swap.low & bout.drawn_by(line.seat):
+            return line._replace(
+                cards=exchanged(line.cards & ~swap.turn_up, swap.low | swap.turn_up)
+            )
+        return line
+
+    def _untold(self, bout: Step, has_told_a_swap: bool) -> str:
+        record, swap = self._record, bout.swap
+        if swap and not has_told_a_swap:
+            low = card_codes(swap.low)[0]
+            return f"somebody has swapped {low} for the turn-up. Add a line such as 2 swaps {low}"
+        if bout.second_trump and not record.second_trump:
+            return "the face-down card has been shown. Add a line such as second trump: KH"
+        if undrawn := count(bout.drawn_by(record.me) & ~self._stand_ins.named):
+            return (
+                f"you drew {counted(undrawn, 'card')} that the record does not name. Add a line "
+                f"such as {record.me} draws 9H"
+            )
+        return ""
 
     def _refuse_strays(self, cards: Cards) -> None:
         deck = self._record.setting.deck
@@ -173,7 +212,7 @@ class _Replaying:
         places = {
             "has been discarded already": view.discards,
             "is on the table already": view.lead | view.beaten | view.covers,
-            "is the turn-up": view.turn_up if view.stock_size else NOTHING,
+            "is the turn-up": face_up(game),
             "is in the stock": game.stock[view.stock_size],
             **{
                 f"is held by {in_a_sentence(name)}": game.hands[seat]

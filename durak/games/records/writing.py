@@ -10,10 +10,10 @@ from reports.text.escaping import printable
 from simulator.errors import InputError
 from simulator.game.cards import Cards, count
 from simulator.game.dealing import first_attacker
-from simulator.game.notation import SUIT_LETTERS, card_codes, suit_index
+from simulator.game.notation import card_codes, suit_letter
+from simulator.game.rules import KEYS, TRUMP_KEYS
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
-from simulator.players.course import Course, Step
-from simulator.players.course_json import stock_codes
+from simulator.players.course import Course, Step, Swap
 
 _VERBS = {LEAD: "leads", THROW_IN: "throws", PASS_ON: "passes"}
 
@@ -24,11 +24,12 @@ def full_record(course: Course, me: int, against: Sequence[str], seed: int, deal
         *_heading(course, me, against),
         f"seed: {seed}",
         f"deal: {deal}",
-        *(f"hand {seat}: {_text(start.hands[seat])}" for seat in _seats(start)),
-        f"stock: {' '.join(stock_codes(start))}".rstrip(),
-        _turn_up(start),
+        *(f"hand {seat}: {_text(hand)}" for seat, hand in enumerate(course.hands, 1)),
+        f"stock: {' '.join(map(_text, course.stock))}".rstrip(),
+        *_turn_up(start),
     ]
-    if not course.moves and start.attacker != (1 if start.discards else first_attacker(start)):
+    is_as_usual = start.attacker == (1 if start.discards else first_attacker(start))
+    if not course.moves and (course.first_swap or not is_as_usual):
         lines.append(f"leader: {start.attacker}")
     return "\n".join([*lines, *_moves(course, _seats(start), drawing=None), ""])
 
@@ -36,7 +37,8 @@ def full_record(course: Course, me: int, against: Sequence[str], seed: int, deal
 def is_a_whole_deal(course: Course) -> bool:
     start = course.start
     sizes = {count(start.hands[seat]) for seat in _seats(start)}
-    return bool(start.shown and not start.discards and sizes == {course.rules.hand_size})
+    has_its_turn_up = start.turn_up or not course.rules.turn_up_place
+    return bool(has_its_turn_up and not start.discards and sizes == {course.rules.hand_size})
 
 
 def seats_record(course: Course, me: int, against: Sequence[str]) -> str:
@@ -44,7 +46,11 @@ def seats_record(course: Course, me: int, against: Sequence[str]) -> str:
     start = course.start
     if not is_a_whole_deal(course):
         raise InputError("A record of one seat starts from a whole deal, unlike this game.")
-    lines = [*_heading(course, me, against), f"hand: {_text(start.hands[me])}", _turn_up(start)]
+    lines = [
+        *_heading(course, me, against),
+        f"hand: {_text(course.hands[me - 1])}",
+        *_turn_up(start),
+    ]
     if not course.moves and start.attacker != me:
         lines.append(f"leader: {start.attacker}")
     lines += _moves(course, [me], drawing=me)
@@ -56,7 +62,8 @@ def seats_record(course: Course, me: int, against: Sequence[str]) -> str:
 
 def _heading(course: Course, me: int, against: Sequence[str]) -> Iterator[str]:
     rules, deck, players = course.setting
-    yield f"format: {FORMAT}"
+    has_trump_rules = any(getattr(rules, key) != KEYS[key].default for key in TRUMP_KEYS)
+    yield f"format: {FORMAT if has_trump_rules else 1}"
     yield f"variant: {replace(rules, file='').spec}"
     yield f"players: {players}"
     yield f"deck: {deck}"
@@ -70,19 +77,22 @@ def _escaped(name: str) -> str:
     return re.sub(r"[%#,]|[^\S ]|(?<= )[ /]", lambda sign: quote(sign[0], safe=""), printable(name))
 
 
-def _turn_up(start: GameState) -> str:
-    turn_up = int(start.turn_up)
-    return (
-        f"turn-up: {_text(turn_up)}"
-        if turn_up
-        else f"trump: {SUIT_LETTERS[suit_index(start.trumps)]}"
-    )
+def _turn_up(start: GameState) -> Iterator[str]:
+    if start.first_turn_up:
+        yield f"turn-up: {_text(start.first_turn_up)}"
+    elif start.setup.turn_up_place:
+        yield f"trump: {suit_letter(start.trumps)}"
+
+
+def _swap(swap: Swap | None) -> list[str]:
+    return [f"{swap.seat} swaps {_text(swap.low)}"] if swap else []
 
 
 def _moves(course: Course, declining: Sequence[int], drawing: int | None) -> Iterator[str]:
     """Declines follow from the moves after them, so only the very last ones are written."""
     steps = list(course.steps())
     last_move = max((n for n, step in enumerate(steps) if not step.is_decline), default=0)
+    yield from _swap(course.first_swap)
     for number, step in enumerate(steps):
         if step.before.phase == LEAD:
             yield f"\n# Bout {step.before.bouts + 1}"
@@ -90,13 +100,18 @@ def _moves(course: Course, declining: Sequence[int], drawing: int | None) -> Ite
             yield from _lines(step)
         elif number > last_move and step.seat in declining:
             yield f"{step.seat} done"
+        yield from _swap(step.swap)
+        if step.second_trump:
+            yield f"second trump: {_text(step.second_trump)}"
         if drawing and (drawn := step.drawn_by(drawing)):
             yield f"{drawing} draws {_text(drawn)}"
 
 
 def _lines(step: Step) -> Iterator[str]:
     seat, move, lead = step.seat, step.move, int(step.before.lead)
-    if step.before.phase != DEFEND:
+    if step.shown_trump:
+        yield f"{seat} shows {_text(step.shown_trump)}"
+    elif step.before.phase != DEFEND:
         yield f"{seat} {_VERBS[step.before.phase]} {_text(move)}"
     elif lead & ~move:
         if move:

@@ -13,7 +13,7 @@ from durak.games.records.lines import Line
 from simulator.errors import InputError
 from simulator.game.beating import beats_one_for_one, why_unbeaten
 from simulator.game.cards import NOTHING, Cards, count, each, same_rank
-from simulator.game.legality import next_defender
+from simulator.game.legality import added_by, next_defender
 from simulator.game.notation import card_names
 from simulator.game.open_bouts import who_may_throw_in
 from simulator.game.rules import Rules
@@ -31,7 +31,7 @@ class WrittenBout:
     def __init__(self, game: GameState, rules: Rules, names: Sequence[str]) -> None:
         self.game, self.rules, self._names = copy_of(game), rules, names
         self.pairs: dict[Cards, Cards] = {}  # Each card's cover, where the record says which.
-        self.lines: list[Line] = []  # A line keeps only the cards that left a hand.
+        self.lines: list[Line] = []  # A line keeps only the cards of a hand.
         self.loose_covers = NOTHING  # Covers of which it is not yet clear what they beat.
         self._has_left_some = False  # Whether the last defence left a card unbeaten.
 
@@ -72,6 +72,7 @@ class WrittenBout:
             Verb.LEADS: partial(self._attack, LEAD),
             Verb.THROWS: partial(self._attack, THROW_IN),
             Verb.PASSES: self._pass_on,
+            Verb.SHOWS: self._show,
             Verb.BEATS: self._beat,
             Verb.TAKES: self._take,
         }
@@ -79,7 +80,7 @@ class WrittenBout:
         # The engine keeps no pairs, so the order of the line says which card covers which.
         named = [card for card in line.in_order if card & unbeaten] or [unbeaten]
         self.pairs.update(zip(named, (c for c in line.in_order if c & laid), strict=False))
-        self.game.hands[line.seat] ^= laid
+        self.game.hands[line.seat] ^= NOTHING if line.verb == Verb.SHOWS else laid
         self.game.shown |= laid
         self.lines.append(line._replace(cards=laid))
 
@@ -100,6 +101,12 @@ class WrittenBout:
             left = f"has neither beaten nor taken all of {card_names(game.lead)}"
             raise InputError(f"the bout ends here, but {self._says(game.defender, left)}")
 
+    def _show(self, seat: int, trump: Cards) -> None:
+        if not self.rules.may_show:
+            raise InputError("showing needs perevodnoy:showing=once_a_bout or the like, and trumps")
+        self._pass_on(seat, trump | int(self.game.lead))
+        self.game.spent_shows |= trump
+
     def _pass_on(self, seat: int, cards: Cards) -> None:
         game = self.game
         if not game.may_pass:
@@ -117,7 +124,7 @@ class WrittenBout:
         self.game.turn, self.game.phase = seat, phase
         if after(self.game, cards) is None:
             raise InputError(broken_rule(View(self.game), cards, self.rules))
-        self.game.lead |= cards
+        self.game.lead |= added_by(cards, int(self.game.lead))
 
     def _beat(self, seat: int, cards: Cards) -> None:
         game = self.game
@@ -125,14 +132,14 @@ class WrittenBout:
         if not covers or (named and count(named) != count(covers)):
             raise InputError("name one cover for each card that is beaten")
         if named and not beats_one_for_one(game, covers, named):
-            raise InputError(_cannot_beat(covers, named))
+            raise InputError(_cannot_beat(game, covers, named))
         if named:
             game.beaten |= named
             game.lead ^= named
         else:
             self.loose_covers |= covers
         if self.loose_covers and not self._beaten_by(self.loose_covers):
-            raise InputError(_cannot_beat(self.loose_covers, int(game.lead)))
+            raise InputError(_cannot_beat(game, self.loose_covers, int(game.lead)))
         game.covers |= covers
         if count(self.loose_covers) == count(game.lead):
             self._mark_beaten(int(game.lead))
@@ -164,9 +171,9 @@ class WrittenBout:
         return game
 
 
-def _cannot_beat(covers: Cards, attack: Cards) -> str:
+def _cannot_beat(game: GameState, covers: Cards, attack: Cards) -> str:
     if count(covers) > count(attack):
         return (
             f"that is {counted(count(covers), 'cover')}, and {card_names(attack)} is to be beaten"
         )
-    return why_unbeaten(covers, attack)
+    return why_unbeaten(game, covers, attack)

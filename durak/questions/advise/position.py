@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from durak.games.given_cards import fixed_trumps
 from durak.inputs.grid import Grid, usual_players
 from durak.inputs.parsing import read_players
 from durak.questions.advise.bout import YOU, TypedBout, require
@@ -9,7 +10,7 @@ from durak.questions.advise.options import AdviseOptions
 from simulator.errors import InputError, named
 from simulator.files import whole_number
 from simulator.game import describing
-from simulator.game.cards import NOTHING, Cards, count, deck_of, first_cards, same_suit
+from simulator.game.cards import NOTHING, Cards, count, deck_of, first_cards, lowest, same_suit
 from simulator.game.notation import card_names
 from simulator.game.rules import TEAM_SIZES
 from simulator.game.seats import side_of
@@ -65,7 +66,7 @@ class TypedPosition:
         )
         self.sizes = self._read_sizes(asked.others, stock)
         self.stock = max(0, self._unaccounted(0)) if stock is None else stock
-        if asked.trump and count(asked.trump) == 1 and self.stock and not self.turn_up:
+        if asked.trump and count(asked.trump) == 1 and self._has_turn_up and not self.turn_up:
             self.turn_up = asked.trump & deck_of(setting.deck) & ~self.placed
         if stock is None:
             self.assumed.append("the other cards are all in the stock")
@@ -75,10 +76,17 @@ class TypedPosition:
             )
         self._check_counts()
         self.attacker = self._read_attacker(asked)
-        if not self.stock and asked.trump is not None and self.turn_up:
-            asked.ignore("turn_up", f"the stock is empty, and {named('trump')} gives the suit")
+        if not self._has_turn_up and asked.trump is not None and self.turn_up:
+            asked.ignore("turn_up", f"the stock holds none, and {named('trump')} gives the suit")
+
+    @property
+    def _has_turn_up(self) -> bool:
+        return 0 < self.setting.rules.turn_up_place <= self.stock
 
     def _read_trumps(self, trump: Cards | None) -> Cards:
+        if not self.setting.rules.turn_up_place:
+            require(not self.turn_up, "these rules turn no card up")
+            return fixed_trumps(self.setting.rules.fixed_trumps, trump or NOTHING)
         require(count(self.turn_up) <= 1, "the turn-up is one card")
         if trump is None and not self.turn_up:
             raise InputError(
@@ -152,9 +160,18 @@ class TypedPosition:
         require(
             self._held_full_hands(), f"while the stock lasts, all hold {rules.hand_size} or more"
         )
-        require(
-            not self.turn_up & self.placed, "the turn-up is under the stock until that is empty"
-        )
+        if self._has_turn_up:
+            self._check_turn_up()
+
+    def _check_turn_up(self) -> None:
+        require(not self.turn_up & self.placed, "the turn-up is still under the stock")
+        if self.setting.rules.may_swap:
+            low = lowest(deck_of(self.setting.deck) & self.trumps)
+            self.turn_up = self.turn_up or (low if self.stock == 1 else NOTHING)
+            is_in_stock = not low & self.placed and (self.stock > 1 or self.turn_up == low)
+            require(
+                is_in_stock, f"whoever got {card_names(low)} would have swapped it for the turn-up"
+            )
         free_trumps = deck_of(self.setting.deck) & self.trumps & ~self.placed
         require(free_trumps, "no trump is left to be the turn-up")
         if not self.turn_up:
@@ -220,7 +237,7 @@ class TypedPosition:
         """Hidden cards are stand-ins here: only what a view shows of it is meaningful."""
         game, (_, deck, players) = self._empty_game(), self.setting
         game.hands[YOU], game.discards = self.hand, self.discards
-        game.turn_up = game.stock[1] = self.turn_up if self.stock else NOTHING
+        game.turn_up = self.turn_up if self._has_turn_up else NOTHING
         game.stock_size, game.shown = self.stock, sum(self.known) | self.bout.cards | game.turn_up
         unseen = deck_of(deck) & ~self.placed & ~int(game.shown)
         for seat, (size, known) in enumerate(zip(self.sizes, self.known, strict=True), 2):
@@ -236,13 +253,19 @@ class TypedPosition:
 
     @property
     def proviso(self) -> str:
-        """The assumption that would make advice falsely certain, if it was made."""
-        if not self.takes_a_hand_as_whole:
-            return ""
-        return (
-            f"This assumes that your opponent holds just the {counted(self.sizes[0], 'card')} of "
-            f"{named('opponent')}; if he has more, give the hand's size with {named('others')}."
-        )
+        """Any assumptions that would make advice falsely certain."""
+        rules, provisos = self.setting.rules, []
+        if self.takes_a_hand_as_whole:
+            provisos.append(
+                f"This assumes that your opponent holds just the {counted(self.sizes[0], 'card')} "
+                f"of {named('opponent')}; if he has more, give the hand's size with "
+                f"{named('others')}."
+            )
+        if rules.may_show and (rules.showing == "once_a_game" or self.bout.lead):
+            provisos.append(
+                "This assumes that no trump has been shown yet; a game record would tell."
+            )
+        return " ".join(provisos)
 
     def describe(self) -> list[str]:
         names = [

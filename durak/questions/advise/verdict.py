@@ -34,7 +34,7 @@ def advice_in_words(view: View, ranked: list[Chances]) -> str:
         return f"{move} is the best guess, but it is not proven: the ending is too large."
     verdict = f"{move}: {_outcome(view, best)}."
     if tied := [move_in_words(view, each) for each in rest if each.is_tied]:
-        return f"{verdict} These games cannot tell it from: {'; '.join(tied)}."
+        return f"{verdict} About as good: {'; '.join(tied)}."
     return verdict
 
 
@@ -43,5 +43,7 @@ def _outcome(view: View, best: Chances) -> str:
         return "the game is then a draw, on every deal that was tried"
     losing = "your side then loses" if view.teams else "you then lose"
     loss = f"{losing} {plus_minus(best.loss, 1)} games in 100"
-    draws = f" ({best.draw.value * 100:.0f} in 100 are draws, each of which counts as a shared loss)"
+    draws = (
+        f" ({best.draw.value * 100:.0f} in 100 are draws, each of which counts as a shared loss)"
+    )
     return loss + draws * (best.draw.value >= MANY_DRAWS)

@@ -22,6 +22,7 @@ class PlayScreen {
   seenMark = null; // Of the position, once the player has had time to see it.
   seeing; // The timer for that.
   isFollowing = false; // Whether moves are still being shown.
+  isHinting = false; // A hint replaces the picked cards, so no tap may wait for it.
   actions = Promise.resolve();
   usesKeys = false;
 
@@ -52,7 +53,7 @@ class PlayScreen {
   /** A quick player's next tap waits for the answer to his last, but is dropped if the game moves on. */
   inThisPosition(action) {
     const { mark } = this.news;
-    if (this.isFollowing) return;
+    if (this.isFollowing || this.isHinting) return;
     this.actions = this.actions.then(() => this.news.mark === mark && attempt(action)());
   }
 
@@ -152,7 +153,8 @@ class PlayScreen {
       card.className = !offer ? "" : card.value in offer.whyNot ? "unplayable" : "playable";
     }
     const button = (kind) => (move) => {
-      const onclick = () => this.onceSeen(() => this.play(move));
+      // The button is out of date if a tap on a card was still on its way.
+      const onclick = () => this.onceSeen(() => this.offer === offer && this.play(move));
       return html("button", { class: `${kind} ${move.isAdvised ? "advised" : ""}`, onclick }, move.words);
     };
     this.parts.moves.replaceChildren(...(offer?.moves ?? []).map(button("main")), ...(offer?.withoutCards ?? []).map(button("")));
@@ -197,7 +199,9 @@ class PlayScreen {
 
   async hint() {
     if (!this.offer) return;
-    await this.act("hint");
+    this.isHinting = true;
+    this.parts.prompt.textContent = "Thinking about a hint…";
+    await this.act("hint").finally(() => (this.isHinting = false));
     this.waitUntilSeen();
     this.parts.moves.querySelector(".advised")?.focus({ preventScroll: true });
   }

@@ -20,7 +20,7 @@ export function placeRules(parent, menu, memory, onChange = () => {}) {
   let updated;
 
   async function update() {
-    fields.about.textContent = chosen().about;
+    fields.about.textContent = changes().length ? "" : chosen().about;
     fields.houseRules.textContent = `Teams and house rules${changes().length ? ` (${changes().length} changed)` : ""}`;
     if (fields.keys.querySelector(":invalid")) return; // A number is half typed.
     const asked = { variant: variant(), deck: fields.deck.value };
@@ -66,7 +66,7 @@ function control({ name, title, min, max, oneOf, anyOf }) {
     // A single card may always be led.
     const boxes = anyOf.map(({ value }, index) => html("input", { type: "checkbox", value, disabled: index === 0 }));
     const labels = anyOf.map(({ label }, index) => html("label", { class: "tick" }, boxes[index], label));
-    const element = html("fieldset", { name }, html("legend", {}, title), ...labels, sentence);
+    const element = html("fieldset", { name }, html("legend", {}, `${title}, as patterns of any ranks`), ...labels, sentence);
     const get = () => boxes.filter((box) => box.checked).map((box) => box.value).join("/");
     const set = (value) => boxes.forEach((box) => (box.checked = value.split("/").includes(box.value)));
     return { name, element, sentence, get, set };

@@ -43,9 +43,12 @@ function otherSeat(seat) {
   return html("div", { class: "seat" }, nameplate(seat, ...count), spread("held", [...backs, ...known]));
 }
 
-function stock({ stock, turnUp, trumps }) {
-  const cards = [turnUp ? face(turnUp) : suitSign(trumps), ...(stock > 1 ? [back()] : [])];
-  return pile("stock", cards, html("b", {}, `Trumps: ${SUITS[trumps].name}`), stock ? `${stock} to draw` : "");
+function stock({ stock, turnUp, trumps, isLastFaceDown }) {
+  const bottom = turnUp ? face(turnUp) : trumps ? suitSign(trumps) : html("span");
+  const cards = [bottom, ...(stock > (turnUp ? 1 : 0) ? [back()] : [])];
+  const suit = trumps ? `Trumps: ${SUITS[trumps].name}` : "No trumps";
+  const left = stock ? `${stock} to draw${isLastFaceDown ? ", then new trumps" : ""}` : "";
+  return pile("stock", cards, html("b", {}, suit), left);
 }
 
 function discards({ discards }) {

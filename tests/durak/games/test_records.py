@@ -321,3 +321,49 @@ def test_the_commands_review_and_advise_on_a_file(command, write):
 def test_records_of_format_1_open(name):
     course = replayed(load_record(ROOT / "tests" / "stored" / "record-1" / name)).course
     assert [durak.View(course.now).loss_share(seat) for seat in (1, 2, 3, 4)] == [1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("name", ["full.txt", "one-seat.txt"])
+def test_records_of_format_2_open(name):
+    course = replayed(load_record(ROOT / "tests" / "stored" / "record-2" / name)).course
+    assert course.is_over
+    for event in ("swap", "second_trump", "shown_trump"):
+        assert any(getattr(step, event) for step in course.steps())
+
+
+HOUSE = "variant: perevodnoy:trump_swap=yes:showing=once_a_bout\nturn-up: AS\n"
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "2 swaps 6S\n2 leads 7C\nI show 7S\n2 beats 9C\nI throw 7H\n2 takes\ndone\nI draw 9H",
+        "2 меняет 6п на Тп\n2 ходит 7т\nя показал 7п\n2 бьет 9т\nя подкинул 7ч\n2 берет\nя добрал 9ч",
+    ],
+)
+def test_swaps_and_shows_in_english_and_russian(moves):
+    view = my_view(f"{HOUSE}hand: 7S 7H 8H 10D JD QD\n{moves}")
+    assert (view.turn_up, view.known(1)) == (durak.cards("6S"), durak.cards("7S"))
+    assert view.known(2) == durak.cards("AS 7C 9C 7H")
+
+
+@pytest.mark.parametrize("drawn", ["6S", "AS"])
+def test_a_swapper_may_name_either_card_as_drawn(drawn):
+    moves = f"I lead 8H\n2 takes\nI draw {drawn}\nI swap 6S"
+    view = my_view(f"{HOUSE}hand: 7S 7H 8H 10D JD QD\n{moves}")
+    assert (view.turn_up, view.known(1)) == (durak.cards("6S"), durak.cards("AS"))
+
+
+@pytest.mark.parametrize(
+    ("moves", "reason"),
+    [
+        ("2 leads 7C\nI show 7H", "only the trump"),
+        ("2 swaps 7S\n2 leads 7C", "only 6♠ is swapped"),
+        ("I lead 8H\n2 takes\n2 swaps 6S", "no swap to make"),
+        ("2 leads 6S", "in the stock"),
+        ("second trump: KH", "trumps=two"),
+    ],
+)
+def test_an_impossible_swap_or_showing_is_refused(moves, reason):
+    with pytest.raises(durak.InputError, match=reason):
+        my_view(f"{HOUSE}hand: 7S 7H 8H 10D JD QD\n{moves}")

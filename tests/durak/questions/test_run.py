@@ -121,7 +121,7 @@ def test_only_our_own_files_are_replaced(command):
         ("--variant missing.toml", "no rule file"),
         ("--players 5-2", "Write 2-5"),
         ("--players 2-", "malformed"),
-        ("--players 6", "max_players is 5"),
+        ("--players 6", "seat at most 5"),
         ("--players 2-99999999999", "from 2 to 7"),
         ("--deck 37", "multiple of four"),
         ("--deck 8", "no card to turn up"),

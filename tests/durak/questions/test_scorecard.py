@@ -101,7 +101,9 @@ def test_the_interval_for_fairness_holds_the_true_change(other):
         }
         sums = moments_of(Tally(2000, sums_of_products("all", seen)), "all")
         five = table._replace(rules=PRESETS["five"])
-        change = score_of(Comparison(table, five, sums, None, (None, None), 1), FAIRNESS, 1).change
+        change = score_of(
+            Comparison(table, five, sums, None, (None, None), 1, {}), FAIRNESS, 1
+        ).change
         held.append(not change.excludes(max(other) - 0.25))
     assert np.mean(held) >= 0.95
 

@@ -1,7 +1,7 @@
 """Properties of play under random house rules, for every registered strategy."""
 
 import random
-from itertools import combinations
+from itertools import accumulate, combinations
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from referee import can_pair_off, judge, shape
 from support import as_written, cards, position, replayed, tables, views_in
 
-from simulator.game.cards import ALL_CARDS, count, each, rank, rank_total
+from simulator.game.cards import ALL_CARDS, count, each, lowest, rank, rank_total
 from simulator.game.house_rules import load_rules
 from simulator.game.leads import legal_leads
 from simulator.game.legality import is_legal_defence, is_legal_lead
@@ -67,15 +67,20 @@ def everything_seen(view):
 def redealt(view, rng):
     """The same position, with the cards that this player cannot see dealt afresh."""
     game = game_behind(view).copy()
-    hidden = list(each(view.unseen))
+    place, low = game.setup.turn_up_place, lowest(view.deck & view.trumps)
+    turn_up = view.turn_up if view.stock_size >= place else 0
+    awaited = [low] if game.setup.may_swap and turn_up and low & view.unseen else []
+    hidden = [card for card in each(view.unseen) if card not in awaited]
     rng.shuffle(hidden)
     for seat in range(1, view.players + 1):
         if seat != view.seat:
             unknown = view.cards_held(seat) - count(view.known(seat))
             game.hands[seat] = view.known(seat) + sum(hidden.pop() for _ in range(unknown))
-    for size in range(2, view.stock_size + 1):
-        game.stock[size] = game.stock[size - 1] | hidden.pop()
-    assert not hidden
+    stock = rng.sample(hidden + awaited, len(hidden + awaited))
+    if turn_up:
+        stock.insert(place - 1, turn_up)
+    assert len(stock) == view.stock_size
+    game.stock[1 : len(stock) + 1] = list(accumulate(stock))
     return game
 
 

@@ -7,11 +7,12 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from referee import Referee, judge, shape
+from referee import judge, shape
 from scipy.stats import chisquare
 from support import ROOT, cards, played_out, position
 
 import durak
+from durak.games.given_cards import lay_out
 from durak.questions.run.options import RunOptions
 from durak.questions.seating import Seating
 from simulator.game.house_rules import load_rules
@@ -19,6 +20,8 @@ from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
 from simulator.game.state import GameState
+from simulator.game.trumps import turn_up
+from simulator.players.course import dealt
 from simulator.players.stepping import start_game
 from strategies.registry import find_all
 
@@ -26,10 +29,12 @@ REFERENCE = ROOT / "tests" / "reference"
 ENDINGS = [json.loads(line) for line in (REFERENCE / "endings.jsonl").read_text().splitlines()]
 OPEN_GAMES = [
     json.loads(line)
-    for kind in ("open", "team")
+    for kind in ("open", "team", "house")
     for line in (REFERENCE / f"{kind}_games.jsonl").read_text().splitlines()
 ]
-RATES = pd.concat([pd.read_csv(REFERENCE / f"{kind}rates.csv") for kind in ("", "open_", "team_")])
+RATES = pd.concat(
+    [pd.read_csv(REFERENCE / f"{kind}rates.csv") for kind in ("", "open_", "team_", "house_")]
+)
 RATES = RATES.groupby(["variant", "deck", "lineup"])
 
 
@@ -51,10 +56,12 @@ def test_open_game_move_by_move(case):
         return [[move | {"cards": set(move["cards"])} for move in bout["moves"]] for bout in bouts]
 
     rules = load_rules(case["variant"])
-    opener = Referee(case, rules).first_attacker()
-    start = position(rules, case["hands"], case["stock"], case["turn_up"][-1], case["deck"], opener)
-    start.stock[1] = start.shown = start.turn_up = cards(case["turn_up"])
+    start = dealt(Setting(rules, case["deck"], len(case["hands"])), seed=1, deal=1)
+    lay_out(start, case["hands"], case["stock"], case["turn_up"] or "")
+    if case["turn_up"] and not case["stock"]:
+        turn_up(start, cards(case["turn_up"]))
     game = played_out(start, rules, find_all(case["lineup"]))
+    assert (game.stock, game.turn_up) == (case["stock"], case["turn_up"])
     assert moves(game.bouts) == moves(case["bouts"])
     assert case["result"].items() <= game.result.items()
     judge(vars(game), rules)

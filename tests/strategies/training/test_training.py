@@ -13,11 +13,23 @@ from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
 from strategies.network import inputs
 from strategies.network.layers import SHAPE
-from strategies.network.master import shipped_parts, shipped_weights
+from strategies.network.master import SHIPPED_TEAMS, SHIPPED_TRUMPS, shipped_parts, shipped_weights
 from strategies.network.measures import size_class
-from strategies.network.traits import PARTS, SOLO_PARTS, parts_to_train, traits_of, traits_of_each
+from strategies.network.traits import (
+    PARTS,
+    SOLO_PARTS,
+    TRUMP_PARTS,
+    parts_to_train,
+    traits_of,
+    traits_of_each,
+)
 from strategies.network.weights import at_setting
-from strategies.training.curriculum import house_rules, master_curriculum, setups_of
+from strategies.training.curriculum import (
+    house_rules,
+    master_curriculum,
+    setups_of,
+    trump_curriculum,
+)
 from strategies.training.parts import add_up, share_out
 from strategies.training.trainer import Trainer
 
@@ -32,7 +44,8 @@ def test_every_part_is_met_in_the_curriculum_and_is_shipped():
     tables += (house_rules(rng) for _ in range(1000))
     assert parts_to_train(traits_of_each(setups_of(tables))) == list(SOLO_PARTS)
     assert set(shipped_weights().weights) == set(SOLO_PARTS)
-    assert set(shipped_parts(True)) == set(PARTS)
+    assert parts_to_train(traits_of_each(setups_of(trump_curriculum(4)))) == list(TRUMP_PARTS)
+    assert set(shipped_parts(SHIPPED_TEAMS, SHIPPED_TRUMPS)) == set(PARTS)
 
 
 def test_training_starts_from_the_same_networks_and_leaves_other_parts_alone():
