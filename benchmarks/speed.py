@@ -19,6 +19,7 @@ from timing import (
 )
 
 import durak
+from simulator.game.rules import KEYS, TRUMP_KEYS
 
 GAMES = 1_000_000
 LONG_RUN = 10 * GAMES  # It compiles a kernel for its strategies, which shorter runs then use too.
@@ -104,6 +105,20 @@ def open_bouts() -> None:
     )
 
 
+def house_rules() -> None:
+    def bouts_a_second(variant: str) -> float:
+        began, options = time.perf_counter(), {"deck": 36, "threads": 1, "seed": 1, "quiet": True}
+        table = durak.run(lineup="pairs,pairs", variant=variant, games=GAMES // 2, **options).table
+        return float(table.games[0] * table.mean_bouts[0]) / (time.perf_counter() - began)
+
+    for preset in ("classic", "perevodnoy"):
+        speed(LONG_RUN, lineup="pairs,pairs", variant=preset, threads=2)
+        for key in TRUMP_KEYS:
+            for value in KEYS[key].values.split(", ")[1:]:
+                ours, usual = (partial(bouts_a_second, preset + s) for s in (f":{key}={value}", ""))
+                report_ratio(f"bouts with {key}={value} over {preset}", ours, usual, 5)
+
+
 def threads() -> None:
     play = partial(speed, 3 * GAMES, lineup="pairs,pairs")
     report_ratio("two threads over one", partial(play, threads=2), play)
@@ -172,6 +187,7 @@ if __name__ == "__main__":
     in_play = (
         engine,
         open_bouts,
+        house_rules,
         threads,
         plug_in,
         measures,

@@ -21,6 +21,7 @@ from simulator.game.typed_cards import (
 )
 
 Written = Cards | str | Iterable[str]
+TURN_UP_PLACES = {1: "last card", 2: "last card but one"}
 
 
 def lay_out(
@@ -64,9 +65,9 @@ def _card_set(written: Written) -> Cards:
 
 def _trumps(game: GameState, trump: Cards) -> Cards:
     """`trump` is a suit, a card or nothing."""
-    shown, last = int(game.turn_up), "last card" + " but one" * (game.setup.turn_up_place == 2)
     if not game.setup.turn_up_place:
         return fixed_trumps(int(game.trumps), trump)
+    shown, last = int(game.turn_up), TURN_UP_PLACES[int(game.setup.turn_up_place)]
     if not shown and not trump:
         raise InputError("The stock holds no turn-up, so give trump, as in trump='S'.")
     if shown and count(trump) == 1 and trump != shown:

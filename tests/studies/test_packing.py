@@ -35,7 +35,7 @@ def traits_at(variant, deck=36, players=2):
 def test_packing_fits_the_size_and_errs_less_than_rounding_every_row_alike(monkeypatch):
     table = Setting(PRESETS["classic"], 36, 2)
     exact = at_setting(shipped_weights().weights, traits_at("classic"))
-    (small,) = packed({0: Part.of(exact)}, [table] * 20, 100_000).values()
+    (small,) = packed({0: Part.of(exact)}, [table] * 20, 100_000, {}).values()
     assert 95_000 < len(small.compressed) <= 100_000
     alike = (Part.of(exact, step) for step in range(250, 0, -10))
     larger = next(part for part in alike if len(part.compressed) > 100_000)

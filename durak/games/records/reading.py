@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
-from durak.games.given_cards import fixed_trumps
+from durak.games.given_cards import TURN_UP_PLACES, fixed_trumps
 from durak.games.grammar import Verb
 from durak.games.narration import clause, names_by_seat
 from durak.games.records.lines import (
@@ -260,7 +260,7 @@ def _cards(
             stock.insert(len(stock) + 1 - place, turn_up)
             named["turn_up"] = turn_up
         if len(stock) < place or not stock[-place] & turn_up:
-            last = "last card" + " but one" * (place == 2)
+            last = TURN_UP_PLACES[place]
             raise heading.sources["turn_up"].error(f"the turn-up is the {last} of the stock")
         turn_up = stock[-place]
     elif not is_full:

@@ -241,7 +241,7 @@ def test_advice_is_given_on_cards_that_were_thrown_in_before_the_defence():
 @pytest.mark.parametrize(
     ("text", "number", "reason"),
     [
-        (HEADING + "2 leads 7H", 4, "in seat 1's hand"),
+        (HEADING + "2 leads 7H", 4, "held by you"),
         (HEADING + "2 leads 6S", 4, "is the turn-up"),
         (HEADING + "2 leads 2C", 4, "a deck of 36 has no"),
         (HEADING + "2 leads 7C 7C", 4, "twice"),
@@ -250,22 +250,22 @@ def test_advice_is_given_on_cards_that_were_thrown_in_before_the_defence():
         (HEADING + "2 dances 7C", 4, "not a move"),
         (HEADING + "1 beats 8C", 4, "first move is a lead"),
         (HEADING + "2 leads 7C\n1 beats 7H", 5, "cannot beat"),
-        (HEADING + "2 leads 7C\n1 beats AC", 5, "does not hold"),
-        (HEADING + "2 leads 7C\n2 beats 9C", 5, "seat 1 who defends"),
+        (HEADING + "2 leads 7C\n1 beats AC", 5, "do not hold"),
+        (HEADING + "2 leads 7C\n2 beats 9C", 5, "you defend now"),
         (HEADING + "2 leads 7C\n1 passes 7H", 5, "may not be passed on"),
         (HEADING + "2 leads 7C\n1 beats 8C\n2 throws 9H", 6, "rank"),
         (HEADING + "2 leads 7C\n1 beats 8C\n1 leads 6H", 6, "1 draws"),
         (HEADING + "2 leads 7C\n1 beats 8C\n1 draws 7C", 6, "discarded"),
-        (HEADING + "2 leads 7C\n1 beats 8C\n1 draws 9H 9S", 6, "draws 1 card"),
-        (HEADING + "2 leads 7C\n1 takes\n1 leads 6H", 6, "seat 2 who leads"),
+        (HEADING + "2 leads 7C\n1 beats 8C\n1 draws 9H 9S", 6, "draw 1 card"),
+        (HEADING + "2 leads 7C\n1 takes\n1 leads 6H", 6, "seat 2 leads now"),
         (HEADING + MOVES + "1 leads KS\n2 beats 8H", 13, "discarded"),
         (HEADING + "2 leads 7C\n1 beats 8C\n2 draws 5 cards", 6, "draws 1 card"),
         (HEADING + "teams: yes", 4, "podkidnoy:teams=yes"),
         (HEADING + "2 leads 7C, I beat 8C", 4, "one move on each line"),
-        (HEADING + "leader: 1\n2 leads 7C", 5, "seat 1 leads"),
+        (HEADING + "leader: 1\n2 leads 7C", 5, "you lead"),
         (HEADING + "hand: 6D", 4, "line 2 has given this"),
         (HEADING + "colour: red", 4, "key"),
-        (HEADING + "format: 2", 4, "newer release"),
+        (HEADING + "format: 3", 4, "newer release"),
         (HEADING.replace("6S", "6H"), 3, "named twice"),
         (HEADING.replace(" KH", ""), 2, "deals 6 cards, not 5"),
         (PASSING + "3 leads 7C\n2 throws 7D\n1 passes 7H\n2 takes", 6, "ruling"),
@@ -338,7 +338,8 @@ HOUSE = "variant: perevodnoy:trump_swap=yes:showing=once_a_bout\nturn-up: AS\n"
     "moves",
     [
         "2 swaps 6S\n2 leads 7C\nI show 7S\n2 beats 9C\nI throw 7H\n2 takes\ndone\nI draw 9H",
-        "2 меняет 6п на Тп\n2 ходит 7т\nя показал 7п\n2 бьет 9т\nя подкинул 7ч\n2 берет\nя добрал 9ч",
+        "2 меняет 6п на Тп\n2 ходит 7т\nя показал 7п\n2 бьет 9т\n"
+        "я подкинул 7ч\n2 берет\nя добрал 9ч",
     ],
 )
 def test_swaps_and_shows_in_english_and_russian(moves):

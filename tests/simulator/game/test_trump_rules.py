@@ -14,6 +14,7 @@ import durak
 from durak.games.game import course_of
 from simulator.game.house_rules import load_rules
 from simulator.game.notation import card_codes
+from simulator.game.recent_moves import moves_from
 from simulator.game.setting import Setting
 from simulator.game.view import game_behind
 from simulator.players.course import Course, after, dealt
@@ -93,7 +94,14 @@ def test_the_hundredth_deal_stands():
 
 
 def test_a_redeal_or_a_swap_leaves_the_shuffle_for_the_next_variant():
-    table = {"strategies": "pairs", "players": 2, "deck": 36, "games": 2000, "seed": 1}
+    table = {
+        "strong": "pairs",
+        "weak": "lowest",
+        "players": 2,
+        "deck": 36,
+        "games": 2000,
+        "seed": 1,
+    }
     house = "classic:redeal=no_trump:trump_swap=yes"
     alone = durak.compare(variant=["classic", "five"], **table).table
     after_it = durak.compare(variant=["classic", house, "five"], **table).table
@@ -121,8 +129,6 @@ def test_a_trump_is_shown_even_with_no_room_and_only_once():
 
 
 def test_a_program_hears_of_a_showing_as_no_cards():
-    from simulator.game.recent_moves import moves_from
-
     game = durak.Game(SHOWING, hands=["7H 8D", "7S 9C"], trump="S")
     game.play("7H")
     game.play("shows 7S")
