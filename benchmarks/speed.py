@@ -107,8 +107,10 @@ def open_bouts() -> None:
 
 def house_rules() -> None:
     def bouts_a_second(variant: str) -> float:
-        began, options = time.perf_counter(), {"deck": 36, "threads": 1, "seed": 1, "quiet": True}
-        table = durak.run(lineup="pairs,pairs", variant=variant, games=GAMES // 2, **options).table
+        began = time.perf_counter()
+        table = durak.run(
+            lineup="pairs,pairs", variant=variant, deck=36, games="500k", threads=1, quiet=True
+        ).table
         return float(table.games[0] * table.mean_bouts[0]) / (time.perf_counter() - began)
 
     for preset in ("classic", "perevodnoy"):
