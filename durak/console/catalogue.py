@@ -1,6 +1,6 @@
 """What there is to choose from: `durak strategies` and `durak rules`."""
 
-from reports.text.rules import THE_GAME, about, the_basics
+from reports.text.rules import about, the_basics, the_game
 from reports.text.wrapping import wrapped
 from simulator.game.house_rules import load_rules
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS
@@ -39,7 +39,7 @@ def _overview() -> str:
     house_rules = "A house-rule file is TOML, with a name, a base from above, and any of:"
     closing = "For one variant in full: durak rules five, or durak rules kitchen.toml"
     parts = [
-        wrapped(THE_GAME),
+        wrapped(the_game(PRESETS.values())),
         "\n".join(presets),
         "\n".join([house_rules, *keys]),
         closing,

@@ -11,7 +11,7 @@ from simulator.game.dealing import clear_history, first_attacker
 from simulator.game.notation import card_names
 from simulator.game.state import GameState
 from simulator.game.steps import begin_bout
-from simulator.game.trumps import prepare_the_swap, turn_up
+from simulator.game.trumps import begin_with_turn_up, prepare_the_swap
 from simulator.game.typed_cards import (
     in_one_notation,
     read_cards,
@@ -43,7 +43,9 @@ def lay_out(
     game.stock_size, game.stock[:] = len(to_draw), NOTHING
     game.stock[1 : len(to_draw) + 1] = list(accumulate(reversed(to_draw)))
     game.stock[setup.deck_size] = named  # By this, the rule for the first lead finds the hands.
-    turn_up(game, to_draw[-place] if 0 < (place := setup.turn_up_place) <= len(to_draw) else 0)
+    begin_with_turn_up(
+        game, to_draw[-place] if 0 < (place := setup.turn_up_place) <= len(to_draw) else 0
+    )
     game.discards = deck & ~named
     game.trumps, game.still_in = _trumps(game, shown), (2 << len(held)) - 2
     clear_history(game)
@@ -66,22 +68,22 @@ def _card_set(written: Written) -> Cards:
 def _trumps(game: GameState, trump: Cards) -> Cards:
     """`trump` is a suit, a card or nothing."""
     if not game.setup.turn_up_place:
-        return fixed_trumps(int(game.trumps), trump)
-    shown, last = int(game.turn_up), TURN_UP_PLACES[int(game.setup.turn_up_place)]
-    if not shown and not trump:
+        return checked_as_fixed(int(game.trumps), trump)
+    turn_up, last = int(game.turn_up), TURN_UP_PLACES[int(game.setup.turn_up_place)]
+    if not turn_up and not trump:
         raise InputError("The stock holds no turn-up, so give trump, as in trump='S'.")
-    if shown and count(trump) == 1 and trump != shown:
+    if turn_up and count(trump) == 1 and trump != turn_up:
         raise InputError(
             f"trump names {card_names(trump)}, but the turn-up is the stock's {last}, "
-            f"{card_names(shown)}. Put that card there, or name only the suit."
+            f"{card_names(turn_up)}. Put that card there, or name only the suit."
         )
-    trumps = same_suit(trump or shown)
-    if shown & ~trumps:
-        raise InputError(f"The stock's {last}, {card_names(shown)}, must be a trump.")
+    trumps = same_suit(trump or turn_up)
+    if turn_up & ~trumps:
+        raise InputError(f"The stock's {last}, {card_names(turn_up)}, must be a trump.")
     return trumps
 
 
-def fixed_trumps(trumps: Cards, named: Cards) -> Cards:
+def checked_as_fixed(trumps: Cards, named: Cards) -> Cards:
     """Under rules with no turn-up, naming a suit can only repeat them."""
     if named & ~trumps:
         rule = "Diamonds are always trumps" if trumps else "There are no trumps"

@@ -55,8 +55,8 @@ def warn_if_far_from_home(players: Iterable[Player], settings: Sequence[Setting]
             )
         elif new := _with_unknown_trumps(player, settings):
             warn(
-                f"{player.stem} never learned the rules about trumps of {new.title}, and plays as "
-                "if they were the usual ones. durak learn can teach it."
+                f"{player.stem} never learned the rules about trumps of {new.title}, and may "
+                "play badly under them. durak learn can teach it."
             )
         elif far := far_settings(player, settings):
             more = f" (and {counted(len(far) - 1, 'more table')})" if len(far) > 1 else ""

@@ -14,7 +14,7 @@ from reports.text.escaping import printable
 from reports.text.games import told_bouts, trumps_told
 from reports.text.names import capital, games_named, name_of
 from reports.text.numbers import roughly
-from reports.text.rules import THE_GAME, about
+from reports.text.rules import about, the_game
 from simulator.game.notation import card_names, suit_sign
 from simulator.game.rules import PRESETS, Rules
 from simulator.shell import Command
@@ -72,7 +72,7 @@ def page(
         sections=sections,
         exhibits_of=lambda charts, number: [exhibit_of(each, number, colours) for each in charts],
         explain=Glossary().new_terms_in,
-        the_game=THE_GAME,
+        the_game=the_game(variants),
         variants=_worth_describing(variants),
         rule_files={rules.file_text: rules for rules in variants if rules.file_text}.values(),
         players=list(dict.fromkeys(tuple(row) for rows in casts for row in rows)),

@@ -5,8 +5,9 @@ from itertools import count
 from typing import NamedTuple
 
 from reports.text.wrapping import wrapped
-from simulator.game.cards import NOTHING, Cards
+from simulator.game.cards import Cards
 from simulator.game.describing import Sight, describe
+from simulator.game.legality import shown_by
 from simulator.game.notation import card_names, suit_sign
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN
 from simulator.game.view import View
@@ -50,7 +51,9 @@ def _afterwards(bout: Bout) -> Iterator[str]:
     for seat in bout.seats:
         if drawn := bout.whole.drawn_by(seat):
             yield f"Seat {seat} draws {card_names(drawn)}."
-    yield from turn_up_told(bout.whole.swap, bout.whole.second_trump)
+    yield from _swap_told(bout.whole.swap)
+    if bout.whole.second_trump:
+        yield second_trump_told(bout.whole.second_trump)
     yield from (f"Seat {seat} is out." for seat in bout.gone_out)
 
 
@@ -62,11 +65,8 @@ def second_trump_told(card: Cards) -> str:
     return f"The face-down card is {card_names(card)}, so trumps are now {suit_sign(card)}."
 
 
-def turn_up_told(swap: Swap | None, second_trump: Cards = NOTHING) -> Iterator[str]:
-    if swap:
-        yield f"Seat {swap.seat} {swap_words(swap)}."
-    if second_trump:
-        yield second_trump_told(second_trump)
+def _swap_told(swap: Swap | None) -> list[str]:
+    return [f"Seat {swap.seat} {swap_words(swap)}."] if swap else []
 
 
 def trumps_told(course: Course) -> str:
@@ -76,15 +76,15 @@ def trumps_told(course: Course) -> str:
         return f"Trumps are {suit_sign(start.trumps)}." if start.trumps else "There are no trumps."
     source = "the turn-up" if start.stock_size else "the dealer's last card"
     trumps = f"Trumps are {suit_sign(start.trumps)}: {source} is {card_names(start.first_turn_up)}."
-    return " ".join([trumps, *turn_up_told(course.first_swap)])
+    return " ".join([trumps, *_swap_told(course.first_swap)])
 
 
 def move_words(phase: int, move: Cards, unbeaten: Cards) -> str:
     """A move as one would report it."""
     if phase == PASS_ON and not move:
         return "does not pass it on"
-    if phase == PASS_ON and move & unbeaten:
-        return f"passes it on by showing {card_names(move & ~unbeaten)}"
+    if trump := shown_by(phase, move, unbeaten):
+        return f"passes it on by showing {card_names(trump)}"
     if phase != DEFEND:
         verb = {LEAD: "leads", THROW_IN: "throws in", PASS_ON: "passes it on with"}[phase]
         return f"{verb} {card_names(move)}"
@@ -100,8 +100,8 @@ def order_words(phase: int, move: Cards, unbeaten: Cards) -> str:
     """A move as one would tell a player to make it."""
     if phase == PASS_ON and not move:
         return "Do not pass on"
-    if phase == PASS_ON and move & unbeaten:
-        return f"Pass on by showing {card_names(move & ~unbeaten)}"
+    if trump := shown_by(phase, move, unbeaten):
+        return f"Pass on by showing {card_names(trump)}"
     if phase != DEFEND:
         verb = {LEAD: "Lead", THROW_IN: "Throw in", PASS_ON: "Pass on with"}[phase]
         return f"{verb} {card_names(move)}"

@@ -1,6 +1,7 @@
 """Rules in a player's words."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from reports.text.names import capital, name_of
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS, Rules
@@ -14,7 +15,6 @@ _THE_BOUT = (
 )
 _BEATING = "A card is beaten by a higher card of its own suit, and aces are high."
 _TRUMPING = "One suit is trumps, and a trump also beats any card of another suit{}."
-THE_GAME = f"{_THE_BOUT} {_BEATING} {_TRUMPING.format('')} {_THE_END}"
 
 
 def the_basics(rules: Rules) -> list[str]:
@@ -23,6 +23,12 @@ def the_basics(rules: Rules) -> list[str]:
     trumping = _TRUMPING.format(" but spades" * rules.has_safe_suit)
     beating = _BEATING if rules.trumps == "none" else f"{_BEATING} {trumping}"
     return [f"Get rid of your cards. {aim}", beating, _THE_BOUT]
+
+
+def the_game(variants: Iterable[Rules]) -> str:
+    """The basics that they share, or else the usual ones. It leaves teams aside."""
+    first, *others = {" ".join(the_basics(replace(rules, teams="no"))) for rules in variants}
+    return the_game([Rules()]) if others else first
 
 
 def for_a_newcomer(rules: Rules, players: int) -> list[str]:

@@ -7,7 +7,12 @@ from simulator.game.rng import SHUFFLE, deal_key, derive
 from simulator.game.rules import code
 from simulator.game.state import MEMORY_SIZE, SEAT_SLOTS, UNFINISHED, GameState
 from simulator.game.steps import begin_bout
-from simulator.game.trumps import in_turn_up_place, prepare_the_swap, trumps_by, turn_up
+from simulator.game.trumps import (
+    begin_with_turn_up,
+    first_trumps,
+    in_turn_up_place,
+    prepare_the_swap,
+)
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import high_product, select, wrapping_product
@@ -60,7 +65,7 @@ def deal_hands(game: GameState) -> None:
         top = game.stock[game.stock_size]
         game.stock_size -= setup.hand_size
         game.hands[seat] = top ^ game.stock[game.stock_size]
-    turn_up(game, in_turn_up_place(game))
+    begin_with_turn_up(game, in_turn_up_place(game))
     game.discards = NOTHING
     game.still_in = (2 << setup.players) - 2
     clear_history(game)
@@ -75,7 +80,7 @@ def _stack_a_deal_that_stands(game: GameState) -> None:
     for redeals in range(MOST_DEALS):
         if redeals or game.is_restacked:
             _stack(game, redeals)
-        trumps, is_rejected = trumps_by(game, in_turn_up_place(game)), False
+        trumps, is_rejected = first_trumps(game, in_turn_up_place(game)), False
         for seat in range(setup.players):
             top = setup.deck_size - seat * setup.hand_size
             hand = game.stock[top] ^ game.stock[top - setup.hand_size]

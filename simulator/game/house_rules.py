@@ -26,7 +26,7 @@ _NICKNAMES = {
     name: settings
     for names, settings in {
         "проездной с_проездным proezdnoy": {"showing": "once_a_bout"},
-        "бескозырка бескозырный без_козырей no_trumps no_trump": {"trumps": "none"},
+        "бескозырка бескозырный без_козырей no_trumps": {"trumps": "none"},
         "двойной_козырь два_козыря потайной_козырь two_trumps": {"trumps": "two"},
         "пики_пиками": {"safe_suit": "spades"},
         "японский japanese": {"trumps": "diamonds", "safe_suit": "spades"},

@@ -78,6 +78,12 @@ def showing_move(game: GameState) -> Cards:
 
 
 @inlined
+def shown_by(phase: int, move: Cards, unbeaten: Cards) -> Cards:
+    """The trump, if the move passes an attack on by showing it."""
+    return move & ~unbeaten if phase == PASS_ON and move & unbeaten else NOTHING
+
+
+@inlined
 def added_by(move: Cards, unbeaten: Cards) -> Cards:
     """The cards that a lead, throw-in or pass lays. Showing names the attack, and lays none."""
     return select(move & unbeaten, NOTHING, move)

@@ -170,7 +170,7 @@ def _end_bout(game: GameState) -> None:
     game.discards |= discarded
     if stock_size:
         _refill(game)
-    if not game.setup.has_usual_trumps:
+    if not game.setup.has_usual_trumps:  # One test for showing, the swap and a second trump.
         game.spent_shows = select(game.setup.showing == ONCE_A_GAME, game.spent_shows, NOTHING)
         if stock_size:
             follow_the_turn_up(game, signed(stock_size))

@@ -5,7 +5,7 @@ from simulator.game.dealing import MOST_DEALS, calls_for_a_redeal
 from simulator.game.open_bouts import apply_move
 from simulator.game.rng import derive
 from simulator.game.state import UNFINISHED, GameState, Position
-from simulator.game.trumps import awaited_low_trump, prepare_the_swap
+from simulator.game.trumps import awaited_low_trump, face_up, prepare_the_swap
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import compilable, inlined
 from simulator.native.facade import record_copier
@@ -46,7 +46,7 @@ def _deal_the_unseen(view: View, game: GameState, key: int) -> None:
         game.shown |= game.turn_up
     low, low_place = awaited_low_trump(game) & unseen, 0
     if low:
-        low_place = 1 + high_product(derive(key, low), view.stock_size - 1)
+        low_place = 1 + high_product(derive(key, low), view.stock_size - count(face_up(game)))
         low_place += low_place >= turn_up_place
     unseen &= ~(game.turn_up | low)
     for seat in range(1, view.players + 1):
@@ -65,7 +65,7 @@ def _deal_the_unseen(view: View, game: GameState, key: int) -> None:
 
 @inlined
 def _would_have_been_redealt(game: GameState, own_seat: int) -> bool:
-    """It can tell only in the first bout, and where the table shows who laid what."""
+    """A position does not keep who laid what, so this looks only at the first bout's table."""
     setup = game.setup
     full_stock = setup.deck_size - setup.players * setup.hand_size
     if not setup.may_redeal or game.bouts or game.discards or game.stock_size != full_stock:

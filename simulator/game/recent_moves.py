@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from simulator.game.cards import ALL_CARDS, Cards
-from simulator.game.state import GAME_OVER, PASS_ON, RECENT_MOVES, GameState
+from simulator.game.legality import shown_by
+from simulator.game.state import GAME_OVER, RECENT_MOVES, GameState
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import inlined
 
@@ -19,8 +20,8 @@ class Move(NamedTuple):
     @classmethod
     def of(cls, game: GameState, cards: Cards) -> "Move":
         """As it will be noted."""
-        if game.phase == PASS_ON and cards & game.lead:
-            return cls(int(game.turn), SHOWING, cards & ~int(game.lead))
+        if trump := shown_by(int(game.phase), cards, int(game.lead)):
+            return cls(int(game.turn), SHOWING, trump)
         return cls(int(game.turn), int(game.phase), cards)
 
 

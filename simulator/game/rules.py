@@ -255,6 +255,7 @@ class Rules:
 
     @property
     def has_usual_trumps(self) -> bool:
+        """Whether none of the `TRUMP_KEYS` changes the play. A redeal changes only the deal."""
         return not (self.turn_up_place != 1 or self.has_safe_suit or self.may_swap or self.may_show)
 
     @property

@@ -16,20 +16,24 @@ TWO_TRUMPS = code("trumps", "two")
 
 @inlined
 def in_turn_up_place(game: GameState) -> Cards:
-    """The stock's card there, even once it is drawn. After a full deal it is the dealer's last."""
+    """The stock's card there, even once it is drawn: the lowest trump, if a swap is prepared.
+
+    After a full deal it is the dealer's last card.
+    """
     place = game.setup.turn_up_place
     return int(game.stock[place] ^ game.stock[place - 1]) if place else NOTHING
 
 
 @inlined
-def turn_up(game: GameState, card: Cards) -> None:
-    """Begin a game with this turn-up, or with none."""
+def begin_with_turn_up(game: GameState, card: Cards) -> None:
+    """The card may be `NOTHING`."""
     game.shown = game.turn_up = game.first_turn_up = card
-    game.trumps = trumps_by(game, card)
+    game.trumps = first_trumps(game, card)
 
 
 @inlined
-def trumps_by(game: GameState, card: Cards) -> Cards:
+def first_trumps(game: GameState, card: Cards) -> Cards:
+    """Those of a turn-up or, with none, of the rules."""
     return select(card, same_suit(card), int(game.setup.fixed_trumps))
 
 
@@ -47,7 +51,7 @@ def low_trump(game: GameState) -> Cards:
 @inlined
 def awaited_low_trump(game: GameState) -> Cards:
     """The lowest trump, if all know that it is in the stock, since nobody has swapped it."""
-    is_awaited = game.setup.may_swap and face_up(game) and game.stock_size > 1
+    is_awaited = game.setup.may_swap and game.turn_up and game.stock_size > count(face_up(game))
     return low_trump(game) & ~int(game.shown | game.discards) if is_awaited else NOTHING
 
 
@@ -74,7 +78,7 @@ def prepare_the_swap(game: GameState) -> None:
 
 
 @inlined
-def swapped_in(game: GameState, stock_before: int, stock_after: int) -> Cards:
+def low_trump_swapped(game: GameState, stock_before: int, stock_after: int) -> Cards:
     """The lowest trump, if drawing so far swaps it for the turn-up."""
     if not game.setup.may_swap or stock_before < game.setup.turn_up_place:
         return NOTHING
@@ -93,7 +97,7 @@ def as_dealt(game: GameState, start: Position, cards: Cards) -> Cards:
 @compilable
 def follow_the_turn_up(game: GameState, stock_before: int) -> None:
     """After a refill, show any swap and any second trump."""
-    low = swapped_in(game, stock_before, signed(game.stock_size))
+    low = low_trump_swapped(game, stock_before, signed(game.stock_size))
     game.turn_up = select(low, low, game.turn_up)
     if game.setup.trumps == TWO_TRUMPS and not game.stock_size:
         game.turn_up, game.trumps = game.stock[1], same_suit(game.stock[1])

@@ -11,10 +11,11 @@ import numpy as np
 
 from simulator.errors import StrategyError
 from simulator.game.cards import NOTHING, Cards
+from simulator.game.legality import shown_by
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
-from simulator.game.state import DEFEND, PASS_ON, GameState, Position
-from simulator.game.trumps import TWO_TRUMPS, as_dealt, swapped_in
+from simulator.game.state import DEFEND, GameState, Position
+from simulator.game.trumps import TWO_TRUMPS, as_dealt, low_trump_swapped
 from simulator.game.view import View
 from simulator.native.records import copy_of
 from simulator.players.faults import strategy_error
@@ -31,7 +32,8 @@ class Swap(NamedTuple):
     turn_up: Cards
 
     @classmethod
-    def to(cls, after: GameState, turn_up: Cards, low: Cards) -> "Swap | None":
+    def found_in(cls, after: GameState, turn_up: Cards, low: Cards) -> "Swap | None":
+        """If a lowest trump was swapped, its seat is the one that now holds the old turn-up."""
         return cls(int(np.argmax(after.hands & turn_up)), low, turn_up) if low else None
 
 
@@ -52,8 +54,7 @@ class Step(NamedTuple):
     @property
     def shown_trump(self) -> Cards:
         """If the move passes on by showing one."""
-        is_showing = self.before.phase == PASS_ON and self.move & self.before.lead
-        return self.move & ~int(self.before.lead) if is_showing else NOTHING
+        return shown_by(int(self.before.phase), self.move, int(self.before.lead))
 
     @property
     def played(self) -> Cards:
@@ -64,8 +65,8 @@ class Step(NamedTuple):
     def swap(self) -> "Swap | None":
         """Any that comes with the draws."""
         before, after = self.before, self.after
-        low = swapped_in(before, int(before.stock_size), int(after.stock_size))
-        return Swap.to(after, int(before.turn_up), low)
+        low = low_trump_swapped(before, int(before.stock_size), int(after.stock_size))
+        return Swap.found_in(after, int(before.turn_up), low)
 
     @property
     def second_trump(self) -> Cards:
@@ -153,7 +154,7 @@ class Course:
     def first_swap(self) -> Swap | None:
         """Of a lowest trump that was dealt."""
         first = int(self.start.first_turn_up)
-        return Swap.to(self.start, first, int(self.start.turn_up) & ~first)
+        return Swap.found_in(self.start, first, int(self.start.turn_up) & ~first)
 
     @property
     def hands(self) -> list[Cards]:

@@ -116,6 +116,8 @@ def _broken_showing(view: View, move: Cards) -> str:
         return "a defender may show only the trump of the attack's rank, from his own hand"
     if trump & game_behind(view).spent_shows:
         return f"{card_names(trump)} has been shown before"
+    if view.room < 0:
+        return "the attack has more cards than the next defender may be given"
     return "showing is the whole attack together with the trump, as show_trump gives it"
 
 

@@ -91,7 +91,7 @@ class LearnedPlayer(Player):
 
     @property
     def knows_teams(self) -> bool:
-        return self.own_weights is None or TEAMS in self.own_weights
+        return self.own_weights is None or any(part & TEAMS for part in self.own_weights)
 
     def knows_the_trumps_of(self, setting: Setting) -> bool:
         if self.own_weights is None or setting.rules.has_usual_trumps:

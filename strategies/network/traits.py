@@ -188,9 +188,13 @@ def parts_to_train(settings: Array) -> list[int]:
 
     A training that is all in teams, or all under rules about trumps, leaves other play as it was.
     """
-    parts = TRUMP_PARTS if (settings & TRUMP_RULES).all() else PARTS
+    parts = np.array(PARTS)
+    for group in (TEAMS, TRUMP_RULES):
+        of_group = parts[parts & group != 0]
+        if which_apply(of_group, settings[:, None]).any(axis=1).all():
+            parts = of_group
     firsts: dict[bytes, int] = {}
-    for part in TEAM_PARTS if (settings & TEAMS).all() else parts:
+    for part in parts.tolist():
         users = which_apply(part, settings)
         if users.any():
             firsts.setdefault(users.tobytes(), part)

@@ -133,7 +133,7 @@ def pass_on_with_no_trumps(view: View, move: Cards, _: int) -> Cards:
     return move
 
 
-@heuristic(PASS_ON)
+@heuristic(PASS_ON, applies_under=lambda rules: rules.may_show)
 def pass_on_by_showing(view: View, move: Cards, _: int) -> Cards:
     """Pass an attack on by showing a trump, whenever you may."""
     move = show_trump(view) or move

@@ -31,7 +31,7 @@ def heuristics_at(setting: Setting) -> list[str]:
     rules = setting.rules
     is_asked = {THROW_IN: rules.throw_in != "none", PASS_ON: rules.passing != "none"}
     names = [name for name, each in HEURISTICS.items() if is_asked.get(each.phase, True)]
-    return [name for name in names if rules.may_show or name != "pass_on_by_showing"]
+    return [name for name in names if HEURISTICS[name].applies_under(rules)]
 
 
 def thresholds_of(name: str, setting: Setting) -> list[int]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from simulator.game.cards import Cards
+from simulator.game.rules import Rules
 from simulator.game.view import View
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import compilable
@@ -26,6 +27,7 @@ class Heuristic:
     change: Change
     phase: int
     thresholds: tuple[int, ...]
+    applies_under: Callable[[Rules], bool]
 
     @property
     def words(self) -> str:
@@ -36,8 +38,12 @@ class Heuristic:
         return "{rank}" in self.words
 
 
-def heuristic(phase: int, thresholds: Iterable[int] = (0,)) -> Callable[[Change], Heuristic]:
-    return lambda change: Heuristic(compilable(change), phase, tuple(thresholds))
+def heuristic(
+    phase: int,
+    thresholds: Iterable[int] = (0,),
+    applies_under: Callable[[Rules], bool] = lambda _: True,
+) -> Callable[[Change], Heuristic]:
+    return lambda change: Heuristic(compilable(change), phase, tuple(thresholds), applies_under)
 
 
 class Tip(NamedTuple):

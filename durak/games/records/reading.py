@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
-from durak.games.given_cards import TURN_UP_PLACES, fixed_trumps
+from durak.games.given_cards import TURN_UP_PLACES, checked_as_fixed
 from durak.games.grammar import Verb
 from durak.games.narration import clause, names_by_seat
 from durak.games.records.lines import (
@@ -254,7 +254,7 @@ def _cards(
     is_all_dealt = setting.players * setting.rules.hand_size == setting.deck
     if not place:
         trumps = setting.rules.fixed_trumps
-        turn_up = heading.read("turn_up", lambda _: fixed_trumps(trumps, turn_up), trumps)
+        turn_up = heading.read("turn_up", lambda _: checked_as_fixed(trumps, turn_up), trumps)
     elif stock and (in_stock or count(turn_up) == 1):
         if count(turn_up) == 1 and turn_up not in stock:
             stock.insert(len(stock) + 1 - place, turn_up)

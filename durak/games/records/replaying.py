@@ -209,6 +209,9 @@ class _Replaying:
         view = View(game)
         if not card & self._stand_ins.named:
             return ""
+        low = awaited_low_trump(game)
+        if low and card & (low | view.turn_up) and not self._record.is_full:
+            return f". If there was a swap, add a line such as 2 swaps {card_codes(low)[0]}"
         places = {
             "has been discarded already": view.discards,
             "is on the table already": view.lead | view.beaten | view.covers,

@@ -15,7 +15,7 @@ from simulator.game.cards import ALL_CARDS, Cards, count, each, lowest
 from simulator.game.notation import card_codes, card_names, suit_letter
 from simulator.game.state import GameState
 from simulator.game.steps import begin_bout
-from simulator.game.trumps import low_trump, prepare_the_swap, turn_up
+from simulator.game.trumps import begin_with_turn_up, low_trump, prepare_the_swap
 from simulator.players.course import dealt
 
 
@@ -32,7 +32,7 @@ class StandIns:
         else:
             if start.turn_up:
                 self.bring(record.turn_up, int(start.turn_up))
-                turn_up(start, record.turn_up)
+                begin_with_turn_up(start, record.turn_up)
             self.bring(record.hands[record.me], int(start.hands[record.me]))
             self.bring(record.second_trump, int(start.stock[1]))
             if start.setup.may_swap and start.stock_size:
@@ -85,4 +85,4 @@ def _lay_out_in_full(game: GameState, record: GameRecord) -> None:
     stock = [code for card in record.stock or () for code in card_codes(card)]
     lay_out(game, list(record.hands.values()), stock, suit_letter(record.turn_up))
     if not stock and count(record.turn_up) == 1:  # The dealer's last card, which all have seen.
-        turn_up(game, record.turn_up)
+        begin_with_turn_up(game, record.turn_up)

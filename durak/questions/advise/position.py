@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from durak.games.given_cards import fixed_trumps
+from durak.games.given_cards import checked_as_fixed
 from durak.inputs.grid import Grid, usual_players
 from durak.inputs.parsing import read_players
 from durak.questions.advise.bout import YOU, TypedBout, require
@@ -10,12 +10,13 @@ from durak.questions.advise.options import AdviseOptions
 from simulator.errors import InputError, named
 from simulator.files import whole_number
 from simulator.game import describing
-from simulator.game.cards import NOTHING, Cards, count, deck_of, first_cards, lowest, same_suit
+from simulator.game.cards import NOTHING, Cards, count, deck_of, first_cards, same_suit
 from simulator.game.notation import card_names
 from simulator.game.rules import TEAM_SIZES
 from simulator.game.seats import side_of
 from simulator.game.setting import Setting
 from simulator.game.state import UNFINISHED, GameState
+from simulator.game.trumps import low_trump
 from simulator.game.view import View
 from simulator.words import counted, joined
 
@@ -86,7 +87,7 @@ class TypedPosition:
     def _read_trumps(self, trump: Cards | None) -> Cards:
         if not self.setting.rules.turn_up_place:
             require(not self.turn_up, "these rules turn no card up")
-            return fixed_trumps(self.setting.rules.fixed_trumps, trump or NOTHING)
+            return checked_as_fixed(self.setting.rules.fixed_trumps, trump or NOTHING)
         require(count(self.turn_up) <= 1, "the turn-up is one card")
         if trump is None and not self.turn_up:
             raise InputError(
@@ -166,7 +167,7 @@ class TypedPosition:
     def _check_turn_up(self) -> None:
         require(not self.turn_up & self.placed, "the turn-up is still under the stock")
         if self.setting.rules.may_swap:
-            low = lowest(deck_of(self.setting.deck) & self.trumps)
+            low = low_trump(self._empty_game())
             self.turn_up = self.turn_up or (low if self.stock == 1 else NOTHING)
             is_in_stock = not low & self.placed and (self.stock > 1 or self.turn_up == low)
             require(

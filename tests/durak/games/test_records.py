@@ -361,7 +361,8 @@ def test_a_swapper_may_name_either_card_as_drawn(drawn):
         ("2 leads 7C\nI show 7H", "only the trump"),
         ("2 swaps 7S\n2 leads 7C", "only 6♠ is swapped"),
         ("I lead 8H\n2 takes\n2 swaps 6S", "no swap to make"),
-        ("2 leads 6S", "in the stock"),
+        ("2 leads AS", "2 swaps 6S"),
+        ("I lead 8H\n2 takes\nI draw 6S", "swaps 6S"),
         ("second trump: KH", "trumps=two"),
     ],
 )

@@ -20,7 +20,7 @@ from simulator.game.notation import card_codes
 from simulator.game.rules import PRESETS
 from simulator.game.setting import Setting
 from simulator.game.state import GameState
-from simulator.game.trumps import turn_up
+from simulator.game.trumps import begin_with_turn_up
 from simulator.players.course import dealt
 from simulator.players.stepping import start_game
 from strategies.registry import find_all
@@ -59,7 +59,7 @@ def test_open_game_move_by_move(case):
     start = dealt(Setting(rules, case["deck"], len(case["hands"])), seed=1, deal=1)
     lay_out(start, case["hands"], case["stock"], case["turn_up"] or "")
     if case["turn_up"] and not case["stock"]:
-        turn_up(start, cards(case["turn_up"]))
+        begin_with_turn_up(start, cards(case["turn_up"]))
     game = played_out(start, rules, find_all(case["lineup"]))
     assert (game.stock, game.turn_up) == (case["stock"], case["turn_up"])
     assert moves(game.bouts) == moves(case["bouts"])

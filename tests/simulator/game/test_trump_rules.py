@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from functools import cache
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,6 +19,8 @@ from simulator.game.recent_moves import moves_from
 from simulator.game.setting import Setting
 from simulator.game.view import game_behind
 from simulator.players.course import Course, after, dealt
+from strategies.network.master import SHIPPED
+from strategies.network.traits import NO_TRUMPS, TEAMS, parts_to_train, traits_of
 from strategies.outside.protocol import move_message
 
 JAPANESE = "podkidnoy:trumps=diamonds:safe_suit=spades"
@@ -225,3 +228,31 @@ def test_japanese_durak_has_no_draws_with_36_cards():
     table = {"lineup": "pairs,pairs", "variant": JAPANESE, "games": 20_000, "seed": 1}
     assert durak.run(**table, deck=36).table.draw_rate[0] == 0
     assert durak.run(**table, deck=32).table.draw_rate[0] > 0
+
+
+def test_a_low_trump_that_nobody_swapped_is_the_face_down_card():
+    variant = "simple:hand_size=1:trumps=two:trump_swap=yes"
+    game = durak.Game(variant, hands=["9H", "9D"], stock="AS 6S")
+    game.play("9H")
+    game.play("take")
+    assert game.view.stock_size == 1
+    samples = (game_behind(durak.deal_hidden(game.view, number)) for number in range(9))
+    assert {int(sample.stock[1]) for sample in samples} == {cards("6S")}
+
+
+def test_weights_that_never_learned_a_rule_play_it_with_a_note():
+    with pytest.warns(UserWarning, match="never learned the rules about trumps"):
+        table = durak.run(lineup=[SHIPPED, "pairs"], variant=SHOWING, deck=36, games=200).table
+    assert table.loss_share[0] < 0.5
+
+
+@pytest.mark.parametrize(
+    ("variant", "part"),
+    [
+        ("podkidnoy:trumps=none", NO_TRUMPS),
+        ("podkidnoy:trumps=none:teams=yes", NO_TRUMPS | TEAMS),
+        ("podkidnoy:trumps=diamonds:teams=yes", TEAMS),
+    ],
+)
+def test_learning_a_rule_trains_the_narrowest_part(variant, part):
+    assert parts_to_train(np.array([traits_of(load_rules(variant).setup(36, 4))])) == [part]
