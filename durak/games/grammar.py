@@ -36,7 +36,7 @@ _FORMS = {
     Verb.THROWS: "throws?|threw|add(?:s|ed)?|(?:под|до)?ки(?:дываю|дывает|даю|дает|нула?|ну)"
     "|подбр(?:асываю|асывает|осила?)|добав(?:ляю|ляет|ила?)",
     Verb.PASSES: "pass(?:es|ed)?|transfer(?:s|red)?|перев(?:ожу|одит|одила?|ела?|од)",
-    Verb.SHOWS: "shows?|showed|flash(?:es|ed)?|пока(?:зываю|зывает|зала?|жу)"
+    Verb.SHOWS: "shows?|showed|flash(?:es|ed)?|пока(?:зываю|зывает|зала?|зать|жу)"
     "|предъяв(?:ляю|ляет|ила?)|проездно[йм]",
     Verb.SWAPS: "swaps?|swapped|exchange[sd]?|(?:по|об)?меня(?:ю|ет|ла?)|замен(?:яю|яет|ила?)",
     Verb.TAKES: "takes?|took|pick(?:s|ed)?|беру|берет|взяла?|заб(?:ираю|ирает|рала?)"
@@ -49,7 +49,7 @@ VERBS = "|".join(_FORMS.values())
 _PHRASE = "|".join(f"(?P<{verb}>{forms})" for verb, forms in _FORMS.items())
 _PHRASE = rf"(?:{_PHRASE})(?![^\W\d])(?P<cards>.*)"
 _SMALL_WORDS = r"^ со?\b|\b(?:in|on|it|with|by|for|на|up|all|them|cards?|еще|все|карт[уы]?)\b|!"
-_PASSING_BY_SHOWING = "^pass(?:es|ed)?(?: it)?(?: on)? by showing"
+_PASSING_BY_SHOWING = "^pass(?:es|ed)?(?: it)?(?: on)? by showing|^перев\\w+ показом"
 
 _ANSWERS = {
     Verb.LEADS: (LEAD,),
@@ -118,6 +118,7 @@ def is_defence_before_its_turn(view: View, text: str) -> bool:
     """Advice weighs passing, beating and taking as one choice, and so do players."""
     verb, cards = _meaning(text)
     is_a_defence = _ANSWERS[verb] == (DEFEND,) if verb else cards & view.lead != 0
+    is_a_defence &= bool(verb or cards != show_trump(view))
     return phase_of(view) == PASS_ON and is_a_defence
 
 

@@ -10,7 +10,7 @@ from simulator.game.beating import beats_one_for_one
 from simulator.game.cards import NOTHING, Cards, count, each
 from simulator.game.notation import card_codes, suit_letter
 from simulator.game.state import DEFEND, ENDS, GameState
-from simulator.game.trumps import TWO_TRUMPS, face_up
+from simulator.game.trumps import face_up, is_second_trump_to_come
 from simulator.game.view import View
 from simulator.players.course import Course, Step
 
@@ -60,7 +60,7 @@ class Spectator:
             "bout": int(scene.game.bouts) + (not view.is_over),
             "trumps": suit_letter(view.trumps),
             "turnUp": _code(face_up(scene.game)),
-            "isLastFaceDown": bool(view.stock_size and scene.game.setup.trumps == TWO_TRUMPS),
+            "isLastFaceDown": is_second_trump_to_come(scene.game),
             "stock": view.stock_size,
             "discards": count(view.discards),
             "table": [[_code(card), _code(cover)] for card, cover in scene.table.items()],

@@ -62,7 +62,9 @@ def swap_words(swap: Swap) -> str:
 
 
 def second_trump_told(card: Cards) -> str:
-    return f"The face-down card is {card_names(card)}, so trumps are now {suit_sign(card)}."
+    return (
+        f"The face-down card is {card_names(card)}, so from here on trumps are {suit_sign(card)}."
+    )
 
 
 def _swap_told(swap: Swap | None) -> list[str]:

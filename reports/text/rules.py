@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from reports.text.names import capital, name_of
+from reports.text.names import capital, name_of, rule_phrase
 from simulator.game.rules import ABOUT_PRESETS, KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
+from simulator.words import joined
 
 _THE_END = "The first player out wins, and the last with cards is the fool."
 _THE_BOUT = (
@@ -49,6 +50,10 @@ def difference(rules: Rules, base: Rules) -> str:
         for key in rules.differences(base)
         for sentence in KEYS[key].changes(getattr(rules, key), getattr(base, key))
     ]
+    if idle := rules.idle_trump_keys:
+        changes.append(
+            f"But nothing comes of {joined(rule_phrase(rules, key) for key in idle)} here."
+        )
     if not changes:
         return f"{capital(name_of(rules))} has the same rules as {name_of(base)}."
     return f"{capital(name_of(rules))} differs from {name_of(base)} as follows. {' '.join(changes)}"

@@ -7,7 +7,7 @@ from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.moves import show_trump
 from simulator.game.notation import card_names, suit_sign
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN
-from simulator.game.trumps import face_up
+from simulator.game.trumps import face_up, is_second_trump_to_come
 from simulator.game.view import View, game_behind, phase_of
 from simulator.words import joined
 
@@ -38,6 +38,7 @@ class Sight(NamedTuple):
     seat: int = 1
     others: tuple[Other, ...] = ()
     trump_to_show: Cards = NOTHING
+    has_second_trump: int = 0  # Whether it still lies face down.
 
     @classmethod
     def of(cls, view: View) -> Self:
@@ -47,7 +48,8 @@ class Sight(NamedTuple):
             _other(view, seat) for seat in range(1, view.players + 1) if seat != view.seat
         )
         numbers = phase_of(view), view.trumps, view.stock_size, *cards, view.room, view.seat
-        return cls._make([*map(int, numbers), others, int(show_trump(view) & view.hand)])
+        more = show_trump(view) & view.hand, is_second_trump_to_come(game_behind(view))
+        return cls._make([*map(int, numbers), others, *map(int, more)])
 
 
 def _other(view: View, seat: int) -> Other:
@@ -70,7 +72,8 @@ def describe(sight: Sight, names: Sequence[str] = ()) -> list[str]:
     turn_up = sight.turn_up if sight.stock_size else NOTHING
     shown = f", turn-up {card_names(turn_up)}" if turn_up else ""
     trumps = f"Trumps {suit_sign(sight.trumps)}" if sight.trumps else "No trumps"
-    lines = [f"{trumps}{shown}, stock {sight.stock_size}."]
+    second = ", whose last card brings new trumps" * sight.has_second_trump
+    lines = [f"{trumps}{shown}, stock {sight.stock_size}{second}."]
     lines.append(_task(sight, name(sight.seat)))
     if sight.beaten:
         lines.append(

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,13 @@ MAX_NAME_LENGTH = 200
 # Well-known rules that have no key, by the words that people try for them.
 _RULES_WE_LACK = {
     "joker|джокер": "jokers",
-    "^(?:decks|колоды|колод)$|(?:two|double|две)_(?:deck|колод)": "more than one deck",
+    "^(?:decks|колоды|колод)(?:=|$)|(?:two|double|две)_(?:deck|колод)": "more than one deck",
 }
 # What players call some house rules. Each word serves as a key, and as a variant.
 _NICKNAMES = {
     name: settings
     for names, settings in {
-        "проездной с_проездным proezdnoy": {"showing": "once_a_bout"},
+        "проездной переводной_с_проездным proezdnoy": {"showing": "once_a_bout"},
         "бескозырка бескозырный без_козырей no_trumps": {"trumps": "none"},
         "двойной_козырь два_козыря потайной_козырь two_trumps": {"trumps": "two"},
         "пики_пиками": {"safe_suit": "spades"},
@@ -59,7 +60,7 @@ def load_rules(variant: Variant | Rules) -> Rules:
 def changed(rules: Rules, key: str, value: object) -> Rules:
     """The rules with one key set, named after the change."""
     varied = _with_settings(rules, settings := _known_settings({key: value}, KEYS))
-    return replace(varied, file="", name=":".join(map(varied.as_typed, settings)))
+    return replace(varied, file="", name=":".join(map(varied.as_typed, settings)) or rules.name)
 
 
 def _with_settings(rules: Rules, settings: Mapping[str, Any]) -> Rules:
@@ -110,10 +111,9 @@ def _known_settings(written: Mapping[str, Any], known: Collection[str]) -> dict[
 
 def _meaning_of(nickname: str, value: object) -> dict[str, object]:
     settings, word = _NICKNAMES[plain_word(nickname)], plain_word(value)
-    return {
-        key: meant if word in YES else KEYS[key].default if word in NO else value
-        for key, meant in settings.items()
-    }
+    if word in NO:
+        return {}
+    return dict(settings) if word in YES else dict.fromkeys(settings, value)
 
 
 def _refuse_rules_we_lack(word: object) -> None:
@@ -131,6 +131,8 @@ def _inline_settings(base: str, changes: list[str]) -> dict[str, str]:
         _refuse_rules_we_lack(key)
         if not equals and plain_word(key) in _NICKNAMES:
             equals, value = "=", "yes"
+        if not equals and (near := get_close_matches(plain_word(key), _NICKNAMES, 1, 0.8)):
+            raise InputError(f"Cannot read {quoted(change)}. Did you mean {near[0]}?")
         if not equals or key in settings:
             raise InputError(f"Cannot read {quoted(change)}. Give each rule once, as key=value.")
         settings[key] = value

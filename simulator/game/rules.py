@@ -283,6 +283,11 @@ class Rules:
             redeal=self.redeal if self.may_redeal else "none",
         )
 
+    @property
+    def idle_trump_keys(self) -> list[str]:
+        """Those that are set, but have nothing to act on."""
+        return [key for key in self.differences(self.in_effect(MAX_PLAYERS)) if key in TRUMP_KEYS]
+
     def led_by(self, first_lead: str) -> "Rules":
         """The rules of one game in an evening, in which `later_lead` may stand in for the rule."""
         is_as_usual = first_lead in ("same", self.first_lead)

@@ -44,6 +44,11 @@ def face_up(game: GameState) -> Cards:
 
 
 @inlined
+def is_second_trump_to_come(game: GameState) -> bool:
+    return bool(game.setup.trumps == TWO_TRUMPS and game.stock_size)
+
+
+@inlined
 def low_trump(game: GameState) -> Cards:
     return lowest(int(game.trumps) & deck_of(int(game.setup.deck_size)))
 

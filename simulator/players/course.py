@@ -15,7 +15,7 @@ from simulator.game.legality import shown_by
 from simulator.game.rules import Rules
 from simulator.game.setting import Setting
 from simulator.game.state import DEFEND, GameState, Position
-from simulator.game.trumps import TWO_TRUMPS, as_dealt, low_trump_swapped
+from simulator.game.trumps import as_dealt, is_second_trump_to_come, low_trump_swapped
 from simulator.game.view import View
 from simulator.native.records import copy_of
 from simulator.players.faults import strategy_error
@@ -71,8 +71,8 @@ class Step(NamedTuple):
     @property
     def second_trump(self) -> Cards:
         """The face-down card, if it is now drawn."""
-        is_drawn = self.before.stock_size and not self.after.stock_size
-        return int(self.after.turn_up) if is_drawn and self.after.setup.trumps == TWO_TRUMPS else 0
+        is_drawn = is_second_trump_to_come(self.before) and not self.after.stock_size
+        return int(self.after.turn_up) if is_drawn else NOTHING
 
     @property
     def ends_bout(self) -> bool:

@@ -3,7 +3,7 @@
 from simulator.game.beating import beaten_by
 from simulator.game.cards import CLUBS, NOTHING, Cards, count, each, lowest, rank, same_rank
 from simulator.game.open_bouts import ONCE_A_GAME
-from simulator.game.trumps import TWO_TRUMPS, awaited_low_trump
+from simulator.game.trumps import awaited_low_trump, is_second_trump_to_come
 from simulator.game.view import View, game_behind
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import lowest_index, select
@@ -46,7 +46,7 @@ def write_trump_move(
     setup = game_behind(view).setup
     if view.safe_suit:
         size = _write_safe_suit(view, shared, kind, hand, rows, size)
-    if setup.trumps == TWO_TRUMPS and view.stock_size:
+    if is_second_trump_to_come(game_behind(view)):
         size = _write_second_trump(view, shared, kind, hand, rows, size)
     if setup.may_show:
         size = _write_showing(view, shared, kind, hand, attack, rows, size)

@@ -19,7 +19,8 @@ from simulator.game.view import View
 
 HELP = (
     "Type cards (7h 7s) or their numbers in your hand (1 3). To defend, name your covers, or type "
-    "take. Enter alone declines to throw in or pass on. You may also type hint, undo, help or quit."
+    "take. Enter alone declines to throw in or pass on, and show passes on by showing a trump if "
+    "the rules allow it. You may also type hint, undo, help or quit."
 )
 _RED_CARDS = r"(?:10|[2-9JQKA])?[♦♥]"
 _HAND_LABEL, _CARD_WIDTH = "Your hand: ", 7

@@ -27,6 +27,7 @@ from simulator.errors import InputError, quoted, unknown
 from simulator.files import MAX_FILE_BYTES, is_file, plain_word, read_text, whole_number
 from simulator.game.cards import Cards, count, deck_of
 from simulator.game.house_rules import load_rules
+from simulator.game.keys import NO
 from simulator.game.notation import card_names
 from simulator.game.rules import KEYS, PRESETS, Rules
 from simulator.game.setting import Setting
@@ -247,7 +248,7 @@ def _cards(
     hands = {seat: heading.read(key, read_cards, 0) for seat, key in keys.items()}
     stock = heading.read("stock", read_in_order, None)
     in_stock = stock[-place] if stock and 0 < place <= len(stock) else 0
-    turn_up = heading.read("turn_up", read_suit_or_card, in_stock)
+    turn_up = heading.read("turn_up", read_suit_or_card if place else _suit_or_none, in_stock)
     if place and not turn_up:
         raise InputError("With no turn-up in the stock, a record needs a line such as trump: S.")
     named = {key: hands[seat] for seat, key in keys.items()} | {"stock": sum(stock or ())}
@@ -277,6 +278,10 @@ def _cards(
         )
     _refuse_impossible_cards(heading, named, setting.deck)
     return hands, stock, turn_up
+
+
+def _suit_or_none(text: str) -> Cards:
+    return 0 if plain_word(text) in ("none", *NO) else read_suit_or_card(text)
 
 
 def _second_trump(

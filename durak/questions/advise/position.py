@@ -171,7 +171,8 @@ class TypedPosition:
             self.turn_up = self.turn_up or (low if self.stock == 1 else NOTHING)
             is_in_stock = not low & self.placed and (self.stock > 1 or self.turn_up == low)
             require(
-                is_in_stock, f"whoever got {card_names(low)} would have swapped it for the turn-up"
+                is_in_stock,
+                f"{card_names(low)} has left the stock, so by the swap it is now the turn-up",
             )
         free_trumps = deck_of(self.setting.deck) & self.trumps & ~self.placed
         require(free_trumps, "no trump is left to be the turn-up")

@@ -36,7 +36,7 @@ SHOWING = "perevodnoy:showing=once_a_bout"
         ("perevodnoy:showing=да", SHOWING),
         ("Бескозырка", "podkidnoy:trumps=none"),
         ("classic:бескозырка=да", "classic:trumps=none"),
-        ("classic:бескозырка=нет", "classic"),
+        ("японский:бескозырка=нет", JAPANESE),
         ("classic:trumps=бескозырка:hand_size=6", "classic:trumps=none:hand_size=6"),
         ("японский дурак", JAPANESE),
         ({"base": "podkidnoy", "japanese": True}, JAPANESE),
@@ -129,6 +129,14 @@ def test_a_trump_is_shown_even_with_no_room_and_only_once():
     assert (game.view.known(2), game.view.lead, game.seat) == (cards("7S"), cards("7H"), 1)
     game.play("7D")
     assert (game.seat, game.view.decision) == (2, "defend")
+
+
+@pytest.mark.parametrize("move", ["7h 7s", ["7H", "7S"], "pass it on by showing 7S", "показать"])
+def test_a_showing_is_not_taken_for_a_defence(move):
+    game = durak.Game(SHOWING, hands=["7H 8D", "7S 9C"], trump="S")
+    game.play("7H")
+    game.play(move)
+    assert game.hands[1] == cards("7S 9C")
 
 
 def test_a_program_hears_of_a_showing_as_no_cards():
