@@ -22,16 +22,16 @@ def lead_cheapest(view: View) -> Cards:
 
 
 @inlined
-def add_cheap_cards(view: View) -> Cards:
+def cheap_cards(view: View) -> Cards:
     """As many as fit, cheapest first, but no trumps while the stock has cards."""
     cards = playable(view)
     return cheapest_that_fit(view, cards & ~view.trumps if view.stock_size else cards)
 
 
 @inlined
-def pass_on_cheaply(view: View) -> Cards:
-    """By showing a trump if that is allowed, and otherwise with the cards of `add_cheap_cards`."""
-    return show_trump(view) or add_cheap_cards(view)
+def add_cheap_cards(view: View) -> Cards:
+    """Or show a trump. Stored runs hold this name in the hash of a plug-in that defaults to it."""
+    return show_trump(view) or cheap_cards(view)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Strategy:
     lead: Decision = lead_cheapest
     defend: Decision = cheapest_cover
     throw_in: Decision = add_cheap_cards
-    pass_on: Decision = pass_on_cheaply
+    pass_on: Decision = add_cheap_cards
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ from simulator.game.moves import (
 from simulator.game.view import View
 from simulator.native.compiling import compilable, inlined
 from simulator.native.primitives import select
-from simulator.players.strategy import Between, BuiltIn, add_cheap_cards
+from simulator.players.strategy import Between, BuiltIn, cheap_cards
 from strategies.builtin.yardsticks import lead_pairs
 
 Rank = Annotated[int, Between(2, ACE + 1)]
@@ -66,7 +66,7 @@ def defend_without_trumps(view: View, keep_from: Rank = 6, until_stock: StockSiz
 
 @compilable
 def add_without_trumps(view: View, keep_from: Rank = 6) -> Cards:
-    cards = add_cheap_cards(view)
+    cards = cheap_cards(view)
     return cards if cards == view.hand else cards & ~(view.trumps & at_least(keep_from))
 
 
@@ -102,7 +102,7 @@ def defend_around_pairs(view: View, keep_from: Rank = 11) -> Cards:
 @compilable
 def add_around_pairs(view: View, keep_from: Rank = 11) -> Cards:
     if not view.stock_size:
-        return add_cheap_cards(view)
+        return cheap_cards(view)
     kept = view.trumps | (paired(view.hand) & at_least(keep_from))
     return cheapest_that_fit(view, playable(view) & ~kept)
 
@@ -149,13 +149,13 @@ def throw_in_what_cannot_be_beaten(view: View, from_stock: StockSize = 2) -> Car
     if view.stock_size <= from_stock and not view.taking:
         for card in each(playable(view)):
             sure |= NOTHING if can_beat(view, possible, card) else card
-    return cheapest(view, sure) or add_cheap_cards(view)
+    return cheapest(view, sure) or cheap_cards(view)
 
 
 @compilable
 def pass_on_unless_it_comes_back(view: View, from_stock: StockSize = 2) -> Cards:
     """Between two, a twin that the other is known to hold would return a larger attack."""
-    cards = add_cheap_cards(view)
+    cards = cheap_cards(view)
     is_counting = view.stock_size <= from_stock and view.players_in == 2
     comes_back = view.known(view.attacker) & same_rank(view.lead)
     if is_counting and comes_back and cards != view.hand and can_beat(view, view.hand, view.lead):

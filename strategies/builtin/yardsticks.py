@@ -102,21 +102,18 @@ def _ways(cards: int, chosen: int) -> int:
 
 @inlined
 def add_cheapest(view: View) -> Cards:
-    """One card or, after a take, as many as fit."""
+    """A trump to show, or one card or, after a take, as many as fit."""
     cards = playable(view)
-    return cheapest_that_fit(view, cards) if view.taking else cheapest(view, cards)
-
-
-@inlined
-def pass_on_with_the_cheapest(view: View) -> Cards:
-    return show_trump(view) or cheapest(view, playable(view))
+    return show_trump(view) or (
+        cheapest_that_fit(view, cards) if view.taking else cheapest(view, cards)
+    )
 
 
 lowest = BuiltIn(
     "Leads its cheapest card, and beats a lead as cheaply as it can. "
     "It throws in and passes on whenever it may.",
     throw_in=add_cheapest,
-    pass_on=pass_on_with_the_cheapest,
+    pass_on=add_cheapest,
     gist="leads its cheapest card",
     colour="#0072B2",
     marker="o",

@@ -15,7 +15,7 @@ from simulator.game.state import (
 )
 from simulator.game.view import View, phase_of, view_of
 from simulator.native.compiling import compilable, inlined
-from simulator.players.strategy import add_cheap_cards, pass_on_cheaply
+from simulator.players.strategy import add_cheap_cards
 from strategies.builtin.expert.player import expert_move
 from strategies.builtin.yardsticks import lead_pairs
 
@@ -49,8 +49,6 @@ def _pairs_move(view: View) -> Cards:
         return lead_pairs(view)
     if phase_of(view) == DEFEND:
         return cheapest_cover(view)
-    if phase_of(view) == THROW_IN:
+    if phase_of(view) in (THROW_IN, PASS_ON):
         return add_cheap_cards(view)
-    if phase_of(view) == PASS_ON:
-        return pass_on_cheaply(view)
     raise ValueError(UNKNOWN_PHASE)

@@ -11,7 +11,7 @@ from simulator.game.moves import TAKE, cost
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE
 from simulator.game.view import View, phase_of
 from simulator.native.compiling import compilable, inlined
-from simulator.players.strategy import BuiltIn, add_cheap_cards, pass_on_cheaply
+from simulator.players.strategy import BuiltIn, add_cheap_cards
 from strategies.builtin.expert.candidates import likely_defences, likely_leads
 from strategies.builtin.expert.deep import (
     DeepDefence,
@@ -109,10 +109,8 @@ def expert_move(view: View) -> Cards:
         return lead_expertly(view, LEAD_DEEP, LEAD_LATE, LEAD_ENDING)
     if phase_of(view) == DEFEND:
         return defend_expertly(view, DEFEND_DEEP, DEFEND_LATE, DEFEND_ENDING)
-    if phase_of(view) == THROW_IN:
+    if phase_of(view) in (THROW_IN, PASS_ON):
         return add_cheap_cards(view)
-    if phase_of(view) == PASS_ON:
-        return pass_on_cheaply(view)
     raise ValueError(UNKNOWN_PHASE)
 
 

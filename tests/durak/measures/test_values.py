@@ -113,7 +113,8 @@ def test_no_sum_overflows(write):
     assert first.counted > 2_000_000
     # The stock stays at 16 once nobody needs to draw.
     assert (first.value, second.value) == (1000, pytest.approx(-1000 + 16, abs=0.1))
-    assert 0 < second.value_high - second.value_low < 0.1
+    # The deals hardly differ, so the width is that of the unseen ones: 2 × 2.02 × 2 / 40.
+    assert second.value_high - second.value_low == pytest.approx(0.202, abs=0.001)
 
 
 def test_the_examples_agree_with_a_separate_engine():

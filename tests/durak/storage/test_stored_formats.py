@@ -65,6 +65,9 @@ def assert_as_released(table, sample):
             each.assign(example=each.example.str.findall(r"\w*[♣♦♥♠]"))
             for each in (table, expected)
         )
+    if "measure" in expected and "seat" in expected:  # A measure of a game has no seat.
+        expected = expected.astype({"seat": "Int64"})
+        table = table.astype({"seat": "Int64"})
     pd.testing.assert_frame_equal(table[expected.columns], expected, atol=1e-9, check_dtype=False)
 
 

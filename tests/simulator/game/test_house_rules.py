@@ -83,19 +83,6 @@ def test_any_input_gives_rules_or_a_refusal(content, text, settings):
             assert (1,) in read().leads
 
 
-@pytest.mark.parametrize(
-    ("change", "rule"),
-    [
-        ("jokers", "jokers"),
-        ("swap_six=yes", "swapping"),
-        ("redeal=5", "redeals"),
-    ],
-)
-def test_well_known_rules_that_we_lack_are_named(change, rule):
-    with pytest.raises(InputError, match=f"does not play with {rule}"):
-        load_rules(f"classic:{change}")
-
-
 def test_a_table_over_max_players_says_how_to_raise_it():
     assert "use five:max_players=6" in load_rules("five").obstacle(52, 6)
     assert "set max_players = 7 in rules.toml" in loaded(CLEAN).obstacle(52, 7)

@@ -36,7 +36,7 @@ def written(tips):
 def positions():
     """Of every kind of decision, with large hands and small ones."""
     views = []
-    for variant, players, deal in product(VARIANTS, (2, 3), range(1, 9)):
+    for variant, players, deal in product([*VARIANTS, "проездной"], (2, 3), range(1, 9)):
         lineup = find_all(["random", "hoarder", "pairs"][:players])
         views += views_in(replay_deal(load_rules(variant), 36, lineup, 1, deal))
     return views
