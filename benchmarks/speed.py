@@ -53,8 +53,26 @@ def _first_time(command: list[str]) -> float:
     return measured(command, DURAK_CACHE_DIR=tempfile.mkdtemp(dir=SCRATCH))[0]
 
 
-def default_study() -> None:
-    report_seconds("the default study", lambda: measured([DURAK, "run"])[0], rounds=5)
+def waits() -> None:
+    """The README's commands, one after another on an empty cache, and then again."""
+    cache, examples = tempfile.mkdtemp(dir=SCRATCH), HERE.parent / "examples"
+    commands = {
+        "run": ["run"],
+        "compare": ["compare", "podkidnoy", "perevodnoy", "--players=3"],
+        "advise": ["advise", "--hand=7h 7s Qd Ac 10c", "--trump=S", "--stock=12"],
+        "review of a record": ["review", str(examples / "game.txt")],
+        "a game of grandmaster": ["replay", "--lineup=grandmaster,master", "--seed=1"],
+    }
+    compiling = 0.0
+    for name, words in commands.items():
+        first, again = (measured([DURAK, *words], DURAK_CACHE_DIR=cache)[0] for _ in range(2))
+        compiling += first - again
+        print(f"{name:56} {again:.1f} s, and {first:.1f} s the first time", flush=True)
+    print(f"compiling in all: {compiling:.0f} s")
+
+
+def report() -> None:
+    report_seconds("the standard report", lambda: measured([DURAK, "report"])[0], rounds=1)
 
 
 def first_run() -> None:
@@ -84,25 +102,25 @@ def stepping() -> None:
     )
 
 
-def engine() -> None:
-    for deck, letters in ((36, "pp"), (52, "plpl"), (52, "ppppp")):
+def _over_c(variant: str, program: str, *tables: tuple[int, str]) -> None:
+    for deck, letters in tables:
         lineup = [{"p": "pairs", "l": "lowest"}[letter] for letter in letters]
-        speed(LONG_RUN, lineup=lineup, deck=deck, threads=2)
+        ours = partial(speed, lineup=lineup, deck=deck, variant=variant)
+        ours(LONG_RUN, threads=2)
         report_ratio(
-            f"{','.join(lineup)}, {deck} cards, over the baseline",
-            partial(speed, GAMES, lineup=lineup, deck=deck),
-            partial(baseline_speed, GAMES, deck, letters),
-            rounds=41,  # On a shared machine, the median of eleven moves by a tenth.
+            f"{','.join(lineup)}, {deck} cards, over {program}.c",
+            partial(ours, GAMES),
+            partial(baseline_speed, GAMES, deck, letters, program),
+            rounds=21,  # On a shared machine, the median of eleven moves by a tenth.
         )
 
 
+def engine() -> None:
+    _over_c("classic", "baseline", (36, "pp"), (52, "plpl"), (52, "ppppp"))
+
+
 def open_bouts() -> None:
-    speed(LONG_RUN, lineup="lowest,lowest", variant="podkidnoy", threads=2)
-    report_ratio(
-        "lowest,lowest under podkidnoy, over the baseline's classic",
-        partial(speed, GAMES, lineup="lowest,lowest", variant="podkidnoy"),
-        partial(baseline_speed, GAMES),
-    )
+    _over_c("podkidnoy", "podkidnoy", (36, "pp"), (52, "plpl"))
 
 
 def house_rules() -> None:
@@ -200,6 +218,6 @@ if __name__ == "__main__":
         moves,
         tips,
     )
-    for part in (start_up, default_study, first_run, *in_play):
+    for part in (start_up, waits, report, first_run, *in_play):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -21,15 +21,17 @@ SCRATCH = Path(_scratch.name)
 
 
 @cache
-def _baseline_program() -> Path:
-    program = SCRATCH / "baseline"
-    subprocess.run(["cc", "-O3", "-march=native", HERE / "baseline.c", "-o", program], check=True)
+def _program(name: str) -> Path:
+    program = SCRATCH / name
+    subprocess.run(["cc", "-O3", "-march=native", HERE / f"{name}.c", "-o", program], check=True)
     return program
 
 
-def baseline_speed(games: int, deck: int = 36, letters: str = "pp") -> float:
+def baseline_speed(
+    games: int, deck: int = 36, letters: str = "pp", name: str = "baseline"
+) -> float:
     """Games a second."""
-    command = [str(_baseline_program()), str(games), str(deck), letters]
+    command = [str(_program(name)), str(games), str(deck), letters]
     return float(subprocess.check_output(command).split()[1])
 
 

@@ -24,6 +24,7 @@ from durak.runs.learned import warn_if_far_from_home
 from durak.runs.repeatability import first_games_of, unrepeatable_players
 from durak.runs.result import Result, result_of
 from durak.runs.resuming import command_to_resume
+from durak.runs.shared_games import share_games
 from durak.storage.folder import Folder, new_folder
 from durak.study import Kind, Study
 from reports.render.progress import Progress, progress
@@ -76,6 +77,7 @@ def execute(
             _compile(jobs)
         if moves:
             interruptibly(partial(moves.foretell_size, jobs, asked.quiet))
+        share_games(jobs)
         run = _Run(study, jobs, workers, shown)
         if is_behind:  # The folder is left alone until this has worked.
             run.catch_up()

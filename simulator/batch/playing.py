@@ -12,6 +12,7 @@ from simulator.game.finished import Kept, begin_log, log_move
 from simulator.game.going_out import next_dealer
 from simulator.game.legality import added_by
 from simulator.game.open_bouts import apply_move
+from simulator.game.recent_moves import note_move
 from simulator.game.rng import FIRST_DEALER, SEATING, deal_key, derive
 from simulator.game.shapes import SHAPES, shape_of
 from simulator.game.state import DEFEND, FOOL, LEAD, PASS_ON, SEAT_SLOTS, UNFINISHED, GameState
@@ -113,6 +114,7 @@ def _bout_loop(name: str, ask: Ask, is_open: bool, hooks: Hooks) -> Callable[...
         return ask(game, signed(game.phase), signed(game.turn)), notes
 
     decide = hooks.decide or inlined(renamed(ask_in_turn, name))
+    may_seat_programs = ask is ask_by_address
 
     def play_straight_bouts(kept: Kept, detail: Detail, detailed: bool, notes: Notes) -> Notes:
         """The quick loop, for rules that need no more than a lead and a defence."""
@@ -136,6 +138,8 @@ def _bout_loop(name: str, ask: Ask, is_open: bool, hooks: Hooks) -> Callable[...
         while game.end == UNFINISHED:
             phase, unbeaten = signed(game.phase), game.lead
             move, notes = decide(game, notes)
+            if may_seat_programs:
+                note_move(game, move)
             apply_move(game, move)
             if kept.is_logged:
                 log_move(kept, phase, move)

@@ -10,7 +10,7 @@ from simulator.game.moves import TAKE, can_beat, cheapest_cover, playable, show_
 from simulator.game.shapes import MAX_LEAD
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
 from simulator.game.view import View, game_behind, phase_of, view_of
-from simulator.native.compiling import compilable, compiled_as, kernel
+from simulator.native.compiling import compilable, compiled_as, compiled_once, kernel
 from simulator.native.records import Array
 
 USUAL_MOVES = 64
@@ -18,7 +18,7 @@ MOST_MOVES = 1 << 21
 MOST_TRIES = 1 << 22  # At defences. Only an attack that has grown huge can use them up.
 
 
-@compilable
+@compiled_once
 def write_moves(view: View, moves: Array) -> int:
     """Write the moves, and return their number, negated if some were left out."""
     if phase_of(view) == LEAD:

@@ -18,7 +18,6 @@ from simulator.game.legality import (
     room_to_throw_in,
     showing_move,
 )
-from simulator.game.recent_moves import note_move, note_showing
 from simulator.game.rules import code
 from simulator.game.seats import left_of, side_of
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE, GameState
@@ -44,7 +43,6 @@ ONCE_A_GAME = code("showing", "once_a_game")
 @inlined
 def apply_move(game: GameState, move: Cards) -> None:
     """Check and play the decision that is due, under any rules."""
-    note_move(game, move)
     if game.phase == LEAD:
         play_lead(game, move)
         _offer_passing(game)
@@ -92,7 +90,6 @@ def _add(game: GameState, cards: Cards, room: int) -> None:
 @inlined
 def _pass_on(game: GameState, cards: Cards) -> None:
     if cards and cards == showing_move(game):
-        note_showing(game, cards ^ game.lead)
         game.spent_shows |= cards ^ game.lead
         game.shown |= cards
     else:

@@ -3,11 +3,12 @@
 from simulator.game.cards import NOTHING, Cards, count, first_cards, lowest
 from simulator.game.dealing import MOST_DEALS, calls_for_a_redeal
 from simulator.game.open_bouts import apply_move
+from simulator.game.recent_moves import note_move
 from simulator.game.rng import derive
 from simulator.game.state import UNFINISHED, GameState, Position
 from simulator.game.trumps import awaited_low_trump, face_up, prepare_the_swap
 from simulator.game.view import View, game_behind
-from simulator.native.compiling import compilable, inlined
+from simulator.native.compiling import compiled_once, inlined
 from simulator.native.facade import record_copier
 from simulator.native.primitives import high_product, select
 
@@ -15,13 +16,14 @@ from simulator.native.primitives import high_product, select
 copy_position = record_copier(Position)
 
 
-@compilable
+@compiled_once
 def play_move(game: GameState, move: Cards) -> None:
-    """`apply_move` for callers that need not each have a copy of it."""
+    """`apply_move`, noted, for callers that need not each have a copy of it."""
+    note_move(game, move)
     apply_move(game, move)
 
 
-@compilable
+@compiled_once
 def determinize(view: View, game: GameState, key: int) -> None:
     """Set `game` to a position that fits the view, with the unseen cards dealt by `key`.
 

@@ -1,4 +1,4 @@
-"""The last moves of a game, for outside programs. The quick loop of straight bouts notes none."""
+"""The last moves of a game, for outside programs. Loops that cannot seat one note none."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ from simulator.game.legality import shown_by
 from simulator.game.state import GAME_OVER, RECENT_MOVES, GameState
 from simulator.limits import FULL_DECK_SIZE
 from simulator.native.compiling import inlined
+from simulator.native.primitives import signed
 
 _SEAT, _PHASE = FULL_DECK_SIZE, FULL_DECK_SIZE + 4  # Where they lie in a word, above the cards.
 SHOWING = GAME_OVER + 1  # In place of a phase: a pass by showing a trump.
@@ -27,16 +28,11 @@ class Move(NamedTuple):
 
 @inlined
 def note_move(game: GameState, cards: Cards) -> None:
-    word = cards | int(game.turn) << _SEAT | int(game.phase) << _PHASE
-    game.recent_moves[game.moves_made & (RECENT_MOVES - 1)] = word
+    """Before the move is made."""
+    trump = shown_by(signed(game.phase), cards, int(game.lead))
+    word = trump | SHOWING << _PHASE if trump else cards | int(game.phase) << _PHASE
+    game.recent_moves[game.moves_made & (RECENT_MOVES - 1)] = word | int(game.turn) << _SEAT
     game.moves_made += 1
-
-
-@inlined
-def note_showing(game: GameState, trump: Cards) -> None:
-    """In place of the last note."""
-    word = trump | int(game.turn) << _SEAT | SHOWING << _PHASE
-    game.recent_moves[(game.moves_made - 1) & (RECENT_MOVES - 1)] = word
 
 
 def moves_from(game: GameState, first: int) -> list[Move]:

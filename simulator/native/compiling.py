@@ -51,9 +51,11 @@ def dispatcher(
     return compiled
 
 
-def make_compilable(function: Function, compiler: type = Compiler, **options: bool) -> Function:
+def make_compilable(
+    function: Function, compiler: type = Compiler, cache_key: str | None = None, **options: bool
+) -> Function:
     """Let compiled code call a function that stays plain Python for everyone else."""
-    compiled = dispatcher(function, None, compiler, no_cpython_wrapper=True, **options)
+    compiled = dispatcher(function, cache_key, compiler, no_cpython_wrapper=True, **options)
     infer_global(function, types.Dispatcher(compiled))
     vars(function)["_compiled"] = compiled  # numba holds it only weakly.
     return function
@@ -94,6 +96,11 @@ def inlined(function: Function) -> Function:
     return make_compilable(function, HelperCompiler, forceinline=True)
 
 
+def compiled_once(function: Function) -> Function:
+    """Like `compilable`, for a large function with many callers: it is cached on disk for them."""
+    return make_compilable(function, Compiler, _cache_key(function))
+
+
 def compiled_as(body: Function) -> Callable[[Function], Function]:
     """For a plain Python function that compiled callers replace by a `compilable` one."""
 
@@ -106,9 +113,12 @@ def compiled_as(body: Function) -> Callable[[Function], Function]:
 
 def kernel(function: Function) -> Function:
     """An entry from Python into compiled code: cached on disk, and run without the GIL."""
+    return cast(Function, dispatcher(function, _cache_key(function), nogil=True))
+
+
+def _cache_key(function: Callable[..., Any]) -> str:
     package = Path(str(sys.modules[function.__module__.partition(".")[0]].__file__)).parent
-    key = f"{function.__module__}.{function.__qualname__} {package_digest(package)}"
-    return cast(Function, dispatcher(function, key, nogil=True))
+    return f"{function.__module__}.{function.__qualname__} {package_digest(package)}"
 
 
 def renamed(function: Function, suffix: str) -> Function:

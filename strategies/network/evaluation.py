@@ -6,7 +6,7 @@ from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.state import LEAD
 from simulator.game.view import View, game_behind, phase_of
 from simulator.limits import FULL_DECK_SIZE
-from simulator.native.compiling import compilable, inlined
+from simulator.native.compiling import compilable, compiled_once, inlined
 from simulator.native.primitives import lowest_index, select
 from simulator.native.vectors import Pointer, Vector, stack_space, store
 from strategies.network.candidates import (
@@ -54,7 +54,7 @@ def own_network(view: View) -> Pointer:
     return network_at(game.player_data[game.turn])
 
 
-@compilable
+@compiled_once
 def evaluate(view: View, network: Pointer, moves: Pointer, logits: Pointer, given: int) -> int:
     """Score the `given` moves or, with none given, the candidates. Returns their number.
 

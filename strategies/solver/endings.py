@@ -20,7 +20,7 @@ from simulator.game.state import DEFEND, LEAD, LOSS_UNIT, STALL, UNFINISHED, Gam
 from simulator.game.trumps import face_up
 from simulator.game.view import View, game_behind, view_of
 from simulator.limits import FULL_DECK_SIZE
-from simulator.native.compiling import compilable, inlined
+from simulator.native.compiling import compilable, compiled_once, inlined
 from simulator.native.primitives import bit_length
 from simulator.native.records import Array, Record
 
@@ -94,7 +94,7 @@ def new_solver(nodes: int) -> Solver:
     return np.empty(MAX_DEPTH, _FRAME), moves, table, np.full(1, nodes)
 
 
-@compilable
+@compiled_once
 def can_force(game: GameState, seat: int, other: int, goal: int, solver: Solver) -> int:
     """Whether `seat` gets at least `goal` against any play. It leaves `game` in any position."""
     frames, moves, table, nodes_left = solver

@@ -6,7 +6,7 @@ import numpy as np
 
 from simulator.game.dealing import deal_hands, shuffle
 from simulator.game.moves import TAKE
-from simulator.game.open_bouts import apply_move
+from simulator.game.positions import play_move
 from simulator.game.rng import HOARDING, SEATING, derive
 from simulator.game.state import DEFEND, GAME_OVER, LOSS_UNIT, SEAT_SLOTS, UNFINISHED, GameState
 from simulator.game.view import View, phase_of, random_below, view_of
@@ -96,7 +96,7 @@ def play_for_examples(
                     examples[found].best = loss_share_of(logits[best])
                     examples[found].is_exploring = move != moves[best]
                     found += 1
-            apply_move(game, move)
+            play_move(game, move)
         tell_the_end(game)
         _label(game, examples, first, found)
         found = _thin_out(examples, first, found, game.deal_key)

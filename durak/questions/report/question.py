@@ -18,6 +18,7 @@ from durak.questions.tips.shipped import how_to_play
 from durak.questions.tournament.question import tournament
 from durak.runs.result import Result
 from durak.runs.resuming import as_given, take_options_from
+from durak.runs.shared_games import sharing_games
 from durak.storage.folder import PAGE, Folder, new_folder
 from durak.storage.own_files import Seal
 from durak.storage.record import RUN_FILE, blaming_damage
@@ -53,7 +54,8 @@ def report(asked: ReportOptions) -> Path:
     if target and target.suffix.lower() not in (".html", ".htm"):
         home, target = target, target / PAGE
     if asked.folders is None:
-        homes = [_play_standard_study(home, target, asked)]
+        with sharing_games():
+            homes = [_play_standard_study(home, target, asked)]
     elif asked.given.keys() & {"strategies", "players", "deck", "variant", "games", "seed"}:
         raise InputError("Stored runs are reported as they are. Give either folders or a study.")
     elif asked.measure:
@@ -192,11 +194,11 @@ def _play_standard_study(home: Path | None, target: Path | None, asked: ReportOp
     unplugged = measured if asked.measure else {"no_compile": False}
     if len(pool) > 1:
         planned["strategies"] = (run, {"strategies": pool, **measured})
-    planned["seats"] = (run, {"by": "seat", **unplugged})
     bases = _bases_to_compare_with(grid.variants)
     compared = replace(grid, variants=(*map(PRESETS.__getitem__, bases), *grid.variants))
     if any(len(group) > 1 for group in compared.by_size()):
         planned["variants"] = (compare, {"variant": [*bases, *variants], **unplugged})
+    planned["seats"] = (run, {"by": "seat", **unplugged})  # The comparison has most of its games.
     if len(pool) > 1:
         rules, deck, players = grid.settings[0]
         first = {"variant": variants[grid.variants.index(rules)], "deck": deck, "players": players}
