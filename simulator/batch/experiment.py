@@ -17,6 +17,7 @@ from simulator.batch.playing import (
     DRAWN_FOR_TEAMS,
     OPEN_KERNELS,
     STRAIGHT_KERNELS,
+    Constants,
     Detail,
     Kernels,
     Notes,
@@ -39,7 +40,7 @@ from simulator.players.player import Player
 from simulator.players.roster import Roster
 
 # Enough to hide the cost of a call from Python, and few enough to stay in the processor's cache.
-GAMES_IN_A_BLOCK = 2**14
+GAMES_IN_A_BLOCK = 2**16
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class Experiment:
     watcher: Watcher | None = None
     keeps_moves: bool = False  # Whether tasks send back what the watcher found.
     spare_arms: int = 0  # The number of last arms that are the watcher's and count as no game.
-    is_specialised: bool = False  # Whether its kernel is compiled for its strategies.
+    constants: Constants = ()  # If it has any, its kernel is compiled for them and its strategies.
 
     @property
     def seats(self) -> int:
@@ -164,17 +165,23 @@ class Experiment:
         plans = [self._plan(rosters, metering.addresses, readings)]
         if self.is_played_arm_by_arm:
             plans = [plans[0]._replace(first_arm=n, stop_arm=n + 1) for n in range(len(self.arms))]
+        kernel = self._kernels().play_series if self.is_series else self._kernels().play_deals
         for first in deals[::size] or [deals.start]:
             rows = min(size, deals.stop - first)
-            notes = self._play(plans, metering, first, outcomes[:rows], details[:rows])
+            notes = self._play(kernel, plans, metering, first, outcomes[:rows], details[:rows])
             games = np.s_[:rows, : self.games_a_deal]
             block = Block(outcomes[games], details[games], readings[:, :rows])
             yield replace(block, watched=watcher.found(self, notes)) if watcher else block
 
     def _play(
-        self, plans: list[Plan], metering: Metering, first: int, outcomes: Array, details: Array
+        self,
+        kernel: Callable[..., Notes],
+        plans: list[Plan],
+        metering: Metering,
+        first: int,
+        outcomes: Array,
+        details: Array,
     ) -> Notes:
-        kernel = self._kernels().play_series if self.is_series else self._kernels().play_deals
         deals = range(first, first + len(outcomes))
         notes = self.watcher.blank_notes(self, deals) if self.watcher else None
         try:
@@ -182,7 +189,7 @@ class Experiment:
                 notes = kernel(metering.kept, plan, first, outcomes, details, notes)
         except LogIsFull:
             metering.lengthen_log()
-            return self._play(plans, metering, first, outcomes, details)
+            return self._play(kernel, plans, metering, first, outcomes, details)
         except Exception as error:
             if not metering.kept.game.deal or isinstance(error, MemoryError):  # Nobody is to blame.
                 raise
@@ -200,9 +207,15 @@ class Experiment:
     def _kernels(self) -> Kernels:
         if self.watcher:
             return self.watcher.kernels
-        if self.is_specialised:
-            return specialised_kernels(self.decisions(), self.is_open, self.is_series)
+        if self.constants:
+            return specialised_kernels(
+                self.decisions(), self.constants, self.is_open, self.is_series
+            )
         return OPEN_KERNELS if self.is_open else STRAIGHT_KERNELS
+
+    @property
+    def setups(self) -> Array:
+        return self._arms_as_arrays[0]
 
     def rosters(self) -> list[Roster]:
         """One for each variant. Making them compiles the players, and builds their networks."""

@@ -21,6 +21,7 @@ from simulator.game.view import view_of
 from simulator.limits import MAX_STRATEGIES
 from simulator.native.closures import call_closure
 from simulator.native.compiling import inlined, kernel, renamed
+from simulator.native.constants import with_constants
 from simulator.native.primitives import count, high_product, signed
 from simulator.native.records import Array, Record
 from simulator.players.roster import seat_player, tell_the_end
@@ -94,6 +95,14 @@ def _ignore_the_end(game: GameState, notes: Notes) -> Notes:
     return notes
 
 
+@inlined
+def _as_it_is(game: GameState) -> GameState:
+    return game
+
+
+Constants = tuple[tuple[str, int], ...]  # Fields of the `Setup` that all of a kernel's games share.
+
+
 class Hooks(NamedTuple):
     """What a watcher adds to the loops. They are compiled in, so an unused one costs nothing.
 
@@ -109,7 +118,9 @@ class Hooks(NamedTuple):
 NO_HOOKS = Hooks()
 
 
-def _bout_loop(name: str, ask: Ask, is_open: bool, hooks: Hooks) -> Callable[..., Notes]:
+def _bout_loop(
+    name: str, ask: Ask, is_open: bool, hooks: Hooks, ruled: Callable[[GameState], GameState]
+) -> Callable[..., Notes]:
     def ask_in_turn(game: GameState, notes: Notes) -> tuple[Cards, Notes]:
         return ask(game, signed(game.phase), signed(game.turn)), notes
 
@@ -121,9 +132,9 @@ def _bout_loop(name: str, ask: Ask, is_open: bool, hooks: Hooks) -> Callable[...
         game = kept.game
         while game.end == UNFINISHED:
             lead = ask(game, LEAD, signed(game.attacker))
-            play_lead(game, lead)
+            play_lead(ruled(game), lead)
             defence = ask(game, DEFEND, signed(game.defender))
-            play_defence(game, defence)
+            play_defence(ruled(game), defence)
             if kept.is_logged:
                 log_move(kept, LEAD, lead)
                 log_move(kept, DEFEND, defence)
@@ -140,7 +151,7 @@ def _bout_loop(name: str, ask: Ask, is_open: bool, hooks: Hooks) -> Callable[...
             move, notes = decide(game, notes)
             if may_seat_programs:
                 note_move(game, move)
-            apply_move(game, move)
+            apply_move(ruled(game), move)
             if kept.is_logged:
                 log_move(kept, phase, move)
             if not detailed:
@@ -208,12 +219,15 @@ class Kernels(NamedTuple):
     play_series: Callable[[Kept, Plan, int, Array, Array, Notes], Notes]
 
 
-def kernels_asking(name: str, ask: Ask, is_open: bool, hooks: Hooks = NO_HOOKS) -> Kernels:
+def kernels_asking(
+    name: str, ask: Ask, is_open: bool, hooks: Hooks = NO_HOOKS, constants: Constants = ()
+) -> Kernels:
     """The loops over deals, around one loop over bouts. Each compiles when it is first used.
 
-    The name must change whenever `ask` or a hook does, or anything that they call.
+    The name must change whenever `ask`, a hook or a constant does, or anything that they call.
     """
-    play_bouts = _bout_loop(name, ask, is_open, hooks)
+    ruled = with_constants(GameState, "setup", dict(constants)) if constants else _as_it_is
+    play_bouts = _bout_loop(name, ask, is_open, hooks, ruled)
     wants_game, see_end = hooks.wants_game, hooks.see_end
 
     def play_deals(

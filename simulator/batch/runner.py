@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 
 from simulator.batch.experiment import Experiment, Played, play
-from simulator.batch.specialising import can_specialise, was_specialised
+from simulator.batch.specialising import can_specialise, shared_rules, was_specialised
 from simulator.batch.tally import Tally
 from simulator.batch.workers import Workers
 from simulator.native.records import Array
@@ -88,7 +88,7 @@ def specialise(jobs: Sequence[Job]) -> None:
     """Give long jobs kernels of their own. One that may stop early counts the games behind it."""
     groups: dict[object, list[Job]] = {}
     for job in jobs:
-        if not job.experiment.is_specialised and not job.experiment.watcher:
+        if not job.experiment.constants and not job.experiment.watcher:
             groups.setdefault((job.experiment.players, job.experiment.is_open), []).append(job)
     for group in groups.values():
         games = sum(
@@ -100,9 +100,12 @@ def specialise(jobs: Sequence[Job]) -> None:
         if games < REPAYS_LOADING or not can_specialise(players := group[0].experiment.decisions()):
             continue
         first = group[0].experiment
-        if games >= REPAYS_COMPILING or was_specialised(players, first.is_open, first.is_series):
+        rules = shared_rules(setup for job in group for setup in job.experiment.setups)
+        if games >= REPAYS_COMPILING or was_specialised(
+            players, rules, first.is_open, first.is_series
+        ):
             for job in group:
-                job.experiment = replace(job.experiment, is_specialised=True)
+                job.experiment = replace(job.experiment, constants=rules)
 
 
 class _Queue:

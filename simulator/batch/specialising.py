@@ -1,10 +1,10 @@
-"""Kernels that are compiled for one set of strategies, and so call them directly.
+"""Kernels that are compiled for one set of strategies and rules, which they need not look up.
 
 They come from the same source as the general ones, and play the same games.
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.batch.playing import Ask, Kernels, ask_by_address, kernels_asking
+from simulator.batch.playing import Ask, Constants, Kernels, ask_by_address, kernels_asking
 from simulator.game.cards import Cards
+from simulator.game.rules import Setup
 from simulator.game.state import GameState
 from simulator.game.view import view_of
 from simulator.native.cache import UNCACHED, cache_folder, joined_key
@@ -22,6 +23,7 @@ from simulator.players.decisions import Decisions, Entry
 
 MOST_CALLS = 12  # With more, finding the right one costs what calling it directly saves.
 EVERYONE = -1
+_NEVER_CONSTANT = ("players", "deck_size", "first_lead")
 
 _kernels: dict[str, Kernels] = {}
 _making = threading.Lock()
@@ -43,8 +45,17 @@ def _calls(players: Sequence[Decisions]) -> list[_Call]:
     return calls
 
 
-def _name(calls: list[_Call], is_open: bool) -> str:
-    return joined_key(is_open, [(call.phase, call.players, call.entry.key) for call in calls])
+def shared_rules(setups: Iterable[Setup]) -> Constants:
+    """Without the deck, the number of players and the first lead, so that one kernel serves all."""
+    table = np.array(list(setups), Setup.dtype())
+    names = [name for name in table.dtype.names or () if name not in _NEVER_CONSTANT]
+    return tuple((name, int(table[name][0])) for name in names if len(set(table[name])) == 1)
+
+
+def _name(calls: list[_Call], rules: Constants, is_open: bool) -> str:
+    return joined_key(
+        rules, is_open, [(call.phase, call.players, call.entry.key) for call in calls]
+    )
 
 
 def _mark(name: str, is_series: bool) -> Path:
@@ -62,19 +73,23 @@ def can_specialise(players: Sequence[Decisions]) -> bool:
     return all(each.entries for each in players) and len(_calls(players)) <= MOST_CALLS
 
 
-def was_specialised(players: Sequence[Decisions], is_open: bool, is_series: bool) -> bool:
+def was_specialised(
+    players: Sequence[Decisions], rules: Constants, is_open: bool, is_series: bool
+) -> bool:
     """Whether an earlier run has paid for compiling this kernel."""
-    return _mark(_name(_calls(players), is_open), is_series).exists()
+    return _mark(_name(_calls(players), rules, is_open), is_series).exists()
 
 
-def specialised_kernels(players: Sequence[Decisions], is_open: bool, is_series: bool) -> Kernels:
-    name = _name(calls := _calls(players), is_open)
+def specialised_kernels(
+    players: Sequence[Decisions], rules: Constants, is_open: bool, is_series: bool
+) -> Kernels:
+    name = _name(calls := _calls(players), rules, is_open)
     with _making:
         if name not in _kernels:
             ask: Ask = ask_by_address
             for place, call in reversed(list(enumerate(calls))):
                 ask = _trying_first(call, ask, f"{name}_{place}")
-            _kernels[name] = kernels_asking(name, ask, is_open)
+            _kernels[name] = kernels_asking(name, ask, is_open, constants=rules)
     _leave_mark(_mark(name, is_series))
     return _kernels[name]
 
