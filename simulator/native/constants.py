@@ -24,7 +24,7 @@ class _WithConstants(types.Record):  # type: ignore[misc]
         ]
         super().__init__(fields, plain.size, plain.aligned)
         self.constants = constants
-        self.name = f"{self.name}{dict(constants)}"
+        self.name: str = f"{self.name}{dict(constants)}"
 
     @property
     def mangling_args(self) -> tuple[str, tuple[str]]:

@@ -20,6 +20,9 @@ class _LinkedLibrary(JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self._codegen._data_layout
         for function in module.functions:
             if not function.is_declaration:
+                # Copying a helper that is not `inlined` into its callers only lengthens compiling.
+                if b"alwaysinline" not in b"".join(function.attributes):
+                    function.add_function_attribute("noinline")
                 passes, builder = self._codegen._function_pass_manager()
                 passes.run(function, builder)
 

@@ -21,7 +21,7 @@ from simulator.game.moves import TAKE, cheapest, cover_from, playable, show_trum
 from simulator.game.shapes import GROWN, MAX_GROUP, NO_CARDS
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, UNKNOWN_PHASE
 from simulator.game.view import View, game_behind, phase_of
-from simulator.native.compiling import compilable, inlined
+from simulator.native.compiling import inlined
 from simulator.native.primitives import select
 from simulator.native.vectors import Pointer
 
@@ -32,7 +32,7 @@ SMALL_HAND = 5
 SPARES = 2
 
 
-@compilable
+@inlined
 def write_candidates(view: View, moves: Pointer) -> int:
     """Returns their number. Of leads it writes only the single cards; see `write_longer_leads`."""
     if phase_of(view) == LEAD:
@@ -120,7 +120,7 @@ def _write_additions(view: View, moves: Pointer) -> int:
     return found
 
 
-@compilable
+@inlined
 def write_longer_leads(view: View, spares: Cards, moves: Pointer, found: int) -> int:
     """Add the leads of two cards or more, whose unpaired cards are among `spares`.
 

@@ -6,7 +6,7 @@ from simulator.game.cards import NOTHING, Cards, count
 from simulator.game.state import LEAD
 from simulator.game.view import View, game_behind, phase_of
 from simulator.limits import FULL_DECK_SIZE
-from simulator.native.compiling import compilable, compiled_once, inlined
+from simulator.native.compiling import compiled_once, inlined
 from simulator.native.primitives import lowest_index, select
 from simulator.native.vectors import Pointer, Vector, stack_space, store
 from strategies.network.candidates import (
@@ -143,7 +143,7 @@ def bring_forward(moves: Pointer, logits: Pointer, place: int, found: int) -> No
     logits[place], logits[best] = logits[best], logits[place]
 
 
-@compilable
+@inlined
 def best_move(view: View, network: Pointer) -> Cards:
     moves, logits = move_space(), move_space()
     return int(moves[place_of_least(logits, evaluate(view, network, moves, logits, 0))])

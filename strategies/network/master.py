@@ -12,7 +12,7 @@ from typing import Annotated
 from simulator.game.cards import Cards
 from simulator.game.rules import Setup
 from simulator.game.view import View, random_below
-from simulator.native.compiling import compilable
+from simulator.native.compiling import compilable, inlined
 from simulator.native.records import Array
 from simulator.players.strategy import Between, BuiltIn, Decision
 from strategies.network.ending_search import searched_move
@@ -72,7 +72,7 @@ def shipped_network(setup: Setup) -> Array:
     return network_for(shipped_parts(*added_files([setup])), setup)
 
 
-@compilable
+@inlined
 def _slip(view: View, slips: float) -> Cards:
     """One of the moves that it weighs, at random; or `NO_MOVE`, if it does not slip."""
     if not slips or random_below(view, _FINE, 0) >= slips * _FINE:
