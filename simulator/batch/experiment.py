@@ -285,7 +285,7 @@ def summary_of(block: Block) -> list[object]:
 
 def play(experiment: Experiment, deals: range) -> Played:
     """The task that workers run."""
-    experiment.rosters()  # Compiling is no part of the pace.
+    experiment.decisions()  # Compiling is no part of the pace.
     Metering(experiment.meters)
     began = time.perf_counter()
     sums: Sums = {}

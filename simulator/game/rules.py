@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from simulator.errors import InputError, quoted
@@ -9,7 +10,7 @@ from simulator.game.cards import ALL_CARDS, DIAMONDS, NOTHING, SPADES, Cards
 from simulator.game.keys import Key, Number, OneOf, Shapes
 from simulator.game.shapes import MAX_LEAD, Shape, shape_mask
 from simulator.limits import DECK_SIZES, MAX_PLAYERS
-from simulator.native.records import Record
+from simulator.native.records import Record, copy_of
 
 OPENING_LIMIT = 5
 TEAM_SIZES = (4, 6)  # The numbers of players that can form two sides.
@@ -355,6 +356,10 @@ class Rules:
         return None
 
     def setup(self, deck: int, players: int) -> "Setup":
+        return copy_of(self._setup(deck, players))
+
+    @lru_cache(maxsize=256)  # noqa: B019  Each task asks many times, and numpy's fields are slow.
+    def _setup(self, deck: int, players: int) -> "Setup":
         setup = Setup.blank()
         setup.players, setup.deck_size = players, deck
         for name, key in KEYS.items():

@@ -4,8 +4,8 @@ import hashlib
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cache, reduce
-from operator import or_
+from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +18,6 @@ from simulator.players.strategy import Between, BuiltIn, Decision
 from strategies.network.ending_search import searched_move
 from strategies.network.evaluation import best_move, evaluate, move_space, own_network
 from strategies.network.look_ahead import move_after_looking_ahead
-from strategies.network.traits import TEAMS, TRUMP_RULES, traits_of
 from strategies.network.weights import Weights, network_for, weights_hash
 from strategies.network.weights_file import WeightsFile, read_weights
 from strategies.solver.endings import hides_nothing, is_solvable
@@ -26,7 +25,6 @@ from strategies.solver.proofs import NO_MOVE, proven_with_first
 
 SHIPPED = Path(__file__).with_name("master.npz")
 SHIPPED_TEAMS, SHIPPED_TRUMPS = SHIPPED.with_name("teams.npz"), SHIPPED.with_name("trumps.npz")
-_ADDED_FOR = {SHIPPED_TEAMS: TEAMS, SHIPPED_TRUMPS: TRUMP_RULES}
 
 Share = Annotated[float, Between(0, 1)]
 Nodes = Annotated[int, Between(0, 10**9)]
@@ -57,8 +55,8 @@ def added_hash(file: Path) -> str:
 
 def added_files(setups: Iterable[Setup]) -> tuple[Path, ...]:
     """The files that count at any of these settings, beside the first."""
-    traits = reduce(or_, map(traits_of, setups), 0)
-    return tuple(file for file, needs in _ADDED_FOR.items() if traits & needs)
+    needs = [(setup.teams, not setup.has_usual_trumps) for setup in setups]
+    return tuple(compress((SHIPPED_TEAMS, SHIPPED_TRUMPS), map(any, zip(*needs, strict=True))))
 
 
 @cache
