@@ -35,26 +35,33 @@ def share_games(jobs: list[Job]) -> None:
     """
     if (outcomes := _outcomes.get(None)) is None:
         return
-    for job in jobs:
+    for job in (job for job in jobs if not job.tally.deals):
         experiment = job.experiment
-        keys = {n: key for n, arm in enumerate(experiment.arms) if (key := _key(experiment, arm))}
-        if job.tally.deals or not keys:
-            continue
+        arms = {
+            _key(experiment, arm): number
+            for number, arm in enumerate(experiment.arms)
+            if _is_learned_self_play(experiment, arm)
+        }
         needs_only_outcomes = not (experiment.detailed or experiment.meters or job.shortfall)
-        if needs_only_outcomes and len(experiment.arms) == 1 and outcomes.get(keys[0]):
-            games = np.concatenate(outcomes[keys[0]])[: job.most_deals]
-            job.add(Tally(len(games), experiment.scorer(Block(games, *np.empty((2, 0))))))
-        else:
-            kept = {arm: outcomes.setdefault(key, []) for arm, key in keys.items()}
+        at_hand = outcomes.get(next(iter(arms), None)) if len(experiment.arms) == 1 else None
+        if at_hand and needs_only_outcomes:
+            games = np.concatenate(at_hand)[: job.most_deals]
+            block = Block(games, details=np.empty(0), readings=np.empty(0))
+            job.add(Tally(len(games), experiment.scorer(block)))
+        elif new := {arms[key]: outcomes.setdefault(key, []) for key in arms.keys() - outcomes}:
             job.experiment = replace(experiment, keeps_games=True)
-            job.take_games = partial(_keep, {arm: each for arm, each in kept.items() if not each})
+            job.take_games = partial(_keep, new)
+
+
+def _is_learned_self_play(experiment: Experiment, arm: Arm) -> bool:
+    first, *others = set(arm.lineup)
+    return not others and first < DRAWN and experiment.players[first].is_learned
 
 
 def _key(experiment: Experiment, arm: Arm) -> object:
-    first = arm.lineup[0]
-    if first >= DRAWN or set(arm.lineup) != {first} or not experiment.players[first].is_learned:
-        return None
-    return experiment.players[first], arm.rules, experiment.deck, experiment.seats, experiment.seed
+    """Variants with equal rules share one, whatever their names."""
+    player = experiment.players[arm.lineup[0]]
+    return player, arm.rules, experiment.deck, experiment.seats, experiment.seed
 
 
 def _keep(by_arm: dict[int, list[Array]], outcomes: Array, _readings: Array) -> None:

@@ -41,6 +41,8 @@ from simulator.players.roster import Roster
 
 # Enough to hide the cost of a call from Python, and few enough to stay in the processor's cache.
 GAMES_IN_A_BLOCK = 2**16
+# With meters, whose squares would overflow over more deals, or with a watcher's bulky notes.
+GAMES_IN_A_SMALL_BLOCK = 2**14
 
 
 @dataclass(frozen=True)
@@ -157,7 +159,8 @@ class Experiment:
     def blocks(self, deals: range) -> Iterator[Block]:
         """Play the deals. Each block is overwritten by the next; no deals give an empty one."""
         rosters, metering, watcher = self.rosters(), Metering(self.meters), self.watcher
-        size = max(1, min(len(deals), GAMES_IN_A_BLOCK // len(self.arms)))
+        games = GAMES_IN_A_SMALL_BLOCK if self.meters or watcher else GAMES_IN_A_BLOCK
+        size = max(1, min(len(deals), games // len(self.arms)))
         outcomes = Outcome.array(size, len(self.arms))
         details = Detail.array(size if self.detailed else 1, len(self.arms))
         metered = len(self.arms[:: self.metered_every])
@@ -169,8 +172,8 @@ class Experiment:
         for first in deals[::size] or [deals.start]:
             rows = min(size, deals.stop - first)
             notes = self._play(kernel, plans, metering, first, outcomes[:rows], details[:rows])
-            games = np.s_[:rows, : self.games_a_deal]
-            block = Block(outcomes[games], details[games], readings[:, :rows])
+            played = np.s_[:rows, : self.games_a_deal]
+            block = Block(outcomes[played], details[played], readings[:, :rows])
             yield replace(block, watched=watcher.found(self, notes)) if watcher else block
 
     def _play(

@@ -119,7 +119,11 @@ NO_HOOKS = Hooks()
 
 
 def _bout_loop(
-    name: str, ask: Ask, is_open: bool, hooks: Hooks, ruled: Callable[[GameState], GameState]
+    name: str,
+    ask: Ask,
+    is_open: bool,
+    hooks: Hooks,
+    with_its_rules: Callable[[GameState], GameState],
 ) -> Callable[..., Notes]:
     def ask_in_turn(game: GameState, notes: Notes) -> tuple[Cards, Notes]:
         return ask(game, signed(game.phase), signed(game.turn)), notes
@@ -132,9 +136,9 @@ def _bout_loop(
         game = kept.game
         while game.end == UNFINISHED:
             lead = ask(game, LEAD, signed(game.attacker))
-            play_lead(ruled(game), lead)
+            play_lead(with_its_rules(game), lead)
             defence = ask(game, DEFEND, signed(game.defender))
-            play_defence(ruled(game), defence)
+            play_defence(with_its_rules(game), defence)
             if kept.is_logged:
                 log_move(kept, LEAD, lead)
                 log_move(kept, DEFEND, defence)
@@ -151,7 +155,7 @@ def _bout_loop(
             move, notes = decide(game, notes)
             if may_seat_programs:
                 note_move(game, move)
-            apply_move(ruled(game), move)
+            apply_move(with_its_rules(game), move)
             if kept.is_logged:
                 log_move(kept, phase, move)
             if not detailed:
@@ -226,8 +230,8 @@ def kernels_asking(
 
     The name must change whenever `ask`, a hook or a constant does, or anything that they call.
     """
-    ruled = with_constants(GameState, "setup", dict(constants)) if constants else _as_it_is
-    play_bouts = _bout_loop(name, ask, is_open, hooks, ruled)
+    with_its_rules = with_constants(GameState, "setup", dict(constants)) if constants else _as_it_is
+    play_bouts = _bout_loop(name, ask, is_open, hooks, with_its_rules)
     wants_game, see_end = hooks.wants_game, hooks.see_end
 
     def play_deals(

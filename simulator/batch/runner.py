@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 
 from simulator.batch.experiment import Experiment, Played, play
-from simulator.batch.specialising import can_specialise, shared_rules, was_specialised
+from simulator.batch.specialising import can_specialise, shared_constants, was_specialised
 from simulator.batch.tally import Tally
 from simulator.batch.workers import Workers
 from simulator.native.records import Array
@@ -100,12 +100,12 @@ def specialise(jobs: Sequence[Job]) -> None:
         if games < REPAYS_LOADING or not can_specialise(players := group[0].experiment.decisions()):
             continue
         first = group[0].experiment
-        rules = shared_rules(setup for job in group for setup in job.experiment.setups)
+        constants = shared_constants(setup for job in group for setup in job.experiment.setups)
         if games >= REPAYS_COMPILING or was_specialised(
-            players, rules, first.is_open, first.is_series
+            players, constants, first.is_open, first.is_series
         ):
             for job in group:
-                job.experiment = replace(job.experiment, constants=rules)
+                job.experiment = replace(job.experiment, constants=constants)
 
 
 class _Queue:

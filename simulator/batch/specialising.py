@@ -23,6 +23,7 @@ from simulator.players.decisions import Decisions, Entry
 
 MOST_CALLS = 12  # With more, finding the right one costs what calling it directly saves.
 EVERYONE = -1
+# One kernel serves every size of table, and a series changes the first lead as it goes.
 _NEVER_CONSTANT = ("players", "deck_size", "first_lead")
 
 _kernels: dict[str, Kernels] = {}
@@ -45,16 +46,15 @@ def _calls(players: Sequence[Decisions]) -> list[_Call]:
     return calls
 
 
-def shared_rules(setups: Iterable[Setup]) -> Constants:
-    """Without the deck, the number of players and the first lead, so that one kernel serves all."""
+def shared_constants(setups: Iterable[Setup]) -> Constants:
     table = np.array(list(setups), Setup.dtype())
     names = [name for name in table.dtype.names or () if name not in _NEVER_CONSTANT]
     return tuple((name, int(table[name][0])) for name in names if len(set(table[name])) == 1)
 
 
-def _name(calls: list[_Call], rules: Constants, is_open: bool) -> str:
+def _name(calls: list[_Call], constants: Constants, is_open: bool) -> str:
     return joined_key(
-        rules, is_open, [(call.phase, call.players, call.entry.key) for call in calls]
+        constants, is_open, [(call.phase, call.players, call.entry.key) for call in calls]
     )
 
 
@@ -74,22 +74,22 @@ def can_specialise(players: Sequence[Decisions]) -> bool:
 
 
 def was_specialised(
-    players: Sequence[Decisions], rules: Constants, is_open: bool, is_series: bool
+    players: Sequence[Decisions], constants: Constants, is_open: bool, is_series: bool
 ) -> bool:
     """Whether an earlier run has paid for compiling this kernel."""
-    return _mark(_name(_calls(players), rules, is_open), is_series).exists()
+    return _mark(_name(_calls(players), constants, is_open), is_series).exists()
 
 
 def specialised_kernels(
-    players: Sequence[Decisions], rules: Constants, is_open: bool, is_series: bool
+    players: Sequence[Decisions], constants: Constants, is_open: bool, is_series: bool
 ) -> Kernels:
-    name = _name(calls := _calls(players), rules, is_open)
+    name = _name(calls := _calls(players), constants, is_open)
     with _making:
         if name not in _kernels:
             ask: Ask = ask_by_address
             for place, call in reversed(list(enumerate(calls))):
                 ask = _trying_first(call, ask, f"{name}_{place}")
-            _kernels[name] = kernels_asking(name, ask, is_open, constants=rules)
+            _kernels[name] = kernels_asking(name, ask, is_open, constants=constants)
     _leave_mark(_mark(name, is_series))
     return _kernels[name]
 

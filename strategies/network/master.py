@@ -2,10 +2,9 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import compress
 from pathlib import Path
 from typing import Annotated
 
@@ -53,10 +52,11 @@ def added_hash(file: Path) -> str:
     return hashlib.sha256(file.read_bytes()).hexdigest()[:20]
 
 
-def added_files(setups: Iterable[Setup]) -> tuple[Path, ...]:
+def added_files(setups: Sequence[Setup]) -> tuple[Path, ...]:
     """The files that count at any of these settings, beside the first."""
-    needs = [(setup.teams, not setup.has_usual_trumps) for setup in setups]
-    return tuple(compress((SHIPPED_TEAMS, SHIPPED_TRUMPS), map(any, zip(*needs, strict=True))))
+    teams = [SHIPPED_TEAMS] if any(each.teams for each in setups) else []
+    trumps = [] if all(each.has_usual_trumps for each in setups) else [SHIPPED_TRUMPS]
+    return (*teams, *trumps)
 
 
 @cache

@@ -125,7 +125,7 @@ class LearnedPlayer(Player):
 
 
 def _added_at(settings: Iterable[Setting]) -> tuple[Path, ...]:
-    return added_files(setting.setup for setting in settings)
+    return added_files([setting.setup for setting in settings])
 
 
 @lru_cache(maxsize=8)

@@ -199,6 +199,8 @@ def _play_standard_study(home: Path | None, target: Path | None, asked: ReportOp
     if any(len(group) > 1 for group in compared.by_size()):
         planned["variants"] = (compare, {"variant": [*bases, *variants], **unplugged})
     planned["seats"] = (run, {"by": "seat", **unplugged})  # The comparison has most of its games.
+    if len(pool) == 1:  # But then it comes first, since it holds the options for resuming.
+        planned = dict(reversed(planned.items()))
     if len(pool) > 1:
         rules, deck, players = grid.settings[0]
         first = {"variant": variants[grid.variants.index(rules)], "deck": deck, "players": players}

@@ -220,3 +220,19 @@ def test_intervals_hold_even_if_most_games_are_skipped():
         [(t.value_low <= truth.value) & (truth.value <= t.value_high) for t in tables], 0
     )
     assert ((held >= 0.93) & (held <= 0.97)).all(), held
+
+
+def test_a_negated_measure_has_the_same_interval_in_a_long_run():
+    @durak.per_game
+    def gain(game):
+        return game.bouts
+
+    @durak.per_game
+    def debt(game):
+        return -game.bouts
+
+    table = {"lineup": "pairs,pairs", "variant": "classic", "deck": 36, "games": "600k", "seed": 1}
+    gained, owed = durak.run(**table, measure=[gain, debt]).table.itertuples()
+    assert (owed.value_low, owed.value_high) == pytest.approx(
+        (-gained.value_high, -gained.value_low)
+    )

@@ -24,7 +24,9 @@ def specialised(monkeypatch):
     return start
 
 
-@pytest.mark.parametrize("variant", ["classic", "perevodnoy"])
+@pytest.mark.parametrize(
+    "variant", ["classic,prostoy", "perevodnoy,проездной:trumps=two:swap:safe_suit=spades"]
+)
 def test_a_specialised_kernel_plays_the_same_games(specialised, variant):
     pool = ["hoarder:keep_from=12", "lowest", "hoarder"]
     options = SMALL | {"variant": variant, "players": [2, 5]}
@@ -32,6 +34,14 @@ def test_a_specialised_kernel_plays_the_same_games(specialised, variant):
     made = specialised()
     assert durak.run(pool, **options).table.equals(general)
     assert made
+
+
+def test_a_kernel_for_some_rules_is_not_used_under_others(specialised):
+    variants = ("simple", "simple:last_bout=defender_loses")
+    general = [durak.run("lowest", **SMALL | {"variant": each}).table for each in variants]
+    specialised()
+    for variant, expected in zip(variants, general, strict=True):
+        assert durak.run("lowest", **SMALL | {"variant": variant}).table.equals(expected)
 
 
 def test_rules_with_the_same_decisions_but_other_bouts_get_a_kernel_each(specialised):
