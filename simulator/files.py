@@ -85,7 +85,8 @@ def parse_toml(text: str) -> dict[str, Any]:
             problem = str(error)[:120]
     raise InputError(
         f"This is not valid TOML: {problem}. "
-        'Write one key = value a line, with words in quotes, as in key = "word".'
+        'Write one key = value a line, with words in quotes, as in key = "word". '
+        "A key in Russian needs quotes too."
     )
 
 

@@ -10,7 +10,7 @@ from durak.web.menu import Json
 from reports.text.games import order_words
 from simulator.game.beating import beating, why_unbeaten
 from simulator.game.cards import NOTHING, Cards, count, each, same_rank
-from simulator.game.moves import playable
+from simulator.game.moves import playable, show_trump
 from simulator.game.notation import card_codes, card_names
 from simulator.game.rules import Rules
 from simulator.game.state import DEFEND, LEAD, PASS_ON, THROW_IN, GameState
@@ -60,6 +60,8 @@ def offer(game: GameState, rules: Rules, picked: Cards, advised: Choice | None =
 
 
 def _prompt(view: View) -> str:
+    if trump := show_trump(view) & view.hand:
+        return f"Pass it on, for which you may show {card_names(trump)}, beat it or take."
     may_beat_some = view.decision == "defend" and view.partial_defence and count(view.lead) > 1
     return "Beat all or some of it, or take." if may_beat_some else _PROMPTS[phase_of(view)]
 

@@ -179,6 +179,8 @@ def is_well_practised(rules: Rules, deck: int, players: int) -> bool:
     """Whether it plays like a preset. Elsewhere, a short training gains clearly."""
     if rules.attack_can_grow and (deck, players) == (52, 2):
         return False  # Its games are the longest of all, and few were played.
+    if len({*rules.differences(Rules())} & {"trumps", "trump_swap", "showing"}) > 1:
+        return False  # They seldom came together.
     minor = {"first_lead", "last_bout", "refill", "max_players", "stall_limit", "full_deal"}
     minor |= {"teams", "later_lead", *TRUMP_KEYS}
     return deck in (36, 52) and any(
