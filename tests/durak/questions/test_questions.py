@@ -295,6 +295,7 @@ def test_rare_stalls_do_not_swamp_length_takes_and_leads():
     assert every_game.drop("mean_bouts").filter(like="difference").abs().max(axis=None) <= 1
 
 
+@pytest.mark.slow
 def test_the_measures_without_stalls_are_those_of_the_games_that_ended():
     table = durak.compare("five,classic", games=8000, **PAIRS).tables["without_stalls"]
     games = [

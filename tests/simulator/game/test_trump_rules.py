@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter
-from functools import cache
 
 import numpy as np
 import pytest
@@ -204,21 +203,20 @@ def test_an_ending_with_the_second_trump_face_down_is_not_called_exact():
 )
 def test_endings_are_solved_as_brute_force_solves_them(variant):
     rules, rng = load_rules(f"{variant}:stall_limit=10"), random.Random(1)
-    positions, seen = {}, set()
+    losses, seen = {}, set()
 
-    def key_of(game):
-        sets = (*game.hands[1:3], game.lead, game.beaten, game.covers, game.spent_shows)
-        key = (*sets, game.turn, game.attacker, game.phase, game.is_taking, game.idle_bouts)
-        positions[key := (*map(int, key), int(game.end), int(game.losses[1]))] = game
-        return key
-
-    @cache
-    def first_seats_loss(key):
-        view = durak.View(positions[key])
+    def first_seats_loss(game):
+        view = durak.View(game)
         if view.is_over:
             return view.loss_share(1)
-        following = (after(positions[key], int(move)) for move in durak.legal_moves(view))
-        return (min if view.seat == 1 else max)(first_seats_loss(key_of(g)) for g in following)
+        sets = (*game.hands[1:3], game.lead, game.beaten, game.covers, game.spent_shows)
+        key = (*sets, game.turn, game.attacker, game.phase, game.is_taking, game.idle_bouts)
+        if key not in losses:
+            best, losses[key] = (min, 1) if view.seat == 1 else (max, 0)
+            for move in durak.legal_moves(view).tolist():
+                if losses[key] != best(0, 1):
+                    losses[key] = best(losses[key], first_seats_loss(after(game, move)))
+        return losses[key]
 
     for _ in range(12):
         named = rng.sample(card_codes(cards("6C 6D 6H 6S 7C 7D 7H 7S 8D 8S")), 6)
@@ -227,7 +225,7 @@ def test_endings_are_solved_as_brute_force_solves_them(variant):
         table = durak.advise(named[:3], opponent=named[3:], stock=0, variant=rules, **trump).table
         assert table.exact.all()
         for row in table.itertuples():
-            assert row.loss_share == first_seats_loss(key_of(after(start, cards(row.move))))
+            assert row.loss_share == first_seats_loss(after(start, cards(row.move)))
             seen.add(row.loss_share)
     assert {0, 1} <= seen
 
@@ -248,9 +246,9 @@ def test_a_low_trump_that_nobody_swapped_is_the_face_down_card():
     assert {int(sample.stock[1]) for sample in samples} == {cards("6S")}
 
 
-def test_weights_that_never_learned_a_rule_play_it_with_a_note():
-    with pytest.warns(UserWarning, match="never learned the rules about trumps"):
-        table = durak.run(lineup=[SHIPPED, "pairs"], variant=SHOWING, deck=36, games=200).table
+def test_weights_that_never_learned_a_rule_play_it_with_a_note(caplog):
+    table = durak.run(lineup=[SHIPPED, "pairs"], variant=SHOWING, deck=36, games=200, seed=1).table
+    assert "never learned the rules about trumps" in caplog.text
     assert table.loss_share[0] < 0.5
 
 

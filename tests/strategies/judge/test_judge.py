@@ -44,6 +44,7 @@ def played(variant, game, choose):
 @pytest.mark.parametrize(
     ("variant", "players"), [("classic", 2), ("podkidnoy", 3), ("perevodnoy", 2), ("prostoy", 4)]
 )
+@pytest.mark.slow
 def test_a_hinted_move_is_never_a_mistake_and_a_random_one_often_is(
     variant, players, hasty, threads
 ):

@@ -242,6 +242,7 @@ def test_only_a_quick_program_is_checked_for_games_that_do_not_repeat():
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+@pytest.mark.slow
 def test_the_example_in_javascript_beats_lowest():
     name = f"exec:node {shlex.quote(str(ROOT / 'examples' / 'bot.js'))}"
     assert durak.run([name, "lowest"], **SMALL | {"games": 400}).table.loss_high[0] < 0.5
@@ -383,6 +384,7 @@ def test_a_duel_keeps_its_processes_and_a_large_study_limits_them(monkeypatch):
     assert outside.equals(durak.tournament(["bot.py", *pool], **options).tables["head_to_head"])
 
 
+@pytest.mark.slow
 def test_a_bot_that_learns_does_no_better_at_a_later_table():
     name = f"exec:{shlex.quote(sys.executable)} {shlex.quote(str(CASES / 'learner.py'))}"
     variants = ["classic", *(f"classic:stall_limit={limit}" for limit in (90, 91, 92))]
