@@ -10,18 +10,17 @@ from simulator.words import joined
 
 _THE_END = "The first player out wins, and the last with cards is the fool."
 _THE_BOUT = (
-    "In each bout the attacker leads, with no more cards than the defender holds. The defender "
-    "beats each card with one of his own, those cards leave the game, and he leads next. If he "
-    "cannot beat them, or would rather not, he takes them and misses his lead."
+    "In each bout the attacker leads, with no more cards than the defender holds. If the defender "
+    "beats each card, all are discarded and he leads next. Otherwise he takes them."
 )
-_BEATING = "A card is beaten by a higher card of its own suit, and aces are high."
-_TRUMPING = "One suit is trumps, and a trump also beats any card of another suit{}."
+_BEATING = "A card is beaten by a higher one of its suit, and aces are high."
+_TRUMPING = "One suit is trumps, and beats the others{}."
 
 
 def the_basics(rules: Rules) -> list[str]:
     """The aim, what beats what and how a bout goes."""
     aim = "Partners take turns, and win once they are all out." if rules.has_teams else _THE_END
-    trumping = _TRUMPING.format(" but spades" * rules.has_safe_suit)
+    trumping = _TRUMPING.format(" except spades" * rules.has_safe_suit)
     beating = _BEATING if rules.trumps == "none" else f"{_BEATING} {trumping}"
     return [f"Get rid of your cards. {aim}", beating, _THE_BOUT]
 

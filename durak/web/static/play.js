@@ -154,7 +154,9 @@ class PlayScreen {
     }
     const button = (kind) => (move) => {
       // The button is out of date if a tap on a card was still on its way.
-      const onclick = () => this.onceSeen(() => this.offer === offer && this.play(move));
+      const play = () => this.offer === offer && this.play(move);
+      // Enter on a hint is meant for it, but a tap may have been aimed at the button before.
+      const onclick = ({ detail: taps }) => (move.isAdvised && !taps ? this.inThisPosition(play) : this.onceSeen(play));
       return html("button", { class: `${kind} ${move.isAdvised ? "advised" : ""}`, onclick }, move.words);
     };
     this.parts.moves.replaceChildren(...(offer?.moves ?? []).map(button("main")), ...(offer?.withoutCards ?? []).map(button("")));
