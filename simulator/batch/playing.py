@@ -177,8 +177,7 @@ def _bout_loop(
 
 
 @inlined
-def _begin_game(kept: Kept, outcome: Outcome, detail: Detail, detailed: bool) -> None:
-    deal_hands(kept.game)
+def _note_start(kept: Kept, outcome: Outcome, detail: Detail, detailed: bool) -> None:
     outcome.first_attacker = kept.game.attacker
     if kept.is_logged:
         begin_log(kept)
@@ -243,7 +242,7 @@ def kernels_asking(
         game = kept.game
         game.setup = plan.setups[0]
         for row in range(len(outcomes)):
-            shuffle(game, plan.seed, first_deal + row)
+            shuffle(with_its_rules(game), plan.seed, first_deal + row)
             if plan.is_pooled:
                 draw_seating(drawn, pool_size, seats, game.deal_key)
             for arm in range(plan.first_arm, plan.stop_arm):
@@ -256,7 +255,8 @@ def kernels_asking(
                         seat_player(game, place + 1, player, plan.rosters[variant, player])
                 if wants_game(game, notes):
                     outcome, detail = outcomes[row, arm], details[row * detailed, arm]
-                    _begin_game(kept, outcome, detail, detailed)
+                    deal_hands(with_its_rules(game))
+                    _note_start(kept, outcome, detail, detailed)
                     notes = see_end(game, play_bouts(kept, detail, detailed, notes))
                     _note_outcome(game, outcome)
                     if kept.is_logged:
@@ -292,7 +292,8 @@ def kernels_asking(
                     player = seating[plan.lineups[0, (dealer + seat) % seats]]
                     seat_player(game, seat, player, plan.rosters[0, player])
                 outcomes[row, number].dealer = dealer
-                _begin_game(kept, outcomes[row, number], details[0, 0], False)
+                deal_hands(game)
+                _note_start(kept, outcomes[row, number], details[0, 0], False)
                 notes = see_end(game, play_bouts(kept, details[0, 0], False, notes))
                 _note_outcome(game, outcomes[row, number])
                 game.setup.first_lead = plan.setups[0].first_lead

@@ -23,8 +23,6 @@ from simulator.players.decisions import Decisions, Entry
 
 MOST_CALLS = 12  # With more, finding the right one costs what calling it directly saves.
 EVERYONE = -1
-# One kernel serves every size of table, and a series changes the first lead as it goes.
-_NEVER_CONSTANT = ("players", "deck_size", "first_lead")
 
 _kernels: dict[str, Kernels] = {}
 _making = threading.Lock()
@@ -47,8 +45,9 @@ def _calls(players: Sequence[Decisions]) -> list[_Call]:
 
 
 def shared_constants(setups: Iterable[Setup]) -> Constants:
+    """The first lead is never among them, since a series changes it as it goes."""
     table = np.array(list(setups), Setup.dtype())
-    names = [name for name in table.dtype.names or () if name not in _NEVER_CONSTANT]
+    names = [name for name in table.dtype.names or () if name != "first_lead"]
     return tuple((name, int(table[name][0])) for name in names if len(set(table[name])) == 1)
 
 
@@ -63,10 +62,10 @@ def _mark(name: str, is_series: bool) -> Path:
 
 
 @cache  # Every task asks for its kernel, and once is enough.
-def _leave_mark(mark: Path) -> None:
+def _leave_mark(name: str, is_series: bool) -> None:
     with suppress(OSError):
-        if UNCACHED not in mark.name:
-            mark.touch()
+        if UNCACHED not in name:
+            _mark(name, is_series).touch()
 
 
 def can_specialise(players: Sequence[Decisions]) -> bool:
@@ -90,7 +89,7 @@ def specialised_kernels(
             for place, call in reversed(list(enumerate(calls))):
                 ask = _trying_first(call, ask, f"{name}_{place}")
             _kernels[name] = kernels_asking(name, ask, is_open, constants=constants)
-    _leave_mark(_mark(name, is_series))
+    _leave_mark(name, is_series)
     return _kernels[name]
 
 

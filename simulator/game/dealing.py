@@ -127,9 +127,10 @@ def first_attacker(game: GameState) -> int:
     if setup.first_lead == LOWEST_TRUMP:
         dealt = game.stock[setup.deck_size] ^ game.stock[game.stock_size]
         deciding = lowest(select(game.trumps, dealt & game.trumps, dealt))
-        for seat in range(1, setup.players + 1):
-            if game.hands[seat] & deciding:
-                return seat
+        first = 1
+        for seat in range(2, setup.players + 1):
+            first = select(game.hands[seat] & deciding, seat, first)
+        return first
     return 1
 
 

@@ -1,5 +1,7 @@
 """Which moves the rules allow. Every move is checked, so the usual tests have no loops."""
 
+import numpy as np
+
 from simulator.game.beating import beating, beats_one_for_one
 from simulator.game.cards import NOTHING, Cards, count, same_rank
 from simulator.game.rules import code
@@ -44,7 +46,7 @@ def is_legal_defence(game: GameState, cards: Cards) -> bool:
 @inlined
 def playable_by(game: GameState, seat: int) -> Cards:
     """A seat's cards whose ranks are on the table."""
-    return int(game.hands[seat] & same_rank(game.lead | game.beaten | game.covers))
+    return int(game.hands[np.uint64(seat)] & same_rank(game.lead | game.beaten | game.covers))
 
 
 @inlined

@@ -1,13 +1,9 @@
 """Bouts in which an attack can grow and be passed on, and the one step that plays any move."""
 
+import numpy as np
+
 from simulator.game.cards import NOTHING, Cards, count, same_rank
-from simulator.game.going_out import (
-    NO_PASSING,
-    go_out,
-    next_from_opener,
-    seats_without_cards,
-    stall_if_idle,
-)
+from simulator.game.going_out import NO_PASSING, go_out, seats_without_cards, stall_if_idle
 from simulator.game.legality import (
     PARTIAL,
     is_legal_addition,
@@ -150,13 +146,22 @@ def _ask_next(game: GameState) -> bool:
     """Give the turn to the next who may throw in and holds a card for it, if anyone does."""
     if room_to_throw_in(game) == 0:
         return False
+    # The loop would find the attacker too, but the processor can foresee this shorter way.
+    if game.to_ask >> game.attacker & 1 and _ask(game, signed(game.attacker)):
+        return True
     while game.to_ask:
-        seat = next_to_ask(game)
-        game.to_ask ^= 1 << seat
-        if playable_by(game, seat):
-            game.turn = seat
+        if _ask(game, next_to_ask(game)):
             return True
     return False
+
+
+@inlined
+def _ask(game: GameState, seat: int) -> bool:
+    game.to_ask ^= 1 << seat
+    if not playable_by(game, seat):
+        return False
+    game.turn = seat
+    return True
 
 
 @inlined
@@ -190,11 +195,18 @@ def _end_bout(game: GameState) -> None:
 
 @inlined
 def _refill(game: GameState) -> None:
-    waiting, left = game.still_in, game.stock_size
-    is_first = game.setup.refill == DEFENDER_FIRST
-    seat = select(is_first, game.defender, next_from_opener(game, waiting))
-    while waiting:
-        game.hands[seat], left = draw(game, game.hands[seat], left)
-        waiting ^= 1 << seat
-        seat = next_from_opener(game, waiting)
-    game.stock_size = left
+    """Nobody is out while the stock lasts, so this goes round every seat."""
+    seat, defender, players = signed(game.opener), signed(game.defender), game.setup.players
+    if game.setup.refill == DEFENDER_FIRST:
+        _fill_hand(game, defender)
+    for _ in range(players):
+        if seat != defender:
+            _fill_hand(game, seat)
+        seat = select(seat == players, 1, seat + 1)
+    _fill_hand(game, defender)
+
+
+@inlined
+def _fill_hand(game: GameState, seat: int) -> None:
+    place = np.uint64(seat)
+    game.hands[place], game.stock_size = draw(game, game.hands[place], game.stock_size)
