@@ -132,11 +132,12 @@ def house_rules() -> None:
         return float(table.games[0] * table.mean_bouts[0]) / (time.perf_counter() - began)
 
     for preset in ("classic", "perevodnoy"):
+        rules = [f"{key}={each}" for key in TRUMP_KEYS for each in KEYS[key].values.split(", ")[1:]]
         speed(LONG_RUN, lineup="pairs,pairs", variant=preset, threads=2)
-        for key in TRUMP_KEYS:
-            for value in KEYS[key].values.split(", ")[1:]:
-                ours, usual = (partial(bouts_a_second, preset + s) for s in (f":{key}={value}", ""))
-                report_ratio(f"bouts with {key}={value} over {preset}", ours, usual, 5)
+        for rule in rules:
+            speed(LONG_RUN, lineup="pairs,pairs", variant=f"{preset}:{rule}", threads=2)
+            ours, usual = (partial(bouts_a_second, preset + added) for added in (f":{rule}", ""))
+            report_ratio(f"bouts with {rule} over {preset}", ours, usual, 5)
 
 
 def threads() -> None:

@@ -41,6 +41,20 @@ def without_pictures(monkeypatch):
     monkeypatch.setattr("reports.render.charts.png", lambda chart: b"")
 
 
+@pytest.fixture
+def hasty(monkeypatch):
+    """The judge gets less effort, and so more noise: no agreement can come from precision."""
+    monkeypatch.setattr("strategies.judge.sampled.ROLLOUT_CARDS", 20_000)
+    monkeypatch.setattr("strategies.judge.rulings.HINT_NODES", 5000)
+    monkeypatch.setattr("strategies.judge.exact.QUICK_NODES", 500)
+
+
+@pytest.fixture
+def with_short_checks(monkeypatch):
+    """An outside program would spend two seconds on each check of its play."""
+    monkeypatch.setattr("durak.runs.play_checks.MOST_CHECKED_GAMES", 8)
+
+
 class Finished(NamedTuple):
     status: int
     out: str

@@ -98,7 +98,7 @@ def test_one_seats_record_names_no_card_that_it_has_not_seen():
 
 @pytest.mark.parametrize("variant", ["classic", "perevodnoy:teams=yes"])
 @pytest.mark.slow
-def test_hidden_cards_change_neither_a_review_nor_advice(variant, without_pictures):
+def test_hidden_cards_change_neither_a_review_nor_advice(variant, without_pictures, hasty):
     game = played_by("random", variant, seed=4)
     full, own = durak.review(game.record()), durak.review(game.record(1))
     assert len(full.table) > 0

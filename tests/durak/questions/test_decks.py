@@ -29,6 +29,7 @@ def test_decks_are_compared_with_the_first_and_their_variances_add(command):
     assert "deck=36,28" in durak.report("o").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_intervals_between_decks_hold_their_true_difference():
     def change(games, seed):
         options = {"strong": "pairs", "players": 2, "games": games, "seed": seed}

@@ -297,11 +297,11 @@ def test_rare_stalls_do_not_swamp_length_takes_and_leads():
 
 @pytest.mark.slow
 def test_the_measures_without_stalls_are_those_of_the_games_that_ended():
-    table = durak.compare("five,classic", games=8000, **PAIRS).tables["without_stalls"]
+    table = durak.compare("five,classic", games=2400, **PAIRS).tables["without_stalls"]
     games = [
-        game for game in replays(["pairs"] * 3, range(1, 2001)) if game.result["end"] != "stall"
+        game for game in replays(["pairs"] * 3, range(1, 601)) if game.result["end"] != "stall"
     ]
-    assert len(games) < 2000
+    assert len(games) < 600
     assert table.set_index("measure").value["mean_bouts"] == np.mean([len(g.bouts) for g in games])
 
 

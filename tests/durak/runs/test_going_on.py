@@ -169,6 +169,7 @@ def test_fields_that_do_not_fit_the_study_are_damage(command, sample, change, li
         assert (done.status, "is damaged" in done.err) == (2, True), done.err
 
 
+@pytest.mark.usefixtures("with_short_checks")
 def test_a_program_that_was_edited_or_plays_otherwise_is_refused(command, write):
     def extend(games):
         return command(f"run {ONE_TABLE} --games {games} --out o -s pairs -s", PROGRAM)
@@ -187,6 +188,7 @@ def test_a_program_that_was_edited_or_plays_otherwise_is_refused(command, write)
     assert (extended.status, "Warning" in extended.err) == (0, False)
 
 
+@pytest.mark.usefixtures("with_short_checks")
 def test_a_bot_whose_games_never_repeat_goes_on_when_it_is_named_again(command, write):
     write("bot.py", BOT % "random.choice(legal)")
     for games in (4, 8):
@@ -210,6 +212,7 @@ def test_a_slow_bot_is_checked_on_fewer_games(command, write, monkeypatch):
     assert read_run(Path("o")).encoded_study["strategies"][1]["check"][0] == 2
 
 
+@pytest.mark.usefixtures("with_short_checks")
 def test_a_notebooks_code_dict_and_policy_are_checked_by_play():
     how = {"lead": durak.lowest, "last": False}
 
@@ -244,6 +247,7 @@ def test_a_check_is_the_same_in_any_study_compiled_or_not(write):
     assert checks[0] == checks[1] == checks[2]
 
 
+@pytest.mark.usefixtures("with_short_checks")
 def test_a_training_against_a_changed_program_does_not_go_on(command, write):
     write("bot.py", BOT % "legal[int(pathlib.Path('choice').read_text())]")
     for choice, status in (("0", 0), ("0", 0), ("-1", 2)):

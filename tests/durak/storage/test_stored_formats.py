@@ -78,6 +78,7 @@ def test_it_opens(sample):
 
 
 @pytest.mark.parametrize("sample", GO_ON)
+@pytest.mark.slow
 def test_it_resumes_and_extends_to_the_bytes_of_a_fresh_run(command, sample):
     line = restored(sample)
     resumed = command("", *line, "--out=o")

@@ -119,6 +119,7 @@ def test_pruning_takes_the_old_and_the_excess_and_only_our_own_files(tmp_path, m
     assert {path for path in tmp_path.rglob("*") if path.is_file()} == set(stay)
 
 
+@pytest.mark.slow
 def test_the_cache_is_used_and_survives_damage_and_a_bad_folder(tmp_path):
     script = """
 from simulator.batch.scoring import _sum_products as kernel

@@ -36,6 +36,7 @@ def test_a_specialised_kernel_plays_the_same_games(specialised, variant):
     assert made
 
 
+@pytest.mark.slow
 def test_a_kernel_for_some_rules_is_not_used_under_others(specialised):
     variants = ("simple", "simple:last_bout=defender_loses")
     general = [durak.run("lowest", **SMALL | {"variant": each}).table for each in variants]
@@ -44,6 +45,7 @@ def test_a_kernel_for_some_rules_is_not_used_under_others(specialised):
         assert durak.run("lowest", **SMALL | {"variant": variant}).table.equals(expected)
 
 
+@pytest.mark.slow
 def test_rules_with_the_same_decisions_but_other_bouts_get_a_kernel_each(specialised):
     options = SMALL | {"variant": ["classic", "classic:teams=yes"], "players": 4}
     general = durak.run("pairs,lowest", **options).table
@@ -53,6 +55,7 @@ def test_rules_with_the_same_decisions_but_other_bouts_get_a_kernel_each(special
 
 
 @pytest.mark.parametrize("fault", ["view.unseen", "view.memory[view.stock_size]"])
+@pytest.mark.slow
 def test_it_reports_a_plug_ins_fault_in_the_same_words(specialised, write, fault):
     lead = f"def lead(view): return {fault} if view.stock_size == 9 else lowest(view.hand)"
     write("mine.py", f"from durak import lowest\n{lead}")

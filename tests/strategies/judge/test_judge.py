@@ -19,14 +19,6 @@ def threads():
         yield pool
 
 
-@pytest.fixture
-def hasty(monkeypatch):
-    """Less effort means more noise, so the agreement cannot come from precision."""
-    monkeypatch.setattr("strategies.judge.sampled.ROLLOUT_CARDS", 20_000)
-    monkeypatch.setattr("strategies.judge.rulings.HINT_NODES", 5000)
-    monkeypatch.setattr("strategies.judge.exact.QUICK_NODES", 500)
-
-
 def course_of(variant, game, moves=()):
     return Course.of(PRESETS[variant], game_behind(game.view), moves)
 

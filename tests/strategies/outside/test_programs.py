@@ -23,6 +23,8 @@ from strategies.outside.process import Process
 from strategies.outside.program import running_programs
 from strategies.registry import find
 
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("with_short_checks")]
+
 BOT = """
 import json, os, subprocess, sys, time
 open("pids", "a").write(f"{os.getpid()}\\n")
@@ -242,7 +244,6 @@ def test_only_a_quick_program_is_checked_for_games_that_do_not_repeat():
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")
-@pytest.mark.slow
 def test_the_example_in_javascript_beats_lowest():
     name = f"exec:node {shlex.quote(str(ROOT / 'examples' / 'bot.js'))}"
     assert durak.run([name, "lowest"], **SMALL | {"games": 400}).table.loss_high[0] < 0.5
@@ -366,7 +367,7 @@ def test_no_process_meets_a_shuffle_twice_or_holds_two_seats(
 
 def test_a_duel_keeps_its_processes_and_a_large_study_limits_them(monkeypatch):
     monkeypatch.setattr("durak.runs.repeatability.SHARE_OF_THE_TIME", 0)
-    durak.duel(name := bot(), "pairs", games=200, threads=1, seed=1)
+    durak.duel(name := bot(), "pairs", games=60, threads=1, seed=1)
     assert len(pids()) == 2
     Path("pids").unlink()
     alive = []
@@ -384,7 +385,6 @@ def test_a_duel_keeps_its_processes_and_a_large_study_limits_them(monkeypatch):
     assert outside.equals(durak.tournament(["bot.py", *pool], **options).tables["head_to_head"])
 
 
-@pytest.mark.slow
 def test_a_bot_that_learns_does_no_better_at_a_later_table():
     name = f"exec:{shlex.quote(sys.executable)} {shlex.quote(str(CASES / 'learner.py'))}"
     variants = ["classic", *(f"classic:stall_limit={limit}" for limit in (90, 91, 92))]

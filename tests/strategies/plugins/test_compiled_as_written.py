@@ -85,6 +85,7 @@ def check_a_pair(route, decision, numbers, is_a_file):
     st.permutations([1, 2]),
     st.booleans(),
 )
+@pytest.mark.slow
 def test_two_plug_ins_that_differ_in_one_thing_each_play_as_in_python(
     route, decision, numbers, is_a_file
 ):

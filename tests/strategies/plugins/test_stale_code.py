@@ -28,6 +28,7 @@ def plays_like(word, write):
 
 
 @pytest.mark.parametrize("options", ["", "cache=True"])
+@pytest.mark.slow
 def test_an_edited_helper_takes_effect_and_stops_a_stored_run(write, monkeypatch, options):
     monkeypatch.syspath_prepend(Path.cwd())
     monkeypatch.delitem(sys.modules, "helper", raising=False)
