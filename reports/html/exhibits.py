@@ -7,6 +7,7 @@ from io import StringIO
 
 import matplotlib as mpl
 import pandas as pd
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from reports.answer import Chart, Point, Sheet, mean_marks, with_interval
@@ -117,7 +118,10 @@ def legend(chart: Chart) -> list[tuple[str, str]]:
 def _svg(figure: Figure) -> str:
     file = StringIO()
     no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-    figure.savefig(file, format="svg", transparent=True, metadata=no_metadata)
+    for background in (figure.patch, *(axes.patch for axes in figure.axes)):
+        background.set_visible(False)
+    # savefig would draw it twice.
+    FigureCanvasSVG(figure).print_svg(file, metadata=no_metadata)  # type: ignore[no-untyped-call]
     svg = file.getvalue()
     svg = re.sub(r"<defs>\s*<style.*?</defs>", "", svg[svg.index("<svg") :], count=1, flags=re.S)
     return re.sub(r">\s+<", "><", re.sub(r"<[^>]+>", _tidy_tag, svg))
