@@ -9,19 +9,19 @@ from timing import DURAK, SCRATCH
 
 Waits = dict[str, list[float]]
 
-GAMES = 5
+GAMES = 3
 MY_TURN = "main:has([data-part=undo][aria-disabled=false]) :is(.playable, [data-part=moves] > *)"
 
 # Clicks, and gives the milliseconds until the frame that shows an opponent's answer, or a hint.
 # If a move gets no answer, as when it ends the bout, it gives nothing.
 TIMED_CLICK = """(button, isAMove) => new Promise((done) => {
   const part = (name) => document.querySelector(`[data-part=${name}]`);
-  const [lines, words] = [part("log").children.length, part("prompt").textContent];
+  const lines = part("log").children.length;
   const began = performance.now();
   const isAnswered = () =>
     isAMove
       ? /^Master.* (beats|takes|throws|passes)/.test(part("log").children[lines + 1]?.textContent)
-      : part("prompt").textContent !== words;
+      : document.querySelector(".advised");
   const isMyTurnAgain = () =>
     !button.isConnected && (part("moves").firstChild || document.querySelector(".playable"));
   const look = () => {
@@ -42,7 +42,7 @@ def play(tab: Page, address: str, variant: str, players: int, waits: Waits) -> N
     tab.check("[data-part=quick]")
     while tab.wait_for_selector(MY_TURN) and not tab.get_by_text("Play again").count():
         waits["a hint"].append(tab.locator("[data-part=hint]").evaluate(TIMED_CLICK, False))
-        move = tab.locator(".advised")
+        move = tab.locator(".advised[aria-disabled=false]")
         waits["master's answer"].append(move.evaluate(TIMED_CLICK, True))
 
 
