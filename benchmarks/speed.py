@@ -131,8 +131,8 @@ def house_rules() -> None:
         ).table
         return float(table.games[0] * table.mean_bouts[0]) / (time.perf_counter() - began)
 
+    rules = [f"{key}={each}" for key in TRUMP_KEYS for each in KEYS[key].values.split(", ")[1:]]
     for preset in ("classic", "perevodnoy"):
-        rules = [f"{key}={each}" for key in TRUMP_KEYS for each in KEYS[key].values.split(", ")[1:]]
         speed(LONG_RUN, lineup="pairs,pairs", variant=preset, threads=2)
         for rule in rules:
             speed(LONG_RUN, lineup="pairs,pairs", variant=f"{preset}:{rule}", threads=2)

@@ -126,7 +126,7 @@ class _Queue:
 
     def send(self) -> None:
         left = self.job.expected_deals - self.deals_sent
-        # Tasks shrink towards the end, so that the workers finish together.
+        # Tasks shrink towards the end, so that the workers finish together. A lone one's need not.
         fair_part = left // (2 * self.workers.slots() - 1)
         size = min(self.task_deals, max(fair_part, self.task_deals // 8, 1))
         if self.job.experiment.is_played_arm_by_arm:
